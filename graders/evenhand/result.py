@@ -1,0 +1,230 @@
+"""The outcome of grading one submission. Every output is drawn from a `Result` alone."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from decimal import Decimal
+from enum import StrEnum
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, ConfigDict, Field, PlainSerializer
+
+# Whole points are written as 50, not 50.0.
+Points = Annotated[float, PlainSerializer(lambda points: int(points) if points == int(points) else points)]
+
+
+def add_up(points: Iterable[float | None]) -> float:
+    """Add points in decimal, so that 0.1 + 0.2 is 0.3. A null counts for nothing."""
+    return float(sum(Decimal(str(each)) for each in points if each is not None))
+
+
+class Status(StrEnum):
+    """How a check ended."""
+
+    PASSED = "passed"
+    WRONG_ANSWER = "wrong_answer"
+    UNMET = "unmet"  # a demand on structure or style, rather than on behaviour
+    EXCEPTION = "exception"
+    MISSING = "missing"
+    COMPILE_ERROR = "compile_error"
+    EXITED = "exited"
+    CRASHED = "crashed"
+    CPU_LIMIT = "cpu_limit"
+    WALL_LIMIT = "wall_limit"
+    MEMORY_LIMIT = "memory_limit"
+    THREAD_LIMIT = "thread_limit"
+    OUTPUT_LIMIT = "output_limit"
+    REPLY_LIMIT = "reply_limit"
+    BLOCKED = "blocked"
+    FAILED = "failed"  # a hidden check, whose way of failing is not revealed
+    GRADER_FAULT = "grader_fault"
+
+    @property
+    def is_limit(self) -> bool:
+        return self.value.endswith("_limit")
+
+
+class _Model(BaseModel):
+    model_config = ConfigDict(serialize_by_alias=True, validate_by_name=True, defer_build=True)
+
+
+class Finding(_Model):
+    """A remark, tied to the student's source where the place is known."""
+
+    message: str
+    file: str | None = None
+    line: int | None = None
+
+
+class Problem(Finding):
+    """Something that kept code from being run. `message` is the compiler's own."""
+
+    explanation: str | None = Field(None, description="The same in plain words.")
+
+    @property
+    def cause(self) -> str:
+        """What `Check.cause` holds for the checks that wait on this problem."""
+        return f"{self.file}:{self.line}" if self.file else self.message
+
+
+class Check(_Model):
+    """One test of the suite."""
+
+    id: str
+    title: str
+    status: Status
+    message: str = Field("", description="What went wrong, in a sentence. Empty for a pass.")
+    score: Points | None = Field(description="Null after a fault of the grader.")
+    max_score: Points
+    hidden: bool = False
+    expected: str | None = None
+    actual: str | None = None
+    expected_items: list[str] | None = Field(None, description="Where two sequences differ, their items.")
+    actual_items: list[str] | None = None
+    reproduction: str | None = Field(None, description="A short program in the student's language and names.")
+    printed: str | None = Field(None, description="What the failing call printed, trimmed.")
+    file: str | None = None
+    line: int | None = None
+    trace: list[Finding] = Field([], description="The student's own frames of an exception, innermost first.")
+    findings: list[Finding] = Field([], description="Each place at fault, for a check on structure or style.")
+    hint: str | None = None
+    cause: str | None = Field(None, description="Equal for checks that fail for one reason.")
+
+    @property
+    def passed(self) -> bool:
+        return self.status is Status.PASSED
+
+
+class Criterion(_Model):
+    """One line of the rubric."""
+
+    id: str
+    title: str
+    score: Points | None = Field(description="Null while a person has yet to score it, or if it was not run.")
+    max_score: Points
+    checks: list[Check] = []
+    manual: bool = Field(False, description="Only a person scores it.")
+    unchecked: Points = Field(0, description="Points of checks that were not run, such as absent hidden ones.")
+
+
+class Section(_Model):
+    """A group of criteria."""
+
+    id: str
+    title: str
+    score: Points | None
+    max_score: Points
+    criteria: list[Criterion]
+
+
+class DiagramMember(_Model):
+    """A declared member, spelt for the submission's language, and what was found for it."""
+
+    signature: str
+    kind: Literal["field", "method", "value"]
+    state: Literal["found", "different", "missing"]
+    detail: str | None = Field(None, description="How it differs.")
+    file: str | None = None
+    line: int | None = None
+
+
+class DiagramClass(_Model):
+    """A declared class, and what was found for it."""
+
+    name: str
+    kind: Literal["class", "enum", "interface", "program"]
+    state: Literal["found", "different", "missing"]
+    detail: str | None = None
+    extends: str | None = None
+    implements: list[str] = []
+    members: list[DiagramMember] = []
+    file: str | None = None
+    line: int | None = None
+
+
+class Source(_Model):
+    """A graded file. `path` is what every `file` field refers to."""
+
+    path: str
+    text: str
+    archive: str | None = Field(None, description="The archive that held it.")
+
+
+class Output(_Model):
+    """What one run of the program printed."""
+
+    program: str
+    text: str
+    ending: str | None = Field(None, description="Why it stopped early, if it did.")
+
+
+@dataclass(frozen=True)
+class Fix:
+    """One thing to mend, and the checks that wait on it."""
+
+    points: float
+    checks: list[tuple[Criterion, Check]]
+    problem: Problem | None = None
+
+
+class Result(_Model):
+    """A graded submission, as `result.json` holds it."""
+
+    schema_version: Literal[1] = Field(1, alias="schema")
+    assignment: str
+    title: str
+    language: str
+    submission: str = Field(description="The name of the folder or file, or of the student.")
+    digest: str = Field("", description="Changes whenever the submission does.")
+    score: Points | None = Field(description="The sum of what is scored. Null after a fault of the grader.")
+    max_score: Points
+    problems: list[Problem] = []
+    notes: list[Finding] = Field([], description="Remarks that cost nothing.")
+    sections: list[Section]
+    classes: list[DiagramClass] = []
+    output: Output | None = None
+    sources: list[Source] = []
+    protections: dict[str, bool] = Field({}, description="Which layers of the sandbox were in force.")
+
+    @property
+    def criteria(self) -> list[Criterion]:
+        return [criterion for section in self.sections for criterion in section.criteria]
+
+    @property
+    def pending(self) -> float:
+        """The points that a person has yet to score."""
+        return add_up(each.max_score for each in self.criteria if each.manual and each.score is None)
+
+    @property
+    def unchecked(self) -> float:
+        """The points of checks that were not run."""
+        return add_up(each.unchecked for each in self.criteria)
+
+    def failures(self) -> Iterator[tuple[Criterion, Check]]:
+        """Every check that did not pass, in the rubric's order."""
+        return ((each, check) for each in self.criteria for check in each.checks if not check.passed)
+
+    def fixes(self) -> list[Fix]:
+        """What to mend, in order: code that does not compile, then whatever holds the most points back."""
+        waiting: dict[str, list[tuple[Criterion, Check]]] = defaultdict(list)
+        for criterion, check in self.failures():
+            if check.status is not Status.GRADER_FAULT:
+                waiting[check.cause or criterion.id].append((criterion, check))
+        problems = {problem.cause: problem for problem in reversed(self.problems)}
+        fixes = [
+            Fix(
+                add_up(points for _, check in checks for points in (check.max_score, -(check.score or 0))),
+                sorted(checks, key=lambda pair: pair[1].status is Status.BLOCKED),
+                problems.get(cause),
+            )
+            for cause, checks in ({cause: [] for cause in problems} | waiting).items()
+        ]
+        return sorted(fixes, key=_urgency)
+
+    def to_json(self) -> str:
+        return self.model_dump_json(indent=1) + "\n"
+
+
+def _urgency(fix: Fix) -> tuple[bool, bool, float]:
+    nothing_to_act_on = all(check.hidden or check.status is Status.BLOCKED for _, check in fix.checks)
+    return fix.problem is None, nothing_to_act_on, -fix.points

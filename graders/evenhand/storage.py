@@ -1,0 +1,75 @@
+"""Writing files safely, and finding somewhere to cache."""
+
+import os
+import secrets
+from pathlib import Path
+
+from evenhand.errors import InputError
+
+# This file lists what Evenhand wrote in a folder: those names may be overwritten, and intake skips them.
+OUTPUT_MARKER = ".evenhand-output"
+
+
+def write_atomically(path: Path, content: str | bytes) -> None:
+    """Write `path` so that a reader, or a crash, meets either the old file or the whole new one."""
+    data = content.encode("utf-8", "replace") if isinstance(content, str) else content
+    partial = path.with_name(f".{secrets.token_hex(6)}.partial")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            partial.write_bytes(data)
+            partial.replace(path)
+        finally:
+            partial.unlink(missing_ok=True)
+    except OSError as error:
+        raise InputError(f"Cannot write {path}: {error.strerror}. Choose a place that you can write to.") from error
+
+
+def claim_output(folder: Path, names: list[str]) -> None:
+    """Make sure that writing `names` into `folder` overwrites nothing but Evenhand's own files."""
+    if folder.exists() and not folder.is_dir():
+        raise InputError(f"{folder} is a file. Give --out a folder.")
+    marker = folder / OUTPUT_MARKER
+    ours = set(marker.read_text("utf-8").splitlines()) if marker.is_file() else set()
+    for name in names:
+        if name not in ours and (folder / name).exists():
+            raise InputError(f"{folder / name} was not written by Evenhand. Move it, or choose another --out.")
+    if not ours.issuperset(names):
+        write_atomically(marker, "".join(f"{name}\n" for name in sorted({*ours, *names})))
+
+
+def written_by_us(folder: Path) -> set[str]:
+    """The names in `folder` that are Evenhand's output."""
+    try:
+        return {OUTPUT_MARKER, *(folder / OUTPUT_MARKER).read_text("utf-8", "replace").splitlines()}
+    except OSError:
+        return set()
+
+
+def cache_folder() -> Path:
+    """The user's cache or, where the home folder is read-only, a private temporary one."""
+    from platformdirs import user_cache_path
+
+    folder = Path(os.environ.get("EVENHAND_CACHE") or user_cache_path("evenhand"))
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError:
+        return _temporary_cache()
+    return folder if os.access(folder, os.W_OK) else _temporary_cache()
+
+
+def _temporary_cache() -> Path:
+    import atexit
+    import shutil
+    import tempfile
+
+    if hasattr(os, "getuid"):
+        folder = Path(tempfile.gettempdir(), f"evenhand-cache-{os.getuid()}")
+        folder.mkdir(mode=0o700, exist_ok=True)
+        status = folder.lstat()
+        # We run what is cached, so nobody else may be able to plant it.
+        if status.st_uid == os.getuid() and not status.st_mode & 0o077:
+            return folder
+    folder = Path(tempfile.mkdtemp(prefix="evenhand-cache-"))
+    atexit.register(shutil.rmtree, folder, ignore_errors=True)
+    return folder
