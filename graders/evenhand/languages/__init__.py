@@ -1,0 +1,17 @@
+"""The only part of the engine that knows a programming language."""
+
+from functools import cache
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from evenhand.languages.protocol import Language
+
+SUFFIXES = {"java": ".java", "python": ".py"}
+
+
+@cache
+def language_named(name: str) -> "Language":
+    """Import a language only when it is needed."""
+    language: Language = import_module(f"{__name__}.{name}").LANGUAGE
+    return language

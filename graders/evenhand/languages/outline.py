@@ -1,0 +1,90 @@
+"""What a submission declares, in the same terms for every language."""
+
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from evenhand.intake import File
+from evenhand.result import Finding, Problem
+from evenhand.rubric.signature import Type
+
+CONSTRUCTOR = "new"
+
+
+@dataclass(frozen=True)
+class Survey:
+    """A quick look at one file, which may be broken. It decides whether the file counts."""
+
+    declares: tuple[str, ...]  # its types, nested ones too
+    provides: tuple[str, ...]  # the names by which other files reach it: its types, or its module
+    refers: frozenset[str]  # the names by which it reaches other files
+    mentions: frozenset[str]  # every identifier
+    package: str
+    runnable: bool  # it has a main, or does work when run as a script
+    is_test: bool  # it uses a unit-testing framework
+
+
+@dataclass(frozen=True)
+class Parameter:
+    name: str
+    type: Type | None  # None where the source does not say
+    optional: bool = False
+    # Other names that tell what it is for: the field that stores it, the parameter that it is passed on to,
+    # the getter or field that it is compared with.
+    roles: tuple[str, ...] = ()
+
+
+@dataclass(eq=False)
+class Member:
+    name: str  # as the student wrote it
+    # The name without the language's customs: `_value` is "value", `__str__` (or `__repr__` alone) "toString",
+    # `__eq__` "equals", `__len__` "size", and every constructor is CONSTRUCTOR.
+    plain_name: str
+    kind: Literal["constructor", "method", "property", "field", "constant", "value"]  # a value is an enum's
+    visibility: Literal["public", "protected", "package", "private"]
+    file: str
+    line: int
+    type: Type | None = None  # of the field, or of the result; None where the source does not say
+    parameters: tuple[Parameter, ...] = ()
+    static: bool = False
+    final: bool = False  # also a property without a setter
+    abstract: bool = False
+    customary: bool = False  # never an extra member: main, overrides of the root class's methods, dunder methods
+    implicit: bool = False  # made by the language: a default constructor, a record's or a dataclass's members
+    calls: frozenset[str] = frozenset()  # plain names of what the body calls or reads as a property
+    super_calls: frozenset[str] = frozenset()  # those called on the superclass; CONSTRUCTOR only with arguments
+    assigns: frozenset[str] = frozenset()  # plain names of the own fields that the body writes
+    mentions: frozenset[str] = frozenset()  # identifiers in the body or initialiser; `a.b` gives "a", "b" and "a.b"
+    suspicions: tuple[Finding, ...] = ()  # beginners' slips seen here, each worded as a hint
+    broken: Problem | None = None  # it does not compile
+
+
+@dataclass(eq=False)
+class Class:
+    """A type or, where a language has them, a module: its functions are static methods."""
+
+    name: str  # the simple name
+    id: str  # how the agent knows it
+    kind: Literal["class", "enum", "interface", "module"]
+    package: str
+    file: str
+    line: int
+    public: bool = True
+    abstract: bool = False
+    extends: Type | None = None  # a built-in list is "ArrayList"
+    implements: tuple[Type, ...] | None = ()  # None where the language has no such declaration
+    members: list[Member] = field(default_factory=list)  # its own, not the inherited ones
+    runnable: bool = False
+    broken: Problem | None = None  # nothing in it can be used
+    flawed: Problem | None = None  # its own declaration is wrong, but its members can be used
+
+
+@dataclass(eq=False)
+class Program:
+    """A submission, built as far as it can be."""
+
+    files: list[File]
+    classes: list[Class]
+    code: dict[str, Any]  # what the agent's `load` request carries
+    problems: list[Problem] = field(default_factory=list)
+    notes: list[Finding] = field(default_factory=list)
+    literals: frozenset[str | int] = frozenset()  # in the code, escapes resolved; not in comments or docstrings

@@ -1,0 +1,63 @@
+"""What the engine asks of a language. docs/agents.md gives the messages that its agent answers."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from pathlib import Path
+from typing import Any, Protocol
+
+from evenhand.intake import File
+from evenhand.languages.outline import Member, Program, Survey
+from evenhand.result import Finding
+from evenhand.rubric.signature import Signature
+from evenhand.sandbox import Process
+
+
+@dataclass(frozen=True)
+class Step:
+    """One request to an agent, as a line of a reproduction."""
+
+    request: dict[str, Any]
+    value: Any = None  # what came back, as the agent sent it
+    member: Member | None = None
+    times: int = 1  # more than once makes a loop
+    shown: bool = False  # print the value
+    remark: str | None = None  # a comment at the end of the line
+
+
+@dataclass(frozen=True)
+class Style:
+    """How a program keeps the customs of its language."""
+
+    # One entry for each thing that needs a doc comment: its credit from 0 to 1, and what it lacks.
+    documented: list[tuple[Fraction, Finding | None]]
+    breaches: dict[str, list[Finding]]  # under "naming", "indentation" and "imports"
+
+
+class Language(Protocol):
+    name: str  # "java"
+    title: str  # "Java"
+    suffix: str  # ".java"
+    archives: tuple[str, ...]  # the suffixes that count as its archive; the first is the usual one
+    packages_are_folders: bool
+
+    def survey(self, file: File) -> Survey:
+        """Look at a file without building it. This never fails."""
+
+    def build(self, files: Sequence[File], declared: Collection[str], supplied: Mapping[str, str]) -> Program:
+        """Build what can be built of `files`, with the rubric's `supplied` sources (by path) beside them.
+
+        `declared` names the classes that will be graded. Raises GraderError where the machine is at fault.
+        """
+
+    def launch(self, memory: int, folder: Path | None) -> Process:
+        """Start an agent, without waiting for it, that may use `memory` bytes and read `folder`."""
+
+    def review(self, program: Program, allowed: Collection[str]) -> Style:
+        """Judge the style of `program`. The `allowed` names are the rubric's own, and always pass."""
+
+    def spell(self, signature: Signature) -> tuple[str, str]:
+        """A declared member's name, and its whole signature, as a student would write them."""
+
+    def write(self, program: Program, steps: Sequence[Step]) -> str:
+        """Source code that takes `steps` when pasted beside `program`."""

@@ -1,0 +1,1 @@
+"""The rubric: points, hints, limits and the declared interface."""
