@@ -1,0 +1,1 @@
+"""My card game."""

@@ -1,0 +1,1 @@
+"""Uno and poker cards that share one base class."""

@@ -1,0 +1,1 @@
+"""Module 2: Uno and poker cards."""
