@@ -1,0 +1,7 @@
+"""Runs one confined process and exchanges messages with it. It knows no language."""
+
+from evenhand.sandbox.budget import Budget
+from evenhand.sandbox.host import protections
+from evenhand.sandbox.process import Exchange, Process
+
+__all__ = ["Budget", "Exchange", "Process", "protections"]

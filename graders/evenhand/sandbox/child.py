@@ -1,0 +1,64 @@
+"""The seam between the sandbox and the operating system."""
+
+import subprocess
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from evenhand.sandbox.budget import Usage
+
+CHUNK = 64 * 1024
+
+
+@dataclass(frozen=True)
+class Launch:
+    """What to start, and what it may have."""
+
+    command: Sequence[str]
+    environment: Mapping[str, str]
+    folder: Path
+    readable: Sequence[Path]
+    unreadable: Sequence[Path]
+    memory: int
+    keep_errors: bool
+
+    def start(self, **options: Any) -> "subprocess.Popen[bytes]":
+        return subprocess.Popen(
+            self.command,
+            bufsize=0,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT if self.keep_errors else subprocess.DEVNULL,
+            cwd=self.folder,
+            env=self.environment,
+            start_new_session=True,  # away from the user's terminal, and in a group that can be killed whole
+            **options,
+        )
+
+
+class Child(ABC):
+    """A running program, as one kind of system provides it."""
+
+    popen: "subprocess.Popen[bytes]"
+
+    @abstractmethod
+    def send(self, data: bytes) -> None:
+        """Queue bytes for its input. Never blocks."""
+
+    @abstractmethod
+    def receive(self, timeout: float) -> bytes | None:
+        """Some of its output: empty if none came in time, None at the end."""
+
+    @abstractmethod
+    def threads(self) -> int:
+        """How many threads it has, or 0 if it has gone."""
+
+    @abstractmethod
+    def usage(self) -> Usage | None:
+        """A sample, unless it has gone."""
+
+    @abstractmethod
+    def kill(self) -> None:
+        """End it and whatever it started, wait for it, and release its pipes."""

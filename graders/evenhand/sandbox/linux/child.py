@@ -1,0 +1,141 @@
+"""A child on Linux: confined between fork and exec, with pipes that never block."""
+
+import ctypes
+import os
+import resource
+import select
+import signal
+import subprocess
+import threading
+from collections.abc import Callable
+from contextlib import ExitStack, suppress
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from evenhand.sandbox import reaper
+from evenhand.sandbox.budget import Usage
+from evenhand.sandbox.child import CHUNK, Child, Launch
+from evenhand.sandbox.linux import files, system_calls
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
+_PR_SET_PDEATHSIG = 1
+_LIMITS = {
+    resource.RLIMIT_FSIZE: 0,
+    resource.RLIMIT_CORE: 0,
+    resource.RLIMIT_NOFILE: 256,
+    resource.RLIMIT_STACK: 8 * 1024 * 1024,  # the same depth of recursion on every machine
+}
+
+
+class LinuxChild(Child):
+    def __init__(self, launch: Launch) -> None:
+        if threading.current_thread() is threading.main_thread():
+            self.popen = _start(launch)
+        else:
+            self.popen = _lasting_thread(os.getpid()).submit(_start, launch).result()
+        if not system_calls.available():
+            reaper.watch(self.popen.pid)  # the program could fork, or cancel its death signal
+        assert self.popen.stdin and self.popen.stdout
+        self._pipes = self.popen.stdin, self.popen.stdout
+        self._input, self._output = (pipe.fileno() for pipe in self._pipes)
+        os.set_blocking(self._input, False)
+        self._unsent = bytearray()
+        self._poll = select.poll()
+        self._poll.register(self._output, select.POLLIN)
+        self._poll.register(self._input, select.POLLOUT)
+
+    def send(self, data: bytes) -> None:
+        self._unsent += data
+        try:
+            del self._unsent[: os.write(self._input, self._unsent)]
+        except BlockingIOError:
+            pass
+        except BrokenPipeError:
+            self._unsent.clear()
+        self._poll.register(self._input, select.POLLOUT)
+        if not self._unsent:
+            self._poll.unregister(self._input)
+
+    def receive(self, timeout: float) -> bytes | None:
+        for descriptor, _ in self._poll.poll(timeout * 1000):
+            if descriptor == self._output:
+                return os.read(self._output, CHUNK) or None
+            self.send(b"")
+        return b""
+
+    def threads(self) -> int:
+        try:
+            # A folder has two links, and one more for each folder in it. This spares most runs the import of psutil.
+            return Path(f"/proc/{self.popen.pid}/task").stat().st_nlink - 2
+        except OSError:
+            return 0
+
+    def usage(self) -> Usage | None:
+        import psutil
+
+        try:
+            process = psutil.Process(self.popen.pid)
+            cpu, memory = process.cpu_times(), process.memory_info()
+            awake = any(map(_wants_to_run, Path(f"/proc/{self.popen.pid}/task").iterdir()))
+        except (psutil.Error, OSError):
+            return None
+        return Usage(cpu.user + cpu.system, memory.rss - memory.shared, self.threads(), asleep=0 if awake else 1)
+
+    def kill(self) -> None:
+        reaper.kill_tree(self.popen.pid)
+        reaper.forget(self.popen.pid)
+        self.popen.wait()
+        for pipe in self._pipes:
+            pipe.close()
+
+
+def _wants_to_run(thread: Path) -> bool:
+    """Whether a thread is running, or waiting for a core or a disk."""
+    try:
+        return (thread / "stat").read_bytes().rpartition(b") ")[2][:1] in (b"R", b"D")
+    except OSError:
+        return False
+
+
+@cache
+def _lasting_thread(_owner: int) -> "Executor":
+    """The death signal comes when the thread that forked ends, so that thread must last. A fork needs its own."""
+    from concurrent.futures import ThreadPoolExecutor
+
+    return ThreadPoolExecutor(max_workers=1)
+
+
+def _start(launch: Launch) -> "subprocess.Popen[bytes]":
+    grader = os.getpid()
+    prctl = ctypes.CDLL(None).prctl
+    layers: list[Callable[[], None]] = []
+
+    def confine() -> None:
+        prctl(_PR_SET_PDEATHSIG, ctypes.c_ulong(signal.SIGKILL))
+        if os.getppid() != grader:
+            os._exit(1)
+        _keep_only_standard_streams()
+        for limit, value in {**_LIMITS, resource.RLIMIT_DATA: launch.memory}.items():
+            ceiling = resource.getrlimit(limit)[1]
+            allowed = value if ceiling == resource.RLIM_INFINITY else min(value, ceiling)
+            resource.setrlimit(limit, (allowed, allowed))
+        for layer in layers:
+            layer()
+
+    with ExitStack() as stack:
+        if files.available():
+            layers.append(stack.enter_context(files.restriction(launch)))
+        if system_calls.available():
+            layers.append(system_calls.filtered_exec(launch))
+        return launch.start(preexec_fn=confine)
+
+
+def _keep_only_standard_streams() -> None:
+    """`subprocess` would do this too, but only after the point at which the filter starts the program."""
+    for descriptor in map(int, os.listdir("/proc/self/fd")):  # noqa: PTH208
+        if descriptor > 2:
+            with suppress(OSError):
+                os.set_inheritable(descriptor, False)

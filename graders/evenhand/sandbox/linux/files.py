@@ -1,0 +1,128 @@
+"""Landlock: a program reads the trees that it was given and what any program needs, and writes nothing."""
+
+import ctypes
+import os
+import stat
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
+from functools import cache, lru_cache
+from pathlib import Path
+
+from evenhand.sandbox.child import Launch
+
+_SYSTEM = (
+    "/dev/null",
+    "/dev/random",
+    "/dev/urandom",
+    "/etc/ld.so.cache",
+    "/etc/localtime",
+    "/etc/timezone",
+    "/usr/lib/locale",
+    "/usr/share/zoneinfo",
+    "/proc/cpuinfo",
+    "/proc/meminfo",
+    "/sys/devices/system/cpu/online",
+    "/sys/devices/system/cpu/possible",
+)
+# Distributions move these parts of a runtime elsewhere, and leave links.
+_SETTINGS = ("conf/**/*", "lib/*.cfg", "lib/*.dat", "lib/security/*")
+_SETTINGS_HOMES = ("/etc/", "/usr/share/")
+
+
+@cache
+def available() -> bool:
+    try:
+        import landlock
+
+        ctypes.set_errno(0)  # the binding takes any old errno for a failure
+        return bool(landlock.landlock_abi_version() >= 1)
+    except Exception:  # it also fails to parse some kernels' versions
+        return False
+
+
+@contextmanager
+def restriction(launch: Launch) -> Iterator[Callable[[], None]]:
+    """Build the rules, and yield the function that a forked child calls to submit to them."""
+    from landlock import FSAccess, Ruleset
+
+    def allow(path: str | Path, access: int) -> None:
+        ctypes.set_errno(0)
+        with suppress(FileNotFoundError, PermissionError):
+            ruleset.allow(path, rules=access)
+
+    def allow_tree(tree: str, folder: bool) -> None:
+        if tree in hidden:
+            return
+        if not folder:
+            allow(tree, FSAccess.READ_FILE)
+        elif tree not in above_hidden:
+            allow(tree, FSAccess.READ_FILE | FSAccess.READ_DIR)
+        else:
+            # Rules can only add, so to leave one part out we name all the others.
+            allow(tree, FSAccess.READ_DIR)
+            with suppress(PermissionError), os.scandir(tree) as entries:
+                for entry in entries:
+                    if not entry.is_symlink():
+                        allow_tree(entry.path, entry.is_dir())
+
+    def apply() -> None:
+        ctypes.set_errno(0)
+        ruleset.apply()
+
+    hidden = {os.path.realpath(path) for path in launch.unreadable}
+    above_hidden = {str(parent) for path in hidden for parent in Path(path).parents}
+    program = Path(launch.command[0]).resolve()
+    trees = _resolved([launch.folder, *launch.readable]) | _needed_by(program)
+    for tree in launch.readable:
+        trees |= _linked_settings(tree)
+    ctypes.set_errno(0)
+    ruleset = Ruleset()
+    try:
+        for path, folder in trees.items():
+            allow_tree(path, folder)
+        for executable in (program, *_loaders()):
+            allow(executable, FSAccess.READ_FILE | FSAccess.EXECUTE)
+        yield apply
+    finally:
+        os.close(ruleset._fd)  # the binding never does
+
+
+def _resolved(paths: Iterable[Path]) -> dict[str, bool]:
+    """The real place of each path, and whether it is a folder."""
+    found = {}
+    for path in paths:
+        with suppress(OSError):
+            found[os.path.realpath(path)] = stat.S_ISDIR(path.stat().st_mode)
+    return found
+
+
+@cache
+def _mapped_files() -> set[Path]:
+    lines = os.fsdecode(Path("/proc/self/maps").read_bytes()).splitlines()
+    return {Path(line[line.index("/") :].removesuffix(" (deleted)")) for line in lines if "/" in line}
+
+
+@cache
+def _loaders() -> list[Path]:
+    ours = [path for path in _mapped_files() if path.name.startswith("ld-")]
+    return [*ours, *Path("/lib64").glob("ld-linux*"), *Path("/lib").glob("ld-linux*")]
+
+
+@cache
+def _needed_by(program: Path) -> dict[str, bool]:
+    """The C library's folder, the libraries installed with the program, and a few facts about the machine."""
+    system = {path.parent for path in _mapped_files() if path.name.startswith(("libc.so", "libc-", "ld-"))}
+    installed = {program.parent.parent / "lib", program.parent.parent / "lib64", Path("/usr/local/lib")}
+    libraries = [library for folder in installed - system for library in folder.glob("*.so*")]
+    return _resolved([*map(Path, _SYSTEM), *system, *libraries])
+
+
+@lru_cache(maxsize=32)
+def _linked_settings(tree: Path) -> dict[str, bool]:
+    """The public files, in the system's own folders, that a tree's settings link to."""
+    targets = _resolved(path for pattern in _SETTINGS for path in tree.glob(pattern))
+    return {
+        path: False
+        for path, folder in targets.items()
+        if not folder and path.startswith(_SETTINGS_HOMES) and Path(path).stat().st_mode & stat.S_IROTH
+    }

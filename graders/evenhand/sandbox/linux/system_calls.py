@@ -1,0 +1,109 @@
+"""seccomp: a program may compute, read and start threads. Every other system call fails with EPERM."""
+
+import ctypes
+import errno
+import fcntl
+import mmap
+import os
+import secrets
+import termios
+from collections.abc import Callable, Iterable
+from functools import cache
+from typing import Any
+
+from evenhand.sandbox.child import Launch
+
+_ALLOWED = """
+    read readv pread64 preadv write writev lseek _llseek close close_range dup dup2 dup3 pipe pipe2
+    stat lstat fstat newfstatat statx statfs fstatfs stat64 lstat64 fstat64 fstatat64 access faccessat faccessat2
+    readlink readlinkat getdents getdents64 getcwd chdir fchdir fadvise64 umask
+    brk munmap mremap mprotect madvise mincore membarrier
+    futex futex_time64 set_robust_list set_tid_address rseq arch_prctl set_tls exit exit_group restart_syscall
+    sched_yield sched_getaffinity sched_getparam sched_getscheduler getcpu getpriority
+    rt_sigaction rt_sigprocmask rt_sigreturn rt_sigsuspend rt_sigtimedwait rt_sigpending sigaltstack sigreturn
+    poll ppoll select pselect6 epoll_create epoll_create1 epoll_ctl epoll_wait epoll_pwait eventfd2
+    nanosleep clock_nanosleep clock_nanosleep_time64 pause alarm setitimer getitimer
+    clock_gettime clock_gettime64 clock_getres gettimeofday time times getrusage getrlimit ugetrlimit
+    getpid gettid getppid getpgrp getuid geteuid getgid getegid getresuid getresgid getgroups
+    uname sysinfo getrandom
+"""
+_FCNTL = (fcntl.F_DUPFD, fcntl.F_DUPFD_CLOEXEC, fcntl.F_GETFD, fcntl.F_SETFD, fcntl.F_GETFL, fcntl.F_SETFL)
+_IOCTL = (termios.TCGETS, termios.TIOCGWINSZ, termios.FIONREAD, termios.FIONBIO, termios.FIOCLEX, termios.FIONCLEX)
+_WRITING = os.O_ACCMODE | os.O_CREAT | os.O_TRUNC
+_CLONE_THREAD = 0x10000
+_MAP_GROWSDOWN = 0x100
+_PR_SET_NAME, _PR_GET_NAME, _PR_SET_SECCOMP = 15, 16, 22
+_SECCOMP_MODE_FILTER = 2
+
+# The filter is in place before the program starts, so it must let one `execve` through. That call carries this
+# number in an unused argument, and the number is lost with the memory that the program replaces.
+_EXEC_KEY = secrets.randbits(64)
+
+
+@cache
+def available() -> bool:
+    # A kernel that takes filters objects to the null pointer, rather than to the request.
+    ctypes.CDLL(None, use_errno=True).prctl(_PR_SET_SECCOMP, ctypes.c_ulong(_SECCOMP_MODE_FILTER), None)
+    if ctypes.get_errno() != errno.EFAULT:
+        return False
+    try:
+        _filter()
+    except (ImportError, RuntimeError, OSError):  # no binding, or no libseccomp
+        return False
+    return True
+
+
+def filtered_exec(launch: Launch) -> Callable[[], None]:
+    """The function that a forked child calls last: it loads the filter, and becomes the program."""
+    import pyseccomp
+
+    rules = _filter()
+    syscall = ctypes.CDLL(None, use_errno=True).syscall
+    arguments = (
+        ctypes.c_long(pyseccomp.resolve_syscall(pyseccomp.Arch.NATIVE, "execve")),
+        os.fsencode(launch.command[0]),
+        _strings(launch.command),
+        _strings(f"{name}={value}" for name, value in launch.environment.items()),
+        ctypes.c_ulong(_EXEC_KEY),
+    )
+
+    def become_program() -> None:
+        rules.load()
+        syscall(*arguments)
+        raise OSError(ctypes.get_errno(), "execve failed")
+
+    return become_program
+
+
+def _strings(texts: Iterable[str]) -> "ctypes.Array[ctypes.c_char_p]":
+    encoded = [os.fsencode(text) for text in texts]
+    return (ctypes.c_char_p * (len(encoded) + 1))(*encoded, None)
+
+
+@cache
+def _filter() -> Any:
+    from pyseccomp import ALLOW, EQ, ERRNO, MASKED_EQ, Arch, Arg, SyscallFilter, resolve_syscall
+
+    rules = SyscallFilter(ERRNO(errno.EPERM))
+
+    def add(name: str, *conditions: Any, action: int = ALLOW) -> None:
+        if (number := resolve_syscall(Arch.NATIVE, name)) >= 0:  # not every architecture has every call
+            rules.add_rule(action, number, *conditions)
+
+    for name in _ALLOWED.split():
+        add(name)
+    add("execve", Arg(3, EQ, _EXEC_KEY))
+    add("open", Arg(1, MASKED_EQ, _WRITING, 0))
+    add("openat", Arg(2, MASKED_EQ, _WRITING, 0))
+    add("clone", Arg(0, MASKED_EQ, _CLONE_THREAD, _CLONE_THREAD))
+    add("clone3", action=ERRNO(errno.ENOSYS))  # a filter cannot see its flags; this makes libc fall back on clone
+    add("prlimit64", Arg(0, EQ, 0), Arg(2, EQ, 0))  # reading its own limits
+    for name in ("mmap", "mmap2"):
+        # Shared anonymous memory, and memory marked as a stack, would escape RLIMIT_DATA.
+        add(name, Arg(3, MASKED_EQ, mmap.MAP_SHARED | _MAP_GROWSDOWN, 0))
+        add(name, Arg(3, MASKED_EQ, mmap.MAP_ANONYMOUS | _MAP_GROWSDOWN, 0))
+    choices = (("fcntl", 1, _FCNTL), ("ioctl", 1, _IOCTL), ("prctl", 0, (_PR_SET_NAME, _PR_GET_NAME)))
+    for name, position, values in choices:
+        for value in values:
+            add(name, Arg(position, EQ, value))
+    return rules

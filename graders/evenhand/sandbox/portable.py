@@ -1,0 +1,97 @@
+"""A child on any system: threads work the pipes, psutil does the measuring, and nothing is confined."""
+
+import os
+import queue
+import sys
+import threading
+from contextlib import suppress
+from dataclasses import replace
+from typing import IO
+
+import psutil
+
+from evenhand.sandbox import reaper
+from evenhand.sandbox.budget import Usage
+from evenhand.sandbox.child import CHUNK, Child, Launch
+
+_WINDOWS_NEEDS = ("SYSTEMROOT", "SYSTEMDRIVE", "TEMP", "TMP")
+_SAMPLES_BETWEEN_SEARCHES = 10  # finding descendants means listing every process
+# These systems do not say whether a thread waits for a core, so on a busy machine a pause counts for less.
+_BUSY_PERCENT = 90
+_ASLEEP_WHEN_BUSY = 0.25
+
+
+class PortableChild(Child):
+    def __init__(self, launch: Launch) -> None:
+        if sys.platform == "win32":
+            needed = {name: os.environ[name] for name in _WINDOWS_NEEDS if name in os.environ}
+            launch = replace(launch, environment={**needed, **launch.environment})
+        self.popen = launch.start()
+        reaper.watch(self.popen.pid)
+        self._family = [psutil.Process(self.popen.pid)]
+        self._samples = 0
+        self._cpu = 0.0
+        self._killed = False
+        self._input: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()
+        self._output: queue.Queue[bytes | None] = queue.Queue(maxsize=16)
+        self._at_end = False
+        threading.Thread(target=self._write, args=[self.popen.stdin], daemon=True).start()
+        threading.Thread(target=self._read, args=[self.popen.stdout], daemon=True).start()
+
+    def send(self, data: bytes) -> None:
+        self._input.put(data)
+
+    def receive(self, timeout: float) -> bytes | None:
+        try:
+            chunk = None if self._at_end else self._output.get(timeout=timeout)
+        except queue.Empty:
+            return b""
+        self._at_end = chunk is None
+        return chunk
+
+    def threads(self) -> int:
+        count = 0
+        for member in self._family:
+            with suppress(psutil.Error):
+                count += member.num_threads()
+        return count
+
+    def usage(self) -> Usage | None:
+        # On Windows, `python` and `java` are often launchers, whose child does the work.
+        if self._samples % _SAMPLES_BETWEEN_SEARCHES == 0:
+            with suppress(psutil.Error):
+                self._family[1:] = self._family[0].children(recursive=True)
+        self._samples += 1
+        cpu, memory = 0.0, 0
+        for member in self._family:
+            with suppress(psutil.Error):
+                cpu += sum(member.cpu_times()[:2])
+                memory += member.memory_info().rss
+        asleep = _ASLEEP_WHEN_BUSY if psutil.cpu_percent() > _BUSY_PERCENT else 1
+        progressed, self._cpu = cpu > self._cpu, cpu
+        return Usage(cpu, memory, self.threads(), 0 if progressed else asleep)
+
+    def kill(self) -> None:
+        if sys.platform != "win32" or self.popen.poll() is None:
+            reaper.kill_tree(self.popen.pid)
+        self.popen.kill()
+        reaper.forget(self.popen.pid)
+        self.popen.wait()
+        self._killed = True
+        self._input.put(None)
+        with suppress(queue.Empty):
+            while True:  # makes room, so that the reader wakes and ends
+                self._output.get_nowait()
+
+    def _write(self, pipe: IO[bytes]) -> None:
+        with suppress(OSError), pipe:
+            while data := self._input.get():
+                rest = memoryview(data)
+                while rest:
+                    rest = rest[pipe.write(rest) :]
+
+    def _read(self, pipe: IO[bytes]) -> None:
+        with suppress(OSError), pipe:
+            while not self._killed and (chunk := pipe.read(CHUNK)):
+                self._output.put(chunk)
+        self._output.put(None)

@@ -1,0 +1,152 @@
+"""One confined process, and the exchange of a request for a reply within a budget."""
+
+import os
+import secrets
+import shutil
+import subprocess
+import tempfile
+import time
+import weakref
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+from evenhand.errors import GraderError
+from evenhand.result import Status
+from evenhand.sandbox import host
+from evenhand.sandbox.budget import Budget, Meter
+from evenhand.sandbox.child import Child, Launch
+from evenhand.sandbox.framing import Frames
+
+_SAMPLE_PERIOD = 0.02
+_TOO_QUICK_FOR_THREADS = 0.001  # a quicker answer cannot have started many, so they are not counted
+_START_UP_THREADS = 64  # allowed to the runtime until the first exchange shows how many it has
+_WINDOWS_CRASHES = range(0xC0000000, 0xD0000000)
+
+
+@dataclass(frozen=True)
+class Exchange:
+    """How one request ended. After a `stop` the process is dead, and there is no reply."""
+
+    reply: bytes | None
+    printed: str
+    stop: Status | None = None
+    exit_code: int | None = None  # for EXITED and CRASHED; a signal's number is negated
+
+
+class Process:
+    """A confined program. It starts in the background, and never outlives the grader.
+
+    Its first line of input is a random marker, and each later line a request. It answers on its standard
+    output with the marker, the reply and a newline. Anything else there counts as printed.
+
+    It may read `folder`, where it works, and the `readable` trees but for their `unreadable` parts; a readable
+    tree inside an unreadable one stays readable. `memory`, in bytes, covers heap and thread stacks.
+    """
+
+    def __init__(
+        self,
+        command: Sequence[str],
+        *,
+        readable: Sequence[Path],
+        unreadable: Sequence[Path] = (),
+        memory: int,
+        environment: Mapping[str, str] = {},
+        folder: Path | None = None,
+        keep_errors: bool = False,
+    ) -> None:
+        program = shutil.which(command[0])
+        if program is None:
+            raise GraderError(f"Cannot start {command[0]}: there is no such program. Run `evenhand doctor`.")
+        command = [str(Path(program).absolute()), *command[1:]]
+        scratch = None
+        try:
+            if folder is None:
+                folder = scratch = Path(tempfile.mkdtemp(prefix="evenhand-"))
+            self._child = host.start(Launch(command, environment, folder, readable, unreadable, memory, keep_errors))
+        except (OSError, subprocess.SubprocessError) as error:
+            _remove(scratch)
+            raise GraderError(f"Cannot start {program} in the sandbox: {error} Run `evenhand doctor`.") from error
+        self._release = weakref.finalize(self, _release, self._child, scratch, os.getpid())
+        self._memory = memory
+        self._own_threads: int | None = None
+        marker = secrets.token_hex(16).encode()
+        self._frames = Frames(marker)
+        self._child.send(marker + b"\n")
+
+    @property
+    def alive(self) -> bool:
+        return self._release.alive and self._child.popen.poll() is None
+
+    def exchange(self, request: bytes, budget: Budget) -> Exchange:
+        """Send one line, given without its newline, and wait for the reply or a limit."""
+        if b"\n" in request:
+            raise ValueError("A request is one line, so it cannot hold a newline.")
+        if not self._release.alive:
+            return Exchange(None, "", self._ending(), self._child.popen.returncode)
+        try:
+            self._child.send(request + b"\n")
+            outcome = self._await_reply(budget)
+        except BaseException:
+            self.close()  # its late reply would be taken for the answer to the next request
+            raise
+        if isinstance(outcome, bytes):
+            return Exchange(outcome, self._frames.take_printed())
+        self.close()
+        self._frames.finish()
+        exit_code = None if outcome.is_limit else self._child.popen.returncode
+        return Exchange(None, self._frames.take_printed(), outcome, exit_code)
+
+    def close(self) -> None:
+        """Kill the program. Closing again does nothing."""
+        self._release()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def _await_reply(self, budget: Budget) -> bytes | Status:
+        child = self._child
+        threads = budget.threads + (self._own_threads or _START_UP_THREADS)
+        meter = Meter(budget, memory=self._memory, threads=threads)
+        started = sampled = time.monotonic()
+        ended = False
+        chunk: bytes | None = b""
+        while (outcome := self._frames.feed(chunk or b"", budget.output, budget.reply)) is None:
+            if time.monotonic() - sampled >= _SAMPLE_PERIOD:
+                # A program that has ended may have left output in the pipe, so it gets one more read.
+                if ended and not chunk:
+                    return self._ending()
+                ended = child.popen.poll() is not None
+                if not ended and (usage := child.usage()) and (limit := meter.add(usage)):
+                    return limit
+                sampled = time.monotonic()
+            chunk = child.receive(_SAMPLE_PERIOD)
+            if chunk is None:
+                with suppress(subprocess.TimeoutExpired):  # it may have closed its output and run on
+                    child.popen.wait(_SAMPLE_PERIOD)
+                    return self._ending()
+        if self._own_threads is None:
+            self._own_threads = child.threads()
+        elif time.monotonic() - started > _TOO_QUICK_FOR_THREADS and child.threads() > threads:
+            return Status.THREAD_LIMIT
+        return outcome
+
+    def _ending(self) -> Status:
+        code = self._child.popen.returncode
+        return Status.CRASHED if code < 0 or code in _WINDOWS_CRASHES else Status.EXITED
+
+
+def _release(child: Child, scratch: Path | None, owner: int) -> None:
+    if os.getpid() == owner:  # a fork of the grader leaves its parent's processes alone
+        child.kill()
+        _remove(scratch)
+
+
+def _remove(scratch: Path | None) -> None:
+    if scratch:
+        shutil.rmtree(scratch, ignore_errors=True)
