@@ -32,6 +32,7 @@ _IOCTL = (termios.TCGETS, termios.TIOCGWINSZ, termios.FIONREAD, termios.FIONBIO,
 _WRITING = os.O_ACCMODE | os.O_CREAT | os.O_TRUNC
 _CLONE_THREAD = 0x10000
 _MAP_GROWSDOWN = 0x100
+_AF_UNIX, _SOCK_STREAM, _SOCKET_TYPE = 1, 1, 0xF
 _PR_SET_NAME, _PR_GET_NAME, _PR_SET_SECCOMP = 15, 16, 22
 _SECCOMP_MODE_FILTER = 2
 
@@ -97,6 +98,8 @@ def _filter() -> Any:
     add("openat", Arg(2, MASKED_EQ, _WRITING, 0))
     add("clone", Arg(0, MASKED_EQ, _CLONE_THREAD, _CLONE_THREAD))
     add("clone3", action=ERRNO(errno.ENOSYS))  # a filter cannot see its flags; this makes libc fall back on clone
+    # A pair of streams is only a two-way pipe. JDK 17 makes one before it reads any file through a channel.
+    add("socketpair", Arg(0, EQ, _AF_UNIX), Arg(1, MASKED_EQ, _SOCKET_TYPE, _SOCK_STREAM))
     add("prlimit64", Arg(0, EQ, 0), Arg(2, EQ, 0))  # reading its own limits
     for name in ("mmap", "mmap2"):
         # Shared anonymous memory, and memory marked as a stack, would escape RLIMIT_DATA.
