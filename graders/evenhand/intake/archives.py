@@ -105,6 +105,7 @@ class _Metered(io.BufferedIOBase):
         self.stream = stream
         self.budget = budget
         self.cost = cost  # of a decompressed byte; 0 for a plain stream, where seeking is free
+        self.furthest = 0
         self.read_index: Callable[[int], bytes] | None = None
 
     def seekable(self) -> bool:
@@ -114,15 +115,17 @@ class _Metered(io.BufferedIOBase):
         return self.stream.tell()
 
     def seek(self, offset: int, whence: int = io.SEEK_SET) -> int:
-        if self.cost:
-            # Going back means decompressing again from the start.
-            self.budget.unpack(self.cost * max(0, offset - self.tell() if offset >= self.tell() else offset))
+        self._charge_up_to(offset)  # beforehand, since skipping compressed data means decompressing it
         return self.stream.seek(offset, whence)
 
     def read(self, size: int | None = -1) -> bytes:
         data = (self.read_index or self.stream.read)(-1 if size is None else size)
-        self.budget.unpack(len(data) * self.cost)
+        self._charge_up_to(self.tell())
         return data
+
+    def _charge_up_to(self, position: int) -> None:
+        self.budget.unpack(self.cost * max(0, position - self.furthest))
+        self.furthest = max(self.furthest, position)
 
 
 def _list_zip(source: _Metered, budget: Budget) -> list[Entry]:
@@ -166,6 +169,8 @@ def _open_zip_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> IO[by
 
 
 def _list_tar(source: _Metered, budget: Budget) -> list[Entry]:
+    last_block = b""
+
     def read_header(size: int) -> bytes:
         nonlocal last_block
         if not 0 <= size <= _MAX_TAR_HEADER_BYTES:
@@ -175,7 +180,6 @@ def _list_tar(source: _Metered, budget: Budget) -> list[Entry]:
         return last_block
 
     entries = []
-    last_block = b""
     source.read_index = read_header
     with tarfile.open(fileobj=source, mode="r:", encoding="latin-1") as archive:
         while member := archive.next():

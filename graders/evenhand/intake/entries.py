@@ -66,7 +66,8 @@ def checked_path(path: str) -> str:
 
 def without_clutter(entries: list[Entry], budget: Budget, read: Callable[[Entry], bytes]) -> list[Entry]:
     """Filter a flat list, as an archive has it. `read` fetches the markers that list Evenhand's own output."""
-    environments, output = set(), set()
+    environments: set[str] = set()
+    output: set[str] = set()
     for entry in entries:
         folder, _, name = entry.path.rpartition("/")
         if name in _ENVIRONMENT_SIGNS:

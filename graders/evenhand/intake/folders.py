@@ -56,7 +56,7 @@ def list_folder(root: Path, budget: Budget) -> list[Entry]:
             except OSError as error:
                 entry.obstacle = f"unreadable ({error.strerror})"
             entries.append(entry)
-    return sorted(entries, key=lambda entry: (entry.size, entry.path))
+    return entries
 
 
 def _children(folder: Path, budget: Budget) -> list[os.DirEntry[str]]:

@@ -1,5 +1,6 @@
 """The walk through an upload's folders and archives."""
 
+import errno
 import io
 import os
 import stat
@@ -127,7 +128,7 @@ class _Walk:
 
     def _visit_all(self, entries: list[Entry], archives: _Archives, *, on_disk: bool = False) -> None:
         latest = {entry.path: entry for entry in entries}
-        for entry in entries:
+        for entry in sorted(entries, key=_libraries_last):
             if latest[entry.path] is entry:
                 self._visit(entry, archives, on_disk)
             elif plain_suffix(entry.path) in self.suffixes | ARCHIVE_SUFFIXES:
@@ -145,8 +146,8 @@ class _Walk:
         except UnreadableError as error:
             obstacle = str(error)
         except DAMAGE as error:
-            denied = isinstance(error, PermissionError | FileNotFoundError)
-            obstacle = f"unreadable ({os.strerror(getattr(error, 'errno', 0))})" if denied else DAMAGED
+            code = getattr(error, "errno", None) or errno.EINVAL  # which is what a seek to a false offset gives
+            obstacle = DAMAGED if code == errno.EINVAL else f"unreadable ({os.strerror(code)})"
         except LimitError as error:
             # A huge library is no reason to refuse the sources beside it.
             if suffix != ".jar" and not isinstance(error, _TooLargeToHoldError):
@@ -223,6 +224,11 @@ class _Walk:
                 return None
             chunk = stream.read(MB)
         return content
+
+
+def _libraries_last(entry: Entry) -> int:
+    """JARs come last, the largest last of all, so that one that uses up the budget costs nothing else its turn."""
+    return entry.size.bit_length() + 1 if plain_suffix(entry.path) == ".jar" else 0
 
 
 def _without_built_copies(files: list[File]) -> list[File]:

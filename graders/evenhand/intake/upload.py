@@ -66,8 +66,7 @@ class Upload:
         """What was found, as a phrase: "4 compiled .class files and report.pdf"."""
         explained = dict(self.obstacles)
         paths = [file.path for file in self.files] + [path for path in self.others if path not in explained]
-        # An archive that was opened is described by what it held.
-        paths = [path for path in paths if plain_suffix(path) not in ARCHIVE_SUFFIXES] or ([] if explained else paths)
+        paths = list(filter(_is_telling, paths)) or ([] if explained else paths)
         at_least = "at least " if len(self.others) >= MAX_OTHERS else ""
         phrases = []
         for suffix in (".class", ".pyc"):
@@ -81,6 +80,11 @@ class Upload:
         if phrases:
             clauses.insert(0, " and ".join(filter(None, [", ".join(phrases[:-1]), phrases[-1]])))
         return "; ".join(clauses) or "no files"
+
+
+def _is_telling(path: str) -> bool:
+    """Tools' own files tell a student nothing, and an archive that was opened is described by what it held."""
+    return not (plain_suffix(path) in ARCHIVE_SUFFIXES or base_name(path).startswith(".") or "META-INF/" in path)
 
 
 def _count(number: int, noun: str) -> str:
