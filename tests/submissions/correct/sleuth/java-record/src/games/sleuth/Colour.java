@@ -1,0 +1,3 @@
+package games.sleuth;
+
+public enum Colour { BLUE, GREEN, RED, YELLOW }

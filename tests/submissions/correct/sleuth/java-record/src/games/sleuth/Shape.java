@@ -1,0 +1,3 @@
+package games.sleuth;
+
+public enum Shape { CIRCLE, DIAMOND, HEXAGON, RHOMBUS }

@@ -1,0 +1,3 @@
+from enum import Enum
+
+Colour = Enum("Colour", "RED GREEN YELLOW BLUE")

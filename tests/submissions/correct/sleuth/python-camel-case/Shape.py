@@ -1,0 +1,3 @@
+from enum import Enum
+
+Shape = Enum("Shape", ["RHOMBUS", "CIRCLE", "DIAMOND", "HEXAGON"])
