@@ -1,0 +1,159 @@
+"""Where what happened departs from what was expected, as data for the page and the terminal to draw."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+from difflib import SequenceMatcher
+from itertools import groupby, zip_longest
+from typing import Literal, NamedTuple
+
+from evenhand.reports.text import code_point, is_invisible
+from evenhand.reports.wording import count
+
+_WORD = re.compile(r"\w{1,30}|.", re.DOTALL)
+_SYMBOLS = {" ": "·", "\n": "↵", "\t": "→"}
+_NAMES = {" ": "a space", "\n": "a line break", "\t": "a tab", "\r": "a carriage return", "": "nothing more"}
+_CHARACTERS_BEFORE, _CHARACTERS_AFTER = 300, 600
+_ITEMS_AROUND, _ITEMS_COMPARED = 2, 300
+
+
+class Piece(NamedTuple):
+    """Text to draw. A symbol stands for something that cannot be seen."""
+
+    text: str
+    symbol: bool = False
+
+
+class Side(NamedTuple):
+    """One value, cut around its first difference. `marked` is empty where the other value has something extra."""
+
+    before: list[Piece]
+    marked: list[Piece]
+    after: list[Piece]
+
+
+@dataclass(frozen=True)
+class Comparison:
+    expected: Side
+    actual: Side
+    differs: bool
+    remark: str
+    legend: dict[str, str]
+
+
+class Row(NamedTuple):
+    """One line of two sequences side by side. An item comes with its position, counted from 0."""
+
+    kind: Literal["same", "different", "missing", "extra", "gap"]
+    expected: tuple[int, str] | None = None
+    actual: tuple[int, str] | None = None
+    note: str = ""
+
+
+def compare(expected: str, actual: str) -> Comparison:
+    """Mark the first words that differ, and keep only the text around them."""
+    differs = expected != actual
+    shorter = min(len(expected), len(actual))
+    at = next((i for i in range(shorter) if expected[i] != actual[i]), shorter) if differs else 0
+    start, end = max(0, at - _CHARACTERS_BEFORE), at + _CHARACTERS_AFTER
+    ours, theirs = _WORD.findall(expected[start:end]), _WORD.findall(actual[start:end])
+    first = next((i for i, (one, other) in enumerate(zip_longest(ours, theirs)) if one != other), len(ours))
+    opcodes = SequenceMatcher(None, ours[first : first + 60], theirs[first : first + 60]).get_opcodes()
+    _, _, our_words, _, their_words = opcodes[0] if opcodes else ("", 0, 0, 0, 0)
+    nature = _nature(expected, actual) if differs else ""
+    # An expectation may be a sentence, such as "a number below 13". Its spaces and its letters explain nothing.
+    alike = differs and bool(nature or SequenceMatcher(None, expected[start:end], actual[start:end]).ratio() > 0.6)
+    legend: dict[str, str] = {}
+
+    def side(text: str, words: list[str], length: int) -> Side:
+        before, marked, after = map("".join, (words[:first], words[first : first + length], words[first + length :]))
+        before, after = "…" * (start > 0) + before, after + "…" * (len(text) > end)
+        pieces = _reveal(before + marked + after, alike, legend)
+        cut, resume = len(before), len(before) + len(marked)
+        return Side(_joined(pieces[:cut]), _joined(pieces[cut:resume]), _joined(pieces[resume:]))
+
+    remark = f"{nature}{_first_difference(expected, actual, at)}" if alike and (nature or shorter > 6) else ""
+    return Comparison(side(expected, ours, our_words), side(actual, theirs, their_words), differs, remark, legend)
+
+
+def reveal(text: str) -> list[Piece]:
+    """One value with its invisible characters shown."""
+    return _joined(_reveal(text[:_CHARACTERS_AFTER] + "…" * (len(text) > _CHARACTERS_AFTER), False, {}))
+
+
+def line_up(expected: list[str], actual: list[str], limit: int = 40) -> list[Row]:
+    """Pair the items of two sequences in at most `limit` rows, folding long runs that agree."""
+    agreed = next((i for i, (one, other) in enumerate(zip_longest(expected, actual)) if one != other), len(expected))
+    end = agreed + _ITEMS_COMPARED
+    ours, theirs = list(enumerate(expected[:end])), list(enumerate(actual[:end]))
+    rows = [Row("same", ours[i], theirs[i]) for i in range(agreed)]
+    matcher = SequenceMatcher(None, expected[agreed:end], actual[agreed:end], autojunk=False)
+    for tag, i, i_end, j, j_end in matcher.get_opcodes():
+        for one, other in zip_longest(ours[agreed + i : agreed + i_end], theirs[agreed + j : agreed + j_end]):
+            if one and other:
+                rows.append(Row("same" if tag == "equal" else "different", one, other))
+            else:
+                rows.append(Row("missing" if one else "extra", one, other))
+    if cut_short := max(len(expected), len(actual)) > end:
+        # Near the cut, an item may lack its partner only because the partner lies beyond it.
+        rows = rows[: agreed + _ITEMS_COMPARED // 2]
+    rows = _folded(rows, around=_ITEMS_AROUND if limit > 8 else 1)
+    if cut_short or len(rows) > limit:
+        return [*rows[: limit - 1], Row("gap", note="the rest is not shown")]
+    return rows
+
+
+def _folded(rows: list[Row], around: int) -> list[Row]:
+    runs = [list(run) for _, run in groupby(rows, lambda row: row.kind == "same")]
+    folded: list[Row] = []
+    for run in runs:
+        head = around if run is not runs[0] or len(runs) == 1 else 0
+        tail = around if run is not runs[-1] else 0
+        skipped = len(run) - head - tail
+        if run[0].kind == "same" and skipped > 1:
+            folded += [*run[:head], Row("gap", note=count(skipped, "matching item")), *run[head + skipped :]]
+        else:
+            folded += run
+    return folded
+
+
+def _reveal(text: str, every_space: bool, legend: dict[str, str]) -> list[Piece]:
+    """A piece for each character. The symbols used are added to `legend`."""
+    pieces = []
+    for previous, character, following in zip(f" {text}", text, f"{text[1:]} ", strict=False):
+        stray_space = character == " " and (every_space or previous.isspace() or following.isspace())
+        if stray_space or is_invisible(character):
+            symbol = _SYMBOLS.get(character) or f"<{code_point(character)}>"
+            legend[symbol] = _name(character)
+            pieces.append(Piece(symbol, symbol=True))
+        else:
+            pieces.append(Piece(character))
+    return pieces
+
+
+def _joined(pieces: list[Piece]) -> list[Piece]:
+    joined: list[Piece] = []
+    for symbol, run in groupby(pieces, lambda piece: piece.symbol):
+        joined += run if symbol else [Piece("".join(piece.text for piece in run))]
+    return joined
+
+
+def _name(character: str) -> str:
+    if character in _NAMES:
+        return _NAMES[character]
+    if is_invisible(character):
+        return f"an invisible {unicodedata.name(character, 'character').lower()}"
+    # The code point tells apart letters that look the same.
+    return f'"{character}"' if character.isascii() else f'"{character}" ({code_point(character)})'
+
+
+def _nature(expected: str, actual: str) -> str:
+    if "".join(expected.split()) == "".join(actual.split()):
+        return "Only the white space differs. "
+    return "Only upper and lower case differ. " if expected.lower() == actual.lower() else ""
+
+
+def _first_difference(expected: str, actual: str, at: int) -> str:
+    line = expected.count("\n", 0, at) + 1
+    where = f", in line {line}" if line > 1 else ""
+    return f"First difference{where}: expected {_name(expected[at : at + 1])}, got {_name(actual[at : at + 1])}."

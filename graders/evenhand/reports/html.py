@@ -1,0 +1,70 @@
+"""A student's report: one page that needs no network."""
+
+from evenhand.reports import diagram, difference, wording
+from evenhand.reports.listing import Remark, highlight, list_sources
+from evenhand.reports.pages import render_page
+from evenhand.reports.text import split_lines
+from evenhand.result import Check, Fix, Problem, Result, Status
+
+__all__ = ["render_report"]
+
+
+def render_report(result: Result) -> str:
+    """The whole page. It can always be encoded as UTF-8, and the same result gives the same text."""
+    return render_page(
+        "report.html",
+        result=result,
+        links=_Links(result),
+        diagram=diagram,
+        difference=difference,
+        highlight=highlight,
+    )
+
+
+class _Links:
+    """What on the page refers to what: fixes, checks and lines of source."""
+
+    def __init__(self, result: Result) -> None:
+        self.fixes = result.fixes()
+        self.listings = list_sources(result)
+        # Anchors are numbered, since an id may hold any character and need not be unique.
+        checks = [check for criterion in result.criteria for check in criterion.checks]
+        self._anchors = {id(check): f"check{index}" for index, check in enumerate(checks, 1)}
+        self._anchors |= {id(problem): f"problem{index}" for index, problem in enumerate(result.problems, 1)}
+        self._fix_of = {id(check): fix for fix in self.fixes for _, check in fix.checks}
+        self._annotate(result)
+
+    def anchor(self, subject: Check | Problem) -> str:
+        return self._anchors[id(subject)]
+
+    def fix_anchor(self, fix: Fix) -> str:
+        """Where a fix is told in full."""
+        return "first" if fix is self.fixes[0] else self._anchors[id(fix.problem or wording.lead(fix))]
+
+    def told_elsewhere(self, check: Check) -> Fix | None:
+        """The fix that already gives this check's cause in full, if one does."""
+        fix = self._fix_of.get(id(check))
+        if fix and wording.lead(fix) is check:
+            return fix if fix is self.fixes[0] else None
+        return fix if check.cause else None
+
+    def _annotate(self, result: Result) -> None:
+        for problem in result.problems:
+            summary = next(iter(split_lines(problem.message)), "")
+            self._remark(problem.file, problem.line, Remark("none", summary, self.anchor(problem)))
+        for _, check in result.failures():
+            fix = self.told_elsewhere(check)
+            if check.hidden or check.status is Status.GRADER_FAULT or (fix and wording.lead(fix) is not check):
+                continue
+            target = self.fix_anchor(fix) if fix else self.anchor(check)
+            for finding in check.findings:
+                self._remark(finding.file, finding.line, Remark("partial", finding.message, target))
+            if not check.findings:
+                where = check if check.file or not check.trace else check.trace[0]
+                self._remark(where.file, where.line, Remark("none", check.message or check.title, target))
+        for note in result.notes:
+            self._remark(note.file, note.line, Remark("note", note.message, "notes"))
+
+    def _remark(self, file: str | None, line: int | None, remark: Remark) -> None:
+        if listing := self.listings.get(file or ""):
+            listing.add(line, remark)

@@ -1,0 +1,66 @@
+"""Rendering a page. A page's template extends `base.html`, and so gets the look, the icons and offline safety."""
+
+import re
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+
+from jinja2 import Environment, FileSystemBytecodeCache, FileSystemLoader, StrictUndefined
+from jinja2.bccache import Bucket
+from markupsafe import Markup, escape
+
+from evenhand import __version__
+from evenhand.reports import wording
+from evenhand.reports.text import clip, printable
+from evenhand.storage import cache_folder
+
+__all__ = ["render_page"]
+
+_LONGEST_TEXT = 100_000
+
+
+def render_page(template: str, /, **values: object) -> str:
+    """Fill in a template from the `templates` folder. Whatever is not `Markup` is shown as text."""
+    return _environment().get_template(template).render(values)
+
+
+class _OptionalCache(FileSystemBytecodeCache):
+    """A damaged cache or a full disk costs time, never a report."""
+
+    def load_bytecode(self, bucket: Bucket) -> None:
+        with suppress(Exception):
+            super().load_bytecode(bucket)
+
+    def dump_bytecode(self, bucket: Bucket) -> None:
+        with suppress(OSError):
+            Path(self.directory).mkdir(exist_ok=True)
+            super().dump_bytecode(bucket)
+
+
+@cache
+def _environment() -> Environment:
+    environment = Environment(
+        loader=FileSystemLoader(Path(__file__).with_name("templates")),
+        bytecode_cache=_OptionalCache(str(cache_folder() / f"templates-{__version__}")),
+        autoescape=True,
+        auto_reload=False,
+        finalize=_as_text,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+    )
+    environment.globals.update(words=wording, version=__version__)
+    environment.filters.update(number=wording.number, count=wording.count, prose=_prose, clip=clip)
+    return environment
+
+
+def _as_text(value: object) -> object:
+    if isinstance(value, str) and not isinstance(value, Markup):
+        return printable(clip(value, _LONGEST_TEXT))
+    return value
+
+
+def _prose(text: str) -> Markup:
+    """An author's sentence, in which backticks mark code."""
+    return Markup(re.sub(r"`([^`\n]+)`", r"<code>\1</code>", str(escape(_as_text(text)))))

@@ -1,0 +1,251 @@
+"""A result in the terminal. Everything is built as `Text`, so nothing in it is ever read as markup."""
+
+from collections.abc import Iterator
+from itertools import zip_longest
+
+from rich.console import Console
+from rich.text import Text
+
+from evenhand.reports import wording
+from evenhand.reports.difference import Piece, Side, compare, line_up, reveal
+from evenhand.reports.text import clip, printable, split_lines
+from evenhand.result import Check, Finding, Fix, Problem, Result, Section, Status
+
+__all__ = ["print_summary"]
+
+_COLOURS = {"full": "green", "partial": "yellow", "none": "red", "waiting": "blue", "fault": "magenta"}
+_ASCII = {"█": "#", "░": "-", "·": "_", "↵": "\\n", "→": "\\t", "…": "...", "–": "-"}
+_GUTTER, _BAR, _WIDEST = 12, 10, 110
+_OTHER_FIXES = 5
+_PIPED_HEIGHT, _LINES_FOR_THE_CALLER = 40, 2
+_UNCUT = 200
+
+
+def print_summary(result: Result, console: Console, *, everything: bool = False) -> None:
+    """Print the score and what to fix first, on one screen; or, with `everything`, each failed check in full."""
+    fixes = result.fixes()
+    if everything:
+        lines = list(_Layout(result, console, _UNCUT).everything(fixes))
+    else:
+        height = max(console.height, 24) - _LINES_FOR_THE_CALLER if console.is_terminal else _PIPED_HEIGHT
+        for depth in (12, 6, 4, 2):
+            lines = _Layout(result, console, depth).one_screen(fixes, height)
+            if len(lines) <= height:
+                break
+    for line in lines:
+        line.rstrip()
+    page = Text("\n").join(lines)
+    console.print(Text(page.plain) if console.no_color else page, soft_wrap=True)
+
+
+class _Layout:
+    """Makes lines that fit the console. No single part of a check takes more than `depth` of them."""
+
+    def __init__(self, result: Result, console: Console, depth: int) -> None:
+        self.result, self.console, self.depth = result, console, depth
+        self.width = max(30, min(console.width, _WIDEST))
+        self.room = self.width - _GUTTER
+
+    def one_screen(self, fixes: list[Fix], height: int) -> list[Text]:
+        lines, footer = list(self.score()), list(self.footer(list_notes=False))
+        if fixes:
+            lines += [Text(), self.heading("Fix this first", fixes[0]), *self.fix(fixes[0])]
+        if others := fixes[1:]:
+            spare = max(1, height - len(lines) - len(footer) - 1)
+            shown = len(others) if len(others) <= min(spare, _OTHER_FIXES) else min(spare - 1, _OTHER_FIXES)
+            rows = [self.one_line(fix) for fix in others[:shown]]
+            if rest := len(others) - shown:
+                rows.append(self.text(f"{'and ' * bool(shown)}{rest} more to fix", "dim"))
+            lines += [Text(), *self.labelled("Then", rows)]
+        return lines + footer
+
+    def everything(self, fixes: list[Fix]) -> Iterator[Text]:
+        yield from self.score()
+        for index, fix in enumerate(fixes):
+            yield from (Text(), self.heading("Then" if index else "Fix this first", fix), *self.fix(fix))
+            for problem in self.result.problems:
+                if fix.problem and problem is not fix.problem and problem.cause == fix.problem.cause:
+                    yield from self.problem(problem)
+            for _, check in fix.checks:
+                if check is not wording.lead(fix):
+                    yield from (Text(), *self.title(check), *self.check(check))
+        for _, check in self.result.failures():
+            if check.status is Status.GRADER_FAULT:
+                yield from (Text(), *self.title(check), *self.check(check))
+        yield from self.footer(list_notes=True)
+
+    def score(self) -> Iterator[Text]:
+        result = self.result
+        points = f"{wording.number(result.score)} / {wording.number(result.max_score)}"
+        yield self.fit(self.text(result.title, "bold") + self.text(f"  {result.submission} ({result.language})", "dim"))
+        style = f"bold {_COLOURS[wording.standing(result)]}"
+        score = self.text("No score" if result.score is None else f"Score {points}", style)
+        yield from Text.assemble(score, "  ", wording.headline(result)).wrap(self.console, self.width)
+        for caveat in wording.caveats(result):
+            yield from self.text(caveat).wrap(self.console, self.width)
+        yield from self.bars(result.sections)
+
+    def bars(self, sections: list[Section]) -> Iterator[Text]:
+        columns = 2 if len(sections) > 4 and self.width >= 76 else 1
+        points = [self.text(f"{wording.number(each.score)}/{wording.number(each.max_score)}") for each in sections]
+        widest = max((len(each) for each in points), default=0)
+        titles = [self.text(each.title) for each in sections]
+        room = min(max((each.cell_len for each in titles), default=0), self.width // columns - _BAR - widest - 5)
+        cells = []
+        for section, title, figure in zip(sections, titles, points, strict=True):
+            filled = int(wording.share(section) * _BAR)
+            title = self.fit(title, room)
+            title.pad_right(room - title.cell_len)
+            figure.pad_left(widest - len(figure))
+            bar = self.text("█" * filled, _COLOURS[wording.standing(section)]), self.text("░" * (_BAR - filled), "dim")
+            cells.append(Text.assemble("  ", title, " ", *bar, " ", figure))
+        rows = -(-len(cells) // columns)
+        for left, right in zip_longest(cells[:rows], cells[rows:], fillvalue=Text()):
+            yield Text.assemble(left, " ", right)
+
+    def footer(self, *, list_notes: bool) -> Iterator[Text]:
+        notes = self.result.notes
+        if list_notes and notes:
+            yield from (Text(), *self.findings("Notes", notes))
+        elif notes:
+            more = self.text(f" (and {len(notes) - 1} more)" * (len(notes) > 1), "dim")
+            yield from self.labelled("Note", [self.fit(self.text(notes[0].message), self.room - len(more)) + more])
+        if not list_notes:
+            faults = (check for _, check in self.result.failures() if check.status is Status.GRADER_FAULT)
+            if (fault := next(faults, None)) and not fault.hidden:
+                yield from self.field("Our fault", fault.message or fault.title)
+        if off := wording.protections_off(self.result):
+            yield from self.text(off, "dim").wrap(self.console, self.width)
+
+    def heading(self, words: str, fix: Fix) -> Text:
+        return self.fit(Text.assemble((words, "bold cyan"), f" ({wording.stake(fix).lower()})"))
+
+    def one_line(self, fix: Fix) -> Text:
+        points = self.text(f" (+{wording.number(fix.points)})" * bool(fix.points), "dim")
+        check = wording.lead(fix)
+        line = Text.assemble((f"{wording.label(check)}: ", "red") if check else "", self.text(wording.fix_title(fix)))
+        return self.fit(line, self.room - len(points)) + points
+
+    def fix(self, fix: Fix) -> Iterator[Text]:
+        if check := wording.lead(fix):
+            yield from (*self.title(check), *self.check(check))
+        elif fix.problem:
+            yield from self.indented(self.text(wording.fix_title(fix), "bold"))
+            yield from self.problem(fix.problem)
+
+    def title(self, check: Check) -> Iterator[Text]:
+        label = wording.label(check) + " (hidden check)" * check.hidden
+        yield from self.indented(Text.assemble((f"{label}: ", "bold red"), self.text(check.title, "bold")))
+
+    def problem(self, problem: Problem) -> Iterator[Text]:
+        yield from self.field("Where", wording.place(problem))
+        text = next((source.text for source in self.result.sources if source.path == problem.file), "")
+        code = dict(enumerate(split_lines(text), 1)).get(problem.line or 0, "").strip()
+        if code not in problem.message:
+            yield from self.field("Your line", code)
+        yield from self.field("Message", problem.message, "red")
+        yield from self.field("Meaning", problem.explanation)
+
+    def check(self, check: Check) -> Iterator[Text]:
+        if check.hidden:
+            return
+        if check.message:
+            yield from self.indented(self.text(check.message))
+        if check.expected_items is not None and check.actual_items is not None:
+            yield from self.sequences(check.expected_items, check.actual_items)
+        elif check.expected is not None and check.actual is not None:
+            yield from self.comparison(check.expected, check.actual)
+        else:
+            for label, value in (("Expected", check.expected), ("Actual", check.actual)):
+                if value is not None:
+                    yield from self.labelled(label, self.wrapped(self.pieces(reveal(value))))
+        yield from self.field("Try it", check.reproduction, "cyan")
+        yield from self.field("Printed", check.printed)
+        yield from self.findings("Trace", check.trace)
+        yield from self.findings("Where", check.findings)
+        if not check.trace and not check.findings:
+            yield from self.field("Where", wording.place(check))
+        yield from self.field("Hint", check.hint)
+
+    def comparison(self, expected: str, actual: str) -> Iterator[Text]:
+        comparison = compare(expected, actual)
+        before = self.pieces(comparison.actual.before)
+        tails = [self.tail(comparison.expected, "green"), self.tail(comparison.actual, "red")]
+        if before.cell_len + max(tail.cell_len for tail in tails) > self.room and before.cell_len > self.room // 2:
+            while before.cell_len > self.room // 2:
+                before = before[1:]
+            before = self.text("…", "dim") + before
+        for label, tail in zip(("Expected", "Actual"), tails, strict=True):
+            line = before + tail or self.text("(nothing)", "dim")
+            rows = self.wrapped(line) if not comparison.remark else [self.fit(line, self.room)]
+            yield from self.labelled(label, rows)
+        if comparison.remark:
+            carets = "^" * max(1, min(self.pieces(comparison.actual.marked).cell_len, self.room - before.cell_len))
+            legend = "".join(f"  {symbol} is {meaning}" for symbol, meaning in comparison.legend.items())
+            pointer = Text.assemble(" " * before.cell_len, (carets, "bold red"), self.text(legend, "dim"))
+            yield from self.labelled("", [self.fit(pointer, self.room)])
+            if self.depth > 4:
+                yield from self.field("", comparison.remark, "dim")
+
+    def tail(self, side: Side, colour: str) -> Text:
+        return self.pieces(side.marked, f"bold underline {colour}") + self.pieces(side.after)
+
+    def sequences(self, expected: list[str], actual: list[str]) -> Iterator[Text]:
+        rows = line_up(expected, actual, max(self.depth, 4))
+        table = [(Text(f"Expected ({len(expected)})", "dim"), Text(f"Actual ({len(actual)})", "dim"))]
+        table += [(self.item(row.expected), self.item(row.actual)) for row in rows]
+        column = min(max(left.cell_len for left, _ in table), self.room // 2 - 2)
+        for row, (left, right) in zip([None, *rows], table, strict=True):
+            left = self.fit(left, column)
+            line = self.fit(Text.assemble(left, " " * (column + 3 - left.cell_len), right), self.room)
+            if row and row.kind == "gap":
+                yield from self.field("", f"… {row.note}", "dim")
+            else:
+                yield from self.labelled(row.kind if row and row.kind != "same" else "", [line], "bold red")
+
+    def item(self, item: tuple[int, str] | None) -> Text:
+        return Text.assemble((f"[{item[0]}] ", "dim"), self.pieces(reveal(item[1]))) if item else Text()
+
+    def findings(self, label: str, findings: list[Finding]) -> Iterator[Text]:
+        yield from self.field(label, "\n".join(f"{wording.place(each)}  {each.message}".strip() for each in findings))
+
+    def field(self, label: str, value: str | None, style: str = "") -> Iterator[Text]:
+        if value:
+            yield from self.labelled(label, self.wrapped(self.text(value.rstrip("\n"), style)))
+
+    def labelled(self, label: str, rows: list[Text], style: str = "dim") -> Iterator[Text]:
+        for index, row in enumerate(rows):
+            yield Text.assemble(
+                ("" if index else f"  {label}", style), " " * (_GUTTER - (not index) * (len(label) + 2)), row
+            )
+
+    def indented(self, text: Text) -> Iterator[Text]:
+        return (Text("  ") + line for line in self.wrapped(text, self.width - 2))
+
+    def wrapped(self, text: Text, width: int = 0) -> list[Text]:
+        """The text folded, less its middle where that is too deep: a reproduction's last line matters most."""
+        lines = list(text.wrap(self.console, width or self.room, overflow="fold", tab_size=4))
+        if len(lines) <= self.depth + 1:
+            return lines
+        kept = self.depth // 2
+        return [*lines[:kept], self.text(f"… {len(lines) - 2 * kept} more lines", "dim"), *lines[-kept:]]
+
+    def fit(self, text: Text, width: int = 0) -> Text:
+        """The text on one line."""
+        line, width = Text(" ").join(text.split()), width or self.width
+        line.expand_tabs(4)
+        if line.cell_len > width:
+            ellipsis = self.text("…")
+            line.truncate(max(1, width - len(ellipsis)), overflow="crop")
+            line += ellipsis
+        return line
+
+    def pieces(self, pieces: list[Piece], style: str = "") -> Text:
+        return Text.assemble(*(self.text(piece.text, style or "dim" * piece.symbol) for piece in pieces))
+
+    def text(self, words: str, style: str = "") -> Text:
+        """The one way in for outside text: no escape codes, and nothing that the console cannot encode."""
+        words, encoding = printable(clip(words, 20_000)), self.console.encoding
+        if not encoding.startswith("utf"):
+            words = words.translate(str.maketrans(_ASCII)).encode(encoding, "backslashreplace").decode(encoding)
+        return Text.assemble((words, style))

@@ -1,0 +1,142 @@
+"""The words that the page and the terminal share."""
+
+from decimal import ROUND_DOWN, Decimal
+from typing import Literal
+
+from evenhand.result import Check, Criterion, Finding, Fix, Problem, Result, Section, Status, add_up
+
+Standing = Literal["full", "partial", "none", "waiting", "fault"]
+
+LABELS = {
+    Status.PASSED: "Passed",
+    Status.WRONG_ANSWER: "Wrong answer",
+    Status.UNMET: "Not met",
+    Status.EXCEPTION: "Threw an exception",
+    Status.MISSING: "Not found",
+    Status.COMPILE_ERROR: "Does not compile",
+    Status.EXITED: "Ended the program",
+    Status.CRASHED: "Crashed",
+    Status.CPU_LIMIT: "Ran too long",
+    Status.WALL_LIMIT: "Waited too long",
+    Status.MEMORY_LIMIT: "Used too much memory",
+    Status.THREAD_LIMIT: "Started too many threads",
+    Status.OUTPUT_LIMIT: "Printed too much",
+    Status.REPLY_LIMIT: "Returned too much data",
+    Status.BLOCKED: "Blocked",
+    Status.FAILED: "Not passed",
+    Status.GRADER_FAULT: "Grader fault",
+}
+
+
+def number(value: float | None) -> str:
+    """At most two decimals, rounded down so that nothing short of full marks reads as full marks."""
+    if value is None:
+        return "–"
+    return f"{Decimal(str(round(value, 9))).quantize(Decimal('0.01'), ROUND_DOWN).normalize():f}"
+
+
+def count(amount: float, noun: str) -> str:
+    return f"{number(amount)} {noun}{'' if amount == 1 else 's'}"
+
+
+def share(part: Result | Section | Criterion) -> float:
+    """The part of the points that was earned, from 0 to 1."""
+    if part.score is None:
+        return 0
+    if not part.max_score:
+        return 1 if standing(part) == "full" else 0
+    return min(1, max(0, part.score / part.max_score))
+
+
+def standing(part: Result | Section | Criterion) -> Standing:
+    criteria = [part] if isinstance(part, Criterion) else part.criteria
+    statuses = {check.status for criterion in criteria for check in criterion.checks}
+    if Status.GRADER_FAULT in statuses:
+        return "fault"
+    if part.score is None:
+        return "waiting"
+    if statuses <= {Status.PASSED}:
+        if part.score >= part.max_score:
+            return "full"
+        if any(each.unchecked or each.score is None for each in criteria):
+            return "waiting"
+    return "partial" if part.score > 0 else "none"
+
+
+def label(check: Check) -> str:
+    """How a check ended. A hidden one does not reveal its way of failing."""
+    discreet = check.hidden and check.status not in (Status.PASSED, Status.GRADER_FAULT)
+    return LABELS[Status.FAILED if discreet else check.status]
+
+
+def headline(result: Result) -> str:
+    if result.score is None:
+        return "This could not be scored"
+    if fixes := len(result.fixes()):
+        things = f"{count(fixes, 'thing')} to fix"
+        return f"Nearly there: {things}" if 0.8 <= share(result) < 1 else things
+    return "Full marks. Well done!" if result.score >= result.max_score else "Every check that ran has passed"
+
+
+def caveats(result: Result) -> list[str]:
+    """What the score does not say."""
+    said = []
+    if result.score is None:
+        said.append(
+            "The grader had a fault of its own. It is not your mistake, and it is not a zero. "
+            "Please tell your instructor."
+        )
+    if result.pending:
+        said.append(f"Pending: {count(result.pending, 'point')} that a person has yet to score.")
+    if result.unchecked:
+        said.append(f"This score covers the visible checks only: {count(result.unchecked, 'point')} not checked here.")
+    return said
+
+
+def protections_off(result: Result) -> str:
+    off = [name.replace("_", " ") for name, in_force in result.protections.items() if not in_force]
+    return f"Graded without some of the sandbox's protections: {', '.join(off)}." if off else ""
+
+
+def place(where: Finding | Check) -> str:
+    """`Card.java:12`, which editors and terminals can follow."""
+    if not where.file:
+        return ""
+    return f"{where.file}:{where.line}" if where.line else where.file
+
+
+def lead(fix: Fix) -> Check | None:
+    """The check that shows a fix best. A compile problem speaks for itself."""
+    return None if fix.problem else _clearest(fix)
+
+
+def fix_title(fix: Fix) -> str:
+    return problem_title(fix.problem) if fix.problem else _clearest(fix).title
+
+
+def problem_title(problem: Problem) -> str:
+    if not problem.file:
+        return "Something stops your code from running"
+    return f"An error {f'at line {problem.line} of' if problem.line else 'in'} {problem.file.rpartition('/')[2]}"
+
+
+def _clearest(fix: Fix) -> Check:
+    return next((check for _, check in fix.checks if not check.hidden), fix.checks[0][1])
+
+
+def stake(fix: Fix) -> str:
+    """What waits on a fix."""
+    if not fix.points:
+        return "No points wait on this"
+    checks = f", in {len(fix.checks)} checks" if len(fix.checks) > 1 else ""
+    return f"{count(fix.points, 'point')} {'waits' if fix.points == 1 else 'wait'} on this{checks}"
+
+
+def tally(result: Result) -> str:
+    checks = [check for criterion in result.criteria for check in criterion.checks]
+    return f"{sum(check.passed for check in checks)} of {count(len(checks), 'check')} passed"
+
+
+def still_open(part: Result | Section) -> float:
+    """The points that are neither earned nor lost: pending, or not checked."""
+    return add_up(each.max_score if each.manual and each.score is None else each.unchecked for each in part.criteria)
