@@ -1,0 +1,4 @@
+import java.util.*;
+
+public class GoFishHand extends ArrayList<Card> {
+}

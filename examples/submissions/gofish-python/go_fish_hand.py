@@ -1,0 +1,2 @@
+class GoFishHand(list):
+    pass

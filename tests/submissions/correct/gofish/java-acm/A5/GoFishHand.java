@@ -1,0 +1,7 @@
+import java.util.*;
+
+public class GoFishHand extends ArrayList<Card> {
+	public GoFishHand() {
+		super(7);
+	}
+}

@@ -1,0 +1,3 @@
+class GoFishHand(list):
+  def __str__(self):
+    return " ".join(map(str, self))

@@ -1,0 +1,4 @@
+from .cards import Card, Rank, Suit
+from .decks import Deck, GoFishHand
+
+__all__ = ["Card", "Deck", "GoFishHand", "Rank", "Suit"]
