@@ -3,5 +3,6 @@
 from evenhand.sandbox.budget import Budget
 from evenhand.sandbox.host import protections
 from evenhand.sandbox.process import Exchange, Process
+from evenhand.sandbox.trials import Trial, try_protections
 
-__all__ = ["Budget", "Exchange", "Process", "protections"]
+__all__ = ["Budget", "Exchange", "Process", "Trial", "protections", "try_protections"]

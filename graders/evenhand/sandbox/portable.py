@@ -69,7 +69,7 @@ class PortableChild(Child):
                 memory += member.memory_info().rss
         asleep = _ASLEEP_WHEN_BUSY if psutil.cpu_percent() > _BUSY_PERCENT else 1
         progressed, self._cpu = cpu > self._cpu, cpu
-        return Usage(cpu, memory, self.threads(), 0 if progressed else asleep)
+        return Usage(cpu, memory, self.threads(), 0 if progressed or not self._output.empty() else asleep)
 
     def kill(self) -> None:
         if sys.platform != "win32" or self.popen.poll() is None:

@@ -82,6 +82,8 @@ class LinuxChild(Child):
             awake = any(map(_wants_to_run, Path(f"/proc/{self.popen.pid}/task").iterdir()))
         except (psutil.Error, OSError):
             return None
+        # On a busy machine it may be asleep only because we have yet to attend to its pipes.
+        awake |= any(events & (select.POLLIN | select.POLLOUT) for _, events in self._poll.poll(0))
         return Usage(cpu.user + cpu.system, memory.rss - memory.shared, self.threads(), asleep=0 if awake else 1)
 
     def kill(self) -> None:
