@@ -30,6 +30,7 @@ def test_a_bomb_is_refused_however_it_is_wrapped(bomb):
     for files in (
         {"work.zip": bomb},
         {"work.jar": bomb},
+        {"work.jar": zipped({"A.java": CARD, "inner.jar": bomb})},
         {"work.zip": declaring(bomb, 10)},
         {"Good.java": CARD, "work.tgz": tarred({"inner.zip": bomb}, "gz")},
     ):

@@ -5,11 +5,14 @@ import unicodedata
 
 _COPY_MARK = re.compile(r"(?:-(\d{1,3})| ?\((\d{1,3})\)|-[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})$", re.IGNORECASE)
 _SUFFIX = re.compile(r"\.[a-z]{1,5}$", re.IGNORECASE)
+_ALREADY_CLEAN = re.compile(r"\w[\w .$-]*(?:/\w[\w .$-]*)*", re.ASCII)  # most paths, and far quicker to tell
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
 def clean_path(path: str) -> str:
     """`path` as a relative POSIX path with composed accents, no drive, no `..` and no control characters."""
+    if _ALREADY_CLEAN.fullmatch(path):
+        return path
     path = _UNPRINTABLE.sub("_", unicodedata.normalize("NFC", path)).replace("\\", "/")
     parts = (part for part in path.split("/") if part not in ("", ".", ".."))
     return "/".join(part.replace(":", "_") if part[1:2] == ":" else part for part in parts if part[1:] != ":")

@@ -150,7 +150,8 @@ class _Walk:
             obstacle = DAMAGED if code == errno.EINVAL else f"unreadable ({os.strerror(code)})"
         except LimitError as error:
             # A huge library is no reason to refuse the sources beside it.
-            if suffix != ".jar" and not isinstance(error, _TooLargeToHoldError):
+            is_library = suffix == ".jar" and not _in_jar(archives)
+            if not (is_library or isinstance(error, _TooLargeToHoldError)):
                 raise
             self.set_aside = error
             obstacle = "too large to be opened"
@@ -164,8 +165,7 @@ class _Walk:
     def _is_worth_opening(self, suffix: str, archives: _Archives) -> bool:
         if suffix in self.suffixes or suffix in ARCHIVE_SUFFIXES:
             return True
-        in_jar = bool(archives) and archives[-1].lower().endswith(".jar")
-        return suffix not in _NEVER_OPENED and not in_jar and not self.set_aside
+        return suffix not in _NEVER_OPENED and not _in_jar(archives) and not self.set_aside
 
     def _read(self, entry: Entry, stream: IO[bytes], archives: _Archives, on_disk: bool) -> None:
         head = stream.read(HEAD_BYTES)
@@ -224,6 +224,10 @@ class _Walk:
                 return None
             chunk = stream.read(MB)
         return content
+
+
+def _in_jar(archives: _Archives) -> bool:
+    return any(plain_suffix(path) == ".jar" for path in archives)
 
 
 def _libraries_last(entry: Entry) -> int:
