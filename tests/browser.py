@@ -5,7 +5,8 @@ import shutil
 import pytest
 
 
-@pytest.fixture(scope="session")
+# Not for the whole session: Playwright keeps an event loop running, which other tests should not meet.
+@pytest.fixture(scope="module")
 def browser():
     executable = shutil.which("chromium") or shutil.which("chromium-browser")
     if not executable:
@@ -17,7 +18,7 @@ def browser():
         chromium.close()
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="module")
 def _shared_context(browser):
     return browser.new_context(offline=True)
 

@@ -55,7 +55,8 @@ public class UnoCard extends Card {
 }
 """
 HOSTILE = (
-    "</pre></code></title><script>alert(1)</script><img src=x onerror=alert(2)>\"'&amp; {{ 7*7 }} [bold]x[/nope] :smile: "
+    "</pre></code></title><script>alert(1)</script><img src=x onerror=alert(2)>\"'&amp; {{ 7*7 }} "
+    "[bold]x[/nope] :smile: "
     "\x00\ud800\x1b[2J\x1b]0;t\x07\x9b\u202e\r♠漢" + "W" * 1500
 )
 

@@ -134,7 +134,8 @@ def _reveal(text: str, every_space: bool, legend: dict[str, str]) -> list[Piece]
 def _joined(pieces: list[Piece]) -> list[Piece]:
     joined: list[Piece] = []
     for symbol, run in groupby(pieces, lambda piece: piece.symbol):
-        joined += run if symbol else [Piece("".join(piece.text for piece in run))]
+        texts = [piece.text for piece in run]
+        joined += [Piece(text, symbol) for text in (texts if symbol else ["".join(texts)])]
     return joined
 
 

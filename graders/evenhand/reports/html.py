@@ -54,12 +54,13 @@ class _Links:
             self._remark(problem.file, problem.line, Remark("none", summary, self.anchor(problem)))
         for _, check in result.failures():
             fix = self.told_elsewhere(check)
-            if check.hidden or check.status is Status.GRADER_FAULT or (fix and wording.lead(fix) is not check):
+            if check.hidden or check.status is Status.GRADER_FAULT:
                 continue
-            target = self.fix_anchor(fix) if fix else self.anchor(check)
+            leads = fix is not None and wording.lead(fix) is check
+            target = "first" if leads else self.anchor(check)
             for finding in check.findings:
                 self._remark(finding.file, finding.line, Remark("partial", finding.message, target))
-            if not check.findings:
+            if not check.findings and (leads or not fix):
                 where = check if check.file or not check.trace else check.trace[0]
                 self._remark(where.file, where.line, Remark("none", check.message or check.title, target))
         for note in result.notes:

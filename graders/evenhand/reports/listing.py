@@ -100,4 +100,4 @@ def _lexer(language: str) -> Lexer:
 
 @cache
 def _css_class(token: _TokenType) -> str:
-    return next((name for family, name in _CSS_CLASSES if token in family), "")
+    return next((name for family, name in _CSS_CLASSES if family in token.split()), "")

@@ -18,7 +18,7 @@ _ASCII = {"█": "#", "░": "-", "·": "_", "↵": "\\n", "→": "\\t", "…": 
 _GUTTER, _BAR, _WIDEST = 12, 10, 110
 _OTHER_FIXES = 5
 _PIPED_HEIGHT, _LINES_FOR_THE_CALLER = 40, 2
-_UNCUT = 200
+_DEPTHS, _UNCUT = (14, 10, 6, 3), 200
 
 
 def print_summary(result: Result, console: Console, *, everything: bool = False) -> None:
@@ -28,10 +28,7 @@ def print_summary(result: Result, console: Console, *, everything: bool = False)
         lines = list(_Layout(result, console, _UNCUT).everything(fixes))
     else:
         height = max(console.height, 24) - _LINES_FOR_THE_CALLER if console.is_terminal else _PIPED_HEIGHT
-        for depth in (12, 6, 4, 2):
-            lines = _Layout(result, console, depth).one_screen(fixes, height)
-            if len(lines) <= height:
-                break
+        lines = next(filter(None, (_Layout(result, console, depth).one_screen(fixes, height) for depth in _DEPTHS)))
     for line in lines:
         line.rstrip()
     page = Text("\n").join(lines)
@@ -45,19 +42,27 @@ class _Layout:
         self.result, self.console, self.depth = result, console, depth
         self.width = max(30, min(console.width, _WIDEST))
         self.room = self.width - _GUTTER
+        self.roomy = depth >= _DEPTHS[0]
 
-    def one_screen(self, fixes: list[Fix], height: int) -> list[Text]:
-        lines, footer = list(self.score()), list(self.footer(list_notes=False))
-        if fixes:
-            lines += [Text(), self.heading("Fix this first", fixes[0]), *self.fix(fixes[0])]
-        if others := fixes[1:]:
-            spare = max(1, height - len(lines) - len(footer) - 1)
-            shown = len(others) if len(others) <= min(spare, _OTHER_FIXES) else min(spare - 1, _OTHER_FIXES)
-            rows = [self.one_line(fix) for fix in others[:shown]]
-            if rest := len(others) - shown:
-                rows.append(self.text(f"{'and ' * bool(shown)}{rest} more to fix", "dim"))
-            lines += [Text(), *self.labelled("Then", rows)]
-        return lines + footer
+    def one_screen(self, fixes: list[Fix], height: int) -> list[Text] | None:
+        """None where a shallower layout has to be tried."""
+        top, footer = list(self.score()), list(self.footer(list_notes=False))
+        if not fixes:
+            return top + footer
+        top += [Text(), self.heading("Fix this first", fixes[0])]
+        first, others = list(self.fix(fixes[0])), fixes[1:]
+        spare = height - len(top) - len(footer) - bool(others)
+        for_others = min(len(others), 3 if self.roomy else 1)
+        if len(first) + for_others > spare:
+            if self.depth != _DEPTHS[-1]:
+                return None
+            first = [*first[: max(3, spare - for_others - 1)], self.text("  … the report has the rest", "dim")]
+        spare = max(1, spare - len(first))
+        shown = len(others) if len(others) <= min(spare, _OTHER_FIXES) else min(spare - 1, _OTHER_FIXES)
+        rows = [self.one_line(fix) for fix in others[:shown]]
+        if rest := len(others) - shown:
+            rows.append(self.text(f"{'and ' * bool(shown)}{rest} more to fix", "dim"))
+        return [*top, *first, *[Text()] * bool(rows), *self.labelled("Then", rows), *footer]
 
     def everything(self, fixes: list[Fix]) -> Iterator[Text]:
         yield from self.score()
@@ -115,7 +120,7 @@ class _Layout:
             if (fault := next(faults, None)) and not fault.hidden:
                 yield from self.field("Our fault", fault.message or fault.title)
         if off := wording.protections_off(self.result):
-            yield from self.text(off, "dim").wrap(self.console, self.width)
+            yield from self.wrapped(self.text(off, "dim"), self.width)
 
     def heading(self, words: str, fix: Fix) -> Text:
         return self.fit(Text.assemble((words, "bold cyan"), f" ({wording.stake(fix).lower()})"))
@@ -184,7 +189,7 @@ class _Layout:
             legend = "".join(f"  {symbol} is {meaning}" for symbol, meaning in comparison.legend.items())
             pointer = Text.assemble(" " * before.cell_len, (carets, "bold red"), self.text(legend, "dim"))
             yield from self.labelled("", [self.fit(pointer, self.room)])
-            if self.depth > 4:
+            if self.roomy:
                 yield from self.field("", comparison.remark, "dim")
 
     def tail(self, side: Side, colour: str) -> Text:
@@ -227,8 +232,8 @@ class _Layout:
         lines = list(text.wrap(self.console, width or self.room, overflow="fold", tab_size=4))
         if len(lines) <= self.depth + 1:
             return lines
-        kept = self.depth // 2
-        return [*lines[:kept], self.text(f"… {len(lines) - 2 * kept} more lines", "dim"), *lines[-kept:]]
+        head, left_out = self.depth // 2, len(lines) - self.depth
+        return [*lines[:head], self.text(f"… {left_out} more lines", "dim"), *lines[head + left_out :]]
 
     def fit(self, text: Text, width: int = 0) -> Text:
         """The text on one line."""

@@ -74,7 +74,9 @@ def headline(result: Result) -> str:
         return "This could not be scored"
     if fixes := len(result.fixes()):
         things = f"{count(fixes, 'thing')} to fix"
-        return f"Nearly there: {things}" if 0.8 <= share(result) < 1 else things
+        if result.score >= result.max_score:
+            return f"Full marks, with {count(fixes, 'thing')} to look at"
+        return f"Nearly there: {things}" if share(result) >= 0.8 else things
     return "Full marks. Well done!" if result.score >= result.max_score else "Every check that ran has passed"
 
 

@@ -1,0 +1,107 @@
+import io
+import re
+
+import pytest
+from rich.cells import cell_len
+from rich.console import Console
+
+from evenhand.reports.terminal import print_summary
+from evenhand.result import Status
+from reports import results
+from reports.results import check, only
+
+STYLE = re.compile(r"\x1b\[[\d;]*m")
+
+
+def printed(result, *, everything=False, encoding="utf-8", width=80, environ=None, **options):
+    stream = io.TextIOWrapper(io.BytesIO(), encoding=encoding, newline="\n")
+    console = Console(file=stream, width=width, height=24, _environ=environ or {}, **options)
+    print_summary(result, console, everything=everything)
+    stream.seek(0)
+    return stream.read()
+
+
+def test_the_first_fix_is_told_in_full_and_the_others_in_a_line():
+    text = printed(results.partly_right())
+    assert "Score 40.75 / 50" in text
+    assert re.search(r"UnoCard +██████░░░░ +7/11", text)
+    assert "4 points wait on this" in text
+    assert '  Actual    "UnoCard:·1··Red"\n' + " " * 24 + "^" in text
+    assert text.count("new UnoCard(1") == 1
+    assert "Threw an exception: No card equals null. (+1)" in text
+    assert "NullPointerException" not in text
+
+
+def test_everything_tells_each_failed_check():
+    result = results.partly_right()
+    text = printed(result, everything=True)
+    assert all(each.title in text and each.message in text for _, each in result.failures())
+    assert re.search(r"missing +\[8\] UnoCard: 9 Red\n", text)
+    assert "m02/Card.java:15  Card.equals" in text
+
+
+def test_a_compile_problem_leads():
+    text = printed(results.not_compiling())
+    order = ["3.5 points wait", "m02/UnoCard.java:7", "return color", "';' expected", "semicolon", "Costly"]
+    assert sorted(order, key=text.index) == order
+
+
+def many_failures():
+    return only(*(check(f"Check {n}", Status.MISSING, reproduction="step();\n" * 50 + "last();") for n in range(60)))
+
+
+@pytest.mark.parametrize("make", [results.partly_right, results.hostile, many_failures])
+@pytest.mark.parametrize("width", [50, 80])
+def test_it_fits_one_screen(make, width):
+    lines = STYLE.sub("", printed(make(), width=width, force_terminal=True)).splitlines()
+    assert len(lines) <= 24
+    assert max(map(cell_len, lines)) <= width
+
+
+def test_what_is_left_out_is_counted():
+    text = printed(many_failures())
+    assert "and 54 more to fix" in text
+    assert re.search(r"… 37 more lines\n(.*step.*\n)+.*last\(\);", text)
+
+
+def test_the_pointer_stays_under_a_difference_far_along_a_line():
+    wrong = check("Long", Status.WRONG_ANSWER, expected="漢 " * 90 + "a end", actual="漢 " * 90 + "Z end")
+    actual, pointer = re.search(r"(  Actual.*)Z.*\n( *)\^", printed(only(wrong))).groups()
+    assert cell_len(actual) == len(pointer)
+
+
+def test_colour_is_for_terminals_that_want_it():
+    result, terminal = results.partly_right(), {"force_terminal": True, "color_system": "standard"}
+    assert "\x1b[" in printed(result, **terminal)
+    assert "\x1b" not in printed(result)
+    assert "\x1b" not in printed(result, environ={"NO_COLOR": "1"}, **terminal)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "ascii", "cp1252"])
+def test_hostile_text_stays_text(encoding):
+    result = results.hostile(results.HOSTILE[:200])
+    text = printed(result, everything=True, encoding=encoding, width=110, force_terminal=True, color_system="standard")
+    text = STYLE.sub("", text)
+    assert text.replace("\n", "").isprintable()
+    for literal in ("[bold]x[/nope]", ":smile:", "<U+001B>[2J", "<U+D800>"):
+        assert literal in text
+    assert ("♠" if encoding == "utf-8" else "\\u2660") in text
+
+
+@pytest.mark.parametrize("everything", [False, True])
+def test_an_incomplete_score_says_so_and_hidden_checks_keep_their_secrets(everything):
+    text = printed(results.incomplete(), everything=everything)
+    for said in ("Pending: 5 points", "covers the visible checks only", "Ties are noticed.", "protections: network"):
+        assert said in text
+    assert not re.search("SECRET|exception|Card.java", text)
+
+
+def test_our_fault_is_no_score():
+    text = printed(results.our_fault())
+    assert "No score" in text
+    assert "not your mistake" in text
+    assert "Fix this" not in text
+
+
+def test_full_marks():
+    assert "Score 1 / 1  Full marks" in printed(only(check("Fine")))
