@@ -15,3 +15,7 @@ class InputError(EvenhandError):
 
 class GraderError(EvenhandError):
     """The grader, a rubric's suite or the machine is at fault. This never becomes a score."""
+
+
+class RubricError(GraderError):
+    """A rubric, or its suite, has a mistake. Nobody can be graded until it is mended."""

@@ -1,5 +1,6 @@
 """The outcome of grading one submission. Every output is drawn from a `Result` alone."""
 
+import json
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -222,7 +223,8 @@ class Result(_Model):
         return sorted(fixes, key=_urgency)
 
     def to_json(self) -> str:
-        return self.model_dump_json(indent=1) + "\n"
+        text = json.dumps(self.model_dump(), indent=1, ensure_ascii=False)
+        return text.encode("utf-8", "replace").decode() + "\n"  # students' text may hold half a surrogate pair
 
 
 def _urgency(fix: Fix) -> tuple[bool, bool, float]:

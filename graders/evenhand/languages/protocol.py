@@ -40,6 +40,11 @@ class Language(Protocol):
     suffix: str  # ".java"
     archives: tuple[str, ...]  # the suffixes that count as its archive; the first is the usual one
     packages_are_folders: bool
+    typed: bool  # declared types are binding, and a field cannot become a property later
+    keywords: Mapping[bool | None, str]  # how it writes true, false and null
+
+    def warm_up(self) -> None:
+        """Start whatever `build` will need, without waiting for it."""
 
     def survey(self, file: File) -> Survey:
         """Look at a file without building it. This never fails."""

@@ -1,0 +1,133 @@
+"""The vocabulary of a suite. docs/authoring.md shows it at work."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from fractions import Fraction
+from typing import Any, NoReturn
+
+import pytest
+
+from evenhand.grading.driving.programs import Run
+from evenhand.grading.driving.proxies import ClassProxy, Instance, Method
+from evenhand.grading.driving.values import Described, Option, Snapshot
+from evenhand.grading.fault import UNSAID, Fault
+from evenhand.grading.work import Work
+from evenhand.languages.outline import Class, Member
+from evenhand.result import Finding, Status
+
+__all__ = [
+    "REPEATS",
+    "Fault",
+    "Option",
+    "Run",
+    "Snapshot",
+    "Work",
+    "criterion",
+    "fail",
+    "fields",
+    "hint",
+    "like",
+    "literals",
+    "note",
+    "outline",
+    "printed",
+    "reaches",
+    "run",
+    "runs",
+]
+
+# A fault that shows one time in five slips through this many tries less than once in a million: 0.8 ** 64.
+REPEATS = 64
+
+
+def criterion(id: str) -> pytest.MarkDecorator:
+    """Mark a test as a check for this criterion. Its docstring is its title."""
+    return pytest.mark.criterion(id)
+
+
+def fail(message: str, *, expected: Any = UNSAID, actual: Any = UNSAID, credit: float | Fraction = 0) -> NoReturn:
+    """Fail the check in your own words. `credit` is the share of its points that is earned all the same."""
+    if not 0 <= credit < 1:
+        raise ValueError(f"credit must be at least 0 and less than 1, not {credit}")
+    status = Status.UNMET if expected is UNSAID else Status.WRONG_ANSWER
+    raise Fault(message, status, expected, actual, credit=Fraction(credit).limit_denominator(10_000))
+
+
+@contextmanager
+def hint(text: str | None) -> Iterator[None]:
+    """Give this hint if the student's code runs in the block, but does the wrong thing."""
+    try:
+        yield
+    except AssertionError as error:
+        ran = not isinstance(error, Fault) or error.status not in (Status.MISSING, Status.COMPILE_ERROR, Status.BLOCKED)
+        if ran and not getattr(error, "hint", None):
+            vars(error)["hint"] = text
+        raise
+
+
+def note(work: Work, message: str) -> None:
+    """Tell the student something that costs nothing."""
+    work._driver.binding.program.notes.append(Finding(message=message))
+
+
+class like(Described):
+    """Equal to any text that the regular expression matches in full. The student is shown `example`."""
+
+    def __init__(self, example: str, pattern: str, flags: int = 0) -> None:
+        super().__init__(example)
+        self.pattern = re.compile(pattern, flags)
+
+    def __eq__(self, text: object) -> bool:
+        return isinstance(text, str) and self.pattern.fullmatch(text) is not None
+
+    def __repr__(self) -> str:
+        return f"like({self.words!r})"
+
+
+def printed(method: Method, *arguments: Any) -> str:
+    """Call a method and give what it printed, without the white space around it."""
+    method(*arguments)
+    return method._driver.calls[-1].printed.strip()
+
+
+def run(program: ClassProxy, *arguments: str, typed: str = "") -> Run:
+    """Run a program with these arguments and this input. Objects that were made before are gone afterwards."""
+    return next(runs(program, *arguments, typed=typed, most=1))
+
+
+def runs(program: ClassProxy, *arguments: str, typed: str = "", most: int = REPEATS, least: int = 1) -> Iterator[Run]:
+    """Many runs of a program that uses chance. They stop after `least` if it hangs, or is very slow."""
+    return program._programs.runs(program._bound, arguments, typed, most, least)
+
+
+def fields(target: Instance | ClassProxy) -> Snapshot:
+    """An object's fields, or a class's static ones, read without running the student's code."""
+    driver = target._driver
+    if isinstance(target, Instance):
+        return driver.snapshot({"on": driver.encode(target)}, target._class_name)
+    found = driver.require_class(target._bound)
+    return driver.snapshot({"class": found.id}, found.name)
+
+
+def outline(target: ClassProxy, member: str | None = None) -> Any:
+    """The student's declaration of a class, or of one of its declared members."""
+    found: Class = target._driver.require_class(target._bound)
+    if member is None:
+        return found
+    bound = target._bound.named(member)[0]
+    if bound.member is None:
+        raise target._driver.missing(bound, target._bound)
+    return bound.member
+
+
+def reaches(target: ClassProxy, member: str) -> list[Member]:
+    """A declared member, and all of the student's members that it may call."""
+    return target._driver.binding.reached_from(outline(target, member))
+
+
+def literals(work: Work) -> frozenset[str | int]:
+    """The strings, characters and integers that are written in the student's code."""
+    return work._driver.binding.program.literals
+
+

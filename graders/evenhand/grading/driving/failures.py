@@ -1,0 +1,75 @@
+"""What an agent's bad news means for the student. Its words are untrusted, so all is checked and trimmed."""
+
+from typing import Any
+
+from evenhand.errors import GraderError
+from evenhand.grading.driving.record import Call
+from evenhand.grading.fault import Fault
+from evenhand.languages.outline import Program
+from evenhand.result import Finding, Problem, Status
+from evenhand.rubric.model import Limits
+
+_STOPS = {
+    Status.EXITED: "ended the whole program. A method should return to its caller instead.",
+    Status.CRASHED: "crashed the program.",
+    Status.CPU_LIMIT: "did not finish in time (the limit is {cpu_seconds:g} s of work). Look for a loop that never ends.",
+    Status.WALL_LIMIT: "waited too long (the limit is {wall_seconds:g} s). Look for a sleep, or a wait that never ends.",
+    Status.MEMORY_LIMIT: "used more than {memory_mb} MB of memory. Look for a loop that keeps adding to something.",
+    Status.THREAD_LIMIT: "started more than {threads} threads.",
+    Status.OUTPUT_LIMIT: "printed more than {output_mb:g} MB. Look for a loop that never ends.",
+    Status.REPLY_LIMIT: "gave an answer of more than {reply_mb:g} MB.",
+}
+_KINDS = {
+    "exit": Status.EXITED,
+    "memory": Status.MEMORY_LIMIT,
+    "threads": Status.THREAD_LIMIT,
+    "reply": Status.REPLY_LIMIT,
+}
+
+
+def fault_of_stop(status: Status, call: Call, limits: Limits) -> Fault:
+    message = f"{call.label} {_STOPS[status].format(**dict(limits))}"
+    return Fault(message, status, cause=f"{call.label} stops", place=place_of(call), printed=call.printed)
+
+
+def unreadable_reply(label: str) -> Fault:
+    return Fault(f"{label} garbled the answer on its way to the grader.", Status.CRASHED, cause="garbled")
+
+
+def does_not_compile(label: str, problem: Problem) -> Fault:
+    where = f" at {problem.file}, line {problem.line}" if problem.file and problem.line else ""
+    message = f"{label} cannot run until the error{where} is fixed."
+    return Fault(message, Status.COMPILE_ERROR, cause=problem.cause, place=problem, calls=())
+
+
+def place_of(call: Call) -> Finding | None:
+    return Finding(message=call.label, file=call.member.file, line=call.member.line) if call.member else None
+
+
+def fault_of_error(error: dict[str, Any], call: Call, program: Program, limits: Limits) -> Fault:
+    kind, words = error["kind"], str(error.get("message") or "")[:500]
+    paths = {file.path for file in program.files}
+    trace = [
+        Finding(message=str(frame["function"])[:100], file=frame["file"], line=frame["line"])
+        for frame in (error.get("trace") or [])[:12]
+        if frame["file"] in paths
+    ]
+    problem = next((each for each in program.problems if each.cause == error.get("cause")), None)
+    if kind == "fault":
+        raise GraderError(f"The agent went wrong in {call.label}: {words}")
+    if kind in _KINDS:
+        fault = fault_of_stop(_KINDS[kind], call, limits)
+    elif kind == "broken" and problem:
+        fault = does_not_compile(call.label, problem)
+    elif kind == "missing":
+        fault = Fault(f"{call.label} cannot be used: {words}", Status.MISSING, cause=f"{call.label} is missing")
+    elif kind == "mismatch":
+        fault = Fault(f"{call.label} does not take the arguments that the task gives it: {words}", Status.MISSING)
+    else:
+        thrown = ": ".join(filter(None, (str(error.get("type") or "an error")[:100], words)))
+        fault = Fault(f"{call.label} threw {thrown}", Status.EXCEPTION, family=list(map(str, error.get("family", ()))))
+        fault.cause = f"thrown at {trace[0].file}:{trace[0].line}" if trace else f"{call.label} throws"
+    if fault.status is not Status.COMPILE_ERROR:
+        fault.trace, fault.place = trace, trace[0] if trace else place_of(call)
+    fault.printed = call.printed
+    return fault

@@ -1,0 +1,79 @@
+"""Running a student's program, and remembering the runs so that several checks can read them."""
+
+import time
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, NoReturn
+
+from evenhand.grading.driving.driver import Driver
+from evenhand.grading.driving.record import Call
+from evenhand.grading.driving.values import Described
+from evenhand.grading.fault import Fault
+from evenhand.grading.matching.binding import BoundClass
+from evenhand.result import Status
+
+# Repeats only make a rare fault show. A program that hangs or pauses is not run for ever on that account.
+_MOST_LIMITS_MET = 2
+_MOST_SECONDS = 15
+
+
+@dataclass(frozen=True)
+class Run:
+    """One run of a program."""
+
+    text: str  # what it printed, even if it died
+    fault: Fault | None  # why it stopped early
+    call: Call = field(repr=False)
+
+    def lacks(self, what: str) -> NoReturn:
+        """Fail for want of `what` in the output. If the program stopped early, that is the reason given."""
+        if self.fault and self.fault.status is Status.EXITED and not self.fault.trace[1:]:
+            raise Fault(f"The program ended before it printed {what}.", expected=Described(what), place=self.fault.place)
+        if self.fault:
+            raise replace(self.fault, message=f"{self.fault.message} So the program did not print {what}.")
+        raise Fault(f"The program did not print {what}.", expected=Described(what), actual=Described("not in the output"))
+
+
+class Programs:
+    def __init__(self, driver: Driver) -> None:
+        self._driver = driver
+        self._runs: dict[tuple[str, tuple[str, ...], str], list[Run]] = {}
+        self._seconds = 0.0
+
+    @property
+    def first(self) -> Run | None:
+        return next((runs[0] for runs in self._runs.values() if runs), None)
+
+    def runs(self, bound: BoundClass, arguments: Sequence[str], typed: str, most: int, least: int) -> Iterator[Run]:
+        runs = self._runs.setdefault((bound.name, tuple(arguments), typed), [])
+        for index in range(most):
+            if index == len(runs):
+                limits_met = sum(run.fault is not None and run.fault.status.is_limit for run in runs)
+                if index >= least and (limits_met >= _MOST_LIMITS_MET or self._seconds > _MOST_SECONDS):
+                    break
+                runs.append(self._run(bound, arguments, typed, watch=not runs))
+            self._driver.focus = runs[index].call
+            yield runs[index]
+
+    def _run(self, bound: BoundClass, arguments: Sequence[str], typed: str, *, watch: bool) -> Run:
+        driver = self._driver
+        found = driver.require_class(bound)
+        if not found.runnable:
+            raise Fault(f"{found.name} has no main program yet.", Status.MISSING, cause="no main", calls=())
+        request: dict[str, Any] = {"op": "main", "class": found.id, "args": list(arguments)}
+        if typed:
+            request["input"] = typed
+        if watch and driver.binding.rubric.choices:
+            request["watch"] = [each.found.id for each in driver.binding.classes.values() if each.found]
+        main = next((each for each in found.members if each.plain_name == "main"), None)
+        call = Call(request, f"{found.name}'s main", main)
+        began = time.monotonic()
+        driver.reset()
+        fault = None
+        try:
+            driver.ask(call)
+        except Fault as stopped:
+            fault = stopped
+        driver.reset()
+        self._seconds += time.monotonic() - began
+        return Run(call.printed, fault, call)

@@ -1,0 +1,19 @@
+"""One call of the student's code, remembered so that a failure can be reproduced."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from evenhand.languages.outline import Member
+
+
+@dataclass(eq=False)
+class Call:
+    request: dict[str, Any]
+    label: str  # what to call it in a message: "Deck.remove"
+    member: Member | None = None
+    is_query: bool = True
+    returns: bool = True
+    value: Any = None
+    printed: str = ""
+    seen: Any = None  # the constructor calls that a watched program made
+    failed: bool = False

@@ -1,0 +1,50 @@
+"""The values that checks hold, beside Python's own."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any, Self
+
+from evenhand.rubric.names import words
+
+
+class Option(str):
+    """A value of the student's enum, or of a choice in whatever form the student takes it. It equals its name."""
+
+    wire: Any
+    spellings: tuple[str, ...]
+    value: Any = None  # what it is at run time, where a constant stands in for an enum's value
+
+    def __new__(cls, name: str, wire: Any, spellings: Sequence[str] = ()) -> Self:
+        option = super().__new__(cls, name)
+        option.wire, option.spellings = wire, tuple(dict.fromkeys(spellings or [name]))
+        return option
+
+
+class Constant(int):
+    """The student's own named integer, which a reproduction shows by its name."""
+
+    wire: Any
+
+    def __new__(cls, value: int, wire: Any) -> Self:
+        constant = super().__new__(cls, value)
+        constant.wire = wire
+        return constant
+
+
+@dataclass(eq=False)
+class Snapshot:
+    """An object's fields, read without running the student's code."""
+
+    type: str  # the declared name where it has one; qualified for a library's class
+    is_students: bool = False
+    fields: dict[str, Any] = field(default_factory=dict, repr=False)  # by declared name where there is one
+
+    def __getitem__(self, name: str) -> Any:
+        return next(iter([value for key, value in self.fields.items() if words(key) == words(name)]), None)
+
+
+@dataclass(eq=False)
+class Described:
+    """An expectation in words, where no one value is the right one."""
+
+    words: str

@@ -1,0 +1,81 @@
+"""Which assignment an upload answers, and in which language."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from evenhand.errors import InputError
+from evenhand.intake import Upload
+from evenhand.languages import SUFFIXES, language_named
+from evenhand.languages.protocol import Language
+from evenhand.languages.selection import Candidates, Selection
+from evenhand.rubric.course import Assignment, Course
+from evenhand.rubric.names import words
+
+
+@dataclass(frozen=True)
+class Submission:
+    upload: Upload
+    assignment: Assignment
+    language: Language
+    selection: Selection
+    resembles: Assignment | None = None  # another assignment, which the files fit better
+
+
+@dataclass(frozen=True)
+class _Reading:
+    assignment: Assignment
+    candidates: Candidates
+    selection: Selection
+
+    @property
+    def fit(self) -> float:
+        """From 0 to 1: how many of the declared classes there are and, to tell a shared class name, of its members."""
+        classes = self.assignment.rubric.classes
+        names = {words(member.name) for each in classes.values() for member in each.members}
+        used = {words(name) for file in self.selection.files for name in self.candidates.surveys[file].mentions}
+        return (len(self.selection.found) / len(classes) + len(names & used) / max(1, len(names))) / 2
+
+
+def identify(upload: Upload, course: Course, assignment: Assignment | None, language: str | None) -> Submission:
+    """Settle what was not given. Raises InputError where there is nothing to grade, or no way to tell."""
+    assignments = [assignment] if assignment else course.assignments
+    allowed = [name for name in SUFFIXES if any(name in each.rubric.languages for each in assignments)]
+    if language is not None and language not in allowed:
+        raise InputError(f"The language must be {' or '.join(allowed)}, not '{language}'.")
+    wanted = [language] if language else allowed
+    present = [name for name in wanted if any(file.plain_name.endswith(SUFFIXES[name]) for file in upload.files)]
+    if not present:
+        suffixes = " or ".join(SUFFIXES[name] for name in wanted)
+        raise InputError(
+            f"There is nothing to grade in {upload.name}. Found: {upload.describe()}. "
+            f"Hand in the {suffixes} source files, in a folder or a zip."
+        )
+    candidates = [Candidates(upload, language_named(name)) for name in present]
+    best, *others = _readings(assignments, candidates)
+    if rivals := [each for each in others if each.fit >= best.fit * 0.8 and (best.fit or not assignment)]:
+        raise _unclear(upload, [best, *rivals])
+    if not assignment and not best.fit:
+        raise _unclear(upload, [best])
+    resembles = None
+    if assignment and len(best.selection.found) * 2 <= len(assignment.rubric.classes):
+        other = _readings(course.assignments, candidates)[0]
+        resembles = other.assignment if other.fit > max(best.fit, 0.5) else None
+    return Submission(upload, best.assignment, best.candidates.language, best.selection, resembles)
+
+
+def _readings(assignments: Sequence[Assignment], candidates: Sequence[Candidates]) -> list[_Reading]:
+    readings = [
+        _Reading(assignment, each, each.select(assignment.rubric))
+        for assignment in assignments
+        for each in candidates
+        if each.language.name in assignment.rubric.languages
+    ]
+    return sorted(readings, key=lambda reading: -reading.fit) if len(readings) > 1 else readings
+
+
+def _unclear(upload: Upload, readings: Sequence[_Reading]) -> InputError:
+    assignments = list(dict.fromkeys(each.assignment.name for each in readings))
+    if len(assignments) > 1 or not readings[0].fit:
+        return InputError(f"Cannot tell which assignment {upload.name} is for. Name it with -a: {', '.join(assignments)}.")
+    languages = " or ".join(each.candidates.language.name for each in readings)
+    return InputError(f"{upload.name} holds the work in more than one language. Choose with --language: {languages}.")

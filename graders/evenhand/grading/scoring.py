@@ -1,0 +1,62 @@
+"""From the outcomes of tests to points. All sums are exact, and a share is never rounded up."""
+
+import math
+from collections.abc import Sequence
+from fractions import Fraction
+
+from evenhand.grading.suite.checklist import Entry
+from evenhand.grading.suite.running import Outcome
+from evenhand.result import Check, Criterion, Section, Status, add_up
+from evenhand.rubric.model import Rubric, RubricCriterion
+
+
+def score_sections(rubric: Rubric, outcomes: Sequence[Outcome]) -> list[Section]:
+    cases: dict[Entry, list[Outcome]] = {}
+    for outcome in outcomes:
+        cases.setdefault(outcome.entry, []).append(outcome)
+    sections = []
+    for section in rubric.sections:
+        criteria = [_criterion(each, rubric, cases) for each in section.criteria]
+        scores = [each.score for each in criteria]
+        score = add_up(scores) if any(each is not None for each in scores) else None
+        sections.append(Section(id=section.id, title=section.title, score=score, max_score=section.points, criteria=criteria))
+    return sections
+
+
+def _criterion(declared: RubricCriterion, rubric: Rubric, cases: dict[Entry, list[Outcome]]) -> Criterion:
+    order = list(declared.shares)
+    entries = sorted((each for each in cases if each.criterion == declared.id), key=lambda each: order.index(each.name) if order else 0)
+    checks = [_check(each, cases[each], declared, rubric) for each in entries]
+    is_scored = bool(checks) and all(each.score is not None for each in checks)
+    return Criterion(
+        id=declared.id,
+        title=declared.title,
+        score=add_up(each.score for each in checks) if is_scored else None,
+        max_score=declared.points,
+        checks=checks,
+        manual=declared.manual,
+        unchecked=0 if declared.manual else declared.points - sum(each.points for each in entries),
+    )
+
+
+def _check(entry: Entry, cases: list[Outcome], declared: RubricCriterion, rubric: Rubric) -> Check:
+    credits = [each.credit for each in cases if each.credit is not None]
+    is_scored = len(credits) == len(cases)
+    failures = [each for each in cases if each.fields.get("status", Status.PASSED) != Status.PASSED]
+    fields = dict(min(failures, key=lambda each: each.credit is not None).fields if failures else cases[0].fields)
+    if failures and is_scored and fields["status"] not in (Status.COMPILE_ERROR, Status.MISSING, Status.BLOCKED):
+        fields["hint"] = fields["hint"] or declared.hint
+    is_secret = entry.hidden and rubric.reveal == "title"
+    if entry.hidden and failures and is_scored and rubric.reveal != "everything":
+        fields = {"status": Status.FAILED} if is_secret else {key: fields[key] for key in ("status", "message", "hint")}
+    elif entry.hidden and not is_scored:
+        fields["message"] = "This check could not run. `evenhand verify`, or pytest, can tell its author why."
+    earned = entry.points * sum(credits, Fraction(0)) / len(cases)
+    return Check(
+        id=f"{entry.criterion}.{entry.name}",
+        title=entry.title,
+        score=math.floor(earned * 100) / 100 if is_scored else None,
+        max_score=entry.points,
+        hidden=is_secret,
+        **fields,
+    )

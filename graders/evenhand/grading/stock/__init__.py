@@ -1,0 +1,30 @@
+"""The checks that follow from the declared interface, so that an author declares them rather than writes them."""
+
+from collections.abc import Callable
+
+from evenhand.grading.stock import packaging, structure, style
+from evenhand.grading.work import Work
+from evenhand.rubric.model import Stock
+
+_CHECKS: dict[str, tuple[Callable[[Work, Stock], None], str]] = {
+    "classes": (structure.classes, "Every class that the task names is there."),
+    "interface": (structure.interface, "{of} has the members that the task gives it."),
+    "values": (structure.values, "{of} is an enum with exactly the task's values."),
+    "public": (structure.public, "{of} is public."),
+    "private_state": (structure.private_state, "{of} keeps its data to itself."),
+    "calls_super": (structure.calls_super, "{of} builds on its superclass."),
+    "doc_comments": (style.doc_comments, "Classes and public members have doc comments."),
+    "conventions": (style.conventions, "The code keeps the conventions of its language."),
+    "package": (packaging.package, "The classes are in the right package."),
+    "archive": (packaging.archive, "An archive holds all the source files."),
+}
+
+
+def as_test(stock: Stock) -> Callable[[Work], None]:
+    check, title = _CHECKS[stock.check]
+
+    def test(work: Work) -> None:
+        check(work, stock)
+
+    test.__doc__ = stock.title or title.format(of=stock.of)
+    return test

@@ -1,0 +1,137 @@
+"""Stock checks on classes and their members."""
+
+from collections.abc import Iterator
+
+from evenhand.grading.driving.failures import does_not_compile
+from evenhand.grading.fault import Fault
+from evenhand.grading.matching.binding import BoundClass
+from evenhand.grading.matching.differences import (
+    class_differences,
+    extra_members,
+    is_absent,
+    member_differences,
+    values_of,
+)
+from evenhand.grading.matching.members import has_setter
+from evenhand.grading.stock.findings import at, demand_none
+from evenhand.grading.work import Work
+from evenhand.languages.outline import CONSTRUCTOR, Class, Member
+from evenhand.result import Finding, Status
+from evenhand.rubric.model import Stock
+from evenhand.rubric.names import subject
+
+
+def classes(work: Work, stock: Stock) -> None:
+    findings = []
+    for name, bound in work._driver.binding.classes.items():
+        if bound.found is None:
+            findings.append(Finding(message=f"There is no {name} yet."))
+        elif bound.declared.kind == "program" and bound.is_misnamed:
+            findings.append(at(bound.found, f"The main program should be in {name}, not in {bound.found.name}."))
+        elif bound.declared.kind == "program" and not bound.found.runnable:
+            findings.append(at(bound.found, f"{bound.found.name} has no main program yet."))
+    demand_none(findings, "Some of the task's classes are not there.")
+
+
+def interface(work: Work, stock: Stock) -> None:
+    """All or nothing: the members and, unless only some `members` are asked about, the class's own declaration."""
+    driver, binding = work._driver, work._driver.binding
+    owner, found = _class_of(work, stock)
+    if found.flawed and not stock.members:
+        raise does_not_compile(found.name, found.flawed)
+    whole = not stock.members or any(each.kind == "constructor" for each in owner.declared.members if each.name in stock.members)
+    findings = [at(found, f"{found.name} {each}.") for each in class_differences(owner, binding) if whole]
+    absent = []
+    for bound in owner.own_members:
+        if stock.members and bound.declared.name not in stock.members:
+            continue
+        if is_absent(bound, owner, binding):
+            absent.append(driver.missing(bound, owner))
+            findings.append(at(found, absent[-1].message))
+        elif bound.member:
+            label = driver.label(bound, found)
+            findings += [at(bound.member, f"{label} {each}.") for each in member_differences(bound, owner, binding)]
+    for member in extra_members(owner, binding) if whole else ():
+        what = f"A second constructor of {found.name}" if member.kind == "constructor" else f"{found.name}.{member.name}"
+        way_out = "Remove it, or make it a constant." if member.kind == "field" else "Remove it, or make it private."
+        findings.append(at(member, f"{what} is not one of the task's members. {way_out}"))
+    if len(findings) == len(absent) == 1:
+        raise absent[0]
+    demand_none(findings, f"{found.name} differs from the task in {len(findings)} ways.")
+
+
+def values(work: Work, stock: Stock) -> None:
+    owner, found = _class_of(work, stock)
+    work._driver.require_class(owner)
+    names = {each.name: each for each in values_of(found)}
+    findings = [at(found, f"{found.name} should be an enum.")] * (found.kind != "enum")
+    findings += [at(found, f"{found.name} should be named {owner.name}.")] * owner.is_misnamed
+    findings += [at(found, f"{found.name} has no {name}.") for name in owner.declared.values if name not in names]
+    findings += [at(each, f"{name} is not one of the task's values.") for name, each in names.items() if name not in owner.declared.values]
+    demand_none(findings, f"{owner.name} should have exactly these values: {', '.join(owner.declared.values)}.")
+
+
+def public(work: Work, stock: Stock) -> None:
+    _, found = _class_of(work, stock)
+    demand_none([] if found.public else [at(found, f"{found.name} should be public.")], "")
+
+
+def private_state(work: Work, stock: Stock) -> None:
+    owner, found = _class_of(work, stock)
+    members = [each for owned in owner.lineage for each in owned.members]
+    if not any(each.kind == "field" for each in members):
+        raise Fault(f"{found.name} has no data yet.", Status.MISSING, place=at(found, found.name), calls=())
+    advice = "" if work._driver.binding.language.typed else " Begin its name with an underscore."
+    open_levels = ("public",) if stock.level == "not_public" else ("public", "protected", "package")
+    findings = []
+    for member in members:
+        if member.visibility not in open_levels or (stock.level == "unchangeable" and _may_be_open(member, owner)):
+            continue
+        if member.kind == "field":
+            findings.append(at(member, f"{found.name}.{member.name} should be private.{advice}"))
+        elif member.kind == "property" and not member.final:
+            findings.append(at(member, f"{found.name}.{member.name} has a setter, so anyone can change it."))
+    if stock.level == "unchangeable":
+        findings += _setters(owner, found, members)
+    demand_none(findings, f"Other classes can reach {found.name}'s data.")
+
+
+def _may_be_open(member: Member, owner: BoundClass) -> bool:
+    """It cannot be changed, or it is meant to be, or it is a constant, which another check judges."""
+    names = {member.plain_name} | {each.declared.name for each in owner.members if each.member is member}
+    is_constant = any(each.member is member and each.declared.kind == "constant" for each in owner.members)
+    return member.final or is_constant or any(has_setter(owner.declared.members, name) for name in names)
+
+
+def _setters(owner: BoundClass, found: Class, members: list[Member]) -> Iterator[Finding]:
+    declared = {each.member for each in owner.members}
+    guarded = {
+        each.member.plain_name
+        for each in owner.members
+        if each.member and each.declared.kind == "field" and not has_setter(owner.declared.members, each.declared.name)
+    }
+    for member in members:
+        if member.kind == "method" and member.visibility != "private" and member not in declared and not member.customary:
+            for name in sorted(member.assigns & guarded):
+                yield at(member, f"{found.name}.{member.name} lets anyone change the {' '.join(subject(name))}.")
+
+
+def calls_super(work: Work, stock: Stock) -> None:
+    driver = work._driver
+    owner, found = _class_of(work, stock)
+    bound = owner.named((stock.of or "").partition(".")[2])[0]
+    if bound.member is None or is_absent(bound, owner, driver.binding):
+        raise driver.missing(bound, owner)
+    inherited = {each.member.plain_name for other in driver.binding.classes.values() for each in other.named(bound.declared.name) if each.member}
+    wanted = {CONSTRUCTOR} if bound.declared.kind == "constructor" else inherited | {"repr"} if "toString" in inherited else inherited
+    if not any(each.super_calls & wanted for each in driver.binding.reached_from(bound.member, [found])):
+        if bound.member.broken:
+            raise does_not_compile(driver.label(bound, found), bound.member.broken)
+        what = "hand its arguments up to" if bound.declared.kind == "constructor" else "call the version in"
+        demand_none([at(bound.member, f"{driver.label(bound, found)} should {what} its superclass.")], "")
+
+
+def _class_of(work: Work, stock: Stock) -> tuple[BoundClass, Class]:
+    owner = work._driver.binding.classes[(stock.of or "").partition(".")[0]]
+    # A class that does not compile can often still be read.
+    return owner, owner.found if owner.found and owner.found.members else work._driver.require_class(owner)

@@ -1,0 +1,26 @@
+"""Stock checks on doc comments and conventions."""
+
+from fractions import Fraction
+
+from evenhand.grading.stock.findings import demand_none, require_some_work
+from evenhand.grading.work import Work
+from evenhand.rubric.model import Stock
+
+
+def doc_comments(work: Work, stock: Stock) -> None:
+    require_some_work(work._driver.binding.program.classes)
+    documented = work._style.documented
+    findings = [finding for _, finding in documented if finding]
+    if findings:
+        credit = sum((credit for credit, _ in documented), Fraction(0)) / len(documented)
+        demand_none(findings, f"{len(findings)} of {len(documented)} doc comments are missing or incomplete.", credit=credit)
+
+
+def conventions(work: Work, stock: Stock) -> None:
+    """Each rule has an equal share."""
+    require_some_work(work._driver.binding.program.classes)
+    style = work._driver.binding.rubric.style
+    broken = [found for rule in style.rules if len(found := work._style.breaches.get(rule, [])) > style.tolerance]
+    findings = [finding for found in broken for finding in found]
+    credit = 1 - Fraction(len(broken), len(style.rules))
+    demand_none(findings, f"{len(findings)} places depart from the conventions.", credit=credit)

@@ -1,0 +1,1 @@
+"""Runs a rubric's suite under real pytest."""

@@ -1,0 +1,82 @@
+"""The pytest plugin behind every suite: the `work` fixture, the stock checks, and fresh state for each check."""
+
+import re
+from collections.abc import Generator
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+import pytest
+
+from evenhand.grading.fault import Fault
+from evenhand.grading.stock import as_test
+from evenhand.grading.suite.feedback import Comparison, describe, fault_of_assertion
+from evenhand.grading.work import Work
+from evenhand.rubric.course import RUBRIC_FILE, Assignment
+
+
+class StockChecks(pytest.Module):
+    """`rubric.toml`, collected as if it were a module with a test for each stock check."""
+
+    assignment: Assignment
+
+    def _getobj(self) -> ModuleType:
+        module = ModuleType(f"{self.assignment.name}_stock")
+        for criterion in self.assignment.rubric.criteria.values():
+            for stock in criterion.stock:
+                name = re.sub(r"\W", "_", f"test_{criterion.id}_{stock.name}")
+                setattr(module, name, pytest.mark.criterion(criterion.id, stock=stock.name)(as_test(stock)))
+        return module
+
+
+class SuitePlugin:
+    """What grading and plain pytest have in common. Each of them adds the `work` fixture."""
+
+    def __init__(self) -> None:
+        self.current: Work | None = None
+        self._comparison: Comparison | None = None
+
+    def assignment_in(self, folder: Path) -> Assignment:
+        return Assignment(folder)
+
+    def pytest_configure(self, config: pytest.Config) -> None:
+        config.addinivalue_line("markers", "criterion(id): the criterion of rubric.toml that a check serves")
+
+    def pytest_collect_file(self, file_path: Path, parent: pytest.Collector) -> pytest.Module | None:
+        if file_path.name != RUBRIC_FILE:
+            return None
+        checks = StockChecks.from_parent(parent, path=file_path)
+        checks.assignment = self.assignment_in(file_path.parent)
+        return checks
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_runtest_setup(self) -> None:
+        self._reset()
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_fixture_setup(self, fixturedef: pytest.FixtureDef[Any]) -> Generator[None, Any, Any]:
+        value = yield
+        if fixturedef.scope != "function":
+            self._reset()  # a shared fixture may keep what it learnt, but nothing that it made
+        return value
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_assertrepr_compare(self, op: str, left: object, right: object) -> None:
+        self._comparison = op, left, right
+
+    def fault_in(self, error: BaseException) -> Fault | None:
+        """The student's fault behind `error`, or None if it is not the student's."""
+        if isinstance(error, Fault):
+            return error
+        if self.current and isinstance(error, AssertionError | pytest.fail.Exception):
+            return fault_of_assertion(error, self._comparison, self.current._driver)
+        return None
+
+    def describe(self, fault: Fault, call: pytest.CallInfo[None]) -> dict[str, Any]:
+        assert self.current
+        return describe(fault, self.current._driver, blocked=call.when == "setup")
+
+    def _reset(self) -> None:
+        self._comparison = None
+        if self.current:
+            self.current._driver.reset()

@@ -1,0 +1,76 @@
+"""A submission, built and ready to be checked: what a suite knows as `work`."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cached_property
+from typing import Any
+
+from evenhand.grading.driving.agent import Agent
+from evenhand.grading.driving.driver import Driver
+from evenhand.grading.driving.options import Options, choice_options, enum_options
+from evenhand.grading.driving.programs import Programs
+from evenhand.grading.driving.proxies import ClassProxy, Instance
+from evenhand.grading.driving.values import Option
+from evenhand.grading.fault import Fault
+from evenhand.grading.identify import Submission
+from evenhand.grading.matching.binding import Binding
+from evenhand.languages.protocol import Style
+
+
+class Work:
+    """Each declared class, enum and choice is an attribute. The engine's own attributes begin with `_`."""
+
+    def __init__(self, submission: Submission, driver: Driver) -> None:
+        self._submission = submission
+        self._driver = driver
+        self._programs = Programs(driver)
+        self._names: dict[str, ClassProxy | Options] = {}
+        binding = driver.binding
+        for name, bound in binding.classes.items():
+            is_enum = bound.declared.kind == "enum"
+            self._names[name] = self._learn(name, bound.declared.values) if is_enum else ClassProxy(driver, self._programs, bound)
+        for name, spellings in binding.rubric.choices.items():
+            self._names[name] = self._learn(name, tuple(spellings))
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("_") or name not in self._names:
+            raise AttributeError(f"The rubric declares no class or choice {name}.")
+        return self._names[name]
+
+    def __repr__(self) -> str:
+        return f"<work {self._submission.upload.name}>"
+
+    @cached_property
+    def _style(self) -> Style:
+        binding = self._driver.binding
+        members = [member for each in binding.rubric.classes.values() for member in each.members]
+        names = [name for each in members for name in (each.name, *(name for _, name in each.parameters))]
+        return binding.language.review(binding.program, {*binding.rubric.style.allowed_names, *binding.classes, *names})
+
+    def _learn(self, name: str, declared: tuple[str, ...]) -> Options:
+        driver = self._driver
+        options: list[Option] | Fault
+        try:
+            if name in driver.binding.classes:
+                options = driver.known[name] = enum_options(driver, driver.binding.classes[name])
+            else:
+                options = driver.known[name] = choice_options(driver, self._programs, name)
+        except Fault as fault:
+            options = fault
+        driver.reset()
+        return Options(name, declared, options)
+
+
+@contextmanager
+def open_work(submission: Submission) -> Iterator[Work]:
+    """Build a submission and start its agent, which ends with the block."""
+    assignment, language = submission.assignment, submission.language
+    rubric = assignment.rubric
+    agent = Agent(language, rubric.limits, assignment.data)
+    try:
+        names = [found for _, found in submission.selection.found.values()]
+        program = language.build(submission.selection.files, names, assignment.supplied(language.name))
+        agent.load(program)
+        yield Work(submission, Driver(Binding(rubric, language, program, submission.selection), agent, Instance))
+    finally:
+        agent.close()

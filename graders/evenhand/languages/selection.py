@@ -1,0 +1,141 @@
+"""Which of an upload's files are the student's work for an assignment."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from pathlib import PurePosixPath
+
+from evenhand.intake import File, Upload
+from evenhand.languages.outline import Survey
+from evenhand.languages.protocol import Language
+from evenhand.result import Finding
+from evenhand.rubric.model import Rubric
+from evenhand.rubric.names import slips, words
+
+_SPARE_FOLDERS = {"old", "backup", "backups", "bak", "copy", "test", "tests", "draft"}
+
+
+@dataclass
+class Selection:
+    files: list[File] = field(default_factory=list)
+    found: dict[str, tuple[File, str]] = field(default_factory=dict)  # declared class: its file, and its name there
+    notes: list[Finding] = field(default_factory=list)
+
+
+class Candidates:
+    """An upload's source files in one language."""
+
+    def __init__(self, upload: Upload, language: Language) -> None:
+        self.language = language
+        self.surveys: dict[File, Survey] = {
+            file: language.survey(file) for file in upload.files if file.plain_name.endswith(language.suffix)
+        }
+
+    def select(self, rubric: Rubric) -> Selection:
+        """The files that declare the rubric's classes, its programs, and whatever those need."""
+        selection = Selection()
+        by_name = {name: self._offering(name, rubric) for name in rubric.classes}
+        rank = _Ranking(self.surveys, rubric, by_name)
+        for name, offers in by_name.items():
+            if offers:
+                best = min(offers, key=lambda file: rank(file, offers[file]))
+                selection.found[name] = best, offers[best]
+                selection.notes += _choice_notes(name, best, offers)
+        if selection.found:
+            self._add_drivers(selection, rubric, rank)
+        selection.files = self._with_needs((file for file, _ in selection.found.values()), rank)
+        return selection
+
+    def _offering(self, name: str, rubric: Rubric) -> dict[File, str]:
+        """The files that hold a declared class, with its name in each: the right name, or else a near miss."""
+        declared = rubric.classes[name]
+        wanted = (name, *declared.names)
+        taken = {each for other, c in rubric.classes.items() if other != name for each in (other, *c.names)}
+        ranked: dict[int, dict[File, str]] = {}
+        for file, survey in self.surveys.items():
+            is_program = declared.kind == "program"
+            if is_program and survey.is_test and not survey.runnable:
+                continue
+            for found in (*survey.declares, *survey.provides) if is_program else survey.declares:
+                distances = [d for each in wanted if (d := slips(each, found)) is not None]
+                if distances and found not in taken:
+                    # A program's name is its file's in some languages, so its letter case is free.
+                    distance = min(distances) + (not is_program and found not in wanted)
+                    ranked.setdefault(distance, {}).setdefault(file, found)
+        return ranked[min(ranked)] if ranked else {}
+
+    def _add_drivers(self, selection: Selection, rubric: Rubric, rank: "_Ranking") -> None:
+        """Where a declared program is absent or does not run, take the runnable file that uses most of the work."""
+        names = {found for _, found in selection.found.values()}
+        for name, declared in rubric.classes.items():
+            if declared.kind != "program" or (name in selection.found and self.surveys[selection.found[name][0]].runnable):
+                continue
+            used = {file for other, (file, _) in selection.found.items() if rubric.classes[other].kind == "program"}
+            classes = {file for file, _ in selection.found.values()}
+            drivers = [
+                file
+                for file, survey in self.surveys.items()
+                if survey.runnable and survey.provides and not survey.is_test and file not in used
+                if survey.mentions & names
+            ]
+            if drivers:
+                best = min(drivers, key=lambda f: (-len(self.surveys[f].mentions & names), f in classes, rank(f, "")))
+                provides = self.surveys[best].provides
+                selection.found[name] = best, _stem(best) if _stem(best) in provides else provides[0]
+
+    def _with_needs(self, files: Iterable[File], rank: "_Ranking") -> list[File]:
+        chosen = list(dict.fromkeys(files))
+        for file in chosen:  # which grows as we go
+            for name in sorted(self.surveys[file].refers):
+                if not any(self._provides(each, name) for each in chosen):
+                    offers = [each for each in self.surveys if self._provides(each, name)]
+                    if offers:
+                        chosen.append(min(offers, key=lambda each: (_place(each) != _place(file), rank(each, name))))
+        return sorted(chosen, key=lambda file: file.path)
+
+    def _provides(self, file: File, name: str) -> bool:
+        provides = self.surveys[file].provides
+        return name in provides or (not self.language.typed and name.lower() in map(str.lower, provides))
+
+
+class _Ranking:
+    """Orders the files that declare one class, best first. docs/uploads.md gives the rule."""
+
+    def __init__(self, surveys: dict[File, Survey], rubric: Rubric, offers: dict[str, dict[File, str]]) -> None:
+        self._surveys = surveys
+        self._package = rubric.package
+        self._places = [{_place(file) for file in files} for files in offers.values()]
+
+    def __call__(self, file: File, name: str) -> tuple[object, ...]:
+        survey = self._surveys[file]
+        folders = PurePosixPath(file.path).parent.parts
+        return (
+            survey.is_test,
+            len(file.archives),
+            file.in_build_folder or any(word in _SPARE_FOLDERS for folder in folders for word in words(folder)),
+            -sum(_place(file) in places for places in self._places),
+            survey.package != self._package,
+            slips(name, _stem(file)) != 0,
+            -file.copy_number,
+            -len(file.text),
+            file.path,
+        )
+
+
+def _stem(file: File) -> str:
+    return PurePosixPath(file.plain_name).stem
+
+
+def _place(file: File) -> tuple[object, ...]:
+    return file.archives, PurePosixPath(file.path).parent
+
+
+def _choice_notes(name: str, best: File, offers: dict[File, str]) -> list[Finding]:
+    others = [_label(file) for file in offers if file.text != best.text]
+    if not others:
+        return []
+    message = f"{name} is also in {', '.join(others[:5])}, which differs. {_label(best)} was graded."
+    return [Finding(message=message, file=best.path)]
+
+
+def _label(file: File) -> str:
+    return f"{file.path} (in {file.archives[-1]})" if file.archives else file.path

@@ -1,0 +1,104 @@
+"""A course: a folder with `rubric/`, `student_template/` and perhaps `reference/`."""
+
+import difflib
+import hashlib
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from evenhand.errors import InputError
+
+if TYPE_CHECKING:
+    from evenhand.rubric.model import Rubric
+
+RUBRIC_FILE = "rubric.toml"
+HIDDEN = "hidden"
+
+
+def files_under(folder: Path) -> dict[str, Path]:
+    """The files of a course's folder by relative path, without what tools leave behind."""
+    paths = {path.relative_to(folder).as_posix(): path for path in sorted(folder.rglob("*")) if path.is_file()}
+    return {
+        name: path
+        for name, path in paths.items()
+        if not any(part.startswith(".") or part == "__pycache__" or part.endswith(".class") for part in name.split("/"))
+    }
+
+
+@dataclass(frozen=True)
+class Assignment:
+    folder: Path  # rubric/<name>
+
+    @property
+    def name(self) -> str:
+        return self.folder.name
+
+    @cached_property
+    def rubric(self) -> "Rubric":
+        from evenhand.rubric.loading import load_rubric
+
+        return load_rubric(self.folder / RUBRIC_FILE)
+
+    def template(self, language: str) -> Path:
+        return self.folder.parents[1] / "student_template" / self.name / language
+
+    def reference(self, language: str) -> Path:
+        return self.folder.parents[1] / "reference" / self.name / language
+
+    def supplied(self, language: str) -> dict[str, str]:
+        """The sources that the rubric builds beside every submission."""
+        return {name: path.read_text("utf-8-sig") for name, path in files_under(self.folder / language).items()}
+
+    @property
+    def data(self) -> Path | None:
+        """The folder of files that a submission may read."""
+        return self.folder / "data" if (self.folder / "data").is_dir() else None
+
+    def digest(self) -> str:
+        """Changes whenever the rubric or the suite does."""
+        return digest_of(self.folder)
+
+
+def digest_of(folder: Path) -> str:
+    contents = [(name, path.read_bytes()) for name, path in files_under(folder).items()]
+    return hashlib.sha256(repr(contents).encode()).hexdigest()[:16]
+
+
+@dataclass(frozen=True)
+class Course:
+    folder: Path
+
+    @property
+    def assignments(self) -> list[Assignment]:
+        return [Assignment(path.parent) for path in sorted(self.folder.glob(f"rubric/*/{RUBRIC_FILE}"))]
+
+    def assignment(self, name: str) -> Assignment:
+        known = {each.name.lower(): each for each in self.assignments}
+        if name.lower() in known:
+            return known[name.lower()]
+        nearest = difflib.get_close_matches(name.lower(), known, n=1, cutoff=0.5)
+        guess = f" Did you mean '{known[nearest[0]].name}'?" if nearest else ""
+        names = ", ".join(each.name for each in known.values())
+        raise InputError(f"There is no assignment '{name}'.{guess} This course has: {names}.")
+
+
+def bundled_course() -> Course:
+    package = Path(__file__).resolve().parents[1]
+    # A wheel carries the course inside the package; a checkout has it at the top.
+    return Course(package / "course" if (package / "course").is_dir() else package.parents[1])
+
+
+def enclosing_course(folder: Path) -> Course | None:
+    courses = (Course(each) for each in (folder, *folder.parents))
+    return next((course for course in courses if course.assignments), None)
+
+
+def find_course(folder: Path | None = None) -> Course:
+    """The course in `folder`; by default the one that the current folder lies in, else the bundled one."""
+    if folder is None:
+        return enclosing_course(Path.cwd()) or bundled_course()
+    course = Course(folder.resolve())
+    if not course.assignments:
+        raise InputError(f"{folder} is not a course: it has no rubric/<assignment>/{RUBRIC_FILE}.")
+    return course

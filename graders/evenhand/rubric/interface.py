@@ -1,0 +1,78 @@
+"""The declared interface: the classes and members that an assignment asks for."""
+
+from collections.abc import Callable
+from typing import Annotated, Any, Literal, TypeVar
+
+from pydantic import Field, PlainValidator, model_validator
+
+from evenhand.rubric.signature import Signature, Type, parse_signature, parse_type
+from evenhand.rubric.table import Table
+
+Parsed = TypeVar("Parsed")
+
+
+def _parsed_by(parse: Callable[[str], Parsed]) -> PlainValidator:
+    def validate(text: Any) -> Parsed:
+        if not isinstance(text, str):
+            raise ValueError("must be text in quotes")
+        try:
+            return parse(text)
+        except ValueError as error:
+            raise ValueError(f"cannot read '{text}': {error}") from None
+
+    return PlainValidator(validate)
+
+
+DeclaredType = Annotated[Type, _parsed_by(parse_type)]
+DeclaredSignature = Annotated[Signature, _parsed_by(parse_signature)]
+
+
+class DeclaredMember(Table):
+    signature: DeclaredSignature = Field(alias="is")
+    also: tuple[DeclaredSignature, ...] = ()  # other types that are just as good
+    names: tuple[str, ...] = ()  # other names that are just as good
+    free: tuple[Literal["name", "order"], ...] = ()  # what the handout leaves to the student
+    changes: bool | None = None  # whether it changes its object; by default, if it returns nothing
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_text(cls, entry: Any) -> Any:
+        return {"is": entry} if isinstance(entry, str) else entry
+
+    @property
+    def name(self) -> str:
+        return self.signature.name
+
+    @property
+    def kind(self) -> Literal["constructor", "method", "field", "constant"]:
+        if self.signature.parameters is None:
+            return "constant" if self.signature.modifiers >= {"static", "final"} else "field"
+        return "method" if self.signature.type else "constructor"
+
+    @property
+    def parameters(self) -> tuple[tuple[Type, str], ...]:
+        return self.signature.parameters or ()
+
+    @property
+    def is_query(self) -> bool:
+        """Whether a reproduction can do without a call of it, when the result is not used."""
+        return self.signature.type != Type("void") if self.changes is None else not self.changes
+
+
+class DeclaredClass(Table):
+    kind: Literal["class", "enum", "interface", "program"] = "class"
+    names: tuple[str, ...] = ()
+    public: bool = False
+    abstract: bool | None = None  # None leaves it free
+    extends: DeclaredType | None = None
+    implements: tuple[DeclaredType, ...] = ()
+    closed: Literal["all", "public"] | None = None  # which members may not be added
+    one_constructor: bool = False
+    values: tuple[str, ...] = ()
+    members: tuple[DeclaredMember, ...] = ()
+
+    @model_validator(mode="after")
+    def _values_need_an_enum(self) -> "DeclaredClass":
+        if bool(self.values) != (self.kind == "enum"):
+            raise ValueError('`values` and `kind = "enum"` go together')
+        return self

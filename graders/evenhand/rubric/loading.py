@@ -1,0 +1,53 @@
+"""Reading `rubric.toml`, and saying exactly what is wrong with it."""
+
+import tomllib
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+from pydantic_core import ErrorDetails
+
+from evenhand.errors import RubricError
+from evenhand.rubric.model import Rubric
+
+_PLAIN = {
+    "extra_forbidden": "unknown key",
+    "missing": "this key is missing",
+    "tuple_type": "must be a list in [ ]",
+    "model_type": "must be a table",
+    "string_pattern_mismatch": "may hold only letters, digits, '_', '-' and '.'",
+}
+
+
+def load_rubric(path: Path) -> Rubric:
+    try:
+        data = tomllib.loads(path.read_text("utf-8-sig"))
+    except OSError as error:
+        raise RubricError(f"Cannot read {path}: {error.strerror}.") from error
+    except UnicodeDecodeError as error:
+        raise RubricError(f"{path} is not UTF-8 text. Save it as UTF-8.") from error
+    except tomllib.TOMLDecodeError as error:
+        raise RubricError(f"{path} is not valid TOML: {error}") from error
+    if isinstance(data.get("schema"), int) and data["schema"] > 1:
+        raise RubricError(f"{path}: schema: {data['schema']} is newer than this Evenhand reads. Upgrade Evenhand.")
+    try:
+        return Rubric.model_validate(data)
+    except ValidationError as error:
+        # A list whose only entry is wrong is also reported as too short, which would mislead.
+        mistakes = [each for each in error.errors() if each["type"] != "too_short"] or error.errors()
+        raise RubricError("\n".join(f"{path}: {_describe(each, data)}" for each in mistakes[:10])) from error
+
+
+def _describe(mistake: ErrorDetails, data: Any) -> str:
+    key = ""
+    for part in mistake["loc"]:
+        try:
+            data = data[part]
+        except (LookupError, TypeError):
+            data = None
+        if isinstance(part, str):
+            key += f".{part}"
+        else:
+            key += f"[{data['id'] if isinstance(data, dict) and 'id' in data else part + 1}]"
+    cause = _PLAIN.get(mistake["type"]) or mistake["msg"].removeprefix("Value error, ")
+    return f"{key[1:]}: {cause}" if key else cause

@@ -1,0 +1,173 @@
+"""`rubric.toml` as data."""
+
+from collections import Counter
+from fractions import Fraction
+from typing import Annotated, Literal
+
+from pydantic import Field, PositiveFloat, PositiveInt, model_validator
+
+from evenhand.rubric.interface import DeclaredClass, DeclaredMember
+from evenhand.rubric.table import ExactPoints, Table
+
+Id = Annotated[str, Field(pattern=r"^[A-Za-z0-9_][A-Za-z0-9_.-]*$")]
+Rule = Literal["naming", "indentation", "imports"]
+
+
+class Limits(Table):
+    """What one call of the student's code may use."""
+
+    cpu_seconds: PositiveFloat = 2
+    wall_seconds: PositiveFloat = 4
+    memory_mb: int = Field(256, ge=64)
+    threads: PositiveInt = 64
+    output_mb: PositiveFloat = 8
+    reply_mb: PositiveFloat = 4
+
+
+class Style(Table):
+    rules: tuple[Rule, ...] = Field(("naming", "indentation", "imports"), min_length=1)
+    tolerance: int = Field(0, ge=0)  # breaches of each rule that cost nothing
+    allowed_names: tuple[str, ...] = ()
+
+
+class Stock(Table):
+    """A check that follows from the declared interface."""
+
+    check: Literal[
+        "classes",
+        "package",
+        "interface",
+        "values",
+        "public",
+        "private_state",
+        "calls_super",
+        "doc_comments",
+        "conventions",
+        "archive",
+    ]
+    of: str | None = None  # a class, or `Class.member`
+    title: str | None = None
+    members: tuple[str, ...] = ()  # for interface: judge these alone
+    level: Literal["private", "not_public", "unchangeable"] = "private"  # for private_state
+    points: ExactPoints | None = None
+
+    @property
+    def name(self) -> str:
+        return f"{self.check}.{self.of}" if self.of else self.check
+
+
+class RubricCriterion(Table):
+    id: Id
+    title: str
+    points: ExactPoints
+    hint: str | None = None
+    manual: bool = False
+    hidden: bool = False  # all of its checks are in hidden/
+    stock: tuple[Stock, ...] = ()
+    checks: dict[str, ExactPoints] = {}
+    hidden_checks: dict[str, ExactPoints] = {}
+
+    @property
+    def shares(self) -> dict[str, Fraction]:
+        """The points of each named check. Empty where one test function has them all."""
+        stock = {each.name: self.points if each.points is None else each.points for each in self.stock}
+        return stock | self.checks | self.hidden_checks
+
+    @model_validator(mode="after")
+    def _shares_add_up(self) -> "RubricCriterion":
+        if self.manual and (self.shares or self.hidden):
+            raise ValueError("a manual criterion has no checks")
+        if len(self.shares) != len(self.stock) + len(self.checks) + len(self.hidden_checks):
+            raise ValueError("a check is listed twice")
+        if self.shares and (total := sum(self.shares.values())) != self.points:
+            raise ValueError(f"its checks add up to {float(total):g} points, not {float(self.points):g}")
+        return self
+
+
+class RubricSection(Table):
+    id: Id
+    title: str
+    points: ExactPoints
+    criteria: tuple[RubricCriterion, ...] = Field(alias="criterion", min_length=1)
+
+    @model_validator(mode="after")
+    def _criteria_add_up(self) -> "RubricSection":
+        if (total := sum(each.points for each in self.criteria)) != self.points:
+            raise ValueError(f"its criteria add up to {float(total):g} points, not {float(self.points):g}")
+        return self
+
+
+class Rubric(Table):
+    schema_version: Literal[1] = Field(alias="schema")
+    title: str
+    points: ExactPoints
+    languages: tuple[Literal["java", "python"], ...] = Field(("java", "python"), min_length=1)
+    package: str | None = None
+    archive: Id | None = None  # the name of the archive to hand in, without a suffix
+    reveal: Literal["title", "message", "everything"] = "title"  # of a hidden check
+    limits: Limits = Field(default_factory=Limits)
+    style: Style = Field(default_factory=Style)
+    # A type that may be an enum, a string or a character: each option, and its spellings with the usual one first.
+    choices: dict[str, dict[str, Annotated[tuple[str, ...], Field(min_length=1)]]] = {}
+    classes: dict[str, DeclaredClass] = Field(min_length=1)
+    sections: tuple[RubricSection, ...] = Field(alias="section", min_length=1)
+
+    @property
+    def criteria(self) -> dict[str, RubricCriterion]:
+        return {each.id: each for section in self.sections for each in section.criteria}
+
+    def members_of(self, name: str) -> list[DeclaredMember]:
+        """A class's declared members, followed by those that it inherits."""
+        declared = self.classes[name]
+        members = list(declared.members)
+        for parent in (declared.extends, *declared.implements):
+            if parent and parent.name in self.classes:
+                own = {(each.name, len(each.parameters)) for each in members}
+                members += [
+                    each
+                    for each in self.members_of(parent.name)
+                    if each.kind != "constructor" and (each.name, len(each.parameters)) not in own
+                ]
+        return members
+
+    @model_validator(mode="after")
+    def _holds_together(self) -> "Rubric":
+        if (total := sum(each.points for each in self.sections)) != self.points:
+            raise ValueError(f"points: the sections add up to {float(total):g}, not {float(self.points):g}")
+        criteria = [each for section in self.sections for each in section.criteria]
+        for kind, ids in ("section", [each.id for each in self.sections]), ("criterion", [c.id for c in criteria]):
+            if repeated := [name for name, count in Counter(ids).items() if count > 1]:
+                raise ValueError(f"{kind} '{repeated[0]}': the id is used twice")
+        for name in self.classes:
+            self._check_class(name)
+        for criterion in criteria:
+            for stock in criterion.stock:
+                if fault := self._fault_in(stock):
+                    raise ValueError(f"criterion '{criterion.id}', stock check '{stock.check}': {fault}")
+        return self
+
+    def _check_class(self, name: str) -> None:
+        try:
+            members = self.members_of(name)
+        except RecursionError:
+            raise ValueError(f"classes.{name}: it inherits from itself") from None
+        for member in members:
+            if member.kind == "constructor" and member.name != name:
+                raise ValueError(f"classes.{name}.members: '{member.name}' needs a result type, such as void")
+
+    def _fault_in(self, stock: Stock) -> str | None:
+        if stock.check in ("package", "archive"):
+            return None if getattr(self, stock.check) else f"it needs `{stock.check}` at the top of the file"
+        if stock.check in ("classes", "doc_comments", "conventions"):
+            return "it takes no `of`" if stock.of else None
+        owner, _, member = (stock.of or "").partition(".")
+        if owner not in self.classes:
+            return f"`of` must name a declared class: {', '.join(self.classes)}"
+        known = {each.name for each in self.classes[owner].members}
+        if unknown := set(stock.members) - known:
+            return f"{owner} declares no {min(unknown)}"
+        if stock.check == "calls_super":
+            return None if member in known else f"`of` must name a member of {owner}, as in {owner}.toString"
+        if stock.check == "values" and not self.classes[owner].values:
+            return f"{owner} is not an enum"
+        return "`of` must name a class, not a member" if member else None

@@ -1,0 +1,57 @@
+"""How near a student's name is to a declared one."""
+
+import re
+
+_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
+_OPPOSITES = ({"get", "set"}, {"min", "max"}, {"next", "prev"})
+
+
+def words(name: str) -> tuple[str, ...]:
+    """`howManyColour` and `how_many_colour` both give ("how", "many", "colour")."""
+    return tuple(word.lower() for word in _WORD.findall(name)) or (name,)
+
+
+def subject(name: str) -> tuple[str, ...]:
+    """What a getter or a setter is about: `getDeckSize` gives ("deck", "size")."""
+    parts = words(name)
+    return parts[1:] if len(parts) > 1 and parts[0] in ("get", "set", "is") else parts
+
+
+def slips(declared: str, found: str) -> int | None:
+    """How many typing slips turn one name into the other, or None if too many for a near miss.
+
+    Letter case, underscores and the order of the words count for nothing.
+    """
+    ours, theirs = words(declared), words(found)
+    if sorted(ours) == sorted(theirs):
+        return 0
+    if set(ours) ^ set(theirs) in _OPPOSITES:
+        return None
+    first, second = "".join(ours), "".join(theirs)
+    allowed = min(2, max(len(first), len(second)) // 5)
+    if abs(len(first) - len(second)) > allowed:
+        return None
+    # Two long names that differ in one short word (`sortByAge`, `sortByTag`) are different names.
+    if len(ours) == len(theirs) and any(_distance(a, b) > max(1, len(a) // 3) for a, b in zip(ours, theirs, strict=True)):
+        return None
+    distance = _distance(first, second)
+    return distance if distance <= allowed else None
+
+
+def extends_name(declared: tuple[str, ...], found: tuple[str, ...]) -> bool:
+    """Whether `found` is `declared` with one more word, as `dealCard` is to `deal`."""
+    return any(found[:index] + found[index + 1 :] == declared for index in range(len(found)))
+
+
+def _distance(first: str, second: str) -> int:
+    """Edit distance, where swapping two neighbours is one edit."""
+    rows = [list(range(len(second) + 1))]
+    for i, a in enumerate(first, 1):
+        row = [i]
+        for j, b in enumerate(second, 1):
+            best = min(rows[-1][j] + 1, row[-1] + 1, rows[-1][j - 1] + (a != b))
+            if i > 1 and j > 1 and a == second[j - 2] and b == first[i - 2]:
+                best = min(best, rows[-2][j - 2] + 1)
+            row.append(best)
+        rows.append(row)
+    return rows[-1][-1]
