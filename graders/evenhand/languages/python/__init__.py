@@ -1,0 +1,30 @@
+"""Python submissions: outlined and compiled here without being run, then run by the agent."""
+
+from collections.abc import Mapping
+from types import MappingProxyType
+
+from evenhand.languages.protocol import Language
+from evenhand.languages.python import building, launching, spelling, style, writing
+
+
+class Python:
+    name = "python"
+    title = "Python"
+    suffix = ".py"
+    archives: tuple[str, ...] = (".zip", ".pyz", ".jar")
+    packages_are_folders = True
+    typed = False
+    keywords: Mapping[bool | None, str] = MappingProxyType({True: "True", False: "False", None: "None"})
+
+    survey = staticmethod(building.survey)
+    build = staticmethod(building.build)
+    launch = staticmethod(launching.launch)
+    review = staticmethod(style.review)
+    spell = staticmethod(spelling.spell)
+    write = staticmethod(writing.write)
+
+    def warm_up(self) -> None:
+        """The compiler is this interpreter, so there is nothing to start."""
+
+
+LANGUAGE: Language = Python()

@@ -1,0 +1,176 @@
+"""Finds and runs the student's modules, by whatever route they are imported."""
+
+from __future__ import annotations
+
+import builtins
+import marshal
+import sys
+from binascii import a2b_base64
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+    from types import CodeType, ModuleType
+    from typing import Any
+
+    from .console import Console
+    from .failures import Failures
+else:
+    ModuleType = type(sys)
+
+_standard_import = builtins.__import__
+
+
+class Source:
+    """One file, as the build sent it."""
+
+    def __init__(self, record: dict[str, Any]) -> None:
+        self.path: str = record["path"]
+        self.stem: str = record["stem"]
+        self.name: str = record["name"]  # its `__name__`, which no other module has
+        self.folders: list[str] = record["folders"]
+        self.shadows: bool = record["shadows"]  # it wins over a standard module of its name
+        self._forms: dict[str, str] = record["forms"]
+        self._code: dict[str, CodeType] = {}
+
+    def run(self, form: str, module: ModuleType) -> None:
+        if form in self._forms:
+            if form not in self._code:
+                self._code[form] = marshal.loads(a2b_base64(self._forms[form]))
+            exec(self._code[form], vars(module))
+
+
+class Modules:
+    def __init__(self, records: list[dict[str, Any]], console: Console, failures: Failures) -> None:
+        self.sources = {record["path"]: Source(record) for record in records}
+        self._folders = {folder.lower() for source in self.sources.values() for folder in source.folders}
+        self._console = console
+        self._failures = failures
+        self._loaded: dict[Source, ModuleType] = {}
+        self._packages: dict[str, ModuleType] = {}
+        self._unfinished: list[Source] | None = None
+        self.by_name: dict[str, tuple[Source, ModuleType]] = {}
+
+    def forget(self) -> None:
+        for name in self.by_name.keys() - {"__main__"}:
+            sys.modules.pop(name, None)
+        for table in (self._loaded, self._packages, self.by_name):
+            table.clear()
+
+    def load(self, source: Source) -> ModuleType:
+        if source not in self._loaded and source.stem != "__init__":
+            for front in self.sources.values():  # as in Python, a package starts before its modules
+                if front.stem == "__init__" and front.folders == source.folders:
+                    self.load(front)
+        if source in self._loaded:
+            return self._loaded[source]
+        module = self._loaded[source] = self._create(source, source.name)
+        if source.stem == "__init__":
+            self._as_package(module, source)
+        if self._unfinished is not None:
+            self._unfinished.append(source)
+            source.run("imported", module)
+            return module
+        self._unfinished = [source]
+        reached = self._failures.reached
+        self._console.mute(True)
+        try:
+            source.run("imported", module)
+            for each in self._unfinished:  # imports that go round in a circle come last
+                each.run("late", self._loaded[each])
+        finally:
+            self._console.mute(False)
+            self._failures.reached = reached
+            self._unfinished = None
+        return module
+
+    def run_script(self, source: Source, arguments: Sequence[str]) -> None:
+        sys.argv = [source.path, *arguments]
+        source.run("script", self._create(source, "__main__"))
+
+    def import_(self, name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0) -> Any:
+        """Stands for `__import__`."""
+        importer = self.sources.get(globals.get("__file__", "")) if type(globals) is dict else None
+        parts = name.split(".") if name else []
+        if importer is None or (not level and self._is_standard(parts)):
+            return _standard_import(name, globals, locals, fromlist, level)
+        holders = self._holders(parts or importer.folders[-level:][:1] or [""], importer, fromlist, bare=not parts)
+        if not holders:
+            raise ModuleNotFoundError(f"No module named '{'.' * level}{name}'", name=name)
+        if not fromlist:
+            return holders[0] if len(parts) == 1 else self._package(parts[0], importer)
+        if "*" in fromlist:
+            return holders[0]
+        wanted = ModuleType(name)
+        for each in fromlist:
+            setattr(wanted, each, _take(each, holders, name or "."))
+        return wanted
+
+    def _create(self, source: Source, name: str) -> ModuleType:
+        module = sys.modules[name] = ModuleType(name)
+        module.__file__ = source.path
+        module.__package__ = "".join(source.folders[-1:])
+        self.by_name[name] = source, module
+        return module
+
+    def _is_standard(self, parts: list[str]) -> bool:
+        if parts[0] not in sys.stdlib_module_names:
+            return False
+        source = self._find(parts, None)
+        return not (source and (source.shadows if len(parts) == 1 else parts[0].lower() in self._folders))
+
+    def _holders(self, parts: list[str], importer: Source, fromlist: Any, bare: bool) -> list[ModuleType]:
+        """The module and the package that a dotted name may mean."""
+        source = None if bare else self._find(parts, importer)
+        is_package = bare or parts[-1].lower() in self._folders
+        if source and not (is_package and source is importer):
+            return [self.load(source), *([self._package(parts[-1], importer)] if is_package and fromlist else [])]
+        # Where an LMS has dropped the folders, a package is known only by what is taken from it.
+        flat = not importer.folders and fromlist
+        if is_package or (flat and all(self._in_flat_package(each, importer) for each in fromlist)):
+            return [self._package(parts[-1], importer)]
+        return []
+
+    def _in_flat_package(self, name: str, importer: Source) -> bool:
+        if self._find([name], importer) not in (None, importer):
+            return True
+        front = self._find(["__init__"], importer)
+        return front is not None and (name == "*" or name in vars(self.load(front)))
+
+    def _find(self, parts: list[str], importer: Source | None) -> Source | None:
+        def fit(source: Source) -> tuple[bool, ...]:
+            beside = importer is not None and source.folders == importer.folders
+            return source is not importer, source.folders[-1:] == parts[-2:-1] != [], source.stem == parts[-1], beside
+
+        matches = [source for source in self.sources.values() if source.stem.lower() == parts[-1].lower()]
+        return max(matches, key=fit, default=None)
+
+    def _package(self, name: str, importer: Source) -> ModuleType:
+        folder = [name.lower()] if name.lower() in self._folders else []
+        for source in self.sources.values():
+            if source.stem == "__init__" and [each.lower() for each in source.folders[-1:]] == folder:
+                return self.load(source)
+        if name not in self._packages:
+            self._packages[name] = self._as_package(ModuleType(name), importer)
+        return self._packages[name]
+
+    def _as_package(self, package: ModuleType, importer: Source) -> ModuleType:
+        def member(name: str) -> object:
+            if not name.startswith("__") and (source := self._find([package.__name__, name], importer)):
+                module = self.load(source)
+                return module if source.stem == name else vars(module).get(name, module)
+            if name.lower() in self._folders:
+                return self._package(name, importer)
+            raise AttributeError(f"module '{package.__name__}' has no attribute '{name}'", name=name, obj=package)
+
+        vars(package).update(__getattr__=member, __path__=[])
+        return package
+
+
+def _take(name: str, holders: list[ModuleType], origin: str) -> object:
+    for holder in holders:
+        try:
+            return getattr(holder, name)
+        except AttributeError:
+            continue
+    raise ImportError(f"cannot import name '{name}' from '{origin}'", name=name)

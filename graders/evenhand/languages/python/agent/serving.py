@@ -1,0 +1,251 @@
+"""Answers requests until its input ends."""
+
+from __future__ import annotations
+
+import _json
+import _thread
+import builtins
+import gc
+import os
+import sys
+from _sitebuiltins import Quitter
+
+from .console import Console
+from .failures import Failures, Refusal, message_of
+from .modules import Modules
+from .values import Values, is_a, lineage, name_of, spellings
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from types import FrameType
+    from typing import Any
+
+    Message = dict[str, Any]
+
+_MOST_SEEN = 60
+_RECURSION_LIMIT = sys.getrecursionlimit()
+
+
+class _Dialect:
+    """What the JSON scanner asks of a decoder. Importing `json` itself would double the time to start."""
+
+    strict = False
+    object_hook = object_pairs_hook = None
+    parse_float = parse_constant = float
+    parse_int = int
+
+
+class Agent:
+    def __init__(self, console: Console) -> None:
+        self._console = console
+        self._seen: list[Message] | None = None
+        self._reserve = b""
+        self._limit = 1 << 20
+
+    def answer(self, request: Message) -> str:
+        self._seen = None
+        try:
+            if request["op"] == "load":
+                self._install(request)
+            if request["op"] == "load" or request.get("fresh"):
+                self._refresh()
+            self._console.type(request.get("input") or "")
+            answer = self._attempt(request)
+            if self._seen is not None:
+                answer["seen"] = self._seen
+            if _thread._count() or not self._reserve:
+                answer["spent"] = True
+            reply = _to_json(answer)
+            if len(reply) <= self._limit:
+                return reply
+            return _to_json(_error("reply", "The value is too large to report."))
+        except BaseException as error:
+            return _to_json(_error("fault", f"{name_of(type(error))}: {message_of(error)}") | {"spent": True})
+
+    def _install(self, code: Message) -> None:
+        self._limit = code.get("reply_limit", self._limit)
+        self._reserve = bytes(1 << 20)  # given up to report a MemoryError
+        self._has_finalisers = code["finalisers"]
+        self._failures = failures = Failures(set(code["own"]))
+        self._modules = Modules(code["modules"], self._console, failures)
+        self._builtins = vars(builtins) | {
+            "__import__": self._modules.import_,
+            "__broken__": failures.broken,
+            "__failed__": failures.failed,
+            "__limited__": failures.limited,
+            "exit": Quitter("exit", "Ctrl-D"),
+            "quit": Quitter("quit", "Ctrl-D"),
+        }
+
+    def _refresh(self) -> None:
+        names = sys.modules["builtins"].__dict__
+        names.update(self._builtins)
+        for name in names.keys() - self._builtins.keys():
+            del names[name]
+        sys.setrecursionlimit(_RECURSION_LIMIT)
+        self._console.mute(True)
+        self._values = Values(self._modules, self._limit)
+        self._modules.forget()
+        self._failures.lost.clear()
+        if self._has_finalisers:  # or they would print in the middle of a later check
+            gc.collect()
+        self._console.mute(False)
+        self._console.reset()
+        if "random" in sys.modules:
+            sys.modules["random"].seed()
+
+    def _attempt(self, request: Message) -> Message:
+        operation = getattr(self, f"_do_{request['op']}")
+        self._failures.reached = None
+        self._values.start_reply()
+        self._callee: object = None
+        try:
+            answer: Message = operation(request)
+        except BaseException as error:
+            if isinstance(error, MemoryError):
+                self._reserve = b""
+            return self._describe(error, request)
+        return self._broken(self._failures.reached, []) if self._failures.reached else answer
+
+    def _describe(self, error: BaseException, request: Message) -> Message:
+        trace = self._failures.trace(error)
+        if cause := self._failures.reached or self._failures.cause(error):
+            return self._broken(cause, trace)
+        kind, message = type(error), message_of(error)
+        if kind is Refusal:
+            return _error(*error.args)
+        if isinstance(error, SystemExit):
+            code = error.code or 0 if error.code is None or type(error.code) is int else 1
+            return _error("exit", "The program ended itself.", trace, code=code)
+        if isinstance(error, MemoryError):
+            return _error("memory", "The program ran out of memory.", trace)
+        if kind is RuntimeError and message == "can't start new thread":
+            return _error("threads", message, trace)
+        if not trace and kind is AttributeError and request["op"] != "set":
+            return _error("missing", message)
+        if not trace and kind is TypeError and message.startswith("Can't instantiate abstract class"):
+            return _error("missing", message)
+        family = [name_of(each) for each in lineage(kind) if each is not object]
+        return _error("exception", message, trace or self._declaration(), type=family[0], family=family)
+
+    def _broken(self, cause: str, trace: list[Message]) -> Message:
+        return _error("broken", "This needs code that could not be loaded.", trace, cause=cause)
+
+    def _declaration(self) -> list[Message]:
+        """Where the callee is, for a call that failed before entering it, as when it lacks `self`."""
+        code = getattr(self._callee, "__code__", None)
+        if code is None or code.co_filename not in self._failures.files:
+            return []
+        return [{"file": code.co_filename, "line": code.co_firstlineno, "function": code.co_qualname}]
+
+    def _value(self, value: object) -> Message:
+        return {"value": self._values.encode(value)}
+
+    def _target(self, request: Message) -> Any:
+        return self._values.decode(request["on"]) if "on" in request else self._values.find(request["class"])
+
+    def _arguments(self, request: Message) -> list[Any]:
+        return [self._values.decode(each) for each in request.get("args", ())]
+
+    def _do_load(self, request: Message) -> Message:
+        for source in self._modules.sources.values():
+            self._modules.load(source)
+        return {"value": list(self._failures.problems.values())}
+
+    def _do_new(self, request: Message) -> Message:
+        kind = self._values.find(request["class"])
+        self._callee = kind.__init__
+        return self._value(kind(*self._arguments(request)))
+
+    def _do_call(self, request: Message) -> Message:
+        target = self._target(request)
+        if "on" in request and "class" in request:
+            owner = self._values.find(request["class"])
+            stored = [vars(c)[n] for n in spellings(owner, request["member"]) for c in lineage(owner) if n in vars(c)]
+            if not stored:
+                raise Refusal("missing", f"{name_of(owner)} has no {request['member']}.")
+            self._callee = callee = stored[0].__get__(target, type(target))
+        else:
+            self._callee = callee = self._values.member(target, request["member"])
+        return self._value(callee(*self._arguments(request)))
+
+    def _do_get(self, request: Message) -> Message:
+        return self._value(self._values.member(self._target(request), request["member"]))
+
+    def _do_set(self, request: Message) -> Message:
+        target = self._target(request)
+        names = spellings(target, request["member"])
+        name = next((each for each in names[:-1] if hasattr(target, each)), names[0])
+        setattr(target, name, *self._arguments(request))
+        return {"value": None}
+
+    def _do_str(self, request: Message) -> Message:
+        target = self._target(request)
+        self._callee = type(target).__str__
+        return self._value(str.__str__(str(target)))
+
+    def _do_eq(self, request: Message) -> Message:
+        target = self._target(request)
+        self._callee = type(target).__eq__
+        return {"value": bool(target == self._arguments(request)[0])}
+
+    def _do_items(self, request: Message) -> Message:
+        return {"value": {"list": [self._values.encode(item) for item in self._target(request)]}}
+
+    def _do_fields(self, request: Message) -> Message:
+        return self._values.fields(self._target(request))
+
+    def _do_main(self, request: Message) -> Message:
+        source = self._modules.sources.get(request["class"].partition("::")[0])
+        if source is None:
+            raise Refusal("missing", f"There is no {request['class']}.")
+        if "watch" in request:
+            self._seen, self._watched = [], request["watch"]
+            sys.setprofile(self._watch)
+        try:
+            self._modules.run_script(source, request.get("args", ()))
+        finally:
+            sys.setprofile(None)
+        return {"value": None}
+
+    def _watch(self, frame: FrameType, event: str, _: object) -> None:
+        code = frame.f_code
+        if event != "call" or code.co_name != "__init__" or not code.co_argcount or self._seen is None:
+            return
+        count = code.co_argcount + code.co_kwonlyargcount
+        made, *arguments = (frame.f_locals.get(name) for name in code.co_varnames[:count])
+        identity = None if is_a(made, type) else self._values.identify(type(made))
+        constructor = getattr(type(made), "__init__", None)
+        # A call that is handed up to a superclass is not another object.
+        if identity in self._watched and getattr(constructor, "__code__", None) is code:
+            if code.co_flags & 4:  # *args
+                arguments += frame.f_locals[code.co_varnames[count]]
+            try:
+                self._seen.append({"class": identity, "args": [self._values.encode(each) for each in arguments]})
+            except Refusal:
+                sys.setprofile(None)
+            if len(self._seen) == _MOST_SEEN:
+                sys.setprofile(None)
+
+
+def _error(kind: str, message: str, trace: list[Message] | None = None, **details: object) -> Message:
+    return {"error": {"kind": kind, "message": message, "trace": trace or [], **details}}
+
+
+def _to_json(data: object) -> str:
+    encoder: Any = _json.make_encoder
+    return "".join(encoder(None, _no_json, _json.encode_basestring_ascii, None, ":", ",", False, False, False)(data, 0))
+
+
+def _no_json(_: object) -> None:
+    return None
+
+
+def serve() -> None:
+    console = Console()
+    agent = Agent(console)
+    scanner: Any = _json.make_scanner
+    scan = scanner(_Dialect)
+    for line in console.requests:
+        console.answer(agent.answer(scan(line.decode(), 0)[0]))
+    os._exit(0)  # student code may have left a thread running

@@ -1,0 +1,122 @@
+"""A program's modules and classes, in the terms that every language shares."""
+
+import ast
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
+
+from evenhand.languages.outline import CONSTRUCTOR, Class, Member
+from evenhand.languages.python.bodies import ANY_ARGUMENTS
+from evenhand.languages.python.demo import is_runnable
+from evenhand.languages.python.members import Scope
+from evenhand.languages.python.source import Source
+from evenhand.languages.python.suspicions import Suspicions
+from evenhand.languages.python.syntax import last_name
+from evenhand.rubric.signature import Type
+
+_MARKERS = {"object", "ABC", "Generic", "Protocol"}  # bases that bring no members
+_LISTS = {"list", "List", "UserList"}
+
+
+def scopes_of(sources: Sequence[Source]) -> list[Scope]:
+    """Each module and class, linked to its parents."""
+    scopes = [Scope(each, path, node) for each in sources for path, node in (("", each.tree), *each.types.items())]
+    for scope in scopes:
+        for name in scope.bases:
+            named = [each for each in scopes if each.name == name and each is not scope]
+            scope.parents += sorted(named, key=lambda each: each.source is not scope.source)[:1]
+    return scopes
+
+
+def outline(scopes: Sequence[Scope], declared: Collection[str]) -> list[Class]:
+    routines = {body.node.name for scope in scopes for body in scope.bodies}
+    for scope in sorted(scopes, key=lambda scope: len(scope.ancestors)):
+        scope.read_routines(routines)
+        scope.read_data()
+        if scope.path and not scope.is_enum:
+            scope.members |= {each.name: each for each in _implicit(scope) if each.name not in scope.members}
+    suspicions = Suspicions(scopes)
+    for scope in scopes:
+        _add_roles(scope, scopes)
+        for name, finding in suspicions.about(scope):
+            if name in scope.members:
+                scope.members[name].suspicions += (finding,)
+    return [_class(scope, declared) for scope in scopes]
+
+
+def _class(scope: Scope, declared: Collection[str]) -> Class:
+    source, members = scope.source, list(scope.members.values())
+    place = source.package, source.path, scope.line
+    # A program may be written as a class with a main. It is still run as its module.
+    found = Class(source.import_name, source.path, "module", *place, implements=None, runnable=is_runnable(source))
+    found.members = members
+    if not scope.path:
+        return found
+    base = _main_base(scope, declared)
+    main = [each for parent in scope.parents if parent.name == base for each in (parent, *parent.ancestors)]
+    mixed_in = {
+        name: each for other in scope.ancestors[::-1] if other not in main for name, each in other.members.items()
+    }
+    members += [replace(each, implicit=True) for name, each in mixed_in.items() if name not in scope.members]
+    keywords = scope.node.keywords if isinstance(scope.node, ast.ClassDef) else []
+    is_marked = "ABC" in scope.bases or any(last_name(each.value) == "ABCMeta" for each in keywords)
+    flaw = source.breaks.get(scope.node) if isinstance(scope.node, ast.ClassDef) else None
+    return replace(
+        found,
+        name=scope.name,
+        id=f"{source.path}::{scope.path}",
+        kind="enum" if scope.is_enum else "interface" if "Protocol" in scope.bases else "class",
+        public=not scope.name.startswith("_"),
+        abstract=is_marked or any(each.abstract for each in members),
+        extends=Type("ArrayList" if base in _LISTS and not main else base, None) if base else None,
+        flawed=flaw.problem if flaw else None,
+    )
+
+
+def _main_base(scope: Scope, declared: Collection[str]) -> str:
+    """An outline has room for one superclass. The members of the student's other ones count as the class's own."""
+    own = {parent.name for parent in scope.parents}
+    bases = [name for name in scope.bases if name not in _MARKERS]
+    return min(bases, key=lambda name: (name not in declared, name not in _LISTS, name not in own), default="")
+
+
+def _implicit(scope: Scope) -> Iterator[Member]:
+    """The constructor that Python makes or inherits, and a record's equality and text."""
+    constructor = scope.member("__init__", "constructor", scope.line, implicit=True)
+    inherited = next((each.members["__init__"] for each in scope.parents if "__init__" in each.members), None)
+    options = scope.dataclass or {}
+    is_record = scope.is_tuple or scope.dataclass is not None
+    if "__new__" in scope.members:
+        constructor.parameters = scope.members["__new__"].parameters
+    elif is_record and options.get("init", True):
+        constructor.parameters = tuple(scope.record.values())
+        constructor.calls = frozenset(scope.members.keys() & {"__post_init__"})
+    elif inherited:
+        constructor.parameters, constructor.calls = inherited.parameters, inherited.calls
+    elif not _MARKERS.issuperset(scope.bases):
+        constructor.parameters = ANY_ARGUMENTS
+    if inherited and inherited.parameters and (not is_record or any(each.record for each in scope.parents)):
+        constructor.super_calls = frozenset([CONSTRUCTOR])
+    yield constructor
+    made = {"implicit": True, "customary": True}
+    if is_record and options.get("eq", True):
+        yield scope.member("__eq__", "method", scope.line, parameters=ANY_ARGUMENTS[:1], **made)
+    if is_record and options.get("repr", True) and not any("__str__" in e.members for e in (scope, *scope.ancestors)):
+        yield replace(scope.member("__repr__", "method", scope.line, **made), plain_name="toString")
+
+
+def _add_roles(scope: Scope, scopes: Sequence[Scope]) -> None:
+    """A parameter that is handed on is for whatever the one that receives it is for."""
+    for body in scope.bodies:
+        member = scope.members.get(body.node.name)
+        for name, callee, index in body.passes() if member else ():
+            assert member
+            called = last_name(callee)
+            homes = scope.ancestors if called == "__init__" else [scope, *scopes]
+            offers = (each.members.get("__init__" if each.name == called else called) for each in homes)
+            target = next((each for each in offers if each and each is not member), None)
+            if target and index < len(target.parameters):
+                roles = (target.parameters[index].name, *target.parameters[index].roles)
+                member.parameters = tuple(
+                    replace(each, roles=tuple(dict.fromkeys(each.roles + roles))) if each.name == name else each
+                    for each in member.parameters
+                )

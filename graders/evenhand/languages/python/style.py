@@ -1,0 +1,140 @@
+"""Docstrings and conventions, judged leniently. Code that does not compile is charged elsewhere, and not here."""
+
+import ast
+import re
+from collections import Counter
+from collections.abc import Collection, Iterator, Sequence
+from fractions import Fraction
+
+from evenhand.languages.outline import Program
+from evenhand.languages.protocol import Style
+from evenhand.languages.python.lines import indent_of
+from evenhand.languages.python.members import Scope
+from evenhand.languages.python.outlining import scopes_of
+from evenhand.languages.python.salvage import words_in
+from evenhand.languages.python.source import Source, read
+from evenhand.languages.python.syntax import Definition, Function, decorators_of, is_dunder, is_text, nodes_in
+from evenhand.result import Finding
+
+_TYPE_TEXT = re.compile(r"[\w.\[\], |]+")  # a string that may be an annotation, or an entry of __all__
+
+
+def review(program: Program, allowed: Collection[str]) -> Style:
+    sources = [read(file) for file in program.files]
+    scopes = scopes_of(sources)
+    return Style(
+        documented=[entry for scope in scopes for entry in _documented(scope)],
+        breaches={
+            "naming": [each for source in sources for each in _naming(source, allowed, scopes)],
+            "indentation": [each for source in sources for each in _indentation(source)],
+            "imports": [each for source in sources for each in _unused_imports(source, sources)],
+        },
+    )
+
+
+def _documented(scope: Scope) -> Iterator[tuple[Fraction, Finding | None]]:
+    if scope.name.startswith("_"):
+        return
+    inherited = {body.node.name for each in scope.ancestors for body in each.bodies}
+    inherited |= set(dir(list)) if scope.family & {"list", "List", "UserList"} else set()
+    functions = {
+        body.node.name: body.node for body in scope.bodies if not decorators_of(body.node) & {"setter", "deleter"}
+    }
+    nodes: list[Definition] = [scope.node] if isinstance(scope.node, ast.ClassDef) else []
+    nodes += [node for name, node in functions.items() if is_dunder(name) or not name.startswith("_")]
+    for node in nodes:
+        is_excused = is_dunder(node.name) or node.name in inherited or "override" in decorators_of(node)
+        if _has_docstring(node) or (node.name == "main" and _has_docstring(scope.source.tree)):
+            yield Fraction(1), None
+        elif not is_excused and not (node in scope.source.breaks or node.body[0] in scope.source.breaks):
+            name = f"{scope.name}.{node.name}" if scope.path and node is not scope.node else node.name
+            message = f"{name} has no docstring: a string, on its first inner line, that says what it is for."
+            yield Fraction(0), _at(scope.source, node.lineno, message)
+
+
+def _has_docstring(node: Definition | ast.Module) -> bool:
+    return bool((ast.get_docstring(node, clean=False) or "").strip())
+
+
+def _naming(source: Source, allowed: Collection[str], scopes: Sequence[Scope]) -> Iterator[Finding]:
+    # At the top of a module, a capital may begin the name of a type. An enum's values are written as they print.
+    free = {name for each in scopes if each.source is source and each.is_enum for name, _, _ in each.assignments}
+    free |= {name.rpartition(".")[2] for name in source.types if isinstance(source.types[name], ast.Call)}
+    top = next(each for each in scopes if each.node is source.tree)
+    free |= {name for name, value, _ in top.assignments if _may_be_type(value)}
+    seen = {*allowed, *free}
+    for node in sorted(_sound_nodes(source), key=lambda node: getattr(node, "lineno", 0)):
+        match node:
+            case ast.ClassDef(name=name):
+                rule = None if _is_class_name(name) else "A class's name is written in CapWords."
+            case ast.FunctionDef(name=name) | ast.AsyncFunctionDef(name=name):
+                rule = None if _is_small(name) else "A function's name is written in snake_case."
+            case ast.arg(arg=name) | ast.Name(id=name, ctx=ast.Store()) | ast.Attribute(attr=name, ctx=ast.Store()):
+                rule = None if _is_small(name) or name.isupper() else "A variable's name is written in snake_case."
+            case _:
+                continue
+        if rule and name not in seen and name.lstrip("_") not in seen:
+            seen.add(name)
+            yield _at(source, node.lineno, f"{name} departs from the naming conventions. {rule}")
+
+
+def _may_be_type(value: ast.expr | None) -> bool:
+    is_made = isinstance(value, ast.Call) and ast.unparse(value.func).endswith(("TypeVar", "NewType"))
+    return is_made or isinstance(value, ast.Name | ast.Attribute | ast.Subscript | ast.BinOp)
+
+
+def _is_class_name(name: str) -> bool:
+    return name.lstrip("_")[:1].isupper() and "_" not in name.strip("_")
+
+
+def _is_small(name: str) -> bool:
+    """Whether it is in snake_case or in camelCase."""
+    core = name.strip("_")
+    return core == core.lower() or (not core[0].isupper() and "_" not in core)
+
+
+def _indentation(source: Source) -> Iterator[Finding]:
+    """Each block should be as much further in as most are in its file."""
+    steps: dict[int, str] = {}
+    for node in (each for each in _sound_nodes(source) if isinstance(each, ast.stmt | ast.ExceptHandler)):
+        for part in ("body", "orelse", "finalbody"):
+            if first := next((each for each in getattr(node, part, ()) if each not in source.breaks), None):
+                outer, inner = indent_of(source.lines[node.lineno - 1]), indent_of(source.lines[first.lineno - 1])
+                if inner != outer and first.col_offset == len(inner):  # not an elif, nor on its header's line
+                    steps[first.lineno] = inner.removeprefix(outer)
+    for usual, _ in Counter(steps.values()).most_common(1):
+        for line, step in sorted(steps.items()):
+            if step != usual:
+                message = f"This block is indented by {_in_words(step)}, and most of the file by {_in_words(usual)}."
+                yield _at(source, line, message)
+
+
+def _in_words(step: str) -> str:
+    count, unit = (step.count("\t"), "tab") if "\t" in step else (len(step), "space")
+    return f"{count} {unit}{'s' * (count != 1)}"
+
+
+def _unused_imports(source: Source, sources: Sequence[Source]) -> Iterator[Finding]:
+    if source.stem == "__init__":  # whose imports are there for others
+        return
+    used = {node.id for node in source.nodes if isinstance(node, ast.Name)}
+    comments = {node.value for node in source.nodes if isinstance(node, ast.Expr) and is_text(node)}
+    texts = [node.value for node in source.nodes if isinstance(node, ast.Constant) and node not in comments]
+    used.update(*(words_in(text) for text in texts if isinstance(text, str) and _TYPE_TEXT.fullmatch(text)))
+    used.update(*(words_in(each.text) for each in source.breaks.values()))
+    for node in (node for other in sources for node in other.imports if isinstance(node, ast.ImportFrom)):
+        if (node.module or "").rpartition(".")[2] == source.stem:
+            used.update(alias.name for alias in node.names)
+    for statement in source.imports:
+        for alias in statement.names if getattr(statement, "module", "") != "__future__" else ():
+            if (name := alias.asname or alias.name.partition(".")[0]) not in used and name != "*":
+                yield _at(source, alias.lineno, f"{name} is imported, but never used.")
+
+
+def _sound_nodes(source: Source) -> list[ast.AST]:
+    made_up = {each for node in source.breaks for each in (nodes_in(node) if isinstance(node, Function) else [node])}
+    return [node for node in source.nodes if node not in made_up]
+
+
+def _at(source: Source, line: int, message: str) -> Finding:
+    return Finding(message=message, file=source.path, line=line)
