@@ -126,10 +126,8 @@ class Analysis:
         """Constants, and what functions read, unless they come of trying the classes out."""
         functions = [each for each in statements if isinstance(each.node, Function)]
         read = {name for each in functions for name in each.reads}
-        lasting = {
         helpers = [each for each in functions if not any(map(_DRIVER.match, each.effects.writes))]
         lasting = {name for each in helpers for name in each.reads}
-        }
         names: set[str] = set()
         tried: set[str] = set()
         for each in statements:

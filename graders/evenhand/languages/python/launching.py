@@ -13,7 +13,7 @@ from pathlib import Path
 import evenhand
 from evenhand.sandbox import Process
 
-_PARTS = ("console", "failures", "modules", "values", "serving")  # each imports only those before it
+_PARTS = ("console", "failures", "interpreter", "modules", "values", "serving")  # each imports only those before it
 
 # The agent comes compiled, in the environment: it may not read Evenhand, and compiling would double its start-up.
 _BOOTSTRAP = f"""\
@@ -21,6 +21,7 @@ import binascii, marshal, os, sys, zlib
 for name in {_PARTS}:
     part = sys.modules["_agent." + name] = type(sys)("_agent." + name)
     part.__package__ = "_agent"
+    part.__builtins__ = dict(vars(__builtins__))  # its own, which student code does not change
     exec(marshal.loads(zlib.decompress(binascii.a2b_base64(os.environ.pop("AGENT_" + name.upper())))), vars(part))
 part.serve()
 """

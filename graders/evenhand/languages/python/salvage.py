@@ -1,4 +1,4 @@
-"""Reads what it can of a statement that does not parse. This is for the outline: none of it is ever run."""
+"""Reads what it can of a statement that does not parse. Of all this, only the frame of a class is ever run."""
 
 import ast
 import keyword

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
     from .console import Console
     from .failures import Failures
+    from .interpreter import Interpreter
 else:
     ModuleType = type(sys)
 
@@ -29,7 +30,7 @@ class Source:
         self.stem: str = record["stem"]
         self.name: str = record["name"]  # its `__name__`, which no other module has
         self.folders: list[str] = record["folders"]
-        self.shadows: bool = record["shadows"]  # it wins over a standard module of its name
+        self.shadows: bool = record["shadows"]  # it holds a graded class, so it wins over a standard module
         self._forms: dict[str, str] = record["forms"]
         self._code: dict[str, CodeType] = {}
 
@@ -41,11 +42,14 @@ class Source:
 
 
 class Modules:
-    def __init__(self, records: list[dict[str, Any]], console: Console, failures: Failures) -> None:
+    def __init__(
+        self, records: list[dict[str, Any]], console: Console, failures: Failures, interpreter: Interpreter
+    ) -> None:
         self.sources = {record["path"]: Source(record) for record in records}
         self._folders = {folder.lower() for source in self.sources.values() for folder in source.folders}
         self._console = console
         self._failures = failures
+        self._interpreter = interpreter
         self._loaded: dict[Source, ModuleType] = {}
         self._packages: dict[str, ModuleType] = {}
         self._unfinished: list[Source] | None = None
@@ -92,8 +96,12 @@ class Modules:
         """Stands for `__import__`."""
         importer = self.sources.get(globals.get("__file__", "")) if type(globals) is dict else None
         parts = name.split(".") if name else []
-        if importer is None or (not level and self._is_standard(parts)):
+        if importer is None:
             return _standard_import(name, globals, locals, fromlist, level)
+        if not level and self._is_standard(parts, importer):
+            module = _standard_import(name, globals, locals, fromlist, level)
+            self._interpreter.remember(name)
+            return module
         holders = self._holders(parts or importer.folders[-level:][:1] or [""], importer, fromlist, bare=not parts)
         if not holders:
             raise ModuleNotFoundError(f"No module named '{'.' * level}{name}'", name=name)
@@ -113,11 +121,13 @@ class Modules:
         self.by_name[name] = source, module
         return module
 
-    def _is_standard(self, parts: list[str]) -> bool:
+    def _is_standard(self, parts: list[str], importer: Source) -> bool:
         if parts[0] not in sys.stdlib_module_names:
             return False
-        source = self._find(parts, None)
-        return not (source and (source.shadows if len(parts) == 1 else parts[0].lower() in self._folders))
+        source = self._find(parts, importer)
+        if source is None or source is importer:
+            return True
+        return not (source.shadows if len(parts) == 1 else parts[0].lower() in self._folders)
 
     def _holders(self, parts: list[str], importer: Source, fromlist: Any, bare: bool) -> list[ModuleType]:
         """The module and the package that a dotted name may mean."""
@@ -137,9 +147,9 @@ class Modules:
         front = self._find(["__init__"], importer)
         return front is not None and (name == "*" or name in vars(self.load(front)))
 
-    def _find(self, parts: list[str], importer: Source | None) -> Source | None:
+    def _find(self, parts: list[str], importer: Source) -> Source | None:
         def fit(source: Source) -> tuple[bool, ...]:
-            beside = importer is not None and source.folders == importer.folders
+            beside = source.folders == importer.folders
             return source is not importer, source.folders[-1:] == parts[-2:-1] != [], source.stem == parts[-1], beside
 
         matches = [source for source in self.sources.values() if source.stem.lower() == parts[-1].lower()]

@@ -4,14 +4,13 @@ from __future__ import annotations
 
 import _json
 import _thread
-import builtins
 import gc
 import os
 import sys
-from _sitebuiltins import Quitter
 
 from .console import Console
 from .failures import Failures, Refusal, message_of
+from .interpreter import Interpreter
 from .modules import Modules
 from .values import Values, is_a, lineage, name_of, spellings
 
@@ -23,7 +22,6 @@ if TYPE_CHECKING:
     Message = dict[str, Any]
 
 _MOST_SEEN = 60
-_RECURSION_LIMIT = sys.getrecursionlimit()
 
 
 class _Dialect:
@@ -38,6 +36,7 @@ class _Dialect:
 class Agent:
     def __init__(self, console: Console) -> None:
         self._console = console
+        self._interpreter = Interpreter()
         self._seen: list[Message] | None = None
         self._reserve = b""
         self._limit = 1 << 20
@@ -67,22 +66,15 @@ class Agent:
         self._reserve = bytes(1 << 20)  # given up to report a MemoryError
         self._has_finalisers = code["finalisers"]
         self._failures = failures = Failures(set(code["own"]))
-        self._modules = Modules(code["modules"], self._console, failures)
-        self._builtins = vars(builtins) | {
-            "__import__": self._modules.import_,
-            "__broken__": failures.broken,
-            "__failed__": failures.failed,
-            "__limited__": failures.limited,
-            "exit": Quitter("exit", "Ctrl-D"),
-            "quit": Quitter("quit", "Ctrl-D"),
-        }
+        self._modules = Modules(code["modules"], self._console, failures, self._interpreter)
+        self._interpreter.provide(
+            __import__=self._modules.import_,
+            __broken__=failures.broken,
+            __failed__=failures.failed,
+            __limited__=failures.limited,
+        )
 
     def _refresh(self) -> None:
-        names = sys.modules["builtins"].__dict__
-        names.update(self._builtins)
-        for name in names.keys() - self._builtins.keys():
-            del names[name]
-        sys.setrecursionlimit(_RECURSION_LIMIT)
         self._console.mute(True)
         self._values = Values(self._modules, self._limit)
         self._modules.forget()
@@ -90,9 +82,8 @@ class Agent:
         if self._has_finalisers:  # or they would print in the middle of a later check
             gc.collect()
         self._console.mute(False)
+        self._interpreter.restore()
         self._console.reset()
-        if "random" in sys.modules:
-            sys.modules["random"].seed()
 
     def _attempt(self, request: Message) -> Message:
         operation = getattr(self, f"_do_{request['op']}")
@@ -129,7 +120,8 @@ class Agent:
         return _error("exception", message, trace or self._declaration(), type=family[0], family=family)
 
     def _broken(self, cause: str, trace: list[Message]) -> Message:
-        return _error("broken", "This needs code that could not be loaded.", trace, cause=cause)
+        message = self._failures.problems.get(cause, {}).get("message", "This needs code that does not compile.")
+        return _error("broken", message, trace, cause=cause)
 
     def _declaration(self) -> list[Message]:
         """Where the callee is, for a call that failed before entering it, as when it lacks `self`."""

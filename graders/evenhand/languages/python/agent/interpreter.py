@@ -1,0 +1,49 @@
+"""Puts back what student code may have changed outside its own modules."""
+
+from __future__ import annotations
+
+import _thread
+import builtins
+import gc
+import sys
+from _sitebuiltins import Quitter
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+_THREAD_STACK = 2 << 20  # stacks count as memory, and the usual 8 MB would end the threads before their own limit
+
+
+class Interpreter:
+    def __init__(self) -> None:
+        self._recursion_limit = sys.getrecursionlimit()
+        self._path = sys.path[:]
+        self._originals: dict[str, tuple[dict[str, Any], dict[str, Any]]] = {}
+        self._builtins = vars(builtins) | {name: Quitter(name, "Ctrl-D") for name in ("exit", "quit")}
+
+    def provide(self, **names: object) -> None:
+        """Add to the built-in names, from the next `restore` on."""
+        self._builtins |= names
+
+    def remember(self, name: str) -> None:
+        """Note how a standard module looks before student code first gets hold of it."""
+        if name not in self._originals and name != "builtins" and name in sys.modules:
+            names = vars(sys.modules[name])
+            self._originals[name] = names, {key: value for key, value in names.items() if key[0] != "_"}
+
+    def restore(self) -> None:
+        for names, original in ((vars(builtins), self._builtins), *self._originals.values()):
+            names.update(original)
+            for added in names.keys() - original.keys():
+                # A module's private names are its own affair, and a package gains its parts as they are imported.
+                if added[0] != "_" and type(names[added]) is not type(sys):
+                    del names[added]
+        sys.setrecursionlimit(self._recursion_limit)
+        sys.settrace(None)
+        sys.path[:] = self._path
+        sys.argv = [""]
+        gc.enable()
+        _thread.stack_size(_THREAD_STACK)
+        if "random" in sys.modules:
+            sys.modules["random"].seed()
