@@ -1,0 +1,58 @@
+"""Java: compiled by a warm javac, and run in a small JVM. Each part is imported when it is first needed."""
+
+from collections.abc import Collection, Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from evenhand.errors import GraderError
+from evenhand.intake import File
+from evenhand.languages.java import forms, runtime
+from evenhand.languages.java.compiler import COMPILER
+from evenhand.languages.java.surveying import survey
+from evenhand.languages.outline import Program, Survey
+from evenhand.languages.protocol import Language, Step, Style
+from evenhand.rubric.signature import Signature
+from evenhand.sandbox import Process
+
+
+class Java:
+    name = "java"
+    title = "Java"
+    suffix = ".java"
+    archives: tuple[str, ...] = (".jar",)
+    packages_are_folders = False
+    typed = True
+    keywords: Mapping[bool | None, str] = {True: "true", False: "false", None: "null"}
+
+    def warm_up(self) -> None:
+        with suppress(GraderError):  # `build` will say so, if it is ever called
+            COMPILER.start()
+
+    def survey(self, file: File) -> Survey:
+        return survey(file)
+
+    def build(self, files: Sequence[File], declared: Collection[str], supplied: Mapping[str, str]) -> Program:
+        from evenhand.languages.java.building import build
+
+        return build(files, declared, supplied)
+
+    def launch(self, memory: int, folder: Path | None) -> Process:
+        return runtime.start("Agent", memory, folder)
+
+    def review(self, program: Program, allowed: Collection[str]) -> Style:
+        from evenhand.languages.java.model import JavaProgram
+        from evenhand.languages.java.style import review
+
+        assert isinstance(program, JavaProgram)
+        return review(program, allowed)
+
+    def spell(self, signature: Signature) -> tuple[str, str]:
+        return forms.spell(signature)
+
+    def write(self, program: Program, steps: Sequence[Step]) -> str:
+        from evenhand.languages.java.writing import write
+
+        return write(program, steps)
+
+
+LANGUAGE: Language = Java()

@@ -1,0 +1,71 @@
+"""From a submission's files to a program: its outline, and the classes that the agent loads."""
+
+from collections.abc import Collection, Iterator, Mapping, Sequence
+
+from evenhand.intake import File
+from evenhand.languages.java.bodies import Body
+from evenhand.languages.java.compiler import COMPILER
+from evenhand.languages.java.model import Hierarchy, JavaProgram
+from evenhand.languages.java.outlining import outline
+from evenhand.languages.java.surveying import stem_of, survey
+from evenhand.languages.java.suspicions import suspicions
+from evenhand.languages.java.syntax import Source
+from evenhand.languages.java.tokens import literals, tokenize
+from evenhand.result import Finding, Problem
+
+
+def build(files: Sequence[File], declared: Collection[str], supplied: Mapping[str, str]) -> JavaProgram:
+    library = [File(path, text.encode()) for path, text in supplied.items() if path.endswith(".java")]
+    own = _needed(files, declared, library)
+    program = JavaProgram(own, [], {"classes": {}, "files": {}})
+    if not own:
+        return program
+    compiled = COMPILER.compile([(each.plain_name, each.text) for each in (*own, *library)])
+    program.sources = [Source(file, file.text) for file in own]
+    program.classes = [each for source in program.sources for each in outline(source)]
+    for error in compiled.errors[:1]:
+        program.problems.append(Problem(message=error.message, file=own[error.source or 0].path, line=error.line))
+        for found in program.classes:
+            found.broken = program.problems[0]
+    for each in compiled.classes:
+        program.code["classes"][each["name"]] = each["bytes"]
+        if each["source"] < len(own):
+            program.code["files"][each["name"]] = own[each["source"]].path
+    program.literals = frozenset(value for file in own for value in literals(tokenize(file.text)))
+    program.notes += _misnamed_files(program)
+    _describe_bodies(Hierarchy(program), {name for file in library for name in survey(file).declares})
+    return program
+
+
+def _needed(files: Sequence[File], declared: Collection[str], library: Sequence[File]) -> list[File]:
+    """Those that the declared classes reach, without copies of what the rubric supplies."""
+    supplied = {name for file in library for name in _qualified(file)}
+    own = [file for file in files if not (_qualified(file) and _qualified(file) <= supplied)]
+    needed = [file for file in own if not declared or not set(declared).isdisjoint(survey(file).declares)]
+    for file in needed:  # which grows as we go
+        needed += [each for each in own if each not in needed and survey(file).refers & set(survey(each).provides)]
+    return [file for file in own if file in needed]
+
+
+def _qualified(file: File) -> set[tuple[str, str]]:
+    return {(survey(file).package, name) for name in survey(file).provides}
+
+
+def _misnamed_files(program: JavaProgram) -> Iterator[Finding]:
+    stems = {file.path: stem_of(file) for file in program.files}
+    for each in Hierarchy(program).classes:
+        if each.public and not each.outer and each.name != stems[each.file]:
+            message = f"{each.name} is public, so javac needs it to be in a file named {each.name}.java."
+            yield Finding(message=f"{message} It was graded all the same.", file=each.file, line=each.line)
+
+
+def _describe_bodies(hierarchy: Hierarchy, supplied: set[str]) -> None:
+    for owner in hierarchy.classes:
+        for member, node in owner.written:
+            body = Body(hierarchy, owner, member, node)
+            body.describe()
+            member.suspicions = suspicions(body)
+        if hierarchy.foreign_parents(owner.name) & supplied and owner.extends:
+            for each in hierarchy.members(owner.name):
+                if (each.name, each.kind, each.parameters) == ("run", "method", ()):
+                    owner.runnable = each.customary = True

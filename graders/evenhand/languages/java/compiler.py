@@ -1,0 +1,83 @@
+"""The grader's end of the one warm compiler that each of its processes keeps."""
+
+import json
+import os
+import threading
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from evenhand.errors import GraderError
+from evenhand.languages.java import runtime
+from evenhand.result import Status
+from evenhand.sandbox import Budget, Exchange, Process
+
+_MEMORY = 352 << 20
+_BUDGET = Budget(cpu=15, wall=30, output=8 << 20, reply=32 << 20, threads=16)
+_PROVOKED = (Status.CPU_LIMIT, Status.MEMORY_LIMIT, Status.REPLY_LIMIT)
+
+GAVE_UP = "gave.up"  # the code of an error that stands for a compiler that a source has stopped
+
+
+@dataclass(frozen=True)
+class Error:
+    source: int | None  # its index
+    offset: int
+    line: int
+    code: str  # javac's key, without "compiler.err."
+    message: str
+
+
+@dataclass(frozen=True)
+class Compiled:
+    errors: list[Error]
+    parsed: bool = False
+    classes: list[dict[str, Any]] = field(default_factory=list)  # each with `name`, `source` and `bytes`
+    inheritance: dict[str, Any] = field(default_factory=dict)  # as Inheritance.java gives it
+
+
+class _Compiler:
+    def __init__(self) -> None:
+        self.forget()
+
+    def forget(self) -> None:
+        self._process: Process | None = None
+        self._turn = threading.RLock()
+
+    def start(self) -> Process:
+        with self._turn:
+            if self._process is None or not self._process.alive:
+                self._process = runtime.start("Compiler", _MEMORY)
+            return self._process
+
+    def compile(self, sources: Sequence[tuple[str, str]], describe: Sequence[str] = ()) -> Compiled:
+        """Compile `sources`, each a file's name and its text."""
+        if not sources:
+            return Compiled([], parsed=True)
+        request = json.dumps(
+            {"sources": [{"name": name, "text": text} for name, text in sources], "describe": describe}
+        )
+        exchange, answer = self._ask(request)
+        if "errors" not in answer and exchange.stop is not Status.CPU_LIMIT:
+            exchange, answer = self._ask(request)  # an earlier source, or the machine, may have been the cause
+        if "errors" in answer:
+            return Compiled(**answer | {"errors": [Error(**each) for each in answer["errors"]]})
+        last = "".join(exchange.printed.split()[-1:])
+        why = answer.get("failed") or str(exchange.stop).replace("_", " ")
+        if last.isdecimal() and ("failed" in answer or exchange.stop in _PROVOKED):
+            return Compiled([Error(int(last), 0, 1, GAVE_UP, f"The compiler gave up on this file ({why}).")])
+        raise GraderError(f"The Java compiler stopped ({why}). `evenhand doctor` can say why.")
+
+    def _ask(self, request: str) -> tuple[Exchange, dict[str, Any]]:
+        with self._turn:
+            process = self.start()
+            exchange = process.exchange(request.encode(), _BUDGET)
+            answer: dict[str, Any] = json.loads(exchange.reply or b"{}")
+            if "errors" not in answer:
+                process.close()
+            return exchange, answer
+
+
+COMPILER = _Compiler()
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=COMPILER.forget)

@@ -1,0 +1,153 @@
+package evenhand;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.concurrent.ForkJoinWorkerThread;
+
+/**
+ * Runs student code on request, as docs/agents.md describes.
+ * Lambdas are avoided here and in what it uses, because the first one costs a good part of a start.
+ */
+final class Agent implements Runnable {
+    private static final long STACK_BYTES = 8 << 20;
+    private static final long THREAD_WAIT_MILLIS = 1000;
+
+    private final Channel channel = new Channel();
+    private final Console console = new Console(channel);
+    private Map<?, ?> code = Map.of("classes", Map.of(), "files", Map.of());
+    private long replyLimit = 1 << 20;
+    private volatile Session session = new Session(code);
+    private boolean owesAnswer;
+    private byte[] reserve = new byte[1 << 19]; // let go to make room for the answer when memory runs out
+
+    private Agent() throws IOException { }
+
+    public static void main(String[] args) throws IOException {
+        Agent agent = new Agent();
+        Runtime.getRuntime().addShutdownHook(new Thread() {
+            @Override
+            public void run() {
+                agent.reportExit();
+            }
+        });
+        new Thread(new ThreadGroup("student"), agent, "main", STACK_BYTES).start();
+    }
+
+    @Override
+    public void run() {
+        int status = 1;
+        try {
+            for (Map<?, ?> request = channel.receive(); request != null; request = channel.receive()) {
+                synchronized (this) {
+                    owesAnswer = true;
+                }
+                reply(answer(request));
+            }
+            status = 0;
+        } catch (IOException graderGone) {
+            status = 0;
+        } finally {
+            Runtime.getRuntime().halt(status);
+        }
+    }
+
+    private Map<String, Object> answer(Map<?, ?> request) {
+        Map<String, Object> answer;
+        Broken.reached = null;
+        try {
+            answer = carryOut(request);
+        } catch (Throwable thrown) {
+            if (thrown instanceof OutOfMemoryError || isWrappedShortage(thrown)) {
+                reserve = null;
+            }
+            answer = Json.object("error", session.failures.describe(thrown));
+        }
+        if (Broken.reached != null) {
+            answer = Json.object("error", session.failures.describe(Broken.reached));
+        }
+        Thread.interrupted();
+        if (reserve == null || !otherThreads().isEmpty()) {
+            answer.put("spent", true);
+        }
+        return answer;
+    }
+
+    private static boolean isWrappedShortage(Throwable thrown) {
+        return thrown instanceof ReflectiveOperationException && thrown.getCause() instanceof OutOfMemoryError;
+    }
+
+    private Map<String, Object> carryOut(Map<?, ?> request) throws ReflectiveOperationException {
+        boolean load = "load".equals(request.get("op"));
+        if (load) {
+            code = request;
+            replyLimit = request.get("reply_limit") instanceof Long limit ? limit : replyLimit;
+        }
+        if (load || Boolean.TRUE.equals(request.get("fresh"))) {
+            session = new Session(code);
+            Locale.setDefault(Locale.US);
+            Thread.currentThread().setContextClassLoader(session.program);
+        }
+        console.attach((String) request.get("input"));
+        if (load) {
+            return Json.object("value", List.of());
+        }
+        Map<String, Object> answer = session.answer(request, replyLimit);
+        if ("main".equals(request.get("op"))) {
+            awaitThreads();
+        }
+        System.out.flush(); // student code may have put a buffer in front
+        return answer;
+    }
+
+    private static void awaitThreads() {
+        long deadline = System.nanoTime() + THREAD_WAIT_MILLIS * 1_000_000;
+        for (boolean waiting = true; waiting && System.nanoTime() < deadline; ) {
+            waiting = false;
+            for (Thread thread : otherThreads()) {
+                waiting |= !thread.isDaemon();
+            }
+            try {
+                Thread.sleep(waiting ? 2 : 0);
+            } catch (InterruptedException leftOver) {
+                waiting = true;
+            }
+        }
+    }
+
+    /** The threads that student code has started. The pool behind parallel streams idles harmlessly. */
+    private static List<Thread> otherThreads() {
+        Thread[] threads = new Thread[Thread.activeCount() + 1];
+        List<Thread> others = new ArrayList<>();
+        for (int i = Thread.enumerate(threads) - 1; i >= 0; i--) {
+            if (threads[i] != Thread.currentThread() && !(threads[i] instanceof ForkJoinWorkerThread)) {
+                others.add(threads[i]);
+            }
+        }
+        return others;
+    }
+
+    private void reportExit() {
+        Failures failures = session.failures;
+        try {
+            reply(Json.object("error", Broken.reached == null ? failures.exit() : failures.describe(Broken.reached), "spent", true));
+        } catch (IOException graderGone) {
+            Runtime.getRuntime().halt(0);
+        }
+    }
+
+    private synchronized void reply(Map<String, Object> answer) throws IOException {
+        if (owesAnswer) {
+            owesAnswer = false;
+            String json = Json.write(answer);
+            if (json.length() > replyLimit && answer.containsKey("value")) {
+                answer.keySet().retainAll(List.of("spent"));
+                answer.put("error", session.failures.describe(Encoder.tooLarge()));
+                json = Json.write(answer);
+            }
+            channel.send(json);
+        }
+    }
+}

@@ -1,0 +1,69 @@
+package evenhand;
+
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.PrintStream;
+import java.nio.charset.StandardCharsets;
+
+/** The standard streams that student code sees. Closing or replacing one does no lasting harm. */
+final class Console {
+    private final Keyboard in = new Keyboard();
+    private final PrintStream out;
+    private final PrintStream err = new Screen(OutputStream.nullOutputStream());
+
+    Console(Channel channel) {
+        // Unbuffered, so that what was printed before a hang is not lost.
+        out = new Screen(new OutputStream() {
+            @Override
+            public void write(int value) throws IOException {
+                write(new byte[] {(byte) value}, 0, 1);
+            }
+
+            @Override
+            public void write(byte[] bytes, int offset, int length) throws IOException {
+                channel.print(bytes, offset, length);
+            }
+        });
+    }
+
+    void attach(String input) {
+        in.type(input == null ? "" : input);
+        System.setIn(in);
+        System.setOut(out);
+        System.setErr(err);
+    }
+
+    private static final class Screen extends PrintStream {
+        Screen(OutputStream sink) {
+            super(sink, false, StandardCharsets.UTF_8);
+        }
+
+        @Override
+        public void close() {
+            flush();
+        }
+    }
+
+    private static final class Keyboard extends ByteArrayInputStream {
+        Keyboard() {
+            super(new byte[0]);
+        }
+
+        void type(String text) {
+            buf = text.getBytes(StandardCharsets.UTF_8);
+            pos = 0;
+            count = buf.length;
+        }
+
+        /** A line at a time, like a terminal, so that a second Scanner still finds its input. */
+        @Override
+        public synchronized int read(byte[] into, int offset, int length) {
+            int end = pos;
+            while (end < count - 1 && buf[end] != '\n') {
+                end++;
+            }
+            return super.read(into, offset, Math.min(length, end + 1 - pos));
+        }
+    }
+}

@@ -1,0 +1,146 @@
+package evenhand;
+
+import java.lang.reflect.Array;
+import java.lang.reflect.Field;
+import java.lang.reflect.Modifier;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** Turns objects into bounded plain data, and numbers those that stay behind. */
+final class Encoder {
+    private static final int DEEPEST = 40;
+    private static final int MOST_OBJECTS = 300;
+
+    private final Program program;
+    private final Map<Object, Integer> numbers = new IdentityHashMap<>();
+    private final List<Object> objects = new ArrayList<>();
+    private final List<Object> met = new ArrayList<>();
+    private final Set<Object> open = Collections.newSetFromMap(new IdentityHashMap<>());
+    private long room;
+
+    Encoder(Program program) {
+        this.program = program;
+    }
+
+    static Refusal tooLarge() {
+        return new Refusal("reply", "The answer is too large to send.");
+    }
+
+    /** Starts an answer of at most `limit` characters. */
+    void begin(long limit) {
+        room = limit;
+        met.clear();
+        open.clear();
+    }
+
+    Object object(long ref) {
+        if (ref < 1 || ref > objects.size()) {
+            throw new Refusal("fault", "There is no object " + ref + ".");
+        }
+        return objects.get((int) ref - 1);
+    }
+
+    Object encode(Object value) {
+        room -= value instanceof String text ? text.length() + 2 : 2;
+        if (room < 0 || open.size() > DEEPEST) {
+            throw tooLarge();
+        }
+        if (value == null || value instanceof String || value instanceof Boolean || value instanceof Integer
+                || value instanceof Long || value instanceof Short || value instanceof Byte) {
+            return value;
+        }
+        if (value instanceof Character) {
+            return value.toString();
+        }
+        if (value instanceof Double || value instanceof Float) {
+            double real = ((Number) value).doubleValue();
+            return Double.isFinite(real) ? value : Json.object("float", real > 0 ? "inf" : real < 0 ? "-inf" : "nan");
+        }
+        if (value instanceof Enum<?> constant) {
+            return Json.object("static", constant.getDeclaringClass().getName(), "name", constant.name());
+        }
+        boolean builtIn = value.getClass().isArray()
+            || value.getClass().getClassLoader() != program && (value instanceof Collection || value instanceof Map);
+        // A collection that holds itself is sent by number the second time.
+        if (!builtIn || !open.add(value)) {
+            return reference(value);
+        }
+        Object encoded = value instanceof Map<?, ?> map
+            ? Json.object("map", entries(map))
+            : Json.object(value instanceof Set ? "set" : "list", items(value));
+        open.remove(value);
+        return encoded;
+    }
+
+    List<Object> items(Object value) {
+        List<Object> items = new ArrayList<>();
+        if (value instanceof Iterable<?> iterable) {
+            for (Object item : iterable) {
+                items.add(encode(item));
+            }
+        } else if (value != null && value.getClass().isArray()) {
+            for (int i = 0; i < Array.getLength(value); i++) {
+                items.add(encode(Array.get(value, i)));
+            }
+        } else {
+            throw new Refusal("missing", "The object cannot be iterated.");
+        }
+        return items;
+    }
+
+    /** The answer to `fields`. Without a `target`, only the static ones. */
+    Map<String, Object> survey(Class<?> type, Object target) throws IllegalAccessException {
+        Object own = fields(type, target, true);
+        Map<Integer, Object> reached = new LinkedHashMap<>();
+        for (int i = 0; i < met.size() && reached.size() < MOST_OBJECTS; i++) {
+            Object next = met.get(i);
+            if (program.isStudents(next.getClass()) && !reached.containsKey(numbers.get(next))) {
+                reached.put(numbers.get(next), fields(next.getClass(), next, false));
+            }
+        }
+        return Json.object("value", own, "objects", reached);
+    }
+
+    private Object fields(Class<?> type, Object target, boolean statics) throws IllegalAccessException {
+        List<Object> pairs = new ArrayList<>();
+        Set<String> names = new HashSet<>();
+        for (Class<?> owner = type; program.isStudents(owner); owner = owner.getSuperclass()) {
+            for (Field field : owner.getDeclaredFields()) {
+                boolean wanted = Modifier.isStatic(field.getModifiers()) ? statics : target != null;
+                if (wanted && !field.isSynthetic() && names.add(field.getName())) {
+                    field.setAccessible(true);
+                    pairs.add(Arrays.asList(field.getName(), encode(field.get(target))));
+                }
+            }
+        }
+        return Json.object("map", pairs);
+    }
+
+    private List<Object> entries(Map<?, ?> map) {
+        List<Object> pairs = new ArrayList<>();
+        for (Map.Entry<?, ?> entry : map.entrySet()) {
+            pairs.add(Arrays.asList(encode(entry.getKey()), encode(entry.getValue())));
+        }
+        return pairs;
+    }
+
+    private Object reference(Object value) {
+        if (!numbers.containsKey(value)) {
+            objects.add(value);
+            numbers.put(value, objects.size());
+        }
+        met.add(value);
+        Class<?> type = value.getClass();
+        String name = program.isStudents(type) && !type.isAnonymousClass() ? type.getSimpleName() : type.getName();
+        room -= name.length() + 18;
+        return Json.object("ref", numbers.get(value), "class", name);
+    }
+}

@@ -1,0 +1,127 @@
+package evenhand;
+
+import java.lang.reflect.InvocationTargetException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Describes what went wrong, in the student's own frames. */
+final class Failures {
+    private static final int MOST_FRAMES = 12;
+    private static final int LONGEST_MESSAGE = 1000;
+    private static final String NOT_INITIALISED = "Could not initialize class ";
+
+    private final Program program;
+    // The JVM runs a static initialiser once, and afterwards says only that it failed.
+    private final Map<String, Throwable> initialisers = new HashMap<>();
+    private Throwable lastInitialiser;
+
+    Failures(Program program) {
+        this.program = program;
+    }
+
+    static Map<String, Object> error(String kind, String message) {
+        return Json.object("kind", kind, "message", message, "trace", List.of());
+    }
+
+    Map<String, Object> exit() {
+        Map<String, Object> error = error("exit", "The code called System.exit.");
+        for (StackTraceElement[] frames : Thread.getAllStackTraces().values()) {
+            for (StackTraceElement frame : frames) {
+                if (frame.getClassName().equals("java.lang.Runtime") && frame.getMethodName().equals("exit")) {
+                    error.put("trace", trace(frames));
+                }
+            }
+        }
+        return error;
+    }
+
+    Map<String, Object> describe(Throwable caught) {
+        if (caught instanceof Refusal refusal) {
+            return error(refusal.kind, refusal.getMessage());
+        }
+        Throwable thrown = origin(caught);
+        StackTraceElement[] frames = framesOf(thrown);
+        for (StackTraceElement frame : frames) {
+            if (frame.getMethodName().equals("<clinit>")) {
+                initialisers.putIfAbsent(frame.getClassName(), thrown);
+                lastInitialiser = thrown;
+            }
+        }
+        String message = messageOf(thrown);
+        List<Object> trace = trace(frames);
+        Map<String, Object> error;
+        if (thrown instanceof Broken) {
+            error = error("broken", "This code does not compile.");
+            error.put("cause", message);
+        } else if (thrown instanceof OutOfMemoryError) {
+            error = error(message.contains("native thread") ? "threads" : "memory", message);
+        } else if (caught instanceof InvocationTargetException || thrown != caught || !trace.isEmpty()) {
+            List<String> family = new ArrayList<>();
+            for (Class<?> type = thrown.getClass(); type != Object.class; type = type.getSuperclass()) {
+                if (!type.isAnonymousClass()) {
+                    family.add(type.getSimpleName());
+                }
+            }
+            error = error("exception", message);
+            error.putAll(Json.object("type", family.get(0), "family", family));
+        } else {
+            error = error("fault", thrown.getClass().getName() + ": " + message);
+        }
+        error.put("trace", trace);
+        return error;
+    }
+
+    private Throwable origin(Throwable caught) {
+        Throwable thrown = caught instanceof InvocationTargetException ? caught.getCause() : caught;
+        if (thrown.getClass() == ExceptionInInitializerError.class && thrown.getCause() != null) {
+            return thrown.getCause();
+        }
+        if (thrown.getClass() == NoClassDefFoundError.class && messageOf(thrown).startsWith(NOT_INITIALISED)) {
+            String name = thrown.getMessage().substring(NOT_INITIALISED.length());
+            return initialisers.getOrDefault(name, lastInitialiser == null ? thrown : lastInitialiser);
+        }
+        return thrown;
+    }
+
+    private List<Object> trace(StackTraceElement[] frames) {
+        List<Object> trace = new ArrayList<>();
+        for (StackTraceElement frame : frames) {
+            String file = program.fileOf(frame.getClassName());
+            if (file != null && frame.getLineNumber() > 0 && trace.size() < MOST_FRAMES) {
+                Object entry = Json.object("file", file, "line", frame.getLineNumber(), "function", function(frame));
+                if (!trace.contains(entry)) { // a recursion shows once
+                    trace.add(entry);
+                }
+            }
+        }
+        return trace;
+    }
+
+    private static String function(StackTraceElement frame) {
+        String name = frame.getMethodName();
+        if (name.startsWith("lambda$") && name.lastIndexOf('$') > "lambda$".length()) {
+            return name.substring("lambda$".length(), name.lastIndexOf('$'));
+        }
+        String owner = frame.getClassName();
+        return name.startsWith("<") ? owner.substring(Math.max(owner.lastIndexOf('.'), owner.lastIndexOf('$')) + 1) : name;
+    }
+
+    private static StackTraceElement[] framesOf(Throwable thrown) {
+        try {
+            return List.of(thrown.getStackTrace()).toArray(new StackTraceElement[0]);
+        } catch (Throwable overridden) {
+            return new StackTraceElement[0];
+        }
+    }
+
+    private static String messageOf(Throwable thrown) {
+        try {
+            String message = thrown.getMessage();
+            return message == null ? "" : message.substring(0, Math.min(message.length(), LONGEST_MESSAGE));
+        } catch (Throwable overridden) {
+            return "";
+        }
+    }
+}

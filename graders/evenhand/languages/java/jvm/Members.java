@@ -1,0 +1,206 @@
+package evenhand;
+
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
+import java.lang.reflect.Constructor;
+import java.lang.reflect.Executable;
+import java.lang.reflect.Field;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Finds and runs constructors and methods, whatever their visibility. */
+final class Members {
+    private final Program program;
+    private final Decoder decoder;
+    private final Map<Class<?>, Object> outers = new HashMap<>();
+
+    private record Call(Executable member, Object[] arguments) { }
+
+    Members(Program program, Decoder decoder) {
+        this.program = program;
+        this.decoder = decoder;
+    }
+
+    static Field field(Class<?> type, Object name, Object target) {
+        for (Class<?> owner : lineage(type)) {
+            for (Field field : owner.getDeclaredFields()) {
+                if (field.getName().equals(name) && field.trySetAccessible()) {
+                    if (target == null && !Modifier.isStatic(field.getModifiers())) {
+                        throw new Refusal("missing", name + " is not static.");
+                    }
+                    return field;
+                }
+            }
+        }
+        throw new Refusal("missing", type.getSimpleName() + " has no field " + name + ".");
+    }
+
+    Object make(Class<?> type, List<?> given, List<?> types) throws ReflectiveOperationException {
+        if (type.isEnum() || Modifier.isAbstract(type.getModifiers())) {
+            throw new Refusal("missing", type.getSimpleName() + " cannot be instantiated.");
+        }
+        boolean inner = type.isMemberClass() && !Modifier.isStatic(type.getModifiers());
+        List<Executable> constructors = new ArrayList<>();
+        for (Constructor<?> constructor : type.getDeclaredConstructors()) {
+            if (constructor.trySetAccessible()) {
+                constructors.add(constructor);
+            }
+        }
+        Call call = choose(constructors, inner ? 1 : 0, given, types, type.getSimpleName() + " has no constructor.");
+        if (inner) {
+            call.arguments[0] = outer(type.getEnclosingClass());
+        }
+        return ((Constructor<?>) call.member).newInstance(call.arguments);
+    }
+
+    /** With `own`, runs the version that `type` has, even where the target's class overrides it. */
+    Object call(Class<?> type, Object target, boolean own, Object name, List<?> given, List<?> types)
+            throws ReflectiveOperationException {
+        if (target != null && !type.isInstance(target)) {
+            throw new Refusal("mismatch", "The object is not a " + type.getSimpleName() + ".");
+        }
+        List<Executable> methods = new ArrayList<>();
+        for (Method method : methods(type, name)) {
+            if (target != null || Modifier.isStatic(method.getModifiers())) {
+                methods.add(method);
+            }
+        }
+        String absence = type.getSimpleName() + " has no " + (target == null ? "static " : "") + "method " + name + ".";
+        Call call = choose(methods, 0, given, types, absence);
+        Method method = (Method) call.member;
+        if (!own || type == target.getClass() || Modifier.isStatic(method.getModifiers())) {
+            return method.invoke(target, call.arguments);
+        }
+        if (Modifier.isAbstract(method.getModifiers())) {
+            throw new Refusal("missing", name + " is abstract in " + type.getSimpleName() + ".");
+        }
+        MethodHandle handle = MethodHandles.privateLookupIn(type, MethodHandles.lookup()).unreflectSpecial(method, type);
+        try {
+            return handle.asFixedArity().bindTo(target).invokeWithArguments(call.arguments);
+        } catch (Throwable thrown) {
+            throw new InvocationTargetException(thrown);
+        }
+    }
+
+    void runMain(Class<?> type, List<?> given) throws ReflectiveOperationException {
+        Method entry = null;
+        for (Method method : methods(type, "main")) {
+            boolean takesWords = Arrays.equals(method.getParameterTypes(), new Class<?>[] {String[].class});
+            if (entry == null ? takesWords || method.getParameterCount() == 0 : takesWords && entry.getParameterCount() == 0) {
+                entry = method;
+            }
+        }
+        if (entry == null || !program.isStudents(entry.getDeclaringClass())) {
+            entry = runMethod(type, entry);
+        }
+        Object target = Modifier.isStatic(entry.getModifiers()) ? null : make(type, List.of(), null);
+        entry.invoke(target, entry.getParameterCount() == 0 ? new Object[0] : new Object[] {given.toArray(new String[0])});
+    }
+
+    /** A class that extends a supplied one is started through that class's `start`, or else through `run`. */
+    private Method runMethod(Class<?> type, Method otherwise) {
+        Class<?> supplied = type;
+        while (supplied != null && !program.isSupplied(supplied)) {
+            supplied = supplied.getSuperclass();
+        }
+        if (supplied != null) {
+            List<Method> entries = methods(supplied, "start");
+            entries.addAll(methods(type, "run"));
+            for (Method method : entries) {
+                if (method.getParameterCount() == 0 && method.getDeclaringClass().getClassLoader() == program) {
+                    return method;
+                }
+            }
+        }
+        if (otherwise == null) {
+            throw new Refusal("missing", type.getSimpleName() + " has no main method.");
+        }
+        return otherwise;
+    }
+
+    private Call choose(List<Executable> members, int hidden, List<?> given, List<?> types, String absence)
+            throws ReflectiveOperationException {
+        Call best = null;
+        int nearest = Integer.MAX_VALUE;
+        Refusal refusal = new Refusal("missing", absence);
+        for (Executable member : members) {
+            if (types != null && takes(member, hidden, types)) {
+                return new Call(member, decoder.arguments(member, hidden, given));
+            }
+        }
+        for (Executable member : members) {
+            try {
+                Object[] arguments = decoder.arguments(member, hidden, given);
+                if (decoder.distance < nearest) {
+                    best = new Call(member, arguments);
+                    nearest = decoder.distance;
+                }
+            } catch (Refusal unfit) {
+                refusal = unfit;
+            }
+        }
+        if (best == null) {
+            throw refusal;
+        }
+        return best;
+    }
+
+    private static boolean takes(Executable member, int hidden, List<?> names) {
+        Class<?>[] types = member.getParameterTypes();
+        boolean same = types.length - hidden == names.size();
+        for (int i = 0; same && i < names.size(); i++) {
+            Class<?> type = types[hidden + i];
+            same = type.getSimpleName().equals(names.get(i)) || type.isArray() && "[]".equals(names.get(i));
+        }
+        return same;
+    }
+
+    /** An object for an inner class to belong to. A fault in making it is not the inner class's. */
+    private Object outer(Class<?> type) throws ReflectiveOperationException {
+        if (!outers.containsKey(type)) {
+            try {
+                outers.put(type, make(type, List.of(), null));
+            } catch (Refusal | InvocationTargetException unmade) {
+                Broken.reached = null;
+                Class<?> unsafe = Class.forName("sun.misc.Unsafe");
+                Object allocator = field(unsafe, "theUnsafe", null).get(null);
+                outers.put(type, unsafe.getMethod("allocateInstance", Class.class).invoke(allocator, type));
+            }
+        }
+        return outers.get(type);
+    }
+
+    private static List<Method> methods(Class<?> type, Object name) {
+        List<Method> methods = new ArrayList<>();
+        for (Class<?> owner : lineage(type)) {
+            for (Method method : owner.getDeclaredMethods()) {
+                if (method.getName().equals(name) && !method.isSynthetic() && method.trySetAccessible()) {
+                    methods.add(method);
+                }
+            }
+        }
+        return methods;
+    }
+
+    /** The class, its superclasses, then their interfaces. */
+    private static List<Class<?>> lineage(Class<?> type) {
+        List<Class<?>> lineage = new ArrayList<>();
+        for (Class<?> owner = type; owner != null; owner = owner.getSuperclass()) {
+            lineage.add(owner);
+        }
+        for (int i = 0; i < lineage.size(); i++) {
+            for (Class<?> implemented : lineage.get(i).getInterfaces()) {
+                if (!lineage.contains(implemented)) {
+                    lineage.add(implemented);
+                }
+            }
+        }
+        return lineage;
+    }
+}

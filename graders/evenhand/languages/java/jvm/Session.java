@@ -1,0 +1,75 @@
+package evenhand;
+
+import java.lang.reflect.Field;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Modifier;
+import java.util.List;
+import java.util.Map;
+
+/** Carries out requests, from one fresh start to the next. */
+final class Session {
+    final Program program;
+    final Failures failures;
+    private final Encoder encoder;
+    private final Decoder decoder;
+    private final Members members;
+
+    Session(Map<?, ?> code) {
+        program = new Program(code);
+        failures = new Failures(program);
+        encoder = new Encoder(program);
+        decoder = new Decoder(program, encoder);
+        members = new Members(program, decoder);
+    }
+
+    Map<String, Object> answer(Map<?, ?> request, long replyLimit) throws ReflectiveOperationException {
+        encoder.begin(replyLimit);
+        String op = (String) request.get("op");
+        List<?> args = request.get("args") instanceof List<?> given ? given : List.of();
+        List<?> types = (List<?>) request.get("types");
+        Object name = request.get("member");
+        Object target = decoder.decode(request.get("on"), Object.class);
+        boolean named = request.get("class") != null;
+        if (op.equals("str") || op.equals("eq") || op.equals("items")) {
+            return Json.object("value", ask(op, target, args.isEmpty() ? null : decoder.decode(args.get(0), Object.class)));
+        }
+        if (!named && target == null) {
+            throw new Refusal("missing", "null has no members.");
+        }
+        Class<?> type = named ? program.named(request.get("class")) : target.getClass();
+        Object value = null;
+        switch (op) {
+            case "new" -> value = members.make(type, args, types);
+            case "call" -> value = members.call(type, target, named && target != null, name, args, types);
+            case "get" -> value = Members.field(type, name, target).get(target);
+            case "set" -> set(Members.field(type, name, target), target, args.get(0));
+            case "main" -> members.runMain(type, args);
+            case "fields" -> {
+                return encoder.survey(type, target);
+            }
+            default -> throw new Refusal("fault", "There is no request " + op + ".");
+        }
+        return Json.object("value", encoder.encode(value));
+    }
+
+    private Object ask(String op, Object target, Object other) throws InvocationTargetException {
+        try {
+            return switch (op) {
+                case "str" -> encoder.encode(target + "");
+                case "eq" -> target == null ? other == null : target.equals(other);
+                default -> Json.object("list", encoder.items(target));
+            };
+        } catch (Refusal refusal) {
+            throw refusal;
+        } catch (Throwable thrown) {
+            throw new InvocationTargetException(thrown);
+        }
+    }
+
+    private void set(Field field, Object target, Object json) throws ReflectiveOperationException {
+        if (Modifier.isFinal(field.getModifiers())) {
+            throw new Refusal("missing", field.getName() + " is final, so it cannot be set.");
+        }
+        field.set(target, decoder.decode(json, field.getGenericType()));
+    }
+}

@@ -1,0 +1,169 @@
+"""A lenient review: only what every Java style guide agrees on."""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Iterator
+from fractions import Fraction
+
+from tree_sitter import Node
+
+from evenhand.languages.java.model import Hierarchy, JavaClass, JavaMember, JavaProgram
+from evenhand.languages.java.syntax import (
+    TYPES,
+    Source,
+    child,
+    descendants,
+    line_of,
+    modifiers_of,
+    name_of,
+    parts,
+    text_of,
+    variables_of,
+)
+from evenhand.languages.java.tokens import tokenize
+from evenhand.languages.protocol import Style
+from evenhand.result import Finding
+from evenhand.rubric.signature import Type
+
+Credit = tuple[Fraction, Finding | None]
+
+_OF_THE_LIBRARY = {"Comparable": "compareTo", "Comparator": "compare", "Iterable": "iterator", "Runnable": "run"}
+_BLOCKS = ("block", "constructor_body", "class_body", "interface_body", "enum_body_declarations")
+_TAB_WIDTHS = (4, 8, 2)
+
+
+def review(program: JavaProgram, allowed: Collection[str]) -> Style:
+    hierarchy = Hierarchy(program)
+    breaches: dict[str, list[Finding]] = {"naming": [], "indentation": [], "imports": []}
+    for source in program.sources:
+        nodes = list(descendants(source.root))
+        found = {
+            "naming": {
+                name: (line, why) for name, line, why in reversed([*_misnamed(nodes)]) if name not in allowed
+            }.values(),
+            "indentation": min((list(_misindented(source, nodes, tab)) for tab in _TAB_WIDTHS), key=len),
+            "imports": _unused_imports(source),
+        }
+        for rule, places in found.items():
+            breaches[rule] += [Finding(message=why, file=source.file.path, line=line) for line, why in sorted(places)]
+    return Style([credit for each in hierarchy.classes for credit in _documented(each, hierarchy)], breaches)
+
+
+def _documented(owner: JavaClass, hierarchy: Hierarchy) -> Iterator[Credit]:
+    if owner.node is None or (owner.outer and not owner.public):
+        return
+    if owner.node.type in TYPES and not (owner.outer and owner.kind == "enum"):
+        yield _credit(owner.name, owner.file, owner.node, [])
+    for member, node in owner.written:
+        if (
+            member.visibility != "public"
+            or member.kind in ("constant", "value")
+            or _overrides(member, owner, hierarchy)
+        ):
+            continue
+        is_plain = member.kind == "field" or member.name == "main" or node.type == "compact_constructor_declaration"
+        tags = [f"@param {each.name}" for each in member.parameters]
+        tags += ["@return"] * (member.type not in (None, Type("void")))
+        label = f"The {owner.name} constructor" if member.kind == "constructor" else f"{owner.name}.{member.name}"
+        yield _credit(
+            label, owner.file, node.parent if member.kind == "field" and node.parent else node, tags * (not is_plain)
+        )
+
+
+def _overrides(member: JavaMember, owner: JavaClass, hierarchy: Hierarchy) -> bool:
+    if member.kind != "method" or member.static or member.node is None:
+        return False
+    inherited = [each for each in hierarchy.members(owner.name) if each not in owner.members]
+    return (
+        member.customary
+        or member.name == "equals"
+        or "@Override" in modifiers_of(member.node)
+        or member.name in map(_OF_THE_LIBRARY.get, hierarchy.foreign_parents(owner.name))
+        or any((each.name, len(each.parameters)) == (member.name, len(member.parameters)) for each in inherited)
+    )
+
+
+def _credit(label: str, file: str, node: Node, tags: list[str]) -> Credit:
+    """Half for the comment, and half for its tags."""
+    comments = _comments_on(node)
+    doc = " ".join(each for each in comments if each.startswith(("/**", "///")))
+    if not re.search(r"\w", doc):
+        advice = " One begins with /**." if comments and not doc else ""
+        return Fraction(0), Finding(message=f"{label} has no doc comment.{advice}", file=file, line=line_of(node))
+    lacking = [tag for tag in tags if not re.search(re.escape(tag).replace(r"\ ", r"\s+") + r"s?\b", doc)]
+    if doc.count("@param") >= sum(tag != "@return" for tag in tags):  # a renamed parameter is still described
+        lacking = [tag for tag in lacking if tag == "@return"]
+    if not lacking or "{@inheritDoc}" in doc:
+        return Fraction(1), None
+    message = f"{label} has a doc comment that lacks {', '.join(lacking)}."
+    return 1 - Fraction(len(lacking), 2 * len(tags)), Finding(message=message, file=file, line=line_of(node))
+
+
+def _comments_on(node: Node) -> list[str]:
+    """Those just before a declaration, or among its annotations. A class's may stand above the imports."""
+    modifiers = child(node, "modifiers")
+    found = [*node.children, *(modifiers.children if modifiers else ())]
+    before = node.prev_sibling
+    while before and before.type.endswith(("comment", "import_declaration", "package_declaration")):
+        found.append(before)
+        before = before.prev_sibling
+    return [text_of(each) for each in found if each.type.endswith("comment")]
+
+
+def _misnamed(nodes: list[Node]) -> Iterator[tuple[str, int, str]]:
+    for node in nodes:
+        if node.type in TYPES:
+            if not (name := name_of(node))[:1].isupper() or "_" in name:
+                yield name, line_of(node), f"{name} is a type, so its name should be in UpperCamelCase."
+        elif node.type == "method_declaration":
+            if not _is_camel(name := name_of(node)):
+                yield name, line_of(node), f"{name} is a method, so its name should be in lowerCamelCase."
+        elif node.type == "enum_constant":
+            if (name := name_of(node))[:1].islower():
+                yield name, line_of(node), f"{name} is an enum's value, so its name should be in UPPER_CASE."
+        elif node.type.endswith(("_declaration", "_parameter", "enhanced_for_statement")):
+            for variable, _ in variables_of(node):
+                may_be_constant = node.type == "constant_declaration" or modifiers_of(node) & {"static", "final"}
+                if not _is_camel(name := name_of(variable)) and not (may_be_constant and name.isupper()):
+                    custom = "UPPER_CASE or lowerCamelCase" if may_be_constant else "lowerCamelCase"
+                    yield name, line_of(variable), f"{name} is a variable, so its name should be in {custom}."
+
+
+def _is_camel(name: str) -> bool:
+    return name == "_" or not (name[:1].isupper() or "_" in name)
+
+
+def _misindented(source: Source, nodes: list[Node], tab: int) -> Iterator[tuple[int, str]]:
+    """The lines of one block line up, further in than the line that opens it. Any width will do."""
+    lines = source.text.encode("utf-8", "replace").split(b"\n")
+    margins = [len(line) - len(line.lstrip()) for line in lines]
+
+    def indent(node: Node) -> int:
+        row = node.start_point[0]
+        return len(lines[row][: margins[row]].expandtabs(tab))
+
+    for block in nodes:
+        if block.type not in _BLOCKS or block.parent is None:
+            continue
+        leading = [each for each in parts(block) if each.start_point[1] == margins[each.start_point[0]]]
+        outer = indent(block.parent.parent or block if block.type == "enum_body_declarations" else block.parent)
+        if block.parent.type in _BLOCKS or block.parent.type == "if_statement":
+            outer = min(outer, indent(block))
+        deeper = Counter(width for width in map(indent, leading) if width > outer)
+        if leading and not deeper:
+            yield leading[0].start_point[0] + 1, "This block should be indented further than the line that opens it."
+        for each in leading if deeper else ():
+            if indent(each) != deeper.most_common(1)[0][0]:
+                yield each.start_point[0] + 1, "This line does not line up with the others in its block."
+
+
+def _unused_imports(source: Source) -> Iterator[tuple[int, str]]:
+    text = source.file.text
+    uses = Counter(token.text for token in tokenize(text))
+    linked = set(re.findall(r"\w+", " ".join(re.findall(r"@(?:link|linkplain|see|throws)\s([^\n}]*)", text))))
+    imports = [each for each in parts(source.root) if each.type == "import_declaration" and not child(each, "asterisk")]
+    imported = Counter(token.text for each in imports for token in tokenize(text_of(each)))
+    for node in imports:
+        name = name_of(child(node, "scoped_identifier"))
+        if name and uses[name] == imported[name] and name not in linked and not node.has_error:
+            yield line_of(node), f"{name} is imported but never used."

@@ -1,0 +1,216 @@
+"""A reproduction: statements, in the student's own names, for a `main` beside the program."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from evenhand.languages.java.forms import container, quoted, scalar
+from evenhand.languages.java.model import Hierarchy, JavaClass, JavaMember
+from evenhand.languages.java.suspicions import SAME_STRING
+from evenhand.languages.java.syntax import child
+from evenhand.languages.java.tokens import KEYWORDS
+from evenhand.languages.outline import Member, Program
+from evenhand.languages.protocol import Step
+from evenhand.rubric.signature import Type
+
+_TAKEN = KEYWORDS | {"args", "i", "java", "error", "item"}
+
+
+def write(program: Program, steps: Sequence[Step]) -> str:
+    return _Writer(Hierarchy(program), steps).text()
+
+
+class _Writer:
+    def __init__(self, hierarchy: Hierarchy, steps: Sequence[Step]) -> None:
+        self._hierarchy = hierarchy
+        self._steps = steps
+        self._by_id = {each.id: each for each in hierarchy.classes}
+        self._used = {ref["ref"] for step in steps for ref, _ in _refs(step.request, "", None)}
+        self._objects: dict[int, tuple[str, str]] = {}  # each one's expression and class
+        self._names: Counter[str] = Counter()
+        self._throws = False
+        touched = [self._by_id[step.request["class"]] for step in steps if step.request.get("class") in self._by_id]
+        self._package = next((each.package for each in (*touched, *hierarchy.classes)), "")
+        # Equal literals are one object, which would hide a comparison with ==.
+        hints = (hint for each in touched for member in hierarchy.members(each.name) for hint in member.suspicions)
+        self._new_strings = any(hint.message == SAME_STRING for hint in hints)
+
+    def text(self) -> str:
+        lines = [line for step in self._steps for line in self._lines(step)]
+        if self._throws:
+            ending = ["} catch (Exception error) {", "    throw new RuntimeException(error);", "}"]
+            lines = ["try {", *(f"    {line}" for line in lines), *ending]
+        return "\n".join(lines)
+
+    def _lines(self, step: Step) -> Iterator[str]:
+        request = step.request
+        if typed := request.get("input"):
+            yield f"System.setIn(new java.io.ByteArrayInputStream({quoted(typed)}.getBytes()));"
+        yield from self._caveats(step)
+        if request["op"] == "items":
+            items = self._variable("items")
+            yield f"var {items} = new java.util.ArrayList<Object>();"
+            yield f"for (Object item : {self._value(request['on'], None)}) {items}.add(item);"
+            self._remember(step.value, items, None)
+            statements = [f"System.out.println({items});"] * step.shown
+        else:
+            statements = self._statements(step, self._expression(step))
+        if step.times > 1:
+            statements = [f"for (int i = 0; i < {step.times}; i++) {{", *(f"    {each}" for each in statements), "}"]
+        if step.remark and statements:
+            statements[-1] += "    // " + " ".join(step.remark.split()).replace("\\u", "\\ u")
+        yield from statements
+
+    def _caveats(self, step: Step) -> Iterator[str]:
+        """Say where the check does something that plain code outside the class cannot."""
+        request, member = step.request, step.member
+        owner = next((each for each in self._hierarchy.classes if member in each.members), None)
+        if member is None or owner is None:
+            return
+        self._note_exceptions(member)
+        if member.visibility == "private" and request["op"] not in ("str", "eq"):
+            yield f"// {member.name} is private, so this line works only inside {owner.name}."
+        if "on" in request and "class" in request:
+            version = next((each for each in self._members_of(request["on"]) if each.name == member.name), member)
+            if version is not member:
+                yield f"// The check runs {owner.name}'s own {member.name} here, as super.{member.name}(...) would."
+
+    def _note_exceptions(self, member: Member) -> None:
+        self._throws |= isinstance(member, JavaMember) and bool(member.node and child(member.node, "throws"))
+
+    def _expression(self, step: Step) -> str:
+        request, op = step.request, step.request["op"]
+        owner = self._by_id.get(request.get("class", ""))
+        if op == "main" and owner:
+            return self._main(owner, request.get("args", []))
+        arguments = self._arguments(step)
+        if op == "new" and owner:
+            return self._creation(owner, arguments)
+        target = self._value(request["on"], None) if "on" in request else self._name_of(request["class"])
+        match op:
+            case "str":
+                return target if step.shown else f"{target}.toString()"
+            case "eq":
+                members = self._members_of(request["on"])
+                is_overloaded = any(each.name == "equals" and not each.customary for each in members)
+                return f"{target}.equals({'(Object) ' * is_overloaded}{arguments})"
+            case "get":
+                return f"{target}.{request['member']}"
+            case "set":
+                return f"{target}.{request['member']} = {arguments}"
+        return f"{target}.{request['member']}({arguments})"
+
+    def _statements(self, step: Step, expression: str) -> list[str]:
+        kind, op = step.member.type if step.member else None, step.request["op"]
+        refs = [ref for ref, _ in _refs(step.value, "", kind) if ref["ref"] not in self._objects]
+        is_used = any(ref["ref"] in self._used for ref in refs) and step.times == 1
+        if is_used or (op == "new" and refs and step.times == 1 and not step.shown):
+            name = step.value.get("class", "")
+            found = self._hierarchy.named.get(name)
+            variable = self._variable(name[0].lower() + name[1:] if found else "result")
+            declared = self._name_of(found.id) if found else "var"
+            cast = f"({declared}) " if found and op != "new" and (kind is None or kind.name != name) else ""
+            self._remember(step.value, variable, kind)
+            return [f"{declared} {variable} = {cast}{expression};", *[f"System.out.println({variable});"] * step.shown]
+        if step.shown and kind != Type("void"):
+            if kind and kind.name == "[]" and kind.arguments and op in ("call", "get"):
+                expression = (
+                    f"java.util.Arrays.{'deepToString' if kind.arguments[0].name == '[]' else 'toString'}({expression})"
+                )
+            return [f"System.out.println({expression});"]
+        return [f"var {self._variable('value')} = {expression};" if op == "get" else f"{expression};"]
+
+    def _remember(self, wire: Any, variable: str, kind: Type | None) -> None:
+        for ref, expression in _refs(wire, variable, kind):
+            if expression != variable and (found := self._hierarchy.named.get(ref["class"])):
+                expression = f"(({self._name_of(found.id)}) {expression})"
+            self._objects.setdefault(ref["ref"], (expression, ref["class"]))
+
+    def _main(self, owner: JavaClass, words: list[str]) -> str:
+        members = self._hierarchy.members(owner.name)
+        main = next((each for each in members if each.name == "main" and each.kind == "method"), None)
+        if main is None:
+            return f"{self._creation(owner, '')}.run()"
+        self._note_exceptions(main)
+        arguments = f"new String[] {{{', '.join(map(quoted, words))}}}" if main.parameters else ""
+        return f"{self._name_of(owner.id) if main.static else self._creation(owner, '')}.main({arguments})"
+
+    def _creation(self, owner: JavaClass, arguments: str) -> str:
+        if owner.inner and owner.outer:
+            return f"{self._creation(owner.outer, '')}.new {owner.name}({arguments})"
+        return f"new {self._name_of(owner.id)}({arguments})"
+
+    def _arguments(self, step: Step) -> str:
+        member, given = step.member, step.request.get("args", [])
+        kinds = [each.type for each in member.parameters] if member and step.request["op"] != "eq" else []
+        if member and step.request["op"] == "set":
+            kinds = [member.type]
+        written = []
+        for index, wire in enumerate(given):
+            kind = kinds[min(index, len(kinds) - 1)] if kinds else None
+            if kind and kind.name == "[]" and kind.arguments and not isinstance(wire, dict | None):
+                kind = kind.arguments[0]  # one of a varying number
+            text = self._value(wire, kind)
+            if self._new_strings and text.startswith('"'):
+                text = f"new String({text})"
+            elif wire is None and kind and member and self._is_overloaded(member):
+                text = f"({self._type_name(kind.name)}) null" if kind.name != "[]" else f"({kind}) null"
+            written.append(text)
+        return ", ".join(written)
+
+    def _value(self, wire: Any, wanted: Type | None) -> str:
+        match wire:
+            case {"ref": int(ref)}:
+                return self._objects[ref][0]
+            case {"static": str(owner), "name": str(name)}:
+                return f"{self._name_of(owner)}.{name}"
+            case {"list": _} | {"set": _} | {"map": _}:
+                return container(wire, wanted, self._value, self._type_name)
+        return scalar(wire, wanted)
+
+    def _members_of(self, wire: Any) -> list[Member]:
+        return self._hierarchy.members(self._objects[wire["ref"]][1]) if "ref" in wire else []
+
+    def _is_overloaded(self, member: Member) -> bool:
+        owner = next((each for each in self._hierarchy.classes if member in each.members), None)
+        others = self._hierarchy.members(owner.name) if owner else []
+        return sum((each.name, len(each.parameters)) == (member.name, len(member.parameters)) for each in others) > 1
+
+    def _type_name(self, name: str) -> str:
+        if found := self._hierarchy.named.get(name):
+            return self._name_of(found.id)
+        return f"java.util.{name}" if name.endswith(("List", "Set", "Map", "Collection")) else name
+
+    def _name_of(self, class_id: str) -> str:
+        found = self._by_id.get(class_id)
+        if found is None:
+            return class_id.replace("$", ".")
+        return found.path if found.package in ("", self._package) else f"{found.package}.{found.path}"
+
+    def _variable(self, name: str) -> str:
+        self._names[name] += 1
+        count = self._names[name]
+        if count == 1 and name not in _TAKEN and name not in self._hierarchy.named:
+            return name
+        return f"{name}{'_' * name[-1].isdigit()}{count}"
+
+
+def _refs(wire: Any, expression: str, kind: Type | None) -> Iterator[tuple[dict[str, Any], str]]:
+    """Each object within a value, and how to reach it from the `expression` for the whole."""
+    inner = (*(kind.arguments or () if kind else ()), None, None)
+    match wire:
+        case {"ref": _}:
+            yield wire, expression
+        case {"list": list(items)} | {"set": list(items)}:
+            pattern = {"[]": "{}[{}]", "List": "{}.get({})", "ArrayList": "{}.get({})"}.get(
+                kind.name if kind else "List"
+            )
+            for index, item in enumerate(items):
+                yield from _refs(item, (pattern or "{}.toArray()[{}]").format(expression, index), inner[0])
+        case {"map": list(pairs)}:
+            for index, (key, value) in enumerate(pairs):
+                yield from _refs(key, f"{expression}.keySet().toArray()[{index}]", inner[0])
+                yield from _refs(value, f"{expression}.values().toArray()[{index}]", inner[1])
+        case {"op": _}:
+            for each in (wire.get("on"), *wire.get("args", ())):
+                yield from _refs(each, expression, None)
