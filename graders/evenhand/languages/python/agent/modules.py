@@ -116,6 +116,7 @@ class Modules:
 
     def _create(self, source: Source, name: str) -> ModuleType:
         module = sys.modules[name] = ModuleType(name)
+        vars(module)["__builtins__"] = vars(builtins)  # or it would get the agent's own copy
         module.__file__ = source.path
         module.__package__ = "".join(source.folders[-1:])
         self.by_name[name] = source, module
