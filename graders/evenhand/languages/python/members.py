@@ -51,9 +51,12 @@ class Scope:
     @cached_property
     def bases(self) -> list[str]:
         """The simple names of its base classes, as they were before any `import ... as`."""
-        written = self.node.bases if isinstance(self.node, ast.ClassDef) else [self.node] if self.path else []
         renamed = {alias.asname: alias.name for node in self.source.imports for alias in node.names}
-        return [renamed.get(name, name) for name in map(last_name, written)]
+        return [renamed.get(name, name) for name in map(last_name, self._written_bases)]
+
+    @property
+    def _written_bases(self) -> Sequence[ast.AST]:
+        return self.node.bases if isinstance(self.node, ast.ClassDef) else [self.node] if self.path else []
 
     @cached_property
     def ancestors(self) -> "list[Scope]":
@@ -152,7 +155,7 @@ class Scope:
             abstract=bool(decorators & {"abstractmethod", "abstractproperty"}),
             customary=node.name == "main" or (is_dunder(node.name) and not is_constructor),
             calls=body.calls(routines),
-            super_calls=body.super_calls(self.family),
+            super_calls=body.super_calls(self.family.union(map(last_name, self._written_bases))),
             assigns=frozenset(plain_name(target.attr) for target, _ in body.writes),
             mentions=frozenset().union(*map(identifiers, node.body)),
             broken=broken.problem if broken else None,
@@ -186,7 +189,7 @@ class Scope:
             is_constant = name.isupper() and value is not None
             is_value = self.is_enum and value is not None and not name.startswith("__") and not name.endswith("_")
             broken = self.source.breaks.get(statement)
-            if last_name(annotation) != "InitVar" and not (self.is_enum and value is None):
+            if last_name(annotation) != "InitVar" and (is_value or not self.is_enum):
                 yield self.member(
                     name,
                     "value" if is_value else "constant" if is_constant else "field",
@@ -200,8 +203,7 @@ class Scope:
 
     def _listed(self) -> list[str]:
         """The names in `Enum("Suit", "SPADES HEARTS")` or `namedtuple("Card", ["rank", "suit"])`."""
-        calls: Sequence[ast.AST] = self.node.bases if isinstance(self.node, ast.ClassDef) else [self.node]
-        for call in (each for each in calls if isinstance(each, ast.Call) and type_maker(each)):
+        for call in (each for each in self._written_bases if isinstance(each, ast.Call) and type_maker(each)):
             given = [*call.args[1:], *(each.value for each in call.keywords if each.arg in ("names", "field_names"))]
             earlier = {dotted(target): value for node in self.source.tree.body for target, value in targets_of(node)}
             return _names_in(earlier.get(dotted(given[0]) or "?", given[0])) if given else []

@@ -138,6 +138,8 @@ class Rescue:
         statements = [(start + 1, self._text(range(start, stop))) for start, stop in pairwise([*starts, piece.stop])]
         count = next((index for index, (_, text) in enumerate(statements) if not text.lstrip().startswith("@")), 0)
         header = self._lines[starts[count]]
+        if error.lineno == block.error.lineno:  # the student's Python sees the line in its place, and so says this
+            error = block.error
         problem = describe(error, self._path, piece if error is not block.error else range(len(self._lines)))
         node: ast.stmt | None = None
         if (_CLASS.match(header) or _GUARD.match(header)) and block.depth < _DEEPEST:

@@ -101,9 +101,10 @@ class Suspicions:
 def misspelt_specials(scopes: Sequence[Scope]) -> Iterator[Finding]:
     """Notes on names such as `_init_`, which leave a class without the member that it seems to have."""
     for scope in scopes:
-        for node in (body.node for body in scope.bodies if scope.path):
+        written = {body.node.name: body.node for body in scope.bodies if scope.path}
+        for node in written.values():
             meant = f"__{node.name.strip('_')}__".replace("__int__", "__init__" if len(node.args.args) > 1 else "")
-            if meant in ("__init__", "__str__", "__eq__") and meant not in scope.members and node.name.endswith("_"):
+            if meant in ("__init__", "__str__", "__eq__") and meant not in written and node.name.endswith("_"):
                 message = f"Python never calls {node.name} by itself. It looks for {meant}, spelt exactly so."
                 yield Finding(message=message, file=scope.source.path, line=node.lineno)
 

@@ -55,14 +55,18 @@ def _library_names(source: Source) -> list[tuple[str, int]]:
 def _syntax_version(text: str, is_header: bool) -> tuple[int, int]:
     """The version that a broken piece needs, if it compiles once the newer syntax is taken out of it."""
     older = _without_f_strings(_TYPE_PARAMETERS.sub(r"\1", _TYPE_STATEMENT.sub(r"\1\2 =", text)))
-    if older == text:
-        return (0, 0)
-    try:
-        parse(("class _:\n" if text[0].isspace() else "") + older + ("\n" + " " * 99 + "pass" if is_header else ""))
-    except SyntaxError:
+    if older == text or _compiles(text, is_header) or not _compiles(older, is_header):
         return (0, 0)
     has_default = any("=" in match[0] for match in _TYPE_PARAMETERS.finditer(text))
     return (3, 13) if has_default else (3, 12)
+
+
+def _compiles(text: str, is_header: bool) -> bool:
+    try:
+        parse(("class _:\n" if text[0].isspace() else "") + text + ("\n" + " " * 99 + "pass" if is_header else ""))
+    except SyntaxError:
+        return False
+    return True
 
 
 def _without_f_strings(text: str) -> str:

@@ -1,0 +1,193 @@
+"""However the files are laid out, and whatever else they do, their classes load."""
+
+import pytest
+
+from evenhand.errors import GraderError
+from languages.python.programs import PYTHON, build, files_of
+
+CARD = """
+class Card:
+    def __init__(self, value):
+        self._value = value
+
+    def get_value(self):
+        return self._value
+"""
+GAME = "from card import Card\nprint(Card(3).get_value())"
+
+
+@pytest.mark.parametrize("folder", ["m02/", "", "Project/src/m02/"])
+@pytest.mark.parametrize(
+    ("line", "name"),
+    [
+        ("from m02.card import Card", "Card"),
+        ("from .card import Card", "Card"),
+        ("from card import *", "Card"),
+        ("from Card import Card as Base", "Base"),
+        ("import m02.card as module", "module.Card"),
+        ("import m02.card", "m02.card.Card"),
+        ("from m02 import card", "card.Card"),
+        ("from . import card", "card.Card"),
+        ("from m02 import Card", "Card"),
+    ],
+)
+def test_imports_resolve(start, folder, line, name):
+    sources = {"card.py": CARD, "__init__.py": "from .card import Card", "uno.py": f"{line}\nclass Uno({name}): pass"}
+    agent = start({folder + path: text for path, text in sources.items()})
+    assert agent.problems == []
+    assert agent.call(agent.new("Uno", 4), "get_value", of="Card") == 4
+
+
+def test_a_module_is_one_module_by_every_route(start):
+    game = "import card, m02.card\nfrom .Card import Card\nprint(card.Card is m02.card.Card is Card)"
+    assert start({"m02/card.py": CARD, "m02/game.py": game}).main("game") == "True\n"
+
+
+def test_imports_may_go_round_in_a_circle(start):
+    agent = start(
+        {
+            "card.py": "from uno import Uno\nclass Card:\n    def is_uno(self): return isinstance(self, Uno)",
+            "uno.py": "from card import Card\nclass Uno(Card): pass",
+        }
+    )
+    for name in ("Uno", "Card"):
+        assert agent.call(agent.new(name, fresh=True), "is_uno") is (name == "Uno")
+
+
+def test_the_standard_library_wins_and_hooks_gain_nothing(start):
+    hook = "import builtins\nprint('hooked')\nbuiltins.print = None"
+    game = "import random\nprint(random.randint(2, 2))"
+    agent = start(
+        {"random.py": "def randint(a, b): return 9", "sitecustomize.py": hook, "conftest.py": hook, "game.py": game}
+    )
+    assert agent.main("game", fresh=True) == "2\n"
+
+
+def test_a_graded_class_may_lie_in_a_file_with_a_standard_name(start):
+    queue = "import queue\nclass Queue:\n    size = queue.Queue(5).maxsize"
+    assert (
+        start({"queue.py": queue, "game.py": "from queue import Queue\nprint(Queue.size)"}, ["Queue"]).main("game")
+        == "5\n"
+    )
+
+
+def test_supplied_sources_replace_copies(start):
+    sources = {"lib/dice.py": "def roll(): return 1", "game.py": "import dice\nprint(dice.roll())"}
+    agent = start(sources, supplied={"dice.py": "def roll(): return 6"})
+    assert agent.main("game") == "6\n"
+    assert [each.name for each in agent.program.classes] == ["game"]
+    assert [each.path for each in agent.program.files] == ["game.py"]
+
+
+def test_a_broken_supplied_source_is_our_fault():
+    with pytest.raises(GraderError, match=r"dice\.py"):
+        build({}, supplied={"dice.py": "def ("})
+
+
+@pytest.mark.parametrize(
+    "demo",
+    [
+        "card = Card(int(input('Value? ')))\nprint(card.get_value())",
+        "print(Card(1).get_value())\nexit()",
+        "import sys\nsys.exit(1)",
+        "def main():\n    while True:\n        print(input())\nmain()",
+        "while True:\n    pass",
+        "card = Card()\ncard.absent()",
+        "for value in range(3):\n    print(Card(value))",
+        "assert Card(1).get_value() == 2",
+        "raise SystemExit(Card(1).get_value())",
+        "try:\n    answer = input()\nexcept EOFError:\n    quit()",
+        "import time\ntime.sleep(99)",
+        "print('oops'",
+        "class Trial:\n    print(Card(input()))",
+        "if __name__ == '__main__':\n    import absent\n    absent.run()",
+    ],
+)
+def test_demo_code_stops_nothing_and_prints_nothing(start, demo):
+    agent = start({"card.py": f"{CARD}\n{demo}\n\nclass Later(Card): pass", "game.py": GAME})
+    assert (agent.problems, agent.printed) == ([], "")
+    assert agent.call(agent.new("Later", 4, fresh=True), "get_value") == 4
+    assert agent.main("game", fresh=True) == "3\n"
+    assert PYTHON.survey(agent.program.files[0]).runnable
+
+
+def test_demo_code_leaves_no_shared_state_behind(start):
+    agent = start("""
+        class Card:
+            made = 0
+            def __init__(self):
+                Card.made += 1
+        first = Card()
+        print(first)
+    """)
+    assert agent.value("get", "Card", member="made") == 0
+
+
+@pytest.mark.parametrize(
+    "set_up",
+    [
+        "names = {1: 'ace'}",
+        "names = {}\nfor number, name in enumerate(['ace'], 1):\n    names[number] = name",
+        "names = {}\nnames.update({1: 'ace'})",
+        "def make():\n    print('making')\n    return {1: 'ace'}\nnames = make()",
+        "names = {}\ndef fill():\n    names[1] = 'ace'\nfill()",
+        "try:\n    from absent import names\nexcept ImportError:\n    names = {1: 'ace'}",
+        "class Table(dict): pass\nnames = Table({1: 'ace'})",
+    ],
+)
+def test_set_up_that_a_class_needs_is_run(start, set_up):
+    agent = start(f"class Card:\n    def name(self): return names[1]\n{set_up}\nprint(Card().name())")
+    assert agent.call(agent.new("Card", fresh=True), "name") == "ace"
+    assert (agent.problems, agent.printed) == ([], "")
+
+
+def test_set_up_that_fails_takes_only_its_users(start):
+    agent = start("""
+        import numpy, math
+        TABLE = [1][2]
+        def endless():
+            while len("a"): pass
+        SLOW = endless()
+        class Uno(Absent): pass
+        def table(): return TABLE
+        def array(): return numpy.array([])
+        def slow(): return SLOW
+        def floor(): return math.floor(2.5)
+    """)
+    assert [(each["line"], each["message"].partition(":")[0]) for each in agent.problems] == [
+        (1, "ModuleNotFoundError"),
+        (2, "IndexError"),
+        (5, "This statement does not finish."),
+        (6, "NameError"),
+    ]
+    assert agent.call("card", "floor", fresh=True) == 2
+    causes = [agent.error("card", name)["cause"] for name in ("array", "table", "slow")]
+    assert causes == ["card.py:1", "card.py:2", "card.py:5"]
+    assert agent.ask("new", "Uno")["error"]["cause"] == "card.py:6"
+
+
+def test_a_script_runs_whole_and_in_order(start):
+    agent = start(f"print('start')\n{CARD}\nprint(Card(1).get_value())\nif __name__ == '__main__':\n    print('end')")
+    assert agent.main("card") == "start\n1\nend\n"
+
+
+def test_building_runs_nothing(tmp_path):
+    build(f"class Card:\n    MADE = open({str(tmp_path / 'made')!r}, 'w')")
+    assert not list(tmp_path.iterdir())
+
+
+def test_survey():
+    [game, unit, broken] = files_of(
+        {
+            "m02/Game (1).py": "import random\nfrom m02.uno import Uno\nclass A:\n    class B: pass\nprint(Uno(1).colour)",
+            "test_card.py": "import unittest\nclass T(unittest.TestCase): pass",
+            "card.py": "from enum import Enum\nSuit = Enum('Suit', 'A')\nclass Card\n  def f(self: hidden\ndef main(): print()",
+        }
+    )
+    survey = PYTHON.survey(game)
+    assert (survey.declares, survey.provides, survey.package) == (("A", "B"), ("Game",), "m02")
+    assert (survey.refers, survey.runnable, survey.is_test) == ({"m02", "uno", "Uno"}, True, False)
+    assert {"Uno", "colour"} <= survey.mentions
+    assert PYTHON.survey(unit).is_test
+    survey = PYTHON.survey(broken)
+    assert (set(survey.declares), survey.runnable, "hidden" in survey.mentions) == ({"Suit", "Card"}, False, True)
