@@ -179,9 +179,9 @@ def test_building_runs_nothing(tmp_path):
 def test_survey():
     [game, unit, broken] = files_of(
         {
-            "m02/Game (1).py": "import random\nfrom m02.uno import Uno\nclass A:\n    class B: pass\nprint(Uno(1).colour)",
+            "m02/Game (1).py": "import os\nfrom m02.uno import Uno\nclass A:\n    class B: pass\nUno(1).colour",
             "test_card.py": "import unittest\nclass T(unittest.TestCase): pass",
-            "card.py": "from enum import Enum\nSuit = Enum('Suit', 'A')\nclass Card\n  def f(self: hidden\ndef main(): print()",
+            "card.py": "Suit = Enum('Suit', 'A')\nclass Card\n  def f(self: hidden\ndef main(): print()",
         }
     )
     survey = PYTHON.survey(game)

@@ -159,7 +159,7 @@ def test_enums(code):
     ("code", "final"),
     [
         (
-            "@dataclass\nclass Card:\n    ACE: ClassVar = 1\n    rank: int\n    suit: int\n    x: int = field(init=False)",
+            "@dataclass\nclass Card:\n    ACE: ClassVar = 1\n    rank: int\n    suit: int\n    x: X = field(init=0)",
             False,
         ),
         ("@dataclasses.dataclass(frozen=True)\nclass Card:\n    rank: int\n    suit: int = field(repr=False)", True),

@@ -40,6 +40,7 @@ CARD = '''class Card:
         ("other):", "other)", 9, "expected ':'"),
         ("other):", "other:", 9, "SyntaxError"),
         ("def middle", "middle", 9, "invalid syntax"),
+        ("def middle", " middle", 9, "unindent"),
         ("== 2:", "== 2", 11, "expected ':'"),
         ("== 2:", "= 2:", 11, "Maybe you meant"),
         ("0])", "0]", 12, "was never closed"),
@@ -84,12 +85,12 @@ def test_several_errors_at_once(start):
 
 
 @pytest.mark.parametrize(
-    "header", ["class Card(list)", "class Card(list:", "Class Card(list):", "class Card extends list:"]
+    "header", ["class Card(list)", "class Card(list:", " Card(list):", "Class Card(list):", "class Card extends list:"]
 )
 def test_a_broken_header_is_a_flaw_of_the_class_alone(start, header):
-    agent = start(CARD.replace("class Card:", header))
+    agent = start("class Suit:\n    pass\n" + CARD.replace("class Card:", header))
     card = class_named(agent.program, "Card")
-    assert (card.flawed.line, card.broken, card.extends.name) == (1, None, "ArrayList")
+    assert (card.flawed.line, card.broken, card.extends.name) == (3, None, "ArrayList")
     assert agent.call(agent.new("Card"), "middle", 2) == "two"
 
 

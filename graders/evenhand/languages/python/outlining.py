@@ -113,8 +113,8 @@ def _add_roles(scope: Scope, scopes: Sequence[Scope]) -> None:
             called = last_name(callee)
             homes = scope.ancestors if called == "__init__" else [scope, *scopes]
             offers = (each.members.get("__init__" if each.name == called else called) for each in homes)
-            target = next((each for each in offers if each and each is not member), None)
-            if target and index < len(target.parameters):
+            fitting = (each for each in offers if each and each is not member and index < len(each.parameters))
+            if target := next(fitting, None):
                 roles = (target.parameters[index].name, *target.parameters[index].roles)
                 member.parameters = tuple(
                     replace(each, roles=tuple(dict.fromkeys(each.roles + roles))) if each.name == name else each

@@ -85,8 +85,10 @@ class Rescue:
             line = self._lines[number]
             is_level = width_of(line) <= width_of(block.indent) and not _CARRIES_ON.match(line)
             # A definition that is a little too far in is still its own piece, unless a class takes it as a member.
-            is_adrift = DEFINITION.match(line) and not _CLASS.match(header) and not _GUARD.match(header)
-            is_adrift = is_adrift and (width_of(line) < body_width if body_width else not _opens_block(header))
+            is_outside = width_of(line) < body_width if body_width else not _opens_block(header)
+            is_member = _CLASS.match(header) or _GUARD.match(header)
+            is_definition = DEFINITION.match(line) or _is_function(line)
+            is_adrift = is_outside and (_CLASS.match(line) or (is_definition and not is_member))
             if previous.lstrip().startswith("@") and DEFINITION.match(line):
                 header = line
             elif not cuts or is_level or is_adrift:

@@ -86,7 +86,7 @@ def function(lines: Sequence[tuple[int, str]]) -> ast.FunctionDef | None:
 
 def frame(header: str, line: int) -> ast.ClassDef | None:
     """A class's name and bases."""
-    words = [word for word in re.findall(r"[\w.]+(?:\s*=\s*[\w.]+)?", header.partition("#")[0]) if word != "extends"]
+    words = [word for word in re.findall(r"[\w.]+(?:\s*=\s*[\w.]+)?", re.split("[#:]", header)[0]) if word != "extends"]
     name, *bases = [word for word in words if word.lower() not in ("class", "public", "pass")] or [""]
     if re.match(r"\s*class\s*\(", header):  # what follows is a base, not the name
         return None
