@@ -8,13 +8,14 @@ from collections.abc import Callable, Iterable, Set
 from copy import copy
 
 from evenhand.languages.python import salvage
-from evenhand.languages.python.demo import analyse
+from evenhand.languages.python.demo import analyse, is_runnable
 from evenhand.languages.python.source import Source
 from evenhand.languages.python.syntax import (
     Definition,
     Function,
     Import,
     bound_by,
+    dotted,
     inner_statements,
     is_text,
     last_name,
@@ -44,7 +45,7 @@ class Forms:
         forms = {
             "imported": [self._guarded(node) for node in body if node not in late],
             "late": [self._guarded(node) for node in late],
-            "script": self._script(),
+            "script": self._script() if is_runnable(self._source) else [],
         }
         return {name: ast.Module(statements, []) for name, statements in forms.items() if statements}
 
@@ -81,8 +82,8 @@ class Forms:
 
     def _guarded(self, node: ast.stmt, *, whole: bool = False, in_class: bool = False) -> ast.stmt:
         """A statement whose failure loses only the names that it would have set."""
-        if is_text(node) or isinstance(node, ast.Pass):
-            return node
+        if _cannot_fail(node):
+            return self._mended(node, whole=whole)
         broken = self._source.breaks.get(node)
         names = {"*"} if broken and broken.kind == "import" else bound_by(node)
         is_plain = not isinstance(node, Definition | Import)
@@ -122,6 +123,14 @@ class Forms:
             if whole or each not in demo
         ] or [_nothing(node)]
         return mended
+
+
+def _cannot_fail(node: ast.stmt) -> bool:
+    """Most statements are plain functions or docstrings, and guarding those too would double the time to build."""
+    if isinstance(node, Function):
+        inputs = [*node.decorator_list, *node.args.defaults, *filter(None, node.args.kw_defaults)]
+        return all(isinstance(each, ast.Constant) or dotted(each) in ("property", "staticmethod") for each in inputs)
+    return is_text(node) or isinstance(node, ast.Pass)
 
 
 def _with_blocks(node: ast.stmt, change: Callable[[list[ast.stmt]], list[ast.stmt]]) -> ast.stmt:

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from typing import TypeVar
 
 from evenhand.languages.python.parsing import parse_only
+from evenhand.languages.python.syntax import children
 
 Node = TypeVar("Node", bound=ast.AST)
 
@@ -22,8 +23,10 @@ _WRITE = re.compile(
 
 def placed(node: Node, first: int, last: int | None = None) -> Node:
     """Put made-up code at a line of the student's file."""
-    for each in ast.walk(node):
-        if "lineno" in each._attributes:
+    waiting: list[ast.AST] = [node]
+    for each in waiting:  # which grows as we go
+        waiting += children(each)
+        if each._attributes:
             vars(each).update(lineno=first, end_lineno=first, col_offset=0, end_col_offset=0)
     vars(node).update(end_lineno=last or first)
     return node

@@ -13,7 +13,15 @@ from evenhand.languages.python.members import Scope
 from evenhand.languages.python.outlining import scopes_of
 from evenhand.languages.python.salvage import words_in
 from evenhand.languages.python.source import Source, read
-from evenhand.languages.python.syntax import Definition, Function, decorators_of, is_dunder, is_text, nodes_in
+from evenhand.languages.python.syntax import (
+    Definition,
+    Function,
+    decorators_of,
+    is_dunder,
+    is_text,
+    last_name,
+    nodes_in,
+)
 from evenhand.result import Finding
 
 _TYPE_TEXT = re.compile(r"[\w.\[\], |]+")  # a string that may be an annotation, or an entry of __all__
@@ -79,7 +87,7 @@ def _naming(source: Source, allowed: Collection[str], scopes: Sequence[Scope]) -
 
 
 def _may_be_type(value: ast.expr | None) -> bool:
-    is_made = isinstance(value, ast.Call) and ast.unparse(value.func).endswith(("TypeVar", "NewType"))
+    is_made = isinstance(value, ast.Call) and last_name(value) in ("TypeVar", "NewType")
     return is_made or isinstance(value, ast.Name | ast.Attribute | ast.Subscript | ast.BinOp)
 
 
