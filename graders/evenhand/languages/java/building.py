@@ -4,14 +4,16 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from evenhand.intake import File
 from evenhand.languages.java.bodies import Body
-from evenhand.languages.java.compiler import COMPILER
+from evenhand.languages.java.drafts import Draft
+from evenhand.languages.java.marking import marked
+from evenhand.languages.java.rescue import Rescue
 from evenhand.languages.java.model import Hierarchy, JavaProgram
 from evenhand.languages.java.outlining import outline
 from evenhand.languages.java.surveying import stem_of, survey
 from evenhand.languages.java.suspicions import suspicions
 from evenhand.languages.java.syntax import Source
 from evenhand.languages.java.tokens import literals, tokenize
-from evenhand.result import Finding, Problem
+from evenhand.result import Finding
 
 
 def build(files: Sequence[File], declared: Collection[str], supplied: Mapping[str, str]) -> JavaProgram:
@@ -20,17 +22,16 @@ def build(files: Sequence[File], declared: Collection[str], supplied: Mapping[st
     program = JavaProgram(own, [], {"classes": {}, "files": {}})
     if not own:
         return program
-    compiled = COMPILER.compile([(each.plain_name, each.text) for each in (*own, *library)])
-    program.sources = [Source(file, file.text) for file in own]
-    program.classes = [each for source in program.sources for each in outline(source)]
-    for error in compiled.errors[:1]:
-        program.problems.append(Problem(message=error.message, file=own[error.source or 0].path, line=error.line))
-        for found in program.classes:
-            found.broken = program.problems[0]
-    for each in compiled.classes:
+    drafts = [Draft(file) for file in own]
+    rescue = Rescue(drafts, library)
+    for each in rescue.compile():
+        if each["source"] >= len(library):
+            program.code["files"][each["name"]] = own[each["source"] - len(library)].path
         program.code["classes"][each["name"]] = each["bytes"]
-        if each["source"] < len(own):
-            program.code["files"][each["name"]] = own[each["source"]].path
+    for draft in drafts:
+        program.sources.append(Source(draft.file, draft.readable))
+        program.classes += marked(list(outline(program.sources[-1])), draft)
+    program.problems, program.notes = rescue.problems, rescue.notes
     program.literals = frozenset(value for file in own for value in literals(tokenize(file.text)))
     program.notes += _misnamed_files(program)
     _describe_bodies(Hierarchy(program), {name for file in library for name in survey(file).declares})

@@ -61,7 +61,7 @@ class _Compiler:
         if "errors" not in answer and exchange.stop is not Status.CPU_LIMIT:
             exchange, answer = self._ask(request)  # an earlier source, or the machine, may have been the cause
         if "errors" in answer:
-            return Compiled(**answer | {"errors": [Error(**each) for each in answer["errors"]]})
+            return Compiled([Error(**each) for each in answer.pop("errors")], **answer)
         last = "".join(exchange.printed.split()[-1:])
         why = answer.get("failed") or str(exchange.stop).replace("_", " ")
         if last.isdecimal() and ("failed" in answer or exchange.stop in _PROVOKED):

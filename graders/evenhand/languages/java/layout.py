@@ -91,7 +91,7 @@ class _Scanner:
         braces = brackets = 0
         is_list, nests, statement = make is Values, make is Values, tokens[start].start
         while word := self._word(self._at):
-            if self._at > begin and self._interrupts(owner, fields=braces == brackets == 0):
+            if self._at > begin and self._interrupts(owner, fields=braces == brackets == 0 and make is Piece):
                 inside = braces > 0 and (nests or self._type_name(self._at) is not None)
                 if not inside or (self._unclosed > 0 and tokens[self._at].indent <= tokens[start].indent):
                     break

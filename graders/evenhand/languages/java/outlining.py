@@ -5,6 +5,7 @@ from typing import Any, Literal
 
 from tree_sitter import Node
 
+from evenhand.intake import File
 from evenhand.languages.java.model import JavaClass, JavaMember
 from evenhand.languages.java.surveying import stem_of, survey
 from evenhand.languages.java.syntax import (
@@ -46,14 +47,14 @@ def visibility_of(modifiers: set[str], otherwise: Visibility = "package") -> Vis
     return next((word for word in _VISIBILITIES if word in modifiers), otherwise)
 
 
-def blank_class(source: Source, name: str, outer: JavaClass | None, line: int) -> JavaClass:
-    package = survey(source.file).package
+def blank_class(file: File, name: str, outer: JavaClass | None, line: int) -> JavaClass:
+    package = survey(file).package
     known_as = f"{outer.id}${name}" if outer else f"{package}.{name}".removeprefix(".")
-    return JavaClass(name, known_as, "class", package, source.file.path, line, outer=outer)
+    return JavaClass(name, known_as, "class", package, file.path, line, outer=outer)
 
 
 def _classes(source: Source, node: Node, outer: JavaClass | None, depth: int) -> Iterator[JavaClass]:
-    found = blank_class(source, name_of(node) or stem_of(source.file), outer, line_of(node))
+    found = blank_class(source.file, name_of(node) or stem_of(source.file), outer, line_of(node))
     modifiers = modifiers_of(node) | ({"public", "static"} if outer and outer.kind == "interface" else set())
     interfaces = child(node, "super_interfaces") or child(node, "extends_interfaces")
     found.node, found.kind = node, TYPES.get(node.type, "class")

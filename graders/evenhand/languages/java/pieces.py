@@ -14,7 +14,7 @@ Kind = Literal["package", "import", "type", "values", "constructor", "method", "
 @dataclass(eq=False)
 class Piece:
     tokens: Sequence[Token]  # of a type, only its header, up to and with the opening brace
-    owner: "Piece | None"
+    owner: "TypePiece | None"
     damaged: bool = False  # its braces do not match
 
     @property
@@ -24,6 +24,11 @@ class Piece:
     @property
     def end(self) -> int:
         return self.tokens[-1].end
+
+    @property
+    def limit(self) -> int:
+        """Where it ends, with all that it holds."""
+        return self.end
 
     @property
     def name(self) -> str:
@@ -55,7 +60,8 @@ class Piece:
             return "initialiser"
         if sign in ("(", ")", "{"):
             return "method" if head and head[-2:-1] != ["."] else "stray"
-        return "field" if len(head) > 1 and head[-2] != "." and self.tokens[self.begin].text[0].isalpha() else "stray"
+        is_declared = len(head) > 1 or (self.begin > 0 and self.words[self.begin - 1] in MODIFIERS)
+        return "field" if head and is_declared and head[-2:-1] != ["."] and head[0][0].isalpha() else "stray"
 
     @cached_property
     def names(self) -> list[str]:
@@ -100,25 +106,23 @@ class Piece:
         """One with a misspelt name, or none, is still a constructor."""
         name = self.owner.name if self.owner else ""
         if sign == ")":  # without its opening bracket, the parameters follow the name in pairs
-            return head[:1] == [name] and [*head, ","].index(",") % 2 == 1
+            first = "".join(head[:1])
+            return first.startswith(name) and [*head, ","].index(",") % 2 == (first == name)
         if sign == "(" and len(head) <= 1:
             return not head or slips(name, head[0]) is not None
         return head == [name] or (head[:1] == ["<"] and head[-2:] == [">", name])
 
     def _variables(self) -> Iterator[str]:
         depth, assigning = 0, False
-        for token, following in zip(self.tokens[self.begin :], [*self.words[self.begin + 1 :], ";"], strict=False):
-            depth += (token.text in "({[" + "<" * (not assigning)) - (token.text in ")}]" + ">" * (not assigning))
+        for token, after in zip(self.tokens[self.begin :], [*self.words[self.begin + 1 :], ";"], strict=False):
+            opening, closing = ("({[", ")}]") if assigning else ("({[<", ")}]>")
+            depth += (token.text in opening) - (token.text in closing)
             if depth == 0 and token.text in "=,":
                 assigning = token.text == "="
-            elif (
-                depth == 0
-                and not assigning
-                and token.is_name
-                and following in "=,;["
-                and token != self.tokens[self.begin]
-            ):
-                yield token.text
+            elif depth == 0 and not assigning and token.is_name:
+                is_array = after == "[" and token != self.tokens[self.begin]
+                if is_array or after in "=,;" or not (after[0].isalpha() or after in "<.["):
+                    yield token.text
 
 
 @dataclass(eq=False)
@@ -146,15 +150,13 @@ class TypePiece(Piece):
 
     @property
     def limit(self) -> int:
-        """Where the whole type ends."""
         if self.closing:
             return self.closing.end
-        last = self.children[-1] if self.children else None
-        return last.limit if isinstance(last, TypePiece) else last.end if last else self.end
+        return self.children[-1].limit if self.children else self.end
 
     @property
     def path(self) -> list[str]:
-        return [*(self.owner.path if isinstance(self.owner, TypePiece) else ()), self.title]
+        return [*(self.owner.path if self.owner else ()), self.title]
 
 
 def walk(pieces: Sequence[Piece]) -> Iterator[Piece]:

@@ -61,11 +61,6 @@ def tokenize(text: str) -> tuple[Token, ...]:
     return tuple(tokens)
 
 
-def without_comments(text: str) -> str:
-    """The same text, with everything in the same place."""
-    return _TOKEN.sub(lambda match: re.sub(".", " ", match[0]) if match.lastgroup else match[0], text)
-
-
 def literals(tokens: Iterable[Token]) -> Iterator[str | int]:
     for text, *_ in tokens:
         if text.startswith('"""'):

@@ -1,0 +1,77 @@
+"""Marks in the outline what rescue has given up, and adds what was too broken to be parsed."""
+
+from collections.abc import Iterator
+from typing import Literal
+
+from evenhand.languages.java.drafts import Draft
+from evenhand.languages.java.model import JavaClass, JavaMember
+from evenhand.languages.java.outlining import blank_class, visibility_of
+from evenhand.languages.java.pieces import Piece, TypePiece
+from evenhand.languages.java.stubs import ANY_ARGUMENTS
+from evenhand.languages.java.surveying import is_compact, stem_of
+from evenhand.languages.outline import CONSTRUCTOR, Parameter
+from evenhand.result import Problem
+
+
+def marked(classes: list[JavaClass], draft: Draft) -> list[JavaClass]:
+    if not draft.pieces:
+        return classes
+    if is_compact(draft.pieces):
+        outer = classes[0] if classes and classes[0].name == stem_of(draft.file) else None
+        classes = [*filter(None, [outer]), *_mark(draft.pieces, outer, None, classes, draft)]
+    else:
+        classes = list(_mark(draft.pieces, None, None, classes, draft))
+    for owner, problem in draft.flaws:
+        for each in classes:
+            if each.path == ".".join(owner.path) if owner else not each.outer:
+                each.flawed = each.flawed or problem
+    return classes
+
+
+def _mark(
+    pieces: list[Piece], owner: JavaClass | None, lost: Problem | None, classes: list[JavaClass], draft: Draft
+) -> Iterator[JavaClass]:
+    for piece in pieces:
+        problem = draft.broken.get(piece)
+        lines = (
+            range(draft.line_at(piece.start), draft.line_at(piece.end) + 1) if problem or piece.kind == "type" else ()
+        )
+        if isinstance(piece, TypePiece) and piece not in draft.duplicates:
+            parsed = (each for each in classes if (each.name, each.outer) == (piece.name, owner) and each.line in lines)
+            found = next(parsed, None) or blank_class(draft.file, piece.name, owner, lines[0])
+            found.broken = lost or (problem if draft.is_removed(piece) else None)
+            found.flawed = problem
+            found.runnable |= any(
+                each.kind == "method" and each.name == "main"
+                for each in piece.children
+                if each in draft.broken or not found.node
+            )
+            if found.node:  # what stands in for a constructor is not the student's
+                found.members = [each for each in found.members if [p.name for p in each.parameters] != [ANY_ARGUMENTS]]
+            yield found
+            yield from _mark(piece.children, found, found.broken, classes, draft)
+        elif problem and owner and piece.kind in ("constructor", "method", "field") and owner.node:
+            members = [each for each, _ in owner.written if each.name in piece.names and each.line in lines]
+            for each in members:
+                each.broken = problem
+            if not members:
+                owner.flawed = owner.flawed or problem
+                owner.members += (_unreadable(piece, name, owner, lines[0], problem) for name in piece.names)
+
+
+def _unreadable(piece: Piece, name: str, owner: JavaClass, line: int, problem: Problem) -> JavaMember:
+    """As much as its words tell, so that it counts as broken rather than missing."""
+    modifiers = set(piece.words[: piece.begin])
+    static, final = "static" in modifiers, "final" in modifiers
+    kind: Literal["constructor", "method", "field", "constant"]
+    if piece.kind == "field":
+        kind = "constant" if static and final else "field"
+    else:
+        kind = "constructor" if piece.kind == "constructor" else "method"
+    parameters = () if piece.kind == "field" else (Parameter("", None),) * piece.arity
+    plain_name = CONSTRUCTOR if kind == "constructor" else name
+    member = JavaMember(
+        name, plain_name, kind, visibility_of(modifiers), owner.file, line, None, parameters, static, final
+    )
+    member.broken, member.customary = problem, name in ("main", "toString", "equals", "hashCode")
+    return member
