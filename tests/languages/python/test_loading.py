@@ -171,6 +171,12 @@ def test_a_script_runs_whole_and_in_order(start):
     assert agent.main("card") == "start\n1\nend\n"
 
 
+def test_a_script_may_leave_its_work_to_the_library(start):
+    agent = start("import unittest\nclass T(unittest.TestCase):\n    def test(self): print('ok')\nunittest.main()")
+    assert agent.program.classes[0].runnable
+    assert (agent.ask("main", "card")["error"]["code"], agent.printed) == (0, "ok\n")
+
+
 def test_building_runs_nothing(tmp_path):
     build(f"class Card:\n    MADE = open({str(tmp_path / 'made')!r}, 'w')")
     assert not list(tmp_path.iterdir())

@@ -107,6 +107,14 @@ def test_a_missing_import_is_not_guessed(start):
     assert (agent.error("card", "roll")["type"], agent.call("card", "one")) == ("NameError", 1)
 
 
+def test_a_class_whose_base_was_not_imported_is_broken(start):
+    agent = start("class Suit(Enum):\n    RED = 1\nclass Hand(list): pass")
+    [met], problem = agent.problems, class_named(agent.program, "Suit").broken
+    assert (problem.message, problem.line) == (met["message"], met["line"])
+    assert class_named(agent.program, "Hand").broken is None
+    assert class_named(build("from enum import *\nclass Suit(Enum): pass"), "Suit").broken is None
+
+
 def test_a_broken_import_is_the_cause_of_what_it_would_have_named(start):
     agent = start("from math floor\ndef two(): return floor(2.5)\ndef one(): return 1")
     assert (agent.error("card", "two")["cause"], agent.call("card", "one")) == ("card.py:1", 1)

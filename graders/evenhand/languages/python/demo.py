@@ -31,6 +31,7 @@ from evenhand.languages.python.syntax import (
 
 _DRIVER = re.compile(r"(?i)_*(?:main|test|demo|run|play)")
 _PREPARES = re.compile(r"(?i)_*(?:init|set_?up|register|setrecursionlimit|total_ordering)")
+_LIBRARY_WORK = {"main", "run", "start", "pprint", "pp", "info"}  # as in `unittest.main()`
 _STOPS = {"input", "exit", "quit", "sys.exit", "os._exit", "time.sleep", "sleep", "breakpoint"}
 _ALWAYS = "*"  # stands among the names that a statement writes when it must run whoever needs them
 
@@ -119,6 +120,8 @@ class Analysis:
         does, broken = statement.effects, self._source.breaks.get(statement.node)
         if statement.is_guarded or broken:
             return not isinstance(statement.node, ast.Pass | Import) and not (broken and broken.kind == "import")
+        if isinstance(statement.node, ast.Expr) and last_name(statement.node.value) in _LIBRARY_WORK:
+            return True
         is_constant = bool(does.writes) and all(map(_is_lasting, does.writes))
         return does.prints or does.stops or ((does.tries or does.calls_own) and not is_constant)
 

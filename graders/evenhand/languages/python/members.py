@@ -52,11 +52,11 @@ class Scope:
     def bases(self) -> list[str]:
         """The simple names of its base classes, as they were before any `import ... as`."""
         renamed = {alias.asname: alias.name for node in self.source.imports for alias in node.names}
-        return [renamed.get(name, name) for name in map(last_name, self._written_bases)]
+        return [renamed.get(name, name) for name in map(last_name, self.written_bases)]
 
     @property
-    def _written_bases(self) -> Sequence[ast.AST]:
-        return self.node.bases if isinstance(self.node, ast.ClassDef) else [self.node] if self.path else []
+    def written_bases(self) -> Sequence[ast.expr]:
+        return [self.node] if isinstance(self.node, ast.Call) else getattr(self.node, "bases", [])
 
     @cached_property
     def ancestors(self) -> "list[Scope]":
@@ -155,7 +155,7 @@ class Scope:
             abstract=bool(decorators & {"abstractmethod", "abstractproperty"}),
             customary=node.name == "main" or (is_dunder(node.name) and not is_constructor),
             calls=body.calls(routines),
-            super_calls=body.super_calls(self.family.union(map(last_name, self._written_bases))),
+            super_calls=body.super_calls(self.family.union(map(last_name, self.written_bases))),
             assigns=frozenset(plain_name(target.attr) for target, _ in body.writes),
             mentions=frozenset().union(*map(identifiers, node.body)),
             broken=broken.problem if broken else None,
@@ -203,7 +203,7 @@ class Scope:
 
     def _listed(self) -> list[str]:
         """The names in `Enum("Suit", "SPADES HEARTS")` or `namedtuple("Card", ["rank", "suit"])`."""
-        for call in (each for each in self._written_bases if isinstance(each, ast.Call) and type_maker(each)):
+        for call in (each for each in self.written_bases if isinstance(each, ast.Call) and type_maker(each)):
             given = [*call.args[1:], *(each.value for each in call.keywords if each.arg in ("names", "field_names"))]
             earlier = {dotted(target): value for node in self.source.tree.body for target, value in targets_of(node)}
             return _names_in(earlier.get(dotted(given[0]) or "?", given[0])) if given else []

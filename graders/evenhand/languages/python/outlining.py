@@ -1,6 +1,7 @@
 """A program's modules and classes, in the terms that every language shares."""
 
 import ast
+import builtins
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 
@@ -10,7 +11,8 @@ from evenhand.languages.python.demo import is_runnable
 from evenhand.languages.python.members import Scope
 from evenhand.languages.python.source import Source
 from evenhand.languages.python.suspicions import Suspicions
-from evenhand.languages.python.syntax import last_name
+from evenhand.languages.python.syntax import bound_by, last_name, root_name
+from evenhand.result import Problem
 from evenhand.rubric.signature import Type
 
 _MARKERS = {"object", "ABC", "Generic", "Protocol"}  # bases that bring no members
@@ -68,8 +70,21 @@ def _class(scope: Scope, declared: Collection[str]) -> Class:
         public=not scope.name.startswith("_"),
         abstract=is_marked or any(each.abstract for each in members),
         extends=Type("ArrayList" if base in _LISTS and not main else base, None) if base else None,
+        broken=_unknown_base(scope),
         flawed=flaw.problem if flaw else None,
     )
+
+
+def _unknown_base(scope: Scope) -> Problem | None:
+    """A class whose base was never imported cannot exist, however right it looks. The agent reports this too."""
+    source = scope.source
+    if scope.written_bases and not any(each.kind == "import" for each in source.breaks.values()):
+        known = {*vars(builtins), *(name for node in source.tree.body for name in bound_by(node))}
+        for base in scope.written_bases if "*" not in known and "." not in scope.path else ():
+            if (name := root_name(base)) and name not in known:
+                message = f"NameError: name '{name}' is not defined"
+                return Problem(message=message, file=source.path, line=base.lineno, explanation=None)
+    return None
 
 
 def _main_base(scope: Scope, declared: Collection[str]) -> str:

@@ -106,7 +106,7 @@ class Agent:
         if kind is Refusal:
             return _error(*error.args)
         if isinstance(error, SystemExit):
-            code = error.code or 0 if error.code is None or type(error.code) is int else 1
+            code = int(error.code or 0) if error.code is None or isinstance(error.code, int) else 1
             return _error("exit", "The program ended itself.", trace, code=code)
         if isinstance(error, MemoryError):
             return _error("memory", "The program ran out of memory.", trace)
