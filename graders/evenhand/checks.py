@@ -1,15 +1,16 @@
 """The vocabulary of a suite. docs/authoring.md shows it at work."""
 
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from fractions import Fraction
-from typing import Any, NoReturn
+from typing import Any, NoReturn, TypeVar
 
 import pytest
 
 from evenhand.grading.driving.programs import Run
 from evenhand.grading.driving.proxies import ClassProxy, Instance, Method
+from evenhand.grading.driving.record import Call
 from evenhand.grading.driving.values import Described, Option, Snapshot
 from evenhand.grading.fault import UNSAID, Fault
 from evenhand.grading.work import Work
@@ -22,20 +23,27 @@ __all__ = [
     "Option",
     "Run",
     "Snapshot",
+    "Status",
     "Work",
+    "constants",
     "criterion",
+    "either",
     "fail",
     "fields",
     "hint",
     "like",
     "literals",
+    "names_in",
     "note",
     "outline",
     "printed",
     "reaches",
     "run",
     "runs",
+    "without_addresses",
 ]
+
+Outcome = TypeVar("Outcome")
 
 # A fault that shows one time in five slips through this many tries less than once in a million: 0.8 ** 64.
 REPEATS = 64
@@ -46,12 +54,28 @@ def criterion(id: str) -> pytest.MarkDecorator:
     return pytest.mark.criterion(id)
 
 
-def fail(message: str, *, expected: Any = UNSAID, actual: Any = UNSAID, credit: float | Fraction = 0) -> NoReturn:
-    """Fail the check in your own words. `credit` is the share of its points that is earned all the same."""
+def fail(
+    message: str, *, expected: Any = UNSAID, actual: Any = UNSAID, credit: float | Fraction = 0, blocked: bool = False
+) -> NoReturn:
+    """Fail the check in your own words.
+
+    `credit` is the share of its points that is earned all the same. It is `blocked` if the fault lies in something
+    that the check needs, rather than in its own subject.
+    """
     if not 0 <= credit < 1:
         raise ValueError(f"credit must be at least 0 and less than 1, not {credit}")
-    status = Status.UNMET if expected is UNSAID else Status.WRONG_ANSWER
-    raise Fault(message, status, expected, actual, credit=Fraction(credit).limit_denominator(10_000))
+    status = Status.BLOCKED if blocked else Status.UNMET if expected is UNSAID else Status.WRONG_ANSWER
+    share = Fraction(credit).limit_denominator(10_000)
+    calls = () if expected is UNSAID else None
+    raise Fault(message, status, expected, actual, credit=share, cause=message if blocked else None, calls=calls)
+
+
+def either(*routes: Callable[[], Outcome]) -> Outcome:
+    """Take each route in turn until one meets no fault of the student's, and give what it returns."""
+    for route in routes[:-1]:
+        with suppress(Fault):
+            return route()
+    return routes[-1]()
 
 
 @contextmanager
@@ -124,6 +148,29 @@ def outline(target: ClassProxy, member: str | None = None) -> Any:
 def reaches(target: ClassProxy, member: str) -> list[Member]:
     """A declared member, and all of the student's members that it may call."""
     return target._driver.binding.reached_from(outline(target, member))
+
+
+def names_in(target: ClassProxy) -> frozenset[str]:
+    """Every identifier in the file of a class, even in parts that do not compile."""
+    binding, found = target._driver.binding, outline(target)
+    return next(binding.language.survey(file).mentions for file in binding.program.files if file.path == found.file)
+
+
+def constants(work: Work) -> dict[str, Any]:
+    """The values of all the named constants in the student's code."""
+    driver, values = work._driver, {}
+    for owner in driver.binding.program.classes:
+        for member in owner.members:
+            if member.static and member.kind in ("constant", "value"):
+                call = Call({"op": "get", "class": owner.id, "member": member.name}, f"{owner.name}.{member.name}")
+                with suppress(Fault):
+                    values[call.label] = driver.result_of(call, None)
+    return values
+
+
+def without_addresses(text: str) -> str:
+    """An object with no text of its own shows an address, which differs from run to run. This leaves those out."""
+    return re.sub(r"(?<=\w@)[0-9a-f]{4,8}\b|(?<= at 0x)[0-9A-Fa-f]+", "", text) if "@" in text or "0x" in text else text
 
 
 def literals(work: Work) -> frozenset[str | int]:

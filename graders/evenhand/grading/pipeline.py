@@ -92,5 +92,5 @@ def _output(work: Work) -> Output | None:
     run = work._programs.first
     if run is None:
         return None
-    ended_early = run.fault is not None and (run.fault.status is not Status.EXITED or len(run.fault.trace) > 1)
-    return Output(program=run.call.label, text=run.text, ending=run.fault.message if run.fault and ended_early else None)
+    ending = run.fault.message if run.fault and not run.ended_by_choice else None
+    return Output(program=run.call.label, text=run.text, ending=ending)

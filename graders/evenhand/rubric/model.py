@@ -38,6 +38,7 @@ class Stock(Table):
         "package",
         "interface",
         "values",
+        "inherits",
         "public",
         "private_state",
         "calls_super",

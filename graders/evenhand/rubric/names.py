@@ -1,11 +1,13 @@
 """How near a student's name is to a declared one."""
 
 import re
+from functools import lru_cache
 
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
 _OPPOSITES = ({"get", "set"}, {"min", "max"}, {"next", "prev"})
 
 
+@lru_cache(maxsize=4096)
 def words(name: str) -> tuple[str, ...]:
     """`howManyColour` and `how_many_colour` both give ("how", "many", "colour")."""
     return tuple(word.lower() for word in _WORD.findall(name)) or (name,)

@@ -25,13 +25,20 @@ class Run:
     fault: Fault | None  # why it stopped early
     call: Call = field(repr=False)
 
+    def fail(self, message: str, *, expected: Any, actual: Any) -> NoReturn:
+        """Fail the check over this run's output. If the program stopped early, that is the reason given."""
+        if self.fault and not self.ended_by_choice:
+            raise replace(self.fault, message=f"{self.fault.message} So the output is not complete.")
+        raise Fault(message, expected=expected, actual=actual, calls=[self.call])
+
     def lacks(self, what: str) -> NoReturn:
-        """Fail for want of `what` in the output. If the program stopped early, that is the reason given."""
-        if self.fault and self.fault.status is Status.EXITED and not self.fault.trace[1:]:
-            raise Fault(f"The program ended before it printed {what}.", expected=Described(what), place=self.fault.place)
-        if self.fault:
-            raise replace(self.fault, message=f"{self.fault.message} So the program did not print {what}.")
-        raise Fault(f"The program did not print {what}.", expected=Described(what), actual=Described("not in the output"))
+        """Fail the check for want of `what` in the output."""
+        self.fail(f"The program did not print {what}.", expected=Described(what), actual=Described("not in the output"))
+
+    @property
+    def ended_by_choice(self) -> bool:
+        """Whether the main program itself, rather than something that it called, ended the run."""
+        return self.fault is None or (self.fault.status is Status.EXITED and not self.fault.trace[1:])
 
 
 class Programs:

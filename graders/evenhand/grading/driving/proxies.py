@@ -93,6 +93,10 @@ class Method:
         if on is None and "static" not in self._overloads[0].declared.signature.modifiers:
             on, *rest = arguments  # `Card.play(uno, top)` runs Card's own version, as in Python
             arguments = tuple(rest)
+            usual = getattr(on, self._overloads[0].declared.name)
+            ours = [each.member for each in self._overloads]
+            if ours == [each.member for each in usual._overloads] or any(each and each.abstract for each in ours):
+                return usual(*arguments)
         bound = _overload(self._overloads, arguments, f"{self._owner.name}.{self._overloads[0].declared.name}")
         member = driver.require_member(bound, self._owner)
         if self._on is None and bound.owner:

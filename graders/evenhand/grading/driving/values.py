@@ -19,6 +19,11 @@ class Option(str):
         option.wire, option.spellings = wire, tuple(dict.fromkeys(spellings or [name]))
         return option
 
+    @property
+    def text(self) -> str | None:
+        """What the student's code is given, where that is text and no enum."""
+        return self.wire if isinstance(self.wire, str) else None
+
 
 class Constant(int):
     """The student's own named integer, which a reproduction shows by its name."""
@@ -40,7 +45,9 @@ class Snapshot:
     fields: dict[str, Any] = field(default_factory=dict, repr=False)  # by declared name where there is one
 
     def __getitem__(self, name: str) -> Any:
-        return next(iter([value for key, value in self.fields.items() if words(key) == words(name)]), None)
+        if name in self.fields:
+            return self.fields[name]
+        return next((value for key, value in self.fields.items() if words(key) == words(name)), None)
 
 
 @dataclass(eq=False)

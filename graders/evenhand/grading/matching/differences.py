@@ -55,10 +55,15 @@ def class_differences(bound: BoundClass, binding: Binding) -> Iterator[str]:
         yield "should be public"
     if declared.abstract is not None and found.abstract != declared.abstract:
         yield "should be abstract" if declared.abstract else "should not be abstract"
+    yield from parent_differences(bound, binding)
+
+
+def parent_differences(bound: BoundClass, binding: Binding) -> Iterator[str]:
+    declared = bound.declared
     parents = [kind for each in bound.lineage for kind in (each.extends, *(each.implements or ())) if kind]
     if declared.extends and not any(binding.types.same(declared.extends, each) for each in parents):
         yield f"should extend {declared.extends if binding.language.typed else declared.extends.name}"
-    for wanted in declared.implements if found.implements is not None else ():
+    for wanted in declared.implements if bound.found and bound.found.implements is not None else ():
         if not any(binding.types.same(wanted, each) for each in parents):
             yield f"should implement {wanted}"
 

@@ -10,6 +10,7 @@ _CHECKS: dict[str, tuple[Callable[[Work, Stock], None], str]] = {
     "classes": (structure.classes, "Every class that the task names is there."),
     "interface": (structure.interface, "{of} has the members that the task gives it."),
     "values": (structure.values, "{of} is an enum with exactly the task's values."),
+    "inherits": (structure.inherits, "{of} inherits what the task says."),
     "public": (structure.public, "{of} is public."),
     "private_state": (structure.private_state, "{of} keeps its data to itself."),
     "calls_super": (structure.calls_super, "{of} builds on its superclass."),

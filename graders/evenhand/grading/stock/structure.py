@@ -10,6 +10,7 @@ from evenhand.grading.matching.differences import (
     extra_members,
     is_absent,
     member_differences,
+    parent_differences,
     values_of,
 )
 from evenhand.grading.matching.members import has_setter
@@ -69,6 +70,12 @@ def values(work: Work, stock: Stock) -> None:
     findings += [at(found, f"{found.name} has no {name}.") for name in owner.declared.values if name not in names]
     findings += [at(each, f"{name} is not one of the task's values.") for name, each in names.items() if name not in owner.declared.values]
     demand_none(findings, f"{owner.name} should have exactly these values: {', '.join(owner.declared.values)}.")
+
+
+def inherits(work: Work, stock: Stock) -> None:
+    owner, found = _class_of(work, stock)
+    findings = [at(found, f"{found.name} {each}.") for each in parent_differences(owner, work._driver.binding)]
+    demand_none(findings, f"{found.name} does not inherit what the task says.")
 
 
 def public(work: Work, stock: Stock) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from os.path import commonprefix
 from typing import Any
 
 from evenhand.grading.driving.driver import Driver
@@ -31,6 +32,9 @@ def fault_of_assertion(error: BaseException, comparison: Comparison | None, driv
         if operator in ("in", "not in") and isinstance(fault.expected, str):
             wanted = "with" if operator == "in" else "without"
             fault.actual, fault.expected = fault.expected, Described(f"text {wanted} “{fault.actual}” in it")
+        elif operator == "in" and isinstance(fault.actual, str) and isinstance(fault.expected, list) and fault.expected:
+            # Of several right texts, the nearest shows the difference best.
+            fault.expected = max(fault.expected, key=lambda each: len(commonprefix([str(each), fault.actual])))
         elif operator in ("in", "not in"):
             options = " or ".join(_show(each, driver) for each in list(fault.expected)[:12])
             fault.expected = Described(options if operator == "in" else f"anything but {options}")

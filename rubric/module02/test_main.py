@@ -1,0 +1,128 @@
+"""Every check reads all of main's runs, so a fault that shows only now and then always costs the same."""
+
+import re
+from itertools import pairwise
+
+import pytest
+
+from evenhand.checks import criterion, hint, runs
+
+from .cards import DRAWING, MESSAGES, VALUES
+from .replay import Replay, in_turn
+from .transcript import DECK_SIZE, Reader
+
+
+@pytest.fixture(scope="session")
+def reader(work):
+    return Reader(work)
+
+
+@pytest.fixture(scope="session")
+def replay(work):
+    return Replay(work)
+
+
+def games(work, reader):
+    return [reader.read(run) for run in runs(work.Module02)]
+
+
+@criterion("main.deck")
+def test_ten_of_each(work, reader):
+    """main prints one list of 10 Uno cards and 10 poker cards."""
+    for game in games(work, reader):
+        kinds = [{card.kind for card in each.cards} for each in game.deck]
+        unos, pokers = kinds.count({"UnoCard"}), kinds.count({"PokerCard"})
+        if len(kinds) != DECK_SIZE or max(unos, pokers) > 10:
+            actual = f"{unos} Uno cards and {pokers} poker cards"
+            game.run.fail("The list holds the wrong cards.", expected="10 Uno cards and 10 poker cards", actual=actual)
+
+
+@criterion("main.deck")
+def test_values(work, reader):
+    """Every card in the list has a value from 1 to 12."""
+    for game in games(work, reader):
+        for each in game.deck:
+            if not any(card.value in VALUES for card in each.cards):
+                with hint("Look up whether each end of your random range is included."):
+                    game.run.fail("A value is out of range.", expected="a value from 1 to 12", actual=each.text)
+
+
+@criterion("main.random")
+def test_everything_occurs(work, reader):
+    """Over many runs, every value, color and suit occurs."""
+    unseen, decks = {*VALUES, *work.Color, *work.Suit}, set()
+    # In 30 runs, right work misses something with a chance below 12 * (11/12) ** 600 + 8 * (3/4) ** 300, or 1e-21.
+    games(work, reader)
+    for run in runs(work.Module02, least=30):
+        deck = reader.read(run).deck
+        unseen -= {part for each in deck for card in each.cards for part in (card.value, card.option)}
+        decks.add(tuple(sorted(each.text for each in deck)))
+        hides_values = any(len({card.value for card in each.cards}) > 1 for each in deck)
+        if not unseen and (len(decks) > 1 or hides_values):
+            return
+    if unseen:
+        never = ", ".join(sorted(map(str, unseen)))
+        run.fail("Some cards never come up.", expected="every value, color and suit", actual=f"never {never}")
+    run.fail("The cards are not random.", expected="other cards on each run", actual="the same cards every time")
+
+
+def looks_shuffled(deck):
+    cards = [each.cards for each in deck if each.cards]
+    changes = sum(one[0].kind != other[0].kind for one, other in pairwise(cards))
+    if changes in (1, len(deck) - 1):  # as built, in two halves or by turns; or sorted by text
+        return False
+    values = [each[0].value for each in cards]
+    return len(set(values)) == 1 or sorted(values) not in (values, values[::-1])
+
+
+@criterion("main.shuffle")
+def test_shuffled(work, reader):
+    """The printed list is shuffled."""
+    # A shuffled list looks orderly once in 46,000 runs. That has to happen on every run, and there are at least two.
+    played = games(work, reader)
+    if not any(looks_shuffled(deck) for game in played for deck in game.lists):
+        actual = f"[{', '.join(each.text for each in played[0].deck)}]"
+        played[0].run.fail("The list is as it was built, or sorted.", expected="cards in a random order", actual=actual)
+
+
+def pairings(order):
+    """The ways in which a loop may go through the cards. Whether it is the right one is for main.play to say."""
+    right = in_turn(order)
+    yield right[2:-1]
+    yield [(card, card) for card in order][1:-1]
+    yield [(card, order[0]) for card in order][1:-1]
+    yield [(top, card) for card, top in right][1:-1]
+
+
+@criterion("main.sort")
+def test_sorted(work, reader, replay):
+    """The cards are played in sorted order."""
+    for game in games(work, reader):
+        readings = (plays for order in replay.sorted_orders(game.deck) for plays in pairings(order))
+        found = (replay.left_over(game.lines, plays, whole_lines=False) for plays in readings)
+        if not game.lines or all(each is None for each in found):
+            expected = replay.expected(in_turn(next(replay.sorted_orders(game.deck))))
+            game.run.fail("These are not the plays of the sorted list.", expected=expected, actual=game.lines)
+
+
+def right_plays(deck, replay):
+    for order in replay.sorted_orders(deck):
+        yield in_turn(order)
+        yield [(card, card) for card in order[:2]] + in_turn(order)[2:]  # as in the task's sample
+    yield in_turn(deck)
+
+
+@criterion("main.play")
+def test_plays(work, reader, replay):
+    """Each card is played on the one before it, and the first on itself, with no slot numbers."""
+    a_play = re.compile(rf"({MESSAGES}|Playing).*CARD|{DRAWING}")
+    for game in games(work, reader):
+        found = (replay.left_over(game.lines, plays, whole_lines=True) for plays in right_plays(game.deck, replay))
+        others = next((each for each in found if each is not None), None)
+        without_cards = [reader.card_pattern.sub("CARD", line) for line in others or ()]
+        if not game.lines or others is None or any(map(a_play.fullmatch, without_cards)):
+            expected = replay.expected(next(right_plays(game.deck, replay)))
+            game.run.fail("These are not the 20 plays of the list.", expected=expected, actual=game.lines)
+        if set(re.findall(r"\d+", " ".join(without_cards))) >= set(map(str, range(2, DECK_SIZE - 1))):
+            with hint("Slot numbers help while you test. The task asks you to take them out again."):
+                game.run.fail("The plays are numbered.", expected="the plays alone", actual="\n".join(game.lines[:6]))

@@ -1,0 +1,122 @@
+"""Reading what main printed, through the student's own toString."""
+
+import re
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from evenhand.checks import Fault, Option, Run, Work, hint, without_addresses
+
+from .cards import VALUES
+
+DECK_SIZE = 20
+_FEWEST_IN_A_LIST = 5
+_MOST_VALUES = 120
+
+
+class Card(NamedTuple):
+    kind: str  # "UnoCard" or "PokerCard"
+    value: int
+    option: Option | None  # None for a color or suit that the task does not have
+
+    def make(self, work: Work) -> Any:
+        return getattr(work, self.kind)(self.value, self.option)
+
+
+class Shown(NamedTuple):
+    """A card in the output. Where its text hides something, it could be any of several."""
+
+    text: str
+    cards: tuple[Card, ...]
+
+
+@dataclass(frozen=True)
+class Game:
+    run: Run
+    lists: list[list[Shown]]
+    lines: list[str]  # all else that was printed
+
+    @property
+    def deck(self) -> list[Shown]:
+        return self.lists[-1]
+
+
+def tidy(text: str) -> str:
+    return without_addresses(text).replace("\ufe0f", "")
+
+
+class Reader:
+    def __init__(self, work: Work) -> None:
+        self._work = work
+        self._cards: dict[str, list[Card]] = {}  # by their text
+        self._stems: dict[str, Card] = {}  # by their text without its color or suit
+        self._learnt: set[int] = set()
+        self._games: dict[int, Game] = {}
+        faults = [fault for value in VALUES for fault in self._learn(value)]
+        if len({card.kind for cards in self._cards.values() for card in cards}) < 2 and faults:
+            raise faults[0]
+        known = {_any_number(text) + r"(?!\d)" for text in self._cards if text}
+        foreign = {_any_number(stem) + r"[^\s\d,'\"\]]+" for stem in self._stems}
+        self.card_pattern = re.compile("|".join([*sorted(known, key=len, reverse=True), *foreign]) or "(?!)", re.I)
+
+    def read(self, run: Run) -> Game:
+        """Fails the check where the run printed no list of cards."""
+        if id(run) not in self._games:
+            self._games[id(run)] = self._split(run, tidy(run.text))
+        return self._games[id(run)]
+
+    def _split(self, run: Run, text: str) -> Game:
+        rows: list[list[re.Match[str]]] = []
+        for found in self.card_pattern.finditer(text):
+            if rows and not re.search(r"[^\W\d]|\]", text[rows[-1][-1].end() : found.start()]):
+                rows[-1].append(found)
+            else:
+                rows.append([found])
+        long = [row for row in rows if len(row) >= _FEWEST_IN_A_LIST]
+        rows = [row for row in long if len(row) == DECK_SIZE] or long[:1]
+        if not rows:
+            has_addresses = without_addresses(run.text) != run.text
+            with hint("A list shows each item by its `__repr__`, not by its `__str__`." if has_addresses else None):
+                run.lacks("the list of cards")
+        for row in reversed(rows):
+            text = f"{text[: row[0].start()]}\n{text[row[-1].end() :]}"
+        lines = [line for line in map(str.strip, text.splitlines()) if line.strip("[]'\"")]
+        return Game(run, [[self._shown(found[0]) for found in row] for row in rows], lines)
+
+    def _shown(self, text: str) -> Shown:
+        key = text.casefold()
+        if key not in self._cards:
+            for number in re.findall(r"-?\d{1,9}", text):
+                self._learn(int(number))
+        cards = self._cards.get(key) or [card for stem, card in self._stems.items() if _continues(key, stem)]
+        return Shown(text, tuple(cards))
+
+    def _learn(self, value: int) -> list[Fault]:
+        """Ask the student's classes for the text of every card of this value."""
+        if value in self._learnt or len(self._learnt) > _MOST_VALUES:
+            return []
+        self._learnt.add(value)
+        faults = []
+        for kind, options in ("UnoCard", self._work.Color), ("PokerCard", self._work.Suit):
+            try:
+                for option in options:
+                    self._remember(Card(kind, value, option))
+            except Fault as fault:
+                faults.append(fault)
+        return faults
+
+    def _remember(self, card: Card) -> None:
+        text = tidy(str(card.make(self._work))).strip().casefold()
+        self._cards.setdefault(text, []).append(card)
+        with suppress(StopIteration):
+            spellings = sorted(map(str.casefold, card.option.spellings if card.option else ()), key=len, reverse=True)
+            stem = next(text.removesuffix(each) for each in spellings if text.endswith(each) and text != each)
+            self._stems[stem] = card._replace(option=None)
+
+
+def _any_number(text: str) -> str:
+    return r"-?\d+".join(map(re.escape, re.split(r"\d+", text)))
+
+
+def _continues(text: str, stem: str) -> bool:
+    return text.startswith(stem) and not text[len(stem) :][:1].isdigit()

@@ -1,0 +1,100 @@
+from itertools import combinations, islice, product
+
+import pytest
+
+from evenhand.checks import criterion, hint
+
+# Each card is (colour, shape, number), as places in the lists of each. Together these give every question
+# every answer from 0 to 3, and put the two halves of a question on different cards.
+PATTERNS = [
+    [(0, 0, 0), (0, 0, 1), (0, 0, 2)],
+    [(0, 0, 0), (0, 1, 0), (0, 2, 0)],
+    [(0, 0, 0), (1, 0, 0), (2, 0, 0)],
+    [(0, 1, 2), (1, 2, 3), (2, 3, 0)],
+    [(0, 0, 1), (1, 1, 0), (0, 0, 0)],
+    [(0, 1, 0), (0, 0, 0), (1, 0, 0)],
+]
+NUMBERS = range(1, 5)
+
+
+@pytest.fixture(scope="session")
+def hands(pack):
+    """Hands of three different cards."""
+    properties = [list(dict.fromkeys(values)) for values in zip(*pack, strict=True)]
+    dealt = [
+        [tuple(values[(place + shift) % len(values)] for values, place in zip(properties, card, strict=True)) for card in pattern]
+        for index, pattern in enumerate(PATTERNS)
+        for shift in (index, index + 2)
+    ]
+    return [hand for hand in dealt if len(set(hand) & set(pack)) == 3] or list(islice(combinations(pack, 3), 12))
+
+
+def table(work, hands):
+    """Players who are all in the game at once. Each comes up twice, as an answer must not depend on an earlier one."""
+    return 2 * [(work.Player([work.Card(*card) for card in hand]), hand) for hand in hands]
+
+
+@criterion("player.how_many_colour")
+def test_colour(work, hands):
+    """howManyColour counts the cards of a colour."""
+    for (player, hand), colour in product(table(work, hands), work.Colour):
+        assert player.howManyColour(colour) == sum(c == colour for c, _, _ in hand)
+
+
+@criterion("player.how_many_shape")
+def test_shape(work, hands):
+    """howManyShape counts the cards of a shape."""
+    for (player, hand), shape in product(table(work, hands), work.Shape):
+        assert player.howManyShape(shape) == sum(s == shape for _, s, _ in hand)
+
+
+@criterion("player.how_many_number")
+def test_number(work, hands):
+    """howManyNumber counts the cards with a number."""
+    for (player, hand), number in product(table(work, hands), NUMBERS):
+        assert player.howManyNumber(number) == sum(n == number for _, _, n in hand)
+
+
+@criterion("player.how_many_colour_number")
+def test_colour_number(work, hands):
+    """howManyColourNumber counts the cards that have both the colour and the number."""
+    for (player, hand), colour, number in product(table(work, hands), work.Colour, NUMBERS):
+        assert player.howManyColourNumber(colour, number) == sum((c, n) == (colour, number) for c, _, n in hand)
+
+
+@criterion("player.how_many_colour_shape")
+def test_colour_shape(work, hands):
+    """howManyColourShape counts the cards that have both the colour and the shape."""
+    for (player, hand), colour, shape in product(table(work, hands), work.Colour, work.Shape):
+        assert player.howManyColourShape(colour, shape) == sum((c, s) == (colour, shape) for c, s, _ in hand)
+
+
+@criterion("player.how_many_shape_number")
+def test_shape_number(work, hands):
+    """howManyShapeNumber counts the cards that have both the shape and the number."""
+    for (player, hand), shape, number in product(table(work, hands), work.Shape, NUMBERS):
+        assert player.howManyShapeNumber(shape, number) == sum((s, n) == (shape, number) for _, s, n in hand)
+
+
+@criterion("player.has_card")
+def test_held(work, hands):
+    """hasCard is true for a new card that is just like one in the hand."""
+    for player, hand in table(work, hands):
+        for card in hand:
+            assert player.hasCard(work.Card(*card))
+
+
+def is_near(guess, hand):
+    """Whether the guess differs from some card in one property only."""
+    return any(sum(ours != theirs for ours, theirs in zip(guess, card, strict=True)) == 1 for card in hand)
+
+
+@criterion("player.has_card")
+def test_not_held(work, pack, hands):
+    """hasCard is false when the colour, the shape or the number differs."""
+    guesses = {card: work.Card(*card) for card in pack}
+    for player, hand in table(work, hands)[: len(hands)]:
+        for card, guess in guesses.items():
+            if card not in hand and is_near(card, hand):
+                with hint("All three properties have to match, and on the same card."):
+                    assert not player.hasCard(guess)
