@@ -6,9 +6,9 @@ from evenhand.intake import File
 from evenhand.languages.java.bodies import Body
 from evenhand.languages.java.drafts import Draft
 from evenhand.languages.java.marking import marked
-from evenhand.languages.java.rescue import Rescue
 from evenhand.languages.java.model import Hierarchy, JavaProgram
 from evenhand.languages.java.outlining import outline
+from evenhand.languages.java.rescue import Rescue
 from evenhand.languages.java.surveying import stem_of, survey
 from evenhand.languages.java.suspicions import suspicions
 from evenhand.languages.java.syntax import Source
@@ -23,6 +23,7 @@ def build(files: Sequence[File], declared: Collection[str], supplied: Mapping[st
     if not own:
         return program
     drafts = [Draft(file) for file in own]
+    program.notes += _drop_copies(drafts, library)
     rescue = Rescue(drafts, library)
     for each in rescue.compile():
         if each["source"] >= len(library):
@@ -31,7 +32,7 @@ def build(files: Sequence[File], declared: Collection[str], supplied: Mapping[st
     for draft in drafts:
         program.sources.append(Source(draft.file, draft.readable))
         program.classes += marked(list(outline(program.sources[-1])), draft)
-    program.problems, program.notes = rescue.problems, rescue.notes
+    program.problems = rescue.blame.problems
     program.literals = frozenset(value for file in own for value in literals(tokenize(file.text)))
     program.notes += _misnamed_files(program)
     _describe_bodies(Hierarchy(program), {name for file in library for name in survey(file).declares})
@@ -46,6 +47,21 @@ def _needed(files: Sequence[File], declared: Collection[str], library: Sequence[
     for file in needed:  # which grows as we go
         needed += [each for each in own if each not in needed and survey(file).refers & set(survey(each).provides)]
     return [file for file in own if file in needed]
+
+
+def _drop_copies(drafts: Sequence[Draft], library: Sequence[File]) -> Iterator[Finding]:
+    """Of two files that declare one class, the rubric's wins, then the one that is named after the class."""
+    supplied = {name for file in library for name in _qualified(file)}
+    for package, name in sorted({name for draft in drafts for name in _qualified(draft.file)}):
+        homes = [each for each in drafts if (package, name) in _qualified(each.file)]
+        homes.sort(key=lambda each: stem_of(each.file) != name)
+        is_supplied = (package, name) in supplied
+        for draft in homes if is_supplied else homes[1:]:
+            draft.split(parses=False)
+            draft.duplicates += [each for each in draft.pieces if (each.kind, each.name) == ("type", name)]
+            if not is_supplied:
+                message = f"{name} is also in {draft.file.path}. The one in {homes[0].file.path} was graded."
+                yield Finding(message=message, file=draft.file.path)
 
 
 def _qualified(file: File) -> set[tuple[str, str]]:

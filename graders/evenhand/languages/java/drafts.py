@@ -67,6 +67,9 @@ class Draft:
     def is_removed(self, piece: Piece) -> bool:
         return piece in self.duplicates or (piece in self.broken and self._stand_in(piece) is None)
 
+    def has_lost_interfaces(self, piece: Piece) -> bool:
+        return "implements" not in (self._stand_in(piece) or "") and len(piece.words) > piece.begin + 3
+
     def line_at(self, offset: int) -> int:
         return self.file.text.count("\n", 0, offset) + 1
 
@@ -96,21 +99,16 @@ class Draft:
             shift += len(edit.text) - (edit.end - edit.start)
         offset -= shift
         # The compiler puts "expected" just after the last token that made sense.
-        around = [each for each in self.kept() if each.start <= offset <= each.end]
+        around = [each for each in walk(self.pieces) if each.start <= offset <= each.end and self._is_kept(each)]
         return offset, around[-1] if around else None
 
     def suspects(self) -> Iterator[Piece]:
         """What is wrong by its shape alone. The compiler notices such things only further on."""
-        has_header = not is_compact(self.pieces)
+        is_classic = not is_compact(self.pieces)
         for piece in self.kept():
-            if piece not in self.broken and (piece.damaged or (piece not in self._ended and _is_open(piece))):
-                yield piece
-            elif (
-                has_header
-                and not piece.owner
-                and piece.kind not in ("package", "import", "type")
-                and piece.words != [";"]
-            ):
+            is_outside = is_classic and not piece.owner and piece.kind not in ("package", "import", "type")
+            is_cut = piece not in self.broken and (piece.damaged or (piece not in self._ended and _is_open(piece)))
+            if is_cut or (is_outside and piece.words != [";"]):
                 yield piece
 
     def unclosed(self) -> list[TypePiece]:
@@ -161,6 +159,9 @@ class Draft:
     def lacking(self, owner: TypePiece) -> list[str]:
         """The headers of the abstract methods that it inherits and does not implement."""
         return [each["header"] for each in self._inheritance.get(owner, {}).get("methods", ()) if each["lacking"]]
+
+    def _is_kept(self, piece: Piece) -> bool:
+        return not self.is_removed(piece) and (piece.owner is None or self._is_kept(piece.owner))
 
     def _upward(self, owner: TypePiece | None) -> list[str]:
         return list(self._inheritance.get(owner, {}).get("super", ())) if owner and "extends" in owner.words else []

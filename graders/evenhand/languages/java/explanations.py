@@ -14,7 +14,7 @@ _SIGNS = {
     "']'": "A square bracket is opened and not closed.",
     "'('": "An opening round bracket is missing here.",
     "'{'": "An opening brace is missing, or something before it is out of place.",
-    "<identifier>": "Java expects a name here. A type or a name may be missing, or a statement may lie outside any method.",
+    "<identifier>": "A type or a name is missing here, or a statement lies outside any method.",
     "class,": "This code lies outside any class. Look for a closing brace that comes too early.",
 }
 # By the beginning of javac's key. The first that fits is taken.
@@ -30,7 +30,7 @@ _CODES = {
     "premature.eof": "The file ends while a brace or a bracket is still open.",
     "not.stmt": "This works out a value and does nothing with it, or part of the statement is missing.",
     "else.without.if": "This else has no if. Look at the braces, and for a semicolon straight after the condition.",
-    "invalid.meth.decl": "A method needs a return type. Only a constructor has none, and it is named exactly like its class.",
+    "invalid.meth.decl": "Only a constructor has no return type, and it is named exactly like its class.",
     "missing.ret.stmt": "There is a way through this method that reaches its end without returning a value.",
     "missing.meth.body": "This method has no body. Look for a semicolon straight after its header.",
     "doesnt.exist": "Java knows no such package. Check the spelling, and that it needs no library that the task lacks.",
@@ -48,8 +48,8 @@ _CODES = {
     "duplicate.class": "This class is declared twice.",
     "unreachable": "This can never run, because the code before it always leaves, or never ends.",
     "unreported.exception": "This can throw a checked exception, which must be caught or declared.",
-    "method.does.not.override": "@Override promises an inherited method with this name and these parameter types, and there is none.",
-    "does.not.override.abstract": "The class promises a method that it does not have. Compare the name and the parameter types.",
+    "method.does.not.override": "@Override is here, but no inherited method has this name and these parameters.",
+    "does.not.override.abstract": "The class promises a method that it lacks. Compare the name and the parameters.",
     "override.weaker": "An overriding method must be at least as visible as the one that it overrides.",
     "override.incompatible": "An overriding method must return the same type as the one that it overrides.",
     "abstract.cant.be": "An abstract class or an interface has no objects of its own.",
@@ -91,5 +91,5 @@ def _unknown_name(message: str) -> str:
     if kind == "class":
         return f"Java knows no type {name} here. Check its spelling, its package and the imports."
     if kind == "method":
-        return f"There is no method {name} for these arguments here. Check its spelling, and the type that it is called on."
+        return f"There is no such method {name} here. Check its spelling, its arguments and what it is called on."
     return f"Java does not know {name} here. Check its spelling, and that it is declared where this line can see it."

@@ -54,6 +54,12 @@ def scalar(wire: Any, wanted: Type | None) -> str:
     return _NUMBERS.get(name, "{}L" if is_long else "{}").format(wire)
 
 
+def any_value(wanted: Type | None) -> str:
+    name = wanted.unboxed if wanted else ""
+    is_number = name in ("int", "double", *_NUMBERS)
+    return scalar(0 if is_number else {"boolean": False, "char": " ", "String": ""}.get(name), wanted)
+
+
 def container(
     wire: dict[str, Any], wanted: Type | None, write: Callable[[Any, Type | None], str], name: Callable[[str], str]
 ) -> str:

@@ -9,7 +9,7 @@ from evenhand.languages.java.outlining import blank_class, visibility_of
 from evenhand.languages.java.pieces import Piece, TypePiece
 from evenhand.languages.java.stubs import ANY_ARGUMENTS
 from evenhand.languages.java.surveying import is_compact, stem_of
-from evenhand.languages.outline import CONSTRUCTOR, Parameter
+from evenhand.languages.outline import CONSTRUCTOR, Member, Parameter
 from evenhand.result import Problem
 
 
@@ -33,21 +33,17 @@ def _mark(
 ) -> Iterator[JavaClass]:
     for piece in pieces:
         problem = draft.broken.get(piece)
-        lines = (
-            range(draft.line_at(piece.start), draft.line_at(piece.end) + 1) if problem or piece.kind == "type" else ()
-        )
+        if not problem and piece.kind != "type":
+            continue
+        lines = range(draft.line_at(piece.start), draft.line_at(piece.end) + 1)
         if isinstance(piece, TypePiece) and piece not in draft.duplicates:
             parsed = (each for each in classes if (each.name, each.outer) == (piece.name, owner) and each.line in lines)
             found = next(parsed, None) or blank_class(draft.file, piece.name, owner, lines[0])
             found.broken = lost or (problem if draft.is_removed(piece) else None)
             found.flawed = problem
-            found.runnable |= any(
-                each.kind == "method" and each.name == "main"
-                for each in piece.children
-                if each in draft.broken or not found.node
-            )
-            if found.node:  # what stands in for a constructor is not the student's
-                found.members = [each for each in found.members if [p.name for p in each.parameters] != [ANY_ARGUMENTS]]
+            unread = [each for each in piece.children if each in draft.broken or not found.node]
+            found.runnable |= any((each.kind, each.name) == ("method", "main") for each in unread)
+            found.members = [each for each in found.members if not _stands_in(each)]
             yield found
             yield from _mark(piece.children, found, found.broken, classes, draft)
         elif problem and owner and piece.kind in ("constructor", "method", "field") and owner.node:
@@ -57,6 +53,10 @@ def _mark(
             if not members:
                 owner.flawed = owner.flawed or problem
                 owner.members += (_unreadable(piece, name, owner, lines[0], problem) for name in piece.names)
+
+
+def _stands_in(member: Member) -> bool:
+    return [each.name for each in member.parameters] == [ANY_ARGUMENTS]
 
 
 def _unreadable(piece: Piece, name: str, owner: JavaClass, line: int, problem: Problem) -> JavaMember:

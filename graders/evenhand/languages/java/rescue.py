@@ -1,44 +1,29 @@
 """Compiling all that can be compiled: what has an error gives way to code that throws, until none is left."""
 
-import re
 import time
 from collections.abc import Sequence
 from typing import Any
 
 from evenhand.errors import GraderError, RubricError
 from evenhand.intake import File
+from evenhand.languages.java.blame import Blame
 from evenhand.languages.java.compiler import COMPILER, GAVE_UP, Compiled, Error
 from evenhand.languages.java.drafts import Addition, Draft
-from evenhand.languages.java.explanations import explain
-from evenhand.languages.java.pieces import Piece, TypePiece, walk
+from evenhand.languages.java.pieces import Piece, TypePiece
 from evenhand.languages.java.runtime import SOURCES
 from evenhand.languages.java.stubs import any_constructor
-from evenhand.languages.java.surveying import stem_of, survey
 from evenhand.languages.java.versions import refuse_if_newer
-from evenhand.result import Finding, Problem
 
 # Past either, a file that still has errors is given up whole.
 _MOST_ROUNDS = 80
 _MOST_SECONDS = 60
-
-_SYMBOL = re.compile(
-    r"symbol: +\w+ (?:<.*?>)?([\w$]+)|^package (?:[\w.]+\.)?([\w$]+) does|^(?:no suitable )?method (?:found for )?([\w$]+)"
-)
 
 
 class Rescue:
     def __init__(self, drafts: Sequence[Draft], library: Sequence[File]) -> None:
         self._drafts = drafts
         self._library = [(each.plain_name, each.text) for each in library]
-        self._problems: dict[object, Problem] = {}
-        self._lost: dict[str, Problem] = {}  # the names of what earlier rounds removed
-        self._trimmed: dict[str, Problem] = {}  # and of the types whose headers they cut
-        self.notes: list[Finding] = []
-
-    @property
-    def problems(self) -> list[Problem]:
-        unique = {each.cause: each for each in self._problems.values()}
-        return sorted(unique.values(), key=lambda each: (each.file or "", each.line or 0))
+        self.blame = Blame()
 
     def compile(self) -> list[dict[str, Any]]:
         """The classes. Their `source` counts the library's files, then the drafts."""
@@ -70,7 +55,7 @@ class Rescue:
     def _treat(self, compiled: Compiled, *, patient: bool) -> None:
         by_draft = self._sorted_out(compiled.errors)
         for draft, errors in by_draft.items():
-            refuse_if_newer(draft.file, errors)
+            refuse_if_newer(draft.file, errors, [each.file for each in self._drafts])
             draft.split(parses=compiled.parsed)
         if not patient or compiled.errors[0].code == GAVE_UP:
             for draft, errors in by_draft.items():
@@ -82,7 +67,8 @@ class Rescue:
                 draft.readable = draft.render()
         else:
             self._treat_meaning(by_draft)
-        self._note_losses()
+        for draft in by_draft:
+            self.blame.note_losses(draft)
 
     def _sorted_out(self, errors: list[Error]) -> dict[Draft, list[Error]]:
         drafts = dict(enumerate(self._drafts, len(self._library)))
@@ -107,15 +93,15 @@ class Rescue:
             subject.refused = True
         elif suspect and _lacks_only_semicolon(suspect, error, offset):
             draft.end(suspect)
-            draft.flaws.append((suspect.owner, self._problem(draft, error, suspect)))
+            draft.flaws.append((suspect.owner, self.blame.problem(draft, error, suspect)))
         elif unclosed and not suspect:
             draft.end(unclosed[-1])
-            draft.flaws.append((unclosed[-1], self._problem(draft, error, unclosed[-1])))
+            draft.flaws.append((unclosed[-1], self.blame.problem(draft, error, unclosed[-1])))
         elif piece := suspect or subject:
             self._give_up(draft, piece, error)
         elif gap := draft.gap_at(offset):
             draft.blank(*gap)
-            draft.flaws.append((None, self._problem(draft, error, None)))
+            draft.flaws.append((None, self.blame.problem(draft, error, None)))
         else:
             self._abandon(draft, error, parsed=False)
 
@@ -124,10 +110,14 @@ class Rescue:
         for draft, errors in by_draft.items():
             for error in errors:
                 subject = draft.locate(error.offset)[1]
-                if subject not in firsts or (self._origin(firsts[subject][1]) and not self._origin(error)):
+                if subject not in firsts or (self.blame.origin(firsts[subject][1]) and not self.blame.origin(error)):
                     firsts[subject] = draft, error
-        # A wrong header or import causes errors elsewhere that are not the student's.
-        early = [each for each in firsts if isinstance(each, Piece) and each.kind in ("package", "import", "type")]
+        # A wrong header or import, or a constant with no value, causes further errors elsewhere.
+        early = [
+            each
+            for each, (_, error) in firsts.items()
+            if isinstance(each, Piece) and (each.kind in ("package", "import", "type") or "var.not.init" in error.code)
+        ]
         for subject in early or firsts:
             draft, error = firsts[subject]
             if isinstance(subject, Addition):
@@ -141,8 +131,6 @@ class Rescue:
         """Deal with an error that is reported at a type's header, though the header is sound."""
         if not isinstance(piece, TypePiece):
             return False
-        if error.code == "duplicate.class":
-            return self._drop_copy(draft, piece)
         if error.code == "does.not.override.abstract":
             headers = draft.lacking(piece)
             abstract = [
@@ -152,46 +140,18 @@ class Rescue:
             headers, abstract = [any_constructor(piece)], []
         else:
             return False
-        problem = self._problem(draft, error, piece)
+        problem = self.blame.problem(draft, error, piece)
         draft.flaws.append((piece, problem))
         abstract = [each for each in abstract if not draft.is_removed(each)]
         for each in abstract:
             draft.give_up(each, problem)
         return any([draft.add(piece, header, problem) for header in headers] + abstract)
 
-    def _drop_copy(self, draft: Draft, piece: TypePiece) -> bool:
-        """Of two files that declare one class, the one named after it wins. The rubric's own always does."""
-        package = survey(draft.file).package
-        others = [
-            each
-            for each in self._drafts
-            if each is not draft and survey(each.file).package == package and piece.name in survey(each.file).provides
-        ]
-        for each in others:
-            each.split(parses=True)
-        twins = [
-            (each, twin)
-            for each in others
-            for twin in each.kept()
-            if twin.kind == "type" and not twin.owner and twin.name == piece.name
-        ]
-        if not twins and sum(each.name == piece.name for each in draft.pieces if each.kind == "type") > 1:
-            return False
-        winner, (loser, copy) = None, (draft, piece)
-        if twins and stem_of(draft.file) == piece.name != stem_of(twins[0][0].file):
-            winner, (loser, copy) = draft, twins[0]
-        loser.duplicates.append(copy)
-        if twins:
-            kept = (winner or twins[0][0]).file.path
-            message = f"{piece.name} is declared in both {kept} and {loser.file.path}. The one in {kept} was graded."
-            self.notes.append(Finding(message=message, file=loser.file.path, line=loser.line_at(copy.start)))
-        return True
-
     def _excuse_override(self, draft: Draft, piece: Piece, error: Error) -> bool:
         """A method is not at fault where what it overrides has been removed."""
         if error.code != "method.does.not.override.superclass" or piece in draft.broken:
             return False
-        if piece.name not in self._lost and not self._trimmed:
+        if not self.blame.may_have_lost_parent(piece):
             return False
         offset = draft.locate(error.offset)[0]
         marks = [index for index in range(piece.begin) if piece.tokens[index].start == offset]
@@ -201,10 +161,11 @@ class Rescue:
         return True
 
     def _give_up(self, draft: Draft, piece: Piece, error: Error) -> None:
-        origin = self._origin(error)
-        problem = draft.broken.get(piece) or origin or self._problem(draft, error, piece)
+        origin = self.blame.origin(error)
+        problem = draft.broken.get(piece) or origin or self.blame.problem(draft, error, piece)
         draft.give_up(piece, problem)
-        if piece.kind in ("package", "import", "stray", "initialiser") and not origin:
+        is_member = piece.kind in ("constructor", "method", "field") and piece.owner is not None
+        if not (is_member or origin or piece.kind == "type"):
             draft.flaws.append((piece.owner, problem))
         if piece.kind in ("method", "constructor") and piece.owner and draft.is_removed(piece):
             # A call that was meant for it must not reach a namesake instead.
@@ -217,41 +178,12 @@ class Rescue:
                     draft.give_up(each, problem)
 
     def _abandon(self, draft: Draft, error: Error, *, parsed: bool) -> None:
-        problem = self._problem(draft, error, None)
+        problem = self.blame.problem(draft, error, None)
         for piece in draft.pieces:
             draft.give_up(piece, problem, wholly=True)
         draft.blank(0, len(draft.file.text))
         if not parsed:
             draft.readable = ""
-
-    def _note_losses(self) -> None:
-        for draft in self._drafts:
-            for piece, problem in draft.broken.items():
-                if draft.is_removed(piece):
-                    named = [each for each in walk([piece]) if each is piece or each.kind == "type"]
-                    self._lost |= {name: problem for each in named for name in each.names if name not in self._lost}
-                elif piece.kind == "type" and "implements" in piece.words:
-                    self._trimmed.setdefault(piece.name, problem)
-
-    def _origin(self, error: Error) -> Problem | None:
-        """The problem that `error` merely follows from."""
-        if symbol := _SYMBOL.search(error.message):
-            if (name := next(filter(None, symbol.groups()))) in self._lost:
-                return self._lost[name]
-        if error.code.startswith(("cant.apply", "prob.found", "foreach", "not.within.bounds")):
-            return next(
-                (self._trimmed[word] for word in re.findall(r"[\w$]+", error.message) if word in self._trimmed), None
-            )
-        return None
-
-    def _problem(self, draft: Draft, error: Error, piece: Piece | None) -> Problem:
-        """One for each line, and one for all the uses of an unknown name in a file, as when an import is missing."""
-        symbol = _SYMBOL.search(error.message) if error.code.startswith("cant.resolve") else None
-        key = draft, symbol[1] if symbol else error.line
-        explanation = explain(error, piece, draft.line_at(piece.start) if piece else error.line)
-        problem = Problem(message=error.message, file=draft.file.path, line=error.line, explanation=explanation)
-        same_line = next((each for each in self._problems.values() if each.cause == problem.cause), problem)
-        return self._problems.setdefault(key, same_line)
 
 
 def _lacks_only_semicolon(piece: Piece, error: Error, offset: int) -> bool:

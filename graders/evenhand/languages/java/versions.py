@@ -14,7 +14,6 @@ from evenhand.languages.java.syntax import descendants, line_of, parse, text_of
 _NEWEST = 25
 _ENDS = r"(?:(?:get|remove)(?:First|Last)\(\)|add(?:First|Last)\([^,\n]+\)|reversed\(\))"
 _LIBRARY = {
-    rf"method ({_ENDS})\s+location: .*(?:interface|class|type) java\.util\.(?:List|ArrayList|LinkedHashSet)\b": 21,
     r"method (clamp)\(.*\s+location: class java\.lang\.Math": 21,
     r"method (repeat)\(.*\s+location: .*java\.lang\.StringBuilder": 21,
 }
@@ -25,9 +24,10 @@ _SYNTAX = {
 }
 
 
-def refuse_if_newer(file: File, errors: Sequence[Error]) -> None:
+def refuse_if_newer(file: File, errors: Sequence[Error], files: Sequence[File]) -> None:
+    """`errors` are those of `file`, which is one of the program's `files`."""
     release = find_jdk().release
-    for what, line, since in _novelties(file, errors) if release < _NEWEST else ():
+    for what, line, since in _novelties(file, errors, files) if release < _NEWEST else ():
         if since > release:
             raise GraderError(
                 f"{file.path}, line {line}, uses {what}, which needs Java {since}, but the JDK here is {release}. "
@@ -35,11 +35,14 @@ def refuse_if_newer(file: File, errors: Sequence[Error]) -> None:
             )
 
 
-def _novelties(file: File, errors: Sequence[Error]) -> Iterator[tuple[str, int, int]]:
+def _novelties(file: File, errors: Sequence[Error], files: Sequence[File]) -> Iterator[tuple[str, int, int]]:
+    own = [name for each in files for name in re.findall(r"\bclass\s+(\w+)\s+extends\s+[\w.]*ArrayList\b", each.text)]
+    lists = "|".join([r"java\.util\.(?:List|ArrayList|LinkedHashSet)", *own])
+    library = _LIBRARY | {rf"method ({_ENDS})\s+location: .*(?:interface|class|type) [\w.]*\b(?:{lists})\b": 21}
     lines = file.text.split("\n")
     for error in errors:
         line = "".join(lines[error.line - 1 : error.line])
-        for pattern, since in _LIBRARY.items():
+        for pattern, since in library.items():
             if found := re.search(pattern, error.message):
                 yield f"the method {found[1].partition('(')[0]}", error.line, since
         if "variable IO\n" in error.message and re.search(r"\bIO\.(print|println|readln)\(", line):

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from evenhand.languages.java.forms import container, quoted, scalar
+from evenhand.languages.java.forms import any_value, container, quoted, scalar
 from evenhand.languages.java.model import Hierarchy, JavaClass, JavaMember
 from evenhand.languages.java.suspicions import SAME_STRING
 from evenhand.languages.java.syntax import child
@@ -137,7 +137,9 @@ class _Writer:
 
     def _creation(self, owner: JavaClass, arguments: str) -> str:
         if owner.inner and owner.outer:
-            return f"{self._creation(owner.outer, '')}.new {owner.name}({arguments})"
+            ways = [each.parameters for each in owner.outer.members if each.kind == "constructor"]
+            anything = ", ".join(any_value(each.type) for each in min(ways, key=len, default=()))
+            return f"{self._creation(owner.outer, anything)}.new {owner.name}({arguments})"
         return f"new {self._name_of(owner.id)}({arguments})"
 
     def _arguments(self, step: Step) -> str:

@@ -43,7 +43,7 @@ final class Compiler implements TaskListener {
     private final JavaCompiler javac = ToolProvider.getSystemJavaCompiler();
     private final StandardJavaFileManager platform =
         javac.getStandardFileManager(null, Locale.ROOT, StandardCharsets.UTF_8);
-    private Source current;
+    private URI current;
 
     private Compiler() throws IOException {
         platform.setLocation(StandardLocation.CLASS_PATH, List.of());
@@ -63,9 +63,10 @@ final class Compiler implements TaskListener {
 
     @Override
     public void started(TaskEvent event) {
-        if (event.getSourceFile() instanceof Source source && source != current && source.index >= 0) {
-            current = source;
-            System.out.println(source.index);
+        URI file = event.getSourceFile() == null ? current : event.getSourceFile().toUri();
+        if (file != null && !file.equals(current) && file.getScheme().equals("source")) {
+            current = file;
+            System.out.println(file.getPath().split("/")[1]);
         }
     }
 

@@ -56,6 +56,11 @@ final class Console {
             count = buf.length;
         }
 
+        @Override
+        public synchronized int available() {
+            return 0; // or a reader would take every line at once
+        }
+
         /** A line at a time, like a terminal, so that a second Scanner still finds its input. */
         @Override
         public synchronized int read(byte[] into, int offset, int length) {

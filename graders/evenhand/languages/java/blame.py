@@ -1,0 +1,54 @@
+"""Which of the compiler's errors are the student's problems, and which only follow from what rescue removed."""
+
+import re
+
+from evenhand.languages.java.compiler import Error
+from evenhand.languages.java.drafts import Draft
+from evenhand.languages.java.explanations import explain
+from evenhand.languages.java.pieces import Piece, walk
+from evenhand.result import Problem
+
+_SYMBOL = re.compile(
+    r"(?:symbol: +\w+ (?:<.*?>)?|^package (?:[\w.]+\.)?|^method (?!does)|^no suitable method found for )([\w$]+)"
+)
+_OF_TYPES = ("cant.apply", "prob.found", "foreach", "not.within.bounds")
+
+
+class Blame:
+    def __init__(self) -> None:
+        self._problems: dict[tuple[str, str | int], Problem] = {}
+        self._lost: dict[str, Problem] = {}  # the names of what has been removed
+        self._trimmed: dict[str, Problem] = {}  # and of the types that may have lost their interfaces
+
+    @property
+    def problems(self) -> list[Problem]:
+        unique = {each.cause: each for each in self._problems.values()}
+        return sorted(unique.values(), key=lambda each: (each.file or "", each.line or 0))
+
+    def problem(self, draft: Draft, error: Error, piece: Piece | None) -> Problem:
+        """One for each line, and one for all the uses of an unknown name in a file, as when an import is missing."""
+        symbol = _SYMBOL.search(error.message) if error.code.startswith("cant.resolve") else None
+        explanation = explain(error, piece, draft.line_at(piece.start) if piece else error.line)
+        problem = Problem(message=error.message, file=draft.file.path, line=error.line, explanation=explanation)
+        same_line = next((each for each in self._problems.values() if each.cause == problem.cause), problem)
+        return self._problems.setdefault((draft.file.path, symbol[1] if symbol else error.line), same_line)
+
+    def origin(self, error: Error) -> Problem | None:
+        """The problem that `error` merely follows from."""
+        symbol = _SYMBOL.search(error.message)
+        if symbol and symbol[1] in self._lost:
+            return self._lost[symbol[1]]
+        named = re.findall(r"[\w$]+", error.message) if error.code.startswith(_OF_TYPES) else []
+        return next((self._trimmed[name] for name in named if name in self._trimmed), None)
+
+    def may_have_lost_parent(self, method: Piece) -> bool:
+        return method.name in self._lost or bool(self._trimmed)
+
+    def note_losses(self, draft: Draft) -> None:
+        for piece, problem in draft.broken.items():
+            if draft.is_removed(piece):
+                for each in walk([piece]):
+                    for name in each.names if each is piece or each.kind == "type" else ():
+                        self._lost.setdefault(name, problem)
+            elif piece.kind == "type" and draft.has_lost_interfaces(piece):
+                self._trimmed.setdefault(piece.name, problem)
