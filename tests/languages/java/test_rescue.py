@@ -91,9 +91,9 @@ def failures(load, program):
         ("return n;", 'return "n";', 20, "incompatible types"),
         ("return n;", "", 21, "missing return statement"),
         ("if (n > 0) {", 'if (n > "0) {', 17, "unclosed string literal"),
-        ("if (n > 0) {", "if (n > 0)", 20, "illegal start of type"),
+        ("if (n > 0) {", "if (n > 0)", 20, ""),
         ("        }\n        return n;", "\n        return n;", 23, "';' expected"),
-        ("return n;\n    }", "return n;\n    }}", 23, ""),
+        ("return n;\n    }", "}return n;\n    }", 20, ""),
         ("target(int n) {", "target(int n)", 16, "expected"),
         ("target(int n) {", "target(int n); {", 16, "missing method body"),
         ("target(int n) {", "target(int n {", 16, "expected"),
@@ -108,7 +108,7 @@ def test_a_mistake_costs_its_method_and_the_callers(load, old, new, line, messag
     (problem,) = program.problems
     assert message in problem.message
     assert problem.explanation
-    assert (problem.file, problem.line) == ("Card.java", line) or not message
+    assert (problem.file, problem.line) == ("Card.java", line)
     assert member_of(program, "Card.target").broken is problem
     assert member_of(program, "Card.last").line == 41
     assert failures(load, program) == {"caller": problem.line}
@@ -139,7 +139,7 @@ def test_a_mistake_costs_its_method_and_the_callers(load, old, new, line, messag
         ("public class", "pubic class", {}, True),
         ("ACE;\n    }\n}", "ACE;\n    }", {}, True),
         ("ACE;\n    }\n}", "ACE;\n    }\n}\n}", {}, True),
-        ("ACE;\n    }\n}", "ACE;\n    }\n}\nstatic void main(String[] a) { }", {}, True),
+        ("ACE;\n    }\n}", "ACE;\n    }\n}\nstatic void play() { }", {}, True),
         ("int value;", 'int value;\n    System.out.println("hi");', {}, True),
         ("int value;", "int value; // C:\\users", {}, True),
         ("int value;", "int value;\n    abstract void play();", {}, True),

@@ -144,6 +144,13 @@ class Draft:
         self._additions.setdefault((owner, header), Addition(owner, header, problem))
         return is_new
 
+    def refuse(self, addition: Addition) -> None:
+        """Take out an addition that does not compile either."""
+        addition.refused, owner = True, addition.owner
+        has_another = any(each.kind == "constructor" and not self.is_removed(each) for each in owner.children)
+        if addition.header == any_constructor(owner) and not has_another and "record" not in owner.words:
+            self.give_up(owner, addition.problem, wholly=True)
+
     def inherit(self, inheritance: dict[str, Any]) -> None:
         """Learn what the types inherit. An inherited method must not answer in place of a removed one."""
         for name, owner in self.types.items():

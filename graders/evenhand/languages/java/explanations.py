@@ -27,6 +27,7 @@ _CODES = {
     "illegal.unicode.esc": "A backslash followed by u begins a character's code, even in a comment.",
     "illegal.esc": "In a string, a backslash begins an escape such as \\n, and this is not one.",
     "illegal.start": "Something is missing or out of place just before this point.",
+    "statement.not.expected": "A statement lies outside any method.",
     "premature.eof": "The file ends while a brace or a bracket is still open.",
     "not.stmt": "This works out a value and does nothing with it, or part of the statement is missing.",
     "else.without.if": "This else has no if. Look at the braces, and for a semicolon straight after the condition.",

@@ -17,8 +17,8 @@ def marked(classes: list[JavaClass], draft: Draft) -> list[JavaClass]:
     if not draft.pieces:
         return classes
     if is_compact(draft.pieces):
-        outer = classes[0] if classes and classes[0].name == stem_of(draft.file) else None
-        classes = [*filter(None, [outer]), *_mark(draft.pieces, outer, None, classes, draft)]
+        outer = classes[-1] if classes and classes[-1].name == stem_of(draft.file) else None
+        classes = [*_mark(draft.pieces, outer, None, classes, draft), *filter(None, [outer])]
     else:
         classes = list(_mark(draft.pieces, None, None, classes, draft))
     for owner, problem in draft.flaws:

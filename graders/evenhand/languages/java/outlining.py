@@ -36,7 +36,8 @@ _OF_A_RECORD = (("toString", "String", ()), ("hashCode", "int", ()), ("equals", 
 def outline(source: Source) -> Iterator[JavaClass]:
     declared = declarations_in(source.root)
     if any(each.type == "method_declaration" and name_of(each) == "main" for each in declared):
-        yield from _classes(source, source.root, None, 0)
+        unnamed, *nested = _classes(source, source.root, None, 0)
+        yield from (*nested, unnamed)  # where two share the file's name, the one that was written comes first
         return
     for node in declared:
         if node.type in TYPES:

@@ -90,7 +90,7 @@ class Rescue:
         suspect = next((each for each in draft.suspects() if anywhere or each.start <= offset), None)
         unclosed = [each for each in draft.unclosed() if anywhere or each.limit <= offset]
         if isinstance(subject, Addition):
-            subject.refused = True
+            draft.refuse(subject)
         elif suspect and _lacks_only_semicolon(suspect, error, offset):
             draft.end(suspect)
             draft.flaws.append((suspect.owner, self.blame.problem(draft, error, suspect)))
@@ -110,18 +110,20 @@ class Rescue:
         for draft, errors in by_draft.items():
             for error in errors:
                 subject = draft.locate(error.offset)[1]
+                subject = _constant_without_value(draft, subject, error) or subject
                 if subject not in firsts or (self.blame.origin(firsts[subject][1]) and not self.blame.origin(error)):
                     firsts[subject] = draft, error
         # A wrong header or import, or a constant with no value, causes further errors elsewhere.
         early = [
             each
             for each, (_, error) in firsts.items()
-            if isinstance(each, Piece) and (each.kind in ("package", "import", "type") or "var.not.init" in error.code)
+            if isinstance(each, Piece)
+            if each.kind in ("package", "import", "type") or (each.kind == "field" and "initialized" in error.code)
         ]
         for subject in early or firsts:
             draft, error = firsts[subject]
             if isinstance(subject, Addition):
-                subject.refused = True
+                draft.refuse(subject)
             elif subject is None:
                 self._abandon(draft, error, parsed=True)
             elif not (self._treat_type(draft, subject, error) or self._excuse_override(draft, subject, error)):
@@ -184,6 +186,16 @@ class Rescue:
         draft.blank(0, len(draft.file.text))
         if not parsed:
             draft.readable = ""
+
+
+def _constant_without_value(draft: Draft, subject: Piece | Addition | None, error: Error) -> Piece | None:
+    """JDK 17 reports one at every constructor, though no constructor could set it."""
+    if error.code != "var.might.not.have.been.initialized" or not subject or not subject.owner:
+        return None
+    if isinstance(subject, Piece) and subject.kind != "constructor":
+        return None
+    unset = (each for each in draft.kept(subject.owner.children) if each.kind == "field" and "=" not in each.words)
+    return next((each for each in unset if "static" in each.words and error.message.split()[1] in each.names), None)
 
 
 def _lacks_only_semicolon(piece: Piece, error: Error, offset: int) -> bool:
