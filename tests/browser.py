@@ -8,7 +8,7 @@ import pytest
 # Not for the whole session: Playwright keeps an event loop running, which other tests should not meet.
 @pytest.fixture(scope="module")
 def browser():
-    executable = shutil.which("chromium") or shutil.which("chromium-browser")
+    executable = shutil.which("chromium") or shutil.which("google-chrome") or shutil.which("chromium-browser")
     if not executable:
         pytest.skip("Chromium is not on PATH")
     playwright = pytest.importorskip("playwright.sync_api", reason="Playwright is not installed")

@@ -176,5 +176,3 @@ def without_addresses(text: str) -> str:
 def literals(work: Work) -> frozenset[str | int]:
     """The strings, characters and integers that are written in the student's code."""
     return work._driver.binding.program.literals
-
-

@@ -60,7 +60,7 @@ class Finding(_Model):
 class Problem(Finding):
     """Something that kept code from being run. `message` is the compiler's own."""
 
-    explanation: str | None = Field(None, description="The same in plain words.")
+    explanation: str | None = Field(default=None, description="The same in plain words.")
 
     @property
     def cause(self) -> str:
@@ -74,22 +74,22 @@ class Check(_Model):
     id: str
     title: str
     status: Status
-    message: str = Field("", description="What went wrong, in a sentence. Empty for a pass.")
+    message: str = Field(default="", description="What went wrong, in a sentence. Empty for a pass.")
     score: Points | None = Field(description="Null after a fault of the grader.")
     max_score: Points
     hidden: bool = False
     expected: str | None = None
     actual: str | None = None
-    expected_items: list[str] | None = Field(None, description="Where two sequences differ, their items.")
+    expected_items: list[str] | None = Field(default=None, description="Where two sequences differ, their items.")
     actual_items: list[str] | None = None
-    reproduction: str | None = Field(None, description="A short program in the student's language and names.")
-    printed: str | None = Field(None, description="What the failing call printed, trimmed.")
+    reproduction: str | None = Field(default=None, description="A short program in the student's language and names.")
+    printed: str | None = Field(default=None, description="What the failing call printed, trimmed.")
     file: str | None = None
     line: int | None = None
-    trace: list[Finding] = Field([], description="The student's own frames of an exception, innermost first.")
-    findings: list[Finding] = Field([], description="Each place at fault, for a check on structure or style.")
+    trace: list[Finding] = Field(default=[], description="The student's own frames of an exception, innermost first.")
+    findings: list[Finding] = Field(default=[], description="Each place at fault, for a check on structure or style.")
     hint: str | None = None
-    cause: str | None = Field(None, description="Equal for checks that fail for one reason.")
+    cause: str | None = Field(default=None, description="Equal for checks that fail for one reason.")
 
     @property
     def passed(self) -> bool:
@@ -104,8 +104,8 @@ class Criterion(_Model):
     score: Points | None = Field(description="Null while a person has yet to score it, or if it was not run.")
     max_score: Points
     checks: list[Check] = []
-    manual: bool = Field(False, description="Only a person scores it.")
-    unchecked: Points = Field(0, description="Points of checks that were not run, such as absent hidden ones.")
+    manual: bool = Field(default=False, description="Only a person scores it.")
+    unchecked: Points = Field(default=0, description="Points of checks that were not run, such as absent hidden ones.")
 
 
 class Section(_Model):
@@ -124,7 +124,7 @@ class DiagramMember(_Model):
     signature: str
     kind: Literal["field", "method", "value"]
     state: Literal["found", "different", "missing"]
-    detail: str | None = Field(None, description="How it differs.")
+    detail: str | None = Field(default=None, description="How it differs.")
     file: str | None = None
     line: int | None = None
 
@@ -148,7 +148,7 @@ class Source(_Model):
 
     path: str
     text: str
-    archive: str | None = Field(None, description="The archive that held it.")
+    archive: str | None = Field(default=None, description="The archive that held it.")
 
 
 class Output(_Model):
@@ -156,7 +156,7 @@ class Output(_Model):
 
     program: str
     text: str
-    ending: str | None = Field(None, description="Why it stopped early, if it did.")
+    ending: str | None = Field(default=None, description="Why it stopped early, if it did.")
 
 
 @dataclass(frozen=True)
@@ -171,21 +171,21 @@ class Fix:
 class Result(_Model):
     """A graded submission, as `result.json` holds it."""
 
-    schema_version: Literal[1] = Field(1, alias="schema")
+    schema_version: Literal[1] = Field(default=1, validation_alias="schema", serialization_alias="schema")
     assignment: str
     title: str
     language: str
     submission: str = Field(description="The name of the folder or file, or of the student.")
-    digest: str = Field("", description="Changes whenever the submission does.")
+    digest: str = Field(default="", description="Changes whenever the submission does.")
     score: Points | None = Field(description="The sum of what is scored. Null after a fault of the grader.")
     max_score: Points
     problems: list[Problem] = []
-    notes: list[Finding] = Field([], description="Remarks that cost nothing.")
+    notes: list[Finding] = Field(default=[], description="Remarks that cost nothing.")
     sections: list[Section]
     classes: list[DiagramClass] = []
     output: Output | None = None
     sources: list[Source] = []
-    protections: dict[str, bool] = Field({}, description="Which layers of the sandbox were in force.")
+    protections: dict[str, bool] = Field(default={}, description="Which layers of the sandbox were in force.")
 
     @property
     def criteria(self) -> list[Criterion]:
@@ -212,13 +212,14 @@ class Result(_Model):
             if check.status is not Status.GRADER_FAULT:
                 waiting[check.cause or criterion.id].append((criterion, check))
         problems = {problem.cause: problem for problem in reversed(self.problems)}
+        waiting = {cause: waiting[cause] for cause in (*problems, *waiting)}
         fixes = [
             Fix(
                 add_up(points for _, check in checks for points in (check.max_score, -(check.score or 0))),
                 sorted(checks, key=lambda pair: pair[1].status is Status.BLOCKED),
                 problems.get(cause),
             )
-            for cause, checks in ({cause: [] for cause in problems} | waiting).items()
+            for cause, checks in waiting.items()
         ]
         return sorted(fixes, key=_urgency)
 

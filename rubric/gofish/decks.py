@@ -67,11 +67,11 @@ def best_route(work: Work) -> tuple[Callable[[Any], list[Face]], list[Face]]:
             readings.append((route, faces))
             if len(faces) == FULL:
                 return route, faces
-    if readings:
-        return max(readings, key=lambda reading: len(reading[1]))
-    if faults:
+    if not readings and faults:
         raise faults[0]
-    fail("A new deck holds no cards.", expected=f"{FULL} cards", actual="none")
+    if not readings:
+        fail("A new deck holds no cards.", expected=f"{FULL} cards", actual="none")
+    return max(readings, key=lambda reading: len(reading[1]))
 
 
 class Decks:

@@ -26,7 +26,9 @@ GENERATORS = {"Random", "RandomGenerator", "SecureRandom", "SystemRandom", "Thre
 def holds_cards(value):
     if isinstance(value, dict):
         return holds_cards([*value, *value.values()])
-    return isinstance(value, list) and any(isinstance(each, Snapshot) and each.is_students or holds_cards(each) for each in value)
+    return isinstance(value, list) and any(
+        (isinstance(each, Snapshot) and each.is_students) or holds_cards(each) for each in value
+    )
 
 
 @criterion("deck.structure")

@@ -32,7 +32,7 @@ def orders(decks):
 
 
 @criterion("deck.shuffle")
-def test_same_cards(request):
+def test_same_cards(work, request):
     """A shuffle changes the order and keeps the cards."""
     request.getfixturevalue("orders")  # asked for here, so that a fault is this check's own
 

@@ -11,7 +11,7 @@ HAND = 7
 
 class Transcript:
     def __init__(self, run: Run, a_card: re.Pattern[str], deck: list[str], shown: list[str], deck_text: str) -> None:
-        """`deck` has the text of each card. `shown` has those in `deck_text`, which is the student's text for a deck."""
+        """`deck` has the text of each card. `shown` has those in `deck_text`, the student's text for a deck."""
         self.run = run
         self.text = without_addresses(run.text)
         self.words = a_card.sub(" ", self.text)
@@ -37,7 +37,9 @@ class Transcript:
 
     def hands(self) -> Iterator[range]:
         """Seven cards in a row that are set off from their neighbours by something else than what separates them."""
-        between = (self.text[one.end() : other.start()] for one, other in zip(self._found, self._found[1:], strict=False))
+        between = (
+            self.text[one.end() : other.start()] for one, other in zip(self._found, self._found[1:], strict=False)
+        )
         gaps = ["start", *(re.sub(r"\d+", "", each) for each in between), "end"]
         for start in range(len(self.cards) - HAND + 1):
             inner = set(gaps[start + 1 : start + HAND])

@@ -22,7 +22,10 @@ def hands(pack):
     """Hands of three different cards."""
     properties = [list(dict.fromkeys(values)) for values in zip(*pack, strict=True)]
     dealt = [
-        [tuple(values[(place + shift) % len(values)] for values, place in zip(properties, card, strict=True)) for card in pattern]
+        [
+            tuple(values[(place + shift) % len(values)] for values, place in zip(properties, card, strict=True))
+            for card in pattern
+        ]
         for index, pattern in enumerate(PATTERNS)
         for shift in (index, index + 2)
     ]

@@ -76,6 +76,8 @@ def _readings(assignments: Sequence[Assignment], candidates: Sequence[Candidates
 def _unclear(upload: Upload, readings: Sequence[_Reading]) -> InputError:
     assignments = list(dict.fromkeys(each.assignment.name for each in readings))
     if len(assignments) > 1 or not readings[0].fit:
-        return InputError(f"Cannot tell which assignment {upload.name} is for. Name it with -a: {', '.join(assignments)}.")
+        return InputError(
+            f"Cannot tell which assignment {upload.name} is for. Name it with -a: {', '.join(assignments)}."
+        )
     languages = " or ".join(each.candidates.language.name for each in readings)
     return InputError(f"{upload.name} holds the work in more than one language. Choose with --language: {languages}.")

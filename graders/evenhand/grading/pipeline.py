@@ -52,7 +52,7 @@ def grade_submission(submission: Submission, only: str | None = None) -> Result:
         submission=submission.upload.name,
         digest=submission.upload.digest,
         score=None if is_our_fault else add_up(section.score for section in sections),
-        max_score=rubric.points,
+        max_score=float(rubric.points),
         problems=[*_nothing_found(submission), *binding.program.problems],
         notes=list(_notes(submission, binding)),
         sections=sections,
@@ -70,9 +70,14 @@ def grade_submission(submission: Submission, only: str | None = None) -> Result:
 def _nothing_found(submission: Submission) -> Iterator[Problem]:
     if not submission.selection.found:
         wanted = ", ".join(submission.assignment.rubric.classes)
-        yield Problem(message=NOTHING_FOUND, explanation=f"The task asks for {wanted}. Found: {submission.upload.describe()}.")
+        yield Problem(
+            message=NOTHING_FOUND, explanation=f"The task asks for {wanted}. Found: {submission.upload.describe()}."
+        )
     if other := submission.resembles:
-        yield Problem(message=f"These files look like {other.name}, not {submission.assignment.name}.", explanation="Check that you handed in the right work.")
+        yield Problem(
+            message=f"These files look like {other.name}, not {submission.assignment.name}.",
+            explanation="Check that you handed in the right work.",
+        )
 
 
 def _notes(submission: Submission, binding: Binding) -> Iterator[Finding]:

@@ -19,23 +19,28 @@ def score_sections(rubric: Rubric, outcomes: Sequence[Outcome]) -> list[Section]
         criteria = [_criterion(each, rubric, cases) for each in section.criteria]
         scores = [each.score for each in criteria]
         score = add_up(scores) if any(each is not None for each in scores) else None
-        sections.append(Section(id=section.id, title=section.title, score=score, max_score=section.points, criteria=criteria))
+        sections.append(
+            Section(id=section.id, title=section.title, score=score, max_score=float(section.points), criteria=criteria)
+        )
     return sections
 
 
 def _criterion(declared: RubricCriterion, rubric: Rubric, cases: dict[Entry, list[Outcome]]) -> Criterion:
     order = list(declared.shares)
-    entries = sorted((each for each in cases if each.criterion == declared.id), key=lambda each: order.index(each.name) if order else 0)
+    entries = sorted(
+        (each for each in cases if each.criterion == declared.id),
+        key=lambda each: order.index(each.name) if order else 0,
+    )
     checks = [_check(each, cases[each], declared, rubric) for each in entries]
     is_scored = bool(checks) and all(each.score is not None for each in checks)
     return Criterion(
         id=declared.id,
         title=declared.title,
         score=add_up(each.score for each in checks) if is_scored else None,
-        max_score=declared.points,
+        max_score=float(declared.points),
         checks=checks,
         manual=declared.manual,
-        unchecked=0 if declared.manual else declared.points - sum(each.points for each in entries),
+        unchecked=0 if declared.manual else float(declared.points - sum(each.points for each in entries)),
     )
 
 
@@ -56,7 +61,7 @@ def _check(entry: Entry, cases: list[Outcome], declared: RubricCriterion, rubric
         id=f"{entry.criterion}.{entry.name}",
         title=entry.title,
         score=math.floor(earned * 100) / 100 if is_scored else None,
-        max_score=entry.points,
+        max_score=float(entry.points),
         hidden=is_secret,
         **fields,
     )

@@ -28,7 +28,9 @@ class Work:
         binding = driver.binding
         for name, bound in binding.classes.items():
             is_enum = bound.declared.kind == "enum"
-            self._names[name] = self._learn(name, bound.declared.values) if is_enum else ClassProxy(driver, self._programs, bound)
+            self._names[name] = (
+                self._learn(name, bound.declared.values) if is_enum else ClassProxy(driver, self._programs, bound)
+            )
         for name, spellings in binding.rubric.choices.items():
             self._names[name] = self._learn(name, tuple(spellings))
 

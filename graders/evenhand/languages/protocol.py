@@ -42,6 +42,7 @@ class Language(Protocol):
     packages_are_folders: bool
     typed: bool  # declared types are binding, and a field cannot become a property later
     keywords: Mapping[bool | None, str]  # how it writes true, false and null
+    sample: str  # the source of an empty class named Sample
 
     def warm_up(self) -> None:
         """Start whatever `build` will need, without waiting for it."""

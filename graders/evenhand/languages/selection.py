@@ -67,7 +67,9 @@ class Candidates:
         """Where a declared program is absent or does not run, take the runnable file that uses most of the work."""
         names = {found for _, found in selection.found.values()}
         for name, declared in rubric.classes.items():
-            if declared.kind != "program" or (name in selection.found and self.surveys[selection.found[name][0]].runnable):
+            if declared.kind != "program" or (
+                name in selection.found and self.surveys[selection.found[name][0]].runnable
+            ):
                 continue
             used = {file for other, (file, _) in selection.found.items() if rubric.classes[other].kind == "program"}
             classes = {file for file, _ in selection.found.values()}

@@ -18,15 +18,15 @@ class Limits(Table):
 
     cpu_seconds: PositiveFloat = 2
     wall_seconds: PositiveFloat = 4
-    memory_mb: int = Field(256, ge=64)
+    memory_mb: int = Field(default=256, ge=64)
     threads: PositiveInt = 64
     output_mb: PositiveFloat = 8
     reply_mb: PositiveFloat = 4
 
 
 class Style(Table):
-    rules: tuple[Rule, ...] = Field(("naming", "indentation", "imports"), min_length=1)
-    tolerance: int = Field(0, ge=0)  # breaches of each rule that cost nothing
+    rules: tuple[Rule, ...] = Field(default=("naming", "indentation", "imports"), min_length=1)
+    tolerance: int = Field(default=0, ge=0)  # breaches of each rule that cost nothing
     allowed_names: tuple[str, ...] = ()
 
 
@@ -65,8 +65,8 @@ class RubricCriterion(Table):
     manual: bool = False
     hidden: bool = False  # all of its checks are in hidden/
     stock: tuple[Stock, ...] = ()
-    checks: dict[str, ExactPoints] = {}
-    hidden_checks: dict[str, ExactPoints] = {}
+    checks: dict[str, ExactPoints] = Field(default_factory=dict)
+    hidden_checks: dict[str, ExactPoints] = Field(default_factory=dict)
 
     @property
     def shares(self) -> dict[str, Fraction]:
@@ -109,7 +109,7 @@ class Rubric(Table):
     limits: Limits = Field(default_factory=Limits)
     style: Style = Field(default_factory=Style)
     # A type that may be an enum, a string or a character: each option, and its spellings with the usual one first.
-    choices: dict[str, dict[str, Annotated[tuple[str, ...], Field(min_length=1)]]] = {}
+    choices: dict[str, dict[str, Annotated[tuple[str, ...], Field(min_length=1)]]] = Field(default_factory=dict)
     classes: dict[str, DeclaredClass] = Field(min_length=1)
     sections: tuple[RubricSection, ...] = Field(alias="section", min_length=1)
 

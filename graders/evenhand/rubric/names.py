@@ -34,7 +34,9 @@ def slips(declared: str, found: str) -> int | None:
     if abs(len(first) - len(second)) > allowed:
         return None
     # Two long names that differ in one short word (`sortByAge`, `sortByTag`) are different names.
-    if len(ours) == len(theirs) and any(_distance(a, b) > max(1, len(a) // 3) for a, b in zip(ours, theirs, strict=True)):
+    if len(ours) == len(theirs) and any(
+        _distance(a, b) > max(1, len(a) // 3) for a, b in zip(ours, theirs, strict=True)
+    ):
         return None
     distance = _distance(first, second)
     return distance if distance <= allowed else None

@@ -65,7 +65,9 @@ class Driver:
         raise self.missing(bound, owner)
 
     def missing(self, bound: BoundMember, owner: BoundClass) -> Fault:
-        home = next(each for each in self.binding.classes.values() if any(bound.declared is m for m in each.declared.members))
+        home = next(
+            each for each in self.binding.classes.values() if any(bound.declared is m for m in each.declared.members)
+        )
         where = home.found or owner.found
         return Fault(
             f"{home.name} has no {self.binding.language.spell(bound.declared.signature)[1]} yet.",
@@ -84,13 +86,16 @@ class Driver:
     def invoke(self, bound: BoundMember, owner: BoundClass, target: dict[str, Any], arguments: Sequence[Any]) -> Any:
         """Call a constructor or a method, or use the attribute that stands for it."""
         member = self.require_member(bound, owner)
+        request: dict[str, Any]
         if bound.is_attribute:
             request = {"op": "set" if arguments else "get", "member": member.name, "args": self.encode_all(arguments)}
         else:
             request = {
                 "op": "new" if member.kind == "constructor" else "call",
                 "member": member.name,
-                "args": [self.encode(arguments[i], each) for i, each in zip(bound.order, member.parameters, strict=False)],
+                "args": [
+                    self.encode(arguments[i], each) for i, each in zip(bound.order, member.parameters, strict=False)
+                ],
                 "types": [_erased(each.type) for each in member.parameters] if self.binding.language.typed else None,
             }
         is_query = bound.declared.is_query or member.kind == "constructor"
@@ -135,10 +140,10 @@ class Driver:
 
     def decode(self, wire: Any, declared: Type | None, call: Call) -> Any:
         """The value that came back. One of the wrong type is a wrong answer, so that no check trips over it."""
-        inner = [*(declared and declared.arguments or ()), None, None]
-        if declared and declared.name in self.known and wire is not None:
-            if (option := self._option_for(wire, declared.name)) is not None:
-                return option
+        inner = [*((declared and declared.arguments) or ()), None, None]
+        is_option = declared is not None and declared.name in self.known and wire is not None
+        if declared and is_option and (option := self._option_for(wire, declared.name)) is not None:
+            return option
         match wire:
             case {"ref": int(ref), "class": str(name)}:
                 value: Any = self.handle(self, ref, name)
@@ -171,7 +176,11 @@ class Driver:
 
         def fill(snapshot: Snapshot, pairs: Any) -> None:
             bound = self.binding.classes.get(snapshot.type)
-            names = {m.member.name: m.declared.name for m in bound.members if m.member and m.declared.kind == "field"} if bound else {}
+            names = (
+                {m.member.name: m.declared.name for m in bound.members if m.member and m.declared.kind == "field"}
+                if bound
+                else {}
+            )
             for name, value in pairs["map"] if isinstance(pairs, dict) else pairs:
                 unmangled = name[name.rfind("__") :] if name not in names and "__" in name else name
                 snapshot.fields[names.get(unmangled, name)] = read(value)
@@ -196,14 +205,17 @@ class Driver:
     def _option_for(self, wire: Any, name: str) -> Option | None:
         options = self.known[name]
         if isinstance(wire, dict):
-            return next((each for each in options if each.wire == {key: wire.get(key) for key in ("static", "name")}), None)
+            return next(
+                (each for each in options if each.wire == {key: wire.get(key) for key in ("static", "name")}), None
+            )
         # Text stands for an enum's value only where the student's own types say so, or the rubric leaves it open.
         is_open = name in self.binding.rubric.choices or self.binding.language.typed
         return next(
             (
                 each
                 for each in options
-                if wire in (each.wire, each.value) or (is_open and str(wire).casefold() in map(str.casefold, each.spellings))
+                if wire in (each.wire, each.value)
+                or (is_open and str(wire).casefold() in map(str.casefold, each.spellings))
             ),
             None,
         )
@@ -223,7 +235,10 @@ class Driver:
         elif wanted in (int, float):
             # Students' named constants are their own, even where they should have been integers.
             constant = next((each for each in self.known.get("", ()) if isinstance(value, str) and each == value), None)
-            fits, value = isinstance(value, int | float) or constant is not None, value if constant is None else constant
+            fits, value = (
+                isinstance(value, int | float) or constant is not None,
+                value if constant is None else constant,
+            )
         else:
             fits = wanted is None or isinstance(value, wanted)
         if fits:
@@ -264,9 +279,10 @@ def _erased(kind: Type | None) -> str | None:
 
 def _scalar(wire: Any) -> Any:
     match wire:
-        case {"static": str(owner), "name": str(name), **rest}:
-            named = {"static": owner, "name": name}
-            return Constant(rest["value"], named) if isinstance(rest.get("value"), int) else Option(name, named)
+        case {"static": str(owner), "name": str(name), "value": int(value)}:
+            return Constant(value, {"static": owner, "name": name})
+        case {"static": str(owner), "name": str(name)}:
+            return Option(name, {"static": owner, "name": name})
         case {"float": str(text)}:
             return float(text)
         case None | bool() | int() | float() | str():

@@ -12,8 +12,8 @@ from evenhand.rubric.model import Limits
 _STOPS = {
     Status.EXITED: "ended the whole program. A method should return to its caller instead.",
     Status.CRASHED: "crashed the program.",
-    Status.CPU_LIMIT: "did not finish in time (the limit is {cpu_seconds:g} s of work). Look for a loop that never ends.",
-    Status.WALL_LIMIT: "waited too long (the limit is {wall_seconds:g} s). Look for a sleep, or a wait that never ends.",
+    Status.CPU_LIMIT: "did not finish within {cpu_seconds:g} s of work. Look for a loop that never ends.",
+    Status.WALL_LIMIT: "waited longer than the limit of {wall_seconds:g} s. Look for a sleep or an endless wait.",
     Status.MEMORY_LIMIT: "used more than {memory_mb} MB of memory. Look for a loop that keeps adding to something.",
     Status.THREAD_LIMIT: "started more than {threads} threads.",
     Status.OUTPUT_LIMIT: "printed more than {output_mb:g} MB. Look for a loop that never ends.",

@@ -95,7 +95,11 @@ def _passed_by_the_program(driver: Driver, programs: Programs, owner: BoundClass
         if bound.declared.kind == "program" and owner.found:
             with suppress(Fault, TypeError, LookupError):
                 run = next(programs.runs(bound, (), "", 1, 1))
-                return [each["args"][position] for each in run.call.seen if each["class"] in (owner.found.id, owner.found.name)]
+                return [
+                    each["args"][position]
+                    for each in run.call.seen
+                    if each["class"] in (owner.found.id, owner.found.name)
+                ]
     return []
 
 
@@ -105,7 +109,9 @@ def _in_enum(driver: Driver, spellings: Spellings, found: Class) -> list[Option]
         wire = {"static": found.id, "name": value.name}
         texts = [value.name]
         with suppress(Fault):
-            texts += [each for each in driver.snapshot({"on": wire}, found.name).fields.values() if isinstance(each, str)]
+            texts += [
+                each for each in driver.snapshot({"on": wire}, found.name).fields.values() if isinstance(each, str)
+            ]
         meant = (name for text in texts for name, known in spellings.items() if _is_one_of(text, (name, *known)))
         if name := next(meant, None):
             options.setdefault(name, Option(name, wire, [*spellings[name], value.name]))
@@ -113,10 +119,14 @@ def _in_enum(driver: Driver, spellings: Spellings, found: Class) -> list[Option]
 
 
 def _is_one_of(text: str, known: Sequence[str]) -> bool:
-    return any(text.casefold() == each.casefold() or (len(each) > 2 and slips(each, text) is not None) for each in known)
+    return any(
+        text.casefold() == each.casefold() or (len(each) > 2 and slips(each, text) is not None) for each in known
+    )
 
 
-def _in_text(spellings: Spellings, passed: Sequence[Any], literals: frozenset[str | int] | set[str]) -> list[list[Option]]:
+def _in_text(
+    spellings: Spellings, passed: Sequence[Any], literals: frozenset[str | int] | set[str]
+) -> list[list[Option]]:
     """Each consistent way to write the options, the one with most support in the student's code first."""
     ways = dict.fromkeys(
         tuple(case(known[min(index, len(known) - 1)]) for known in spellings.values())
@@ -124,10 +134,14 @@ def _in_text(spellings: Spellings, passed: Sequence[Any], literals: frozenset[st
         for case in (str, str.upper, str.lower, str.title)
     )
     ranked = sorted(ways, key=lambda texts: -sum(10 * (text in passed) + (text in literals) for text in texts))
-    return [[Option(name, text, spellings[name]) for name, text in zip(spellings, texts, strict=True)] for texts in ranked]
+    return [
+        [Option(name, text, spellings[name]) for name, text in zip(spellings, texts, strict=True)] for texts in ranked
+    ]
 
 
-def _first_that_works(driver: Driver, owner: BoundClass, bound: BoundMember, name: str, forms: list[list[Option]]) -> list[Option]:
+def _first_that_works(
+    driver: Driver, owner: BoundClass, bound: BoundMember, name: str, forms: list[list[Option]]
+) -> list[Option]:
     """Try each form on the constructor. The best is one whose objects then read differently from each other."""
     kinds = [kind.name for kind, _ in bound.declared.parameters]
     if bound.declared.kind != "constructor" or not set(kinds) <= {name, *_FILLERS} or owner.found is None:

@@ -161,5 +161,3 @@ def _is_likely(kind: Type, argument: Any) -> bool:
     if isinstance(argument, list | set | dict):
         return bool(kind.arguments)
     return kind.unboxed in _LIKELY_TYPES.get(type(argument), ())
-
-

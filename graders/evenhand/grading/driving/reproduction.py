@@ -22,14 +22,21 @@ def reproduce(driver: Driver, calls: Sequence[Call], remark: str | None, *, repl
         kept = _lengthened(driver, earlier, kept, last)
     steps: list[Step] = []
     for call in kept:
-        if steps and steps[-1].request == call.request and call.request["op"] != "new" and not _is_used(call, kept, last):
+        if (
+            steps
+            and steps[-1].request == call.request
+            and call.request["op"] != "new"
+            and not _is_used(call, kept, last)
+        ):
             steps[-1] = Step(call.request, None, call.member, steps[-1].times + 1)
         else:
             steps.append(Step(call.request, call.value, call.member))
     if last.request["op"] == "fields":
         steps.append(Step({"op": "str", "on": last.request["on"]}, "", shown=True, remark=remark))
     else:
-        has_result = last.request["op"] in ("get", "str", "eq", "items") or (last.request["op"] == "call" and last.returns)
+        has_result = last.request["op"] in ("get", "str", "eq", "items") or (
+            last.request["op"] == "call" and last.returns
+        )
         steps.append(Step(last.request, last.value, last.member, shown=has_result, remark=remark))
     return driver.binding.language.write(driver.binding.program, steps)
 
@@ -95,5 +102,7 @@ def _repeats(driver: Driver, calls: Sequence[Call], last: Call) -> bool:
 
 def _renumbered(wire: Any, renamed: dict[int, int]) -> Any:
     if isinstance(wire, dict):
-        return {key: renamed.get(each, each) if key == "ref" else _renumbered(each, renamed) for key, each in wire.items()}
+        return {
+            key: renamed.get(each, each) if key == "ref" else _renumbered(each, renamed) for key, each in wire.items()
+        }
     return [_renumbered(each, renamed) for each in wire] if isinstance(wire, list) else wire

@@ -64,7 +64,9 @@ class Binding:
     def class_named(self, name: str) -> Class | None:
         """The student's type with this simple name."""
         bound = [each.found for each in self.classes.values() if each.found]
-        return next((each for each in (*bound, *self.program.classes) if each.name == name and each.kind != "module"), None)
+        return next(
+            (each for each in (*bound, *self.program.classes) if each.name == name and each.kind != "module"), None
+        )
 
     def bound_class_of(self, name: str) -> BoundClass | None:
         """The declared class that the student's class `name` is, or else inherits from."""

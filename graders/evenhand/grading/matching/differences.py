@@ -36,9 +36,9 @@ def member_differences(bound: BoundMember, owner: BoundClass, binding: Binding) 
         yield f"should take its parameters in the order {', '.join(name for _, name in declared.parameters)}"
     elif language.typed and not any(_has_types(bound, each, binding) for each in (signature, *declared.also)):
         yield f"has other types than {whole}"
-    if member.kind == "property" and not member.final and owner.declared.closed == "all":
-        if not has_setter(owner.declared.members, declared.name):
-            yield "should have no setter"
+    is_writable = member.kind == "property" and not member.final
+    if is_writable and owner.declared.closed == "all" and not has_setter(owner.declared.members, declared.name):
+        yield "should have no setter"
 
 
 def class_differences(bound: BoundClass, binding: Binding) -> Iterator[str]:
@@ -99,7 +99,11 @@ def values_of(found: Class) -> list[Member]:
 
 
 def value_named(name: str, found: Class) -> Member | None:
-    near = [(each.name != name, distance, each) for each in values_of(found) if (distance := slips(name, each.name)) is not None]
+    near = [
+        (each.name != name, distance, each)
+        for each in values_of(found)
+        if (distance := slips(name, each.name)) is not None
+    ]
     return min(near, key=lambda entry: entry[:2])[2] if near else None
 
 

@@ -66,7 +66,12 @@ class MemberMatcher:
             use = offer.member, _role(each.declared) if offer.is_attribute else ""
             if each.member is None and use not in taken:
                 taken.add(use)
-                each.member, each.owner, each.nearness, each.order = offer.member, offer.owner, offer.nearness, offer.order
+                each.member, each.owner, each.nearness, each.order = (
+                    offer.member,
+                    offer.owner,
+                    offer.nearness,
+                    offer.order,
+                )
         for each in bound:
             if each.member is None and "name" in each.declared.free and lineage:
                 self._take_the_only_one_left(each, lineage[0], bound)
@@ -140,7 +145,9 @@ class MemberMatcher:
 
     def _has_shape(self, declared: DeclaredMember, member: Member) -> bool:
         kind = declared.signature.type
-        if member.customary or (self._language.typed and kind and member.type and not self._types.gives(kind, member.type)):
+        if member.customary or (
+            self._language.typed and kind and member.type and not self._types.gives(kind, member.type)
+        ):
             return False
         if declared.kind != "method":
             return member.kind == declared.kind and not member.static

@@ -21,10 +21,14 @@ def package(work: Work, stock: Stock) -> None:
     ]
     loose = {file.path for file in binding.program.files if not file.archives}
     if strays and is_folder and upload.flattened and all(each.file in loose and not each.package for each in strays):
-        binding.program.notes.append(Finding(message=f"The upload lost its folders, so the folder {wanted} is taken on trust."))
+        binding.program.notes.append(
+            Finding(message=f"The upload lost its folders, so the folder {wanted} is taken on trust.")
+        )
         return
     place = f"a folder named {wanted}" if is_folder else f"package {wanted}"
-    demand_none([at(each, f"{each.name} should be in {place}.") for each in strays], f"The classes should be in {place}.")
+    demand_none(
+        [at(each, f"{each.name} should be in {place}.") for each in strays], f"The classes should be in {place}."
+    )
 
 
 def archive(work: Work, stock: Stock) -> None:

@@ -40,7 +40,9 @@ def interface(work: Work, stock: Stock) -> None:
     owner, found = _class_of(work, stock)
     if found.flawed and not stock.members:
         raise does_not_compile(found.name, found.flawed)
-    whole = not stock.members or any(each.kind == "constructor" for each in owner.declared.members if each.name in stock.members)
+    whole = not stock.members or any(
+        each.kind == "constructor" for each in owner.declared.members if each.name in stock.members
+    )
     findings = [at(found, f"{found.name} {each}.") for each in class_differences(owner, binding) if whole]
     absent = []
     for bound in owner.own_members:
@@ -53,7 +55,9 @@ def interface(work: Work, stock: Stock) -> None:
             label = driver.label(bound, found)
             findings += [at(bound.member, f"{label} {each}.") for each in member_differences(bound, owner, binding)]
     for member in extra_members(owner, binding) if whole else ():
-        what = f"A second constructor of {found.name}" if member.kind == "constructor" else f"{found.name}.{member.name}"
+        what = (
+            f"A second constructor of {found.name}" if member.kind == "constructor" else f"{found.name}.{member.name}"
+        )
         way_out = "Remove it, or make it a constant." if member.kind == "field" else "Remove it, or make it private."
         findings.append(at(member, f"{what} is not one of the task's members. {way_out}"))
     if len(findings) == len(absent) == 1:
@@ -65,10 +69,16 @@ def values(work: Work, stock: Stock) -> None:
     owner, found = _class_of(work, stock)
     work._driver.require_class(owner)
     names = {each.name: each for each in values_of(found)}
+    if problem := found.flawed or next((each.broken for each in names.values() if each.broken), None):
+        raise does_not_compile(found.name, problem)
     findings = [at(found, f"{found.name} should be an enum.")] * (found.kind != "enum")
     findings += [at(found, f"{found.name} should be named {owner.name}.")] * owner.is_misnamed
     findings += [at(found, f"{found.name} has no {name}.") for name in owner.declared.values if name not in names]
-    findings += [at(each, f"{name} is not one of the task's values.") for name, each in names.items() if name not in owner.declared.values]
+    findings += [
+        at(each, f"{name} is not one of the task's values.")
+        for name, each in names.items()
+        if name not in owner.declared.values
+    ]
     demand_none(findings, f"{owner.name} should have exactly these values: {', '.join(owner.declared.values)}.")
 
 
@@ -118,7 +128,12 @@ def _setters(owner: BoundClass, found: Class, members: list[Member]) -> Iterator
         if each.member and each.declared.kind == "field" and not has_setter(owner.declared.members, each.declared.name)
     }
     for member in members:
-        if member.kind == "method" and member.visibility != "private" and member not in declared and not member.customary:
+        if (
+            member.kind == "method"
+            and member.visibility != "private"
+            and member not in declared
+            and not member.customary
+        ):
             for name in sorted(member.assigns & guarded):
                 yield at(member, f"{found.name}.{member.name} lets anyone change the {' '.join(subject(name))}.")
 
@@ -129,8 +144,19 @@ def calls_super(work: Work, stock: Stock) -> None:
     bound = owner.named((stock.of or "").partition(".")[2])[0]
     if bound.member is None or is_absent(bound, owner, driver.binding):
         raise driver.missing(bound, owner)
-    inherited = {each.member.plain_name for other in driver.binding.classes.values() for each in other.named(bound.declared.name) if each.member}
-    wanted = {CONSTRUCTOR} if bound.declared.kind == "constructor" else inherited | {"repr"} if "toString" in inherited else inherited
+    inherited = {
+        each.member.plain_name
+        for other in driver.binding.classes.values()
+        for each in other.named(bound.declared.name)
+        if each.member
+    }
+    wanted = (
+        {CONSTRUCTOR}
+        if bound.declared.kind == "constructor"
+        else inherited | {"repr"}
+        if "toString" in inherited
+        else inherited
+    )
     if not any(each.super_calls & wanted for each in driver.binding.reached_from(bound.member, [found])):
         if bound.member.broken:
             raise does_not_compile(driver.label(bound, found), bound.member.broken)

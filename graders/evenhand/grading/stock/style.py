@@ -13,7 +13,9 @@ def doc_comments(work: Work, stock: Stock) -> None:
     findings = [finding for _, finding in documented if finding]
     if findings:
         credit = sum((credit for credit, _ in documented), Fraction(0)) / len(documented)
-        demand_none(findings, f"{len(findings)} of {len(documented)} doc comments are missing or incomplete.", credit=credit)
+        demand_none(
+            findings, f"{len(findings)} of {len(documented)} doc comments are missing or incomplete.", credit=credit
+        )
 
 
 def conventions(work: Work, stock: Stock) -> None:

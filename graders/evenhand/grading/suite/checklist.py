@@ -41,7 +41,9 @@ def list_checks(items: Sequence[pytest.Function], assignment: Assignment, *, who
         if not whole or criterion.manual or (criterion.hidden and not has_hidden):
             continue
         if not names and not criterion.hidden_checks:
-            raise RubricError(f'{where} has no check. Mark a test with @criterion("{criterion.id}"), or set manual = true.')
+            raise RubricError(
+                f'{where} has no check. Mark a test with @criterion("{criterion.id}"), or set manual = true.'
+            )
         for name in criterion.shares:
             if name not in names and (has_hidden or name not in criterion.hidden_checks):
                 raise RubricError(f"{where} lists the check '{name}', but the suite has no test_{name} for it.")
@@ -60,7 +62,9 @@ def _entry(item: pytest.Function, assignment: Assignment) -> Entry:
     if criterion.manual:
         raise RubricError(f"{where} serves '{criterion.id}', which only a person scores.")
     if criterion.shares and name not in criterion.shares:
-        raise RubricError(f"{where} has no points. Add `{name} = ...` to the checks of '{criterion.id}' in {RUBRIC_FILE}.")
+        raise RubricError(
+            f"{where} has no points. Add `{name} = ...` to the checks of '{criterion.id}' in {RUBRIC_FILE}."
+        )
     hidden = item.path.is_relative_to(assignment.folder / HIDDEN)
     if hidden != (criterion.hidden or name in criterion.hidden_checks):
         raise RubricError(f"{where} must be in {HIDDEN}/ if, and only if, {RUBRIC_FILE} marks it as hidden.")

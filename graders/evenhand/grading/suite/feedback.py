@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from os.path import commonprefix
+from difflib import SequenceMatcher
 from typing import Any
 
 from evenhand.grading.driving.driver import Driver
@@ -19,7 +19,14 @@ _LONGEST_VALUE = 4000
 _LONGEST_REMARK = 60
 _MOST_ITEMS = 200
 _MOST_FINDINGS = 40
-_OPERATORS = {"!=": "anything but", "is not": "anything but", "<": "less than", "<=": "at most", ">": "more than", ">=": "at least"}
+_OPERATORS = {
+    "!=": "anything but",
+    "is not": "anything but",
+    "<": "less than",
+    "<=": "at most",
+    ">": "more than",
+    ">=": "at least",
+}
 
 
 def fault_of_assertion(error: BaseException, comparison: Comparison | None, driver: Driver) -> Fault:
@@ -34,7 +41,9 @@ def fault_of_assertion(error: BaseException, comparison: Comparison | None, driv
             fault.actual, fault.expected = fault.expected, Described(f"text {wanted} “{fault.actual}” in it")
         elif operator == "in" and isinstance(fault.actual, str) and isinstance(fault.expected, list) and fault.expected:
             # Of several right texts, the nearest shows the difference best.
-            fault.expected = max(fault.expected, key=lambda each: len(commonprefix([str(each), fault.actual])))
+            fault.expected = max(
+                fault.expected, key=lambda each: SequenceMatcher(None, str(each), fault.actual[:500]).ratio()
+            )
         elif operator in ("in", "not in"):
             options = " or ".join(_show(each, driver) for each in list(fault.expected)[:12])
             fault.expected = Described(options if operator == "in" else f"anything but {options}")
@@ -45,12 +54,18 @@ def fault_of_assertion(error: BaseException, comparison: Comparison | None, driv
     if not fault.message:
         culprit = _culprit(driver.calls) if driver.focus is None else driver.focus
         printing = culprit is not None and (not culprit.returns or culprit is driver.focus) and culprit is last
-        verb = "printed the wrong text" if printing else "gave the wrong answer" if culprit is last else "had the wrong effect"
+        verb = (
+            "printed the wrong text"
+            if printing
+            else "gave the wrong answer"
+            if culprit is last
+            else "had the wrong effect"
+        )
         fault.message = f"{culprit.label} {verb}." if culprit else "The check's condition does not hold."
     return fault
 
 
-def describe(fault: Fault, driver: Driver, *, blocked: bool) -> dict[str, Any]:
+def describe(fault: Fault, driver: Driver, *, blocked: bool, replay: bool) -> dict[str, Any]:
     """The fields of a `Check`. A check is `blocked` where it failed before it reached its own subject."""
     calls = fault.calls if fault.calls is not None else [driver.focus] if driver.focus else driver.calls[:]
     last = calls[-1] if calls else None
@@ -61,8 +76,10 @@ def describe(fault: Fault, driver: Driver, *, blocked: bool) -> dict[str, Any]:
         expected, actual = repr(fault.expected), repr(fault.actual)
     culprit = _culprit(calls)
     place = fault.place or (place_of(culprit) if culprit else None) or Finding(message="")
-    fields = {
-        "status": Status.BLOCKED if blocked and fault.status not in (Status.COMPILE_ERROR, Status.MISSING) else fault.status,
+    fields: dict[str, Any] = {
+        "status": Status.BLOCKED
+        if blocked and fault.status not in (Status.COMPILE_ERROR, Status.MISSING)
+        else fault.status,
         "message": f"Not run, because of this: {fault.message}" if blocked and last else fault.message,
         "expected": None if fault.expected is UNSAID else expected,
         "actual": None if fault.actual is UNSAID else actual,
@@ -78,7 +95,7 @@ def describe(fault: Fault, driver: Driver, *, blocked: bool) -> dict[str, Any]:
         for side, items in ("expected", fault.expected), ("actual", fault.actual):
             fields[f"{side}_items"] = [_show(each, driver) for each in items[:_MOST_ITEMS]]
     if fault.status is not Status.COMPILE_ERROR:
-        can_replay = fault.status in (Status.WRONG_ANSWER, Status.EXCEPTION)
+        can_replay = replay and fault.status in (Status.WRONG_ANSWER, Status.EXCEPTION)
         fields["reproduction"] = reproduce(driver, calls, _remark(fault, expected, actual), replay=can_replay)
     return fields
 
@@ -110,7 +127,9 @@ def _suspicions(fault: Fault, calls: Sequence[Call], driver: Driver) -> Iterator
         state = [each for each in owner.members if each.kind in ("field", "constructor")]
         for member in (*driver.binding.reached_from(culprit.member), *state):
             for each in member.suspicions:
-                yield f"{each.message} (See {each.file}, line {each.line}.)" if each.file and each.line else each.message
+                yield (
+                    f"{each.message} (See {each.file}, line {each.line}.)" if each.file and each.line else each.message
+                )
 
 
 def _show(value: Any, driver: Driver) -> str:
@@ -135,4 +154,8 @@ def _show(value: Any, driver: Driver) -> str:
 
 def _trimmed(text: str) -> str:
     half = _LONGEST_VALUE // 2
-    return text if len(text) <= _LONGEST_VALUE else f"{text[:half]}\n… {len(text) - 2 * half:,} characters left out …\n{text[-half:]}"
+    return (
+        text
+        if len(text) <= _LONGEST_VALUE
+        else f"{text[:half]}\n… {len(text) - 2 * half:,} characters left out …\n{text[-half:]}"
+    )

@@ -1,7 +1,8 @@
 """The pytest plugin behind every suite: the `work` fixture, the stock checks, and fresh state for each check."""
 
 import re
-from collections.abc import Generator
+import sys
+from collections.abc import Generator, Iterator
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -13,6 +14,8 @@ from evenhand.grading.stock import as_test
 from evenhand.grading.suite.feedback import Comparison, describe, fault_of_assertion
 from evenhand.grading.work import Work
 from evenhand.rubric.course import RUBRIC_FILE, Assignment
+
+_PLUGIN: "pytest.StashKey[SuitePlugin]" = pytest.StashKey()
 
 
 class StockChecks(pytest.Module):
@@ -29,8 +32,14 @@ class StockChecks(pytest.Module):
         return module
 
 
+@pytest.fixture(scope="session")
+def work(request: pytest.FixtureRequest) -> Iterator[Work]:
+    """The submission. Each class, enum and choice that the rubric declares is an attribute of it."""
+    yield from request.config.stash[_PLUGIN].provide_work(request)
+
+
 class SuitePlugin:
-    """What grading and plain pytest have in common. Each of them adds the `work` fixture."""
+    """What grading and plain pytest have in common."""
 
     def __init__(self) -> None:
         self.current: Work | None = None
@@ -39,7 +48,13 @@ class SuitePlugin:
     def assignment_in(self, folder: Path) -> Assignment:
         return Assignment(folder)
 
+    def provide_work(self, request: pytest.FixtureRequest) -> Iterator[Work]:
+        assert self.current
+        yield self.current
+
     def pytest_configure(self, config: pytest.Config) -> None:
+        config.stash[_PLUGIN] = self
+        config.pluginmanager.register(sys.modules[__name__])  # for the fixture
         config.addinivalue_line("markers", "criterion(id): the criterion of rubric.toml that a check serves")
 
     def pytest_collect_file(self, file_path: Path, parent: pytest.Collector) -> pytest.Module | None:
@@ -72,9 +87,9 @@ class SuitePlugin:
             return fault_of_assertion(error, self._comparison, self.current._driver)
         return None
 
-    def describe(self, fault: Fault, call: pytest.CallInfo[None]) -> dict[str, Any]:
+    def describe(self, fault: Fault, call: pytest.CallInfo[None], *, replay: bool = True) -> dict[str, Any]:
         assert self.current
-        return describe(fault, self.current._driver, blocked=call.when == "setup")
+        return describe(fault, self.current._driver, blocked=call.when == "setup", replay=replay)
 
     def _reset(self) -> None:
         self._comparison = None

@@ -24,7 +24,16 @@ from evenhand.result import Status
 from evenhand.rubric.course import Assignment
 
 _ONE_AT_A_TIME = threading.Lock()  # pytest keeps its state in the process
-_UNUSED_PLUGINS = ("cacheprovider", "stepwise", "faulthandler", "junitxml", "pastebin", "doctest", "unittest", "logging")
+_UNUSED_PLUGINS = (
+    "cacheprovider",
+    "stepwise",
+    "faulthandler",
+    "junitxml",
+    "pastebin",
+    "doctest",
+    "unittest",
+    "logging",
+)
 
 
 @dataclass(frozen=True)
@@ -48,10 +57,6 @@ class _Grading(SuitePlugin):
 
     def assignment_in(self, folder: Path) -> Assignment:
         return self._assignment
-
-    @pytest.fixture(scope="session")
-    def work(self) -> Work | None:
-        return self.current
 
     def pytest_ignore_collect(self, collection_path: Path) -> bool | None:
         is_supplied = collection_path.parent == self._assignment.folder and collection_path.name in (*SUFFIXES, "data")

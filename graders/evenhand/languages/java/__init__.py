@@ -23,6 +23,7 @@ class Java:
     packages_are_folders = False
     typed = True
     keywords: Mapping[bool | None, str] = {True: "true", False: "false", None: "null"}
+    sample = "class Sample {}"
 
     def warm_up(self) -> None:
         with suppress(GraderError):  # `build` will say so, if it is ever called

@@ -15,6 +15,7 @@ class Python:
     packages_are_folders = True
     typed = False
     keywords: Mapping[bool | None, str] = MappingProxyType({True: "True", False: "False", None: "None"})
+    sample = "class Sample: ..."
 
     survey = staticmethod(building.survey)
     build = staticmethod(building.build)

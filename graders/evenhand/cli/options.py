@@ -1,0 +1,80 @@
+"""The options that several commands share."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from evenhand.errors import GraderError, InputError
+
+DEFAULT_OUT = Path("evenhand-out")
+
+
+def assignment_names(incomplete: str) -> list[str]:
+    from evenhand.rubric.course import find_course
+
+    return [each.name for each in find_course().assignments if each.name.startswith(incomplete)]
+
+
+def language_names(incomplete: str) -> list[str]:
+    from evenhand.languages import SUFFIXES
+
+    return [name for name in SUFFIXES if name.startswith(incomplete)]
+
+
+def _lower(text: str | None) -> str | None:
+    return text and text.lower()
+
+
+AssignmentOption = Annotated[
+    str | None,
+    typer.Option(
+        "--assignment",
+        "-a",
+        metavar="NAME",
+        autocompletion=assignment_names,
+        help="The assignment. By default it is detected.",
+    ),
+]
+LanguageOption = Annotated[
+    str | None,
+    typer.Option(
+        "--language",
+        "-l",
+        metavar="LANGUAGE",
+        autocompletion=language_names,
+        callback=_lower,
+        help="java or python. By default it is detected.",
+    ),
+]
+CourseOption = Annotated[
+    Path | None,
+    typer.Option(
+        "--course", metavar="DIR", help="The course. By default the one that you are in, else the bundled one."
+    ),
+]
+OutOption = Annotated[Path, typer.Option("--out", "-o", metavar="DIR", help="Where to write the results.")]
+EverythingOption = Annotated[
+    bool, typer.Option("--all", help="Show every failed check, not just the first thing to fix.")
+]
+SandboxOption = Annotated[
+    bool, typer.Option("--require-sandbox", help="Refuse to grade unless every protection is in force.")
+]
+FailUnderOption = Annotated[
+    float | None, typer.Option("--fail-under", metavar="POINTS", min=0, help="Exit with 1 if a score is below this.")
+]
+
+
+def require_sandbox() -> None:
+    from evenhand.sandbox import protections
+
+    if off := [name.replace("_", " ") for name, in_force in protections().items() if not in_force]:
+        raise GraderError(
+            f"--require-sandbox was given, but these protections are missing here: {', '.join(off)}. "
+            "`evenhand doctor` says how to get them."
+        )
+
+
+def require_number(points: float | None) -> None:
+    if points is not None and points != points:
+        raise InputError("--fail-under needs a number of points.")

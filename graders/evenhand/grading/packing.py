@@ -1,0 +1,21 @@
+"""Work as it will be once it is packed."""
+
+from dataclasses import replace
+
+from evenhand.intake import Upload
+from evenhand.languages import language_named
+from evenhand.rubric.course import Assignment
+
+
+def archive_name(assignment: Assignment, language: str) -> str:
+    """What to call the archive to hand in. Where the rubric asks for none, a zip is what any LMS takes."""
+    stem = assignment.rubric.archive
+    return f"{stem}{language_named(language).archives[0]}" if stem else f"{assignment.name}.zip"
+
+
+def as_handed_in(upload: Upload, assignment: Assignment, language: str) -> Upload:
+    """The same sources inside an archive, if the rubric asks for one."""
+    if not assignment.rubric.archive:
+        return upload
+    name = archive_name(assignment, language)
+    return replace(upload, files=tuple(replace(file, archives=(name, *file.archives)) for file in upload.files))
