@@ -121,7 +121,6 @@ def test_a_mistake_costs_its_method_and_the_callers(load, old, new, line, messag
         ("new StringBuilder()", "new StringBulder()", {"logged": 6}, False),
         ("new StringBuilder()", "new StringBuilder(", {"logged": 6}, True),
         ("ACE = 1;", 'ACE = "1";', {"last": 4}, False),
-        ("ACE = 1;", "ACE;", {"last": 4}, False),
         ("import java.util.List;", "// nothing", {"logged": 28}, False),
         ("java.util.List;", "java.utils.List;", {"logged": 1}, True),
         ("public String toString()", "String toString()", {"toString": 32}, False),
@@ -150,6 +149,13 @@ def test_a_mistake_outside_a_body_costs_only_its_users(load, old, new, lost, fla
     assert len(program.problems) == 1
     assert failures(load, program) == lost
     assert (class_of(program, "Card").flawed is not None) == flawed
+
+
+@pytest.mark.java
+def test_a_constant_with_no_value_does_not_cost_the_constructor(load):
+    program = build(edited("ACE = 1;", "ACE;"))
+    (problem,) = program.problems  # whose line differs between JDKs
+    assert failures(load, program) == {"last": problem.line}
 
 
 @pytest.mark.java
@@ -250,7 +256,8 @@ def test_a_lost_brace_does_not_swallow_the_next_class(load):
 
 @pytest.mark.java
 def test_an_enum_with_a_mistake_among_its_values_is_broken():
-    program = build("enum Suit { CLUBS HEARTS }\nclass Card { Suit suit; int one() { return 1; } }")
+    overloads = "void take(Suit a) { } void take(int a) { } void call() { take(1); take(null); }"
+    program = build(f"enum Suit {{ CLUBS HEARTS }}\nclass Card {{ Suit suit; int one() {{ return 1; }} {overloads} }}")
     (problem,) = program.problems
     assert class_of(program, "Suit").broken is member_of(program, "Card.suit").broken is problem
     assert member_of(program, "Card.one").broken is None

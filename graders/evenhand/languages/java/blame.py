@@ -38,8 +38,10 @@ class Blame:
         symbol = _SYMBOL.search(error.message)
         if symbol and symbol[1] in self._lost:
             return self._lost[symbol[1]]
-        named = re.findall(r"[\w$]+", error.message) if error.code.startswith(_OF_TYPES) else []
-        return next((self._trimmed[name] for name in named if name in self._trimmed), None)
+        causes = self._trimmed if error.code.startswith(_OF_TYPES) else {}
+        if error.code == "ref.ambiguous":  # a type that is unknown fits every overload
+            causes = self._lost
+        return next((causes[name] for name in re.findall(r"[\w$]+", error.message) if name in causes), None)
 
     def may_have_lost_parent(self, method: Piece) -> bool:
         return method.name in self._lost or bool(self._trimmed)
