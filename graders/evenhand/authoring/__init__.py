@@ -1,0 +1,1 @@
+"""Making a course, proving it, and handing it out."""
