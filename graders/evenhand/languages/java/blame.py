@@ -11,7 +11,7 @@ from evenhand.result import Problem
 _SYMBOL = re.compile(
     r"(?:symbol: +\w+ (?:<.*?>)?|^package (?:[\w.]+\.)?|^method (?!does)|^no suitable method found for )([\w$]+)"
 )
-_OF_TYPES = ("cant.apply", "prob.found", "foreach", "not.within.bounds")
+_OF_TYPES = ("cant.apply", "prob.found", "foreach", "not.within.bounds", "ref.ambiguous")
 
 
 class Blame:
@@ -33,15 +33,20 @@ class Blame:
         same_line = next((each for each in self._problems.values() if each.cause == problem.cause), problem)
         return self._problems.setdefault((draft.file.path, symbol[1] if symbol else error.line), same_line)
 
-    def origin(self, error: Error) -> Problem | None:
+    def origin(self, draft: Draft, error: Error) -> Problem | None:
         """The problem that `error` merely follows from."""
         symbol = _SYMBOL.search(error.message)
         if symbol and symbol[1] in self._lost:
             return self._lost[symbol[1]]
-        causes = self._trimmed if error.code.startswith(_OF_TYPES) else {}
+        if not error.code.startswith(_OF_TYPES):
+            return None
+        # A type has lost an interface, or a call has lost the overload that it was meant for.
+        line = "".join(draft.file.text.split("\n")[error.line - 1 : error.line])
+        causes = [self._trimmed.get(name) for name in re.findall(r"[\w$]+", error.message)]
+        causes += map(self._lost.get, re.findall(r"([\w$]+)\s*\(", line))
         if error.code == "ref.ambiguous":  # a type that is unknown fits every overload
-            causes = self._lost
-        return next((causes[name] for name in re.findall(r"[\w$]+", error.message) if name in causes), None)
+            causes += map(self._lost.get, re.findall(r"[\w$]+", error.message))
+        return next(filter(None, causes), None)
 
     def may_have_lost_parent(self, method: Piece) -> bool:
         return method.name in self._lost or bool(self._trimmed)

@@ -12,7 +12,7 @@ from evenhand.languages.java import runtime
 from evenhand.result import Status
 from evenhand.sandbox import Budget, Exchange, Process
 
-_MEMORY = 352 << 20
+_MEMORY = 272 << 20
 _BUDGET = Budget(cpu=15, wall=30, output=8 << 20, reply=32 << 20, threads=16)
 _PROVOKED = (Status.CPU_LIMIT, Status.MEMORY_LIMIT, Status.REPLY_LIMIT)
 

@@ -111,7 +111,9 @@ class Rescue:
             for error in errors:
                 subject = draft.locate(error.offset)[1]
                 subject = _constant_without_value(draft, subject, error) or subject
-                if subject not in firsts or (self.blame.origin(firsts[subject][1]) and not self.blame.origin(error)):
+                if subject not in firsts or (
+                    self.blame.origin(*firsts[subject]) and not self.blame.origin(draft, error)
+                ):
                     firsts[subject] = draft, error
         # A wrong header or import, or a constant with no value, causes further errors elsewhere.
         early = [
@@ -163,7 +165,7 @@ class Rescue:
         return True
 
     def _give_up(self, draft: Draft, piece: Piece, error: Error) -> None:
-        origin = self.blame.origin(error)
+        origin = self.blame.origin(draft, error)
         problem = draft.broken.get(piece) or origin or self.blame.problem(draft, error, piece)
         draft.give_up(piece, problem)
         is_member = piece.kind in ("constructor", "method", "field") and piece.owner is not None

@@ -132,7 +132,8 @@ final class Agent implements Runnable {
     private void reportExit() {
         Failures failures = session.failures;
         try {
-            reply(Json.object("error", Broken.reached == null ? failures.exit() : failures.describe(Broken.reached), "spent", true));
+            Object error = Broken.reached == null ? failures.exit() : failures.describe(Broken.reached);
+            reply(Json.object("error", error, "spent", true));
         } catch (IOException graderGone) {
             Runtime.getRuntime().halt(0);
         }

@@ -36,7 +36,8 @@ import javax.tools.ToolProvider;
  */
 final class Compiler implements TaskListener {
     private static final List<String> OPTIONS = List.of(
-        "-proc:none", "-XDstringConcat=inline", "-g", "-Xlint:none", "-nowarn", "-Xmaxerrs", "1000", "-XDshould-stop.ifError=FLOW");
+        "-proc:none", "-XDstringConcat=inline", "-g", "-Xlint:none", "-nowarn", "-Xmaxerrs", "1000",
+        "-XDshould-stop.ifError=FLOW");
     private static final int LONGEST_MESSAGE = 1000;
     private static final String WARM_UP = "import java.util.*; class A { String f(List<A> a) { return a + \"\"; } }";
 
@@ -100,7 +101,8 @@ final class Compiler implements TaskListener {
         if (errors(found).isEmpty()) {
             task.generate();
         }
-        return Json.object("parsed", parsed, "errors", errors(found), "inheritance", inheritance, "classes", output.classes);
+        return Json.object("parsed", parsed, "errors", errors(found),
+            "inheritance", inheritance, "classes", output.classes);
     }
 
     private static List<Object> errors(DiagnosticCollector<JavaFileObject> found) {

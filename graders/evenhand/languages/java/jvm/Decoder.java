@@ -199,6 +199,7 @@ final class Decoder {
         if (type instanceof GenericArrayType array) {
             return erase(array.getGenericComponentType()).arrayType();
         }
-        return erase(type instanceof WildcardType any ? any.getUpperBounds()[0] : ((TypeVariable<?>) type).getBounds()[0]);
+        Type[] bounds = type instanceof WildcardType any ? any.getUpperBounds() : ((TypeVariable<?>) type).getBounds();
+        return erase(bounds[0]);
     }
 }

@@ -105,7 +105,8 @@ final class Failures {
             return name.substring("lambda$".length(), name.lastIndexOf('$'));
         }
         String owner = frame.getClassName();
-        return name.startsWith("<") ? owner.substring(Math.max(owner.lastIndexOf('.'), owner.lastIndexOf('$')) + 1) : name;
+        int start = Math.max(owner.lastIndexOf('.'), owner.lastIndexOf('$')) + 1;
+        return name.startsWith("<") ? owner.substring(start) : name;
     }
 
     private static StackTraceElement[] framesOf(Throwable thrown) {

@@ -38,7 +38,8 @@ final class Inheritance {
             TypeElement owner = task.getElements().getTypeElement((String) name);
             if (owner != null && owner.asType().getKind() == TypeKind.DECLARED) {
                 Inheritance inheritance = new Inheritance(task, owner);
-                described.put((String) name, Json.object("methods", inheritance.methods(), "super", inheritance.upward()));
+                Object facts = Json.object("methods", inheritance.methods(), "super", inheritance.upward());
+                described.put((String) name, facts);
             }
         }
         return described;
@@ -49,30 +50,36 @@ final class Inheritance {
         Map<String, Object> found = new LinkedHashMap<>();
         for (ExecutableElement method : all) {
             Set<Modifier> modifiers = method.getModifiers();
-            if (method.getEnclosingElement() == owner || modifiers.contains(Modifier.STATIC) || modifiers.contains(Modifier.FINAL)) {
+            boolean fixed = modifiers.contains(Modifier.STATIC) || modifiers.contains(Modifier.FINAL);
+            if (fixed || method.getEnclosingElement() == owner) {
                 continue;
             }
             boolean lacking = modifiers.contains(Modifier.ABSTRACT);
             boolean overridden = false;
             for (ExecutableElement other : all) {
-                if (other.getSimpleName().equals(method.getSimpleName()) && types.isSubsignature(typeOf(other), typeOf(method))) {
+                boolean namesake = other.getSimpleName().equals(method.getSimpleName());
+                if (namesake && types.isSubsignature(typeOf(other), typeOf(method))) {
                     lacking &= other.getModifiers().contains(Modifier.ABSTRACT);
                     overridden |= other.getEnclosingElement() == owner;
                 }
             }
-            String call = method.getSimpleName() + parameters(typeOf(method));
+            String name = method.getSimpleName().toString();
+            String call = name + parameters(typeOf(method));
             if (!overridden) {
                 String header = "public " + typeOf(method).getReturnType() + " " + call;
-                found.put(call, Json.object("name", method.getSimpleName().toString(), "header", header, "lacking", lacking));
+                found.put(call, Json.object("name", name, "header", header, "lacking", lacking));
             }
         }
         return new ArrayList<>(found.values());
     }
 
     private List<String> upward() {
+        if (owner.getSuperclass().getKind() != TypeKind.DECLARED) {
+            return List.of();
+        }
         List<String> shortest = null;
-        Element parent = owner.getSuperclass().getKind() == TypeKind.DECLARED ? types.asElement(owner.getSuperclass()) : null;
-        for (ExecutableElement constructor : ElementFilter.constructorsIn(parent == null ? List.of() : parent.getEnclosedElements())) {
+        Element parent = types.asElement(owner.getSuperclass());
+        for (ExecutableElement constructor : ElementFilter.constructorsIn(parent.getEnclosedElements())) {
             boolean shorter = shortest == null || constructor.getParameters().size() < shortest.size();
             if (shorter && !constructor.getModifiers().contains(Modifier.PRIVATE)) {
                 shortest = typeOf(constructor).getParameterTypes().stream().map(TypeMirror::toString).toList();

@@ -80,7 +80,8 @@ final class Members {
         if (Modifier.isAbstract(method.getModifiers())) {
             throw new Refusal("missing", name + " is abstract in " + type.getSimpleName() + ".");
         }
-        MethodHandle handle = MethodHandles.privateLookupIn(type, MethodHandles.lookup()).unreflectSpecial(method, type);
+        MethodHandle handle = MethodHandles.privateLookupIn(type, MethodHandles.lookup())
+            .unreflectSpecial(method, type);
         try {
             return handle.asFixedArity().bindTo(target).invokeWithArguments(call.arguments);
         } catch (Throwable thrown) {
@@ -92,7 +93,8 @@ final class Members {
         Method entry = null;
         for (Method method : methods(type, "main")) {
             boolean takesWords = Arrays.equals(method.getParameterTypes(), new Class<?>[] {String[].class});
-            if (entry == null ? takesWords || method.getParameterCount() == 0 : takesWords && entry.getParameterCount() == 0) {
+            boolean isBare = method.getParameterCount() == 0;
+            if (entry == null ? takesWords || isBare : takesWords && entry.getParameterCount() == 0) {
                 entry = method;
             }
         }
@@ -100,7 +102,8 @@ final class Members {
             entry = runMethod(type, entry);
         }
         Object target = Modifier.isStatic(entry.getModifiers()) ? null : make(type, List.of(), null);
-        entry.invoke(target, entry.getParameterCount() == 0 ? new Object[0] : new Object[] {given.toArray(new String[0])});
+        Object[] words = {given.toArray(new String[0])};
+        entry.invoke(target, Arrays.copyOf(words, entry.getParameterCount()));
     }
 
     /** A class that extends a supplied one is started through that class's `start`, or else through `run`. */

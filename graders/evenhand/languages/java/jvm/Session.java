@@ -31,7 +31,8 @@ final class Session {
         Object target = decoder.decode(request.get("on"), Object.class);
         boolean named = request.get("class") != null;
         if (op.equals("str") || op.equals("eq") || op.equals("items")) {
-            return Json.object("value", ask(op, target, args.isEmpty() ? null : decoder.decode(args.get(0), Object.class)));
+            Object other = args.isEmpty() ? null : decoder.decode(args.get(0), Object.class);
+            return Json.object("value", ask(op, target, other));
         }
         if (!named && target == null) {
             throw new Refusal("missing", "null has no members.");
