@@ -1,5 +1,8 @@
 """Work as it will be once it is packed."""
 
+import io
+import zipfile
+from collections.abc import Mapping
 from dataclasses import replace
 
 from evenhand.intake import Upload
@@ -19,3 +22,15 @@ def as_handed_in(upload: Upload, assignment: Assignment, language: str) -> Uploa
         return upload
     name = archive_name(assignment, language)
     return replace(upload, files=tuple(replace(file, archives=(name, *file.archives)) for file in upload.files))
+
+
+def zipped(files: Mapping[str, bytes], comment: bytes = b"") -> bytes:
+    """A zip of `files`, in their order. The same files give the same bytes."""
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w") as archive:
+        archive.comment = comment
+        for name, data in files.items():
+            member = zipfile.ZipInfo(name, (2000, 1, 1, 0, 0, 0))
+            member.external_attr = 0o100644 << 16
+            archive.writestr(member, data, zipfile.ZIP_DEFLATED)
+    return content.getvalue()
