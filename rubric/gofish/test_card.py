@@ -47,7 +47,8 @@ def test_next(cards):
 def test_identical(cards):
     """A card equals a new card of the same rank and suit."""
     for name in "As", "7h", "Td", "Kc":
-        assert cards.make(name).equals(cards.make(name))
+        with hint("Two separate objects can be equal. What counts is what they hold."):
+            assert cards.make(name).equals(cards.make(name))
 
 
 @criterion("card.equals")

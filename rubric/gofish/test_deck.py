@@ -255,4 +255,6 @@ def test_starts_empty(work):
     constructors = [each for each in hand.members if each.kind == "constructor"]
     if constructors and hand.extends and all(any(not p.optional for p in each.parameters) for each in constructors):
         return  # The task lists no members, so a hand may need arguments of the student's choosing.
+    if not hand.extends:
+        fail("GoFishHand is not a list yet.", blocked=True)
     assert list(work.GoFishHand()) == [], "A new hand is not empty."

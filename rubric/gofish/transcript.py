@@ -18,11 +18,10 @@ class Transcript:
         self._found = list(a_card.finditer(self.text))
         self.cards = [each[0] for each in self._found]
         self._deck = Counter(deck)
-        self.listings = list(self._listings(len(deck)))
-        self.is_faithful = shown == deck or (sorted(shown) != sorted(deck) and len(self.distinct_listings) > 1)
-        if shown != deck and not self.is_faithful:  # which deck.to_string has paid for
-            self.listings = list(self._listings(len(shown), exact=False)) if shown else []
-        self.count = len(self.distinct_listings) if shown or self.listings else self.text.count(deck_text or "\0")
+        # A fault in the deck's text is charged to deck.to_string. Then any stretch of its length will do.
+        self.is_faithful = shown == deck
+        self.listings = list(self._listings(min(len(shown), len(deck)) or len(deck), exact=self.is_faithful))
+        self.count = max(len(self.distinct_listings), 0 if shown or not deck_text else self.text.count(deck_text))
 
     @property
     def distinct_listings(self) -> list[range]:

@@ -32,10 +32,12 @@ def value_of(card: Any, expected: int) -> Any:
     return expected if fields(card)["value"] == expected else card.getValue()
 
 
-def ending_in(option: Option, spellings: Iterable[str], start: str) -> like:
+def ending_in(option: Option, spellings: Iterable[str]) -> like:
     """Text that ends with one of these spellings, as a word of its own."""
     endings = "|".join(map(re.escape, spellings))
-    return like(start + option.spellings[0], rf"(?s).*(?<![^\W\d])(?<!\.)({endings})\uFE0F?\s*", re.IGNORECASE)
+    return like(
+        f"text that ends with {option.spellings[0]}", rf"(?s).*(?<![^\W\d])(?<!\.)({endings})\uFE0F?\s*", re.IGNORECASE
+    )
 
 
 def just_played(text: str) -> list[str]:

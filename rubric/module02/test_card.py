@@ -27,7 +27,9 @@ def test_beginning(work, name, kind):
     own_name = outline(getattr(work, name)).name
     cards = {value: kind(work, value) for value in VALUES}
     for value, card in cards.items():
-        assert card.toString() == like(f"{name}: {value}…", rf"(?s)({name}|{own_name}): {value}(\D.*)?")
+        assert card.toString() == like(
+            f"text that begins with {name}: {value}", rf"(?s)({name}|{own_name}): {value}(\D.*)?"
+        )
 
 
 @criterion("card.equals")

@@ -37,7 +37,7 @@ def test_ending(work):
     for suit, card in cards.items():
         # A suit that has no symbol anywhere is charged under poker.suits.
         spellings = suit.spellings if suit in unwritten else [*SYMBOLS[suit], suit.text or suit.spellings[0]]
-        assert card.toString() == ending_in(suit, spellings, "…")
+        assert card.toString() == ending_in(suit, spellings)
 
 
 @criterion("poker.suits")

@@ -27,7 +27,7 @@ def test_ending(work):
     """An Uno card's text ends with its color."""
     cards = {color: work.UnoCard(7, color) for color in work.Color}
     for color, card in cards.items():
-        assert card.toString() == ending_in(color, color.spellings, "… ")
+        assert card.toString() == ending_in(color, color.spellings)
 
 
 @criterion("uno.play")

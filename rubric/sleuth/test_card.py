@@ -1,7 +1,7 @@
 import re
 from itertools import product
 
-from evenhand.checks import criterion, like
+from evenhand.checks import criterion, fail, fields, like
 
 
 def made(work, pack):
@@ -14,7 +14,8 @@ def test_every_card(work):
     """Every combination of colour, shape and number makes a card."""
     for colour, shape, number in product(work.Colour, work.Shape, range(1, 5)):
         card = work.Card(colour, shape, number)
-    card.getNumber()  # a constructor that does nothing earns nothing
+    if not fields(card).fields:
+        fail("The constructor stores nothing.")
 
 
 @criterion("card.getters")

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from evenhand.grading.matching.binding import Binding, BoundClass
-from evenhand.grading.matching.differences import class_differences, is_absent, member_differences, value_named
+from evenhand.grading.matching.differences import class_differences, is_absent, member_differences, spelt, value_named
 from evenhand.languages.outline import Class, Member
 from evenhand.result import DiagramClass, DiagramMember
 
@@ -14,7 +14,7 @@ def draw(binding: Binding) -> list[DiagramClass]:
         DiagramClass(
             name=name,
             kind=bound.declared.kind,
-            extends=str(bound.declared.extends) if bound.declared.extends else None,
+            extends=spelt(bound.declared.extends, binding) if bound.declared.extends else None,
             implements=[str(each) for each in bound.declared.implements] if binding.language.typed else [],
             members=list(_members(bound, binding)),
             **_marked(bound.found, class_differences(bound, binding)),

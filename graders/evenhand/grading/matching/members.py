@@ -72,9 +72,10 @@ class MemberMatcher:
                     offer.nearness,
                     offer.order,
                 )
-        for each in bound:
-            if each.member is None and "name" in each.declared.free and lineage:
-                self._take_the_only_one_left(each, lineage[0], bound)
+        # Finding one member can leave a single candidate for another, so this goes round twice.
+        for each in 2 * bound if lineage else ():
+            if each.member is None and "name" in each.declared.free:
+                self._take_by_shape(each, lineage[0], bound)
         return bound
 
     def _rank(self, declared: DeclaredMember, member: Member) -> tuple[tuple[int, ...], tuple[int, ...]] | None:
@@ -135,10 +136,12 @@ class MemberMatcher:
             if (each.kind == "method") == (member.kind == "method") and each.kind == but.kind
         )
 
-    def _take_the_only_one_left(self, wanted: BoundMember, owner: Class, bound: list[BoundMember]) -> None:
-        """Where the handout gives no name, the one unclaimed member of the right shape is it."""
+    def _take_by_shape(self, wanted: BoundMember, owner: Class, bound: list[BoundMember]) -> None:
+        """Where the handout gives no name, take the one unclaimed member that has the right shape, or the right use."""
         claimed = {each.member for each in bound}
         left = [each for each in owner.members if each not in claimed and self._has_shape(wanted.declared, each)]
+        if len(left) > 1:
+            left = [each for each in left if _is_used_as(wanted.declared, each, owner, bound)]
         if len(left) == 1:
             wanted.member, wanted.owner, wanted.nearness = left[0], owner, Nearness.REWORDED
             wanted.order = best_order(wanted.declared.parameters, left[0], self._types)[1]
@@ -157,6 +160,18 @@ class MemberMatcher:
         if role and (member.calls or bool(member.assigns) != (role == "set")):
             return False
         return takes(member, len(declared.parameters))
+
+
+def _is_used_as(declared: DeclaredMember, member: Member, owner: Class, bound: Sequence[BoundMember]) -> bool:
+    """Whether a field is the one that its getter reads, or the constructor fills; or a getter reads its field."""
+    partners = [each.member for each in bound if each.member and subject(each.declared.name) == subject(declared.name)]
+    if declared.kind != "field":
+        return any(each.kind == "field" and {each.name, each.plain_name} & member.mentions for each in partners)
+    names = {member.name, member.plain_name}
+    parameters = [parameter for each in owner.members if each.kind == "constructor" for parameter in each.parameters]
+    return any(names & each.mentions for each in partners) or any(
+        names & set(each.roles) and words(each.name) == words(declared.name) for each in parameters
+    )
 
 
 def has_setter(declared: Sequence[DeclaredMember], name: str) -> bool:

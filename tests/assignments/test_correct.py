@@ -1,0 +1,34 @@
+"""Every honest reading earns full marks. The samples are model-written, without sight of the suites."""
+
+import shutil
+
+import pytest
+
+import evenhand
+from commands import LANGUAGES, ROOT, lost
+
+CORRECT = [
+    pytest.param(path, id=f"{path.parent.name}-{path.name}", marks=[pytest.mark.java] * path.name.startswith("java"))
+    for path in sorted([*ROOT.glob("reference/*/*"), *ROOT.glob("tests/submissions/correct/*/*")])
+    if path.is_dir()
+]
+
+
+@pytest.mark.parametrize("folder", CORRECT)
+def test_correct_work_is_recognised_and_loses_nothing(folder):
+    result = evenhand.grade(folder)
+    assert (result.assignment, result.language) == (folder.parent.name, folder.name.partition("-")[0])
+    assert lost(result) == ({"jar.sources"} if result.assignment == "module02" else set())
+    assert not result.problems
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_the_reference_as_a_jar_earns_50(tmp_path, language):
+    archive = shutil.make_archive(tmp_path / "work", "zip", ROOT / "reference/module02" / language)
+    assert evenhand.grade(shutil.move(archive, tmp_path / "Module02Test.jar")).score == 50
+
+
+def test_another_assignment_scores_0_and_is_named():
+    result = evenhand.grade(ROOT / "reference/sleuth/python/player.py", "module02")
+    assert result.score == 0
+    assert "None of the task's classes" in result.problems[0].message
