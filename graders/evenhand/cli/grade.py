@@ -1,13 +1,16 @@
 """`evenhand grade`"""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from evenhand.cli import options
+from evenhand.cli import options, outputs
 from evenhand.cli.terminal import open_console, say
 from evenhand.errors import GraderError
+
+if TYPE_CHECKING:
+    from evenhand.result import Result
 
 
 def grade(
@@ -17,6 +20,12 @@ def grade(
     out: options.OutOption = options.DEFAULT_OUT,
     fail_under: options.FailUnderOption = None,
     everything: options.EverythingOption = False,
+    junit: outputs.JUnitOption = None,
+    markdown: outputs.MarkdownOption = None,
+    as_json: outputs.JsonOption = False,
+    as_packed: Annotated[
+        bool, typer.Option("--as-packed", help="Grade loose files as if they were in the archive to hand in.")
+    ] = False,
     require_sandbox: options.SandboxOption = False,
     course: options.CourseOption = None,
 ) -> None:
@@ -26,21 +35,49 @@ def grade(
     Examples:
       evenhand grade Module02Test.jar
       evenhand grade my-work/ -a gofish --out graded --fail-under 60
+      evenhand grade . --junit junit.xml --json
     """
-    from evenhand.grading import pipeline
     from evenhand.reports.files import REPORT, RESULT, write_result
     from evenhand.reports.terminal import print_summary
     from evenhand.storage import claim_output
 
-    options.require_number(fail_under)
-    if require_sandbox:
-        options.require_sandbox()
-    result = pipeline.grade(path, assignment, language=language, course=course)
-    claim_output(out, [RESULT, REPORT])
-    write_result(result, out)
-    print_summary(result, open_console(), everything=everything)
-    say(f"Report: {out / REPORT}")
+    with outputs.open_outputs(junit, markdown, as_json) as other_formats:
+        options.require_number(fail_under)
+        _check_out(out, [RESULT, REPORT])
+        if require_sandbox:
+            options.require_sandbox()
+        result = _grade(path, assignment, language, course, as_packed=as_packed)
+        claim_output(out, [RESULT, REPORT])
+        write_result(result, out)
+        print_summary(result, open_console(), everything=everything)
+        say(f"Report: {out / REPORT}")
+        other_formats.write_result(result, path)
     if result.score is None:
         raise typer.Exit(GraderError.exit_code)
     if fail_under is not None and result.score < fail_under:
         raise typer.Exit(1)
+
+
+def _check_out(out: Path, names: list[str]) -> None:
+    """Refuse an unusable folder, yet leave nothing in it if the submission is then refused."""
+    from evenhand.storage import claim_output
+
+    outputs.require_writable(out / names[0])
+    if any((out / name).exists() for name in names):
+        claim_output(out, names)
+
+
+def _grade(path: Path, name: str | None, language: str | None, folder: Path | None, *, as_packed: bool) -> "Result":
+    from evenhand.grading import pipeline
+    from evenhand.grading.identify import identify
+    from evenhand.grading.packing import as_handed_in
+    from evenhand.intake import read_upload
+    from evenhand.languages import SUFFIXES
+    from evenhand.rubric.course import find_course
+
+    if not as_packed:
+        return pipeline.grade(path, name, language=language, course=folder)
+    course = find_course(folder)
+    loose = identify(read_upload(path, SUFFIXES.values()), course, course.assignment(name) if name else None, language)
+    packed = as_handed_in(loose.upload, loose.assignment, loose.language.name)
+    return pipeline.grade_submission(identify(packed, course, loose.assignment, loose.language.name))

@@ -1,0 +1,101 @@
+"""GitHub Actions' annotations, and keeping everything else in its log from being read as a command."""
+
+import os
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from evenhand.reports import wording
+from evenhand.reports.plain import Row, one_line, score_of, tell_check, tell_fix
+from evenhand.reports.text import clip, printable
+from evenhand.result import Check, Finding, Fix, Result, Status
+
+SHOWN_OF_A_LEVEL = 10
+# The runner trims a line before it looks for `::`, and finds the old form, `##[`, anywhere.
+_COMMAND = re.compile(r"(?:^|(?<=\r))[^!-~\r\n]*:(?=:)|##(?=\[)", re.MULTILINE)
+_IN_MESSAGE = str.maketrans({"%": "%25", "\r": "%0D", "\n": "%0A"})
+_IN_PROPERTY = _IN_MESSAGE | str.maketrans({":": "%3A", ",": "%2C"})
+
+
+def defuse(text: str, line_so_far: str = "") -> str:
+    """Put a space into whatever would be a workflow command, once `text` is written after `line_so_far`."""
+    cuts = [found.end() - len(line_so_far) for found in _COMMAND.finditer(line_so_far + text)]
+    cuts = [cut for cut in cuts if cut >= 0]
+    return " ".join(text[start:end] for start, end in zip([0, *cuts], [*cuts, None], strict=True))
+
+
+@dataclass(frozen=True)
+class Annotation:
+    level: str
+    title: str
+    message: str
+    file: str | None = None
+    line: int | None = None
+
+    def __str__(self) -> str:
+        line = str(self.line) if self.file and self.line else None
+        properties = {"title": defuse(one_line(self.title)), "file": self.file and printable(self.file), "line": line}
+        listed = ",".join(f"{name}={value.translate(_IN_PROPERTY)}" for name, value in properties.items() if value)
+        message = defuse(printable(clip(self.message or self.title, 4_000))).translate(_IN_MESSAGE)
+        return f"::{self.level} {listed.replace('##[', '## [')}::{message}"
+
+
+def annotate_result(result: Result, path: Path | None) -> Iterator[Annotation]:
+    """Most urgent first. `path` is where the submission lies."""
+    yield from _faults(result, "")
+    for fix in result.fixes():
+        check = wording.lead(fix)
+        if check and check.findings and not check.hidden:
+            for each in check.findings:
+                yield Annotation("warning", check.title, each.message, *_locate(each, path))
+        else:
+            yield Annotation("error", _title(fix), tell_fix(fix), *_locate(_place(fix), path))
+    for note in result.notes:
+        yield Annotation("notice", "Note", note.message, *_locate(note, path))
+
+
+def annotate_row(row: Row) -> Iterator[Annotation]:
+    """Few are shown, so a student of a class gets one, and errors are kept for the grader's own faults."""
+    if row.result is None:
+        title = f"{row.name}: {'Grader fault' if row.is_our_fault else 'not graded'}"
+        yield Annotation("error" if row.is_our_fault else "warning", title, row.reason)
+    elif fault := next(_faults(row.result, f"{row.name}: "), None):
+        yield fault
+    elif fixes := row.result.fixes():
+        title = f"{row.name} ({score_of(row.result)}): {_title(fixes[0])}"
+        place = _locate(_place(fixes[0]), row.path)
+        yield Annotation("warning", title, tell_fix(fixes[0]), *place)
+
+
+def _faults(result: Result, prefix: str) -> Iterator[Annotation]:
+    for _, check in result.failures():
+        if check.status is Status.GRADER_FAULT:
+            yield Annotation("error", f"{prefix}{wording.label(check)}: {check.title}", tell_check(check))
+
+
+def _title(fix: Fix) -> str:
+    check = wording.lead(fix)
+    return f"{wording.label(check)}: {check.title}" if check else wording.fix_title(fix)
+
+
+def _place(fix: Fix) -> Check | Finding | None:
+    check = wording.lead(fix)
+    if check is None:
+        return fix.problem
+    places: list[Check | Finding] = [] if check.hidden else [*check.trace, *check.findings, check]
+    return next((each for each in places if each.file), None)
+
+
+def _locate(where: Check | Finding | None, submission: Path | None) -> tuple[str | None, int | None]:
+    """A file's path from the top of the repository. One in an archive, or elsewhere, keeps the path that it has."""
+    if where is None or not where.file or submission is None:
+        return None, None
+    folder = (submission if submission.is_dir() else submission.parent).resolve()
+    top = Path(os.environ.get("GITHUB_WORKSPACE") or ".").resolve()
+    if not folder.is_relative_to(top) or not os.path.isfile(folder / where.file):  # noqa: PTH113 (never raises)
+        return where.file, where.line
+    # A workflow may check its repository out below the workspace.
+    downwards = [each for each in (*reversed(folder.parents), folder) if each.is_relative_to(top)]
+    top = next((each for each in downwards if (each / ".git").exists()), top)
+    return (folder / where.file).relative_to(top).as_posix(), where.line

@@ -1,0 +1,85 @@
+"""Markdown for a step summary or a comment. Students' text is escaped, so that none of it is markup."""
+
+import re
+from collections.abc import Iterator
+from html import escape
+
+from evenhand.reports import wording
+from evenhand.reports.plain import Row, one_line, score_of, tell_check, tell_findings, tell_fix
+from evenhand.reports.text import clip, printable
+from evenhand.result import Result, Status
+
+SIGNATURE = "<!-- Written by Evenhand -->"
+_CUT = "\n*The rest is left out for lack of room. The HTML report has it all.*\n"
+# Beside Markdown's own: what would make a link, a mention, an emoji or a formula on GitHub.
+_ACTIVE = re.compile(r"[\\`*\[\]|~$]|(?<![^\W_])_|_(?![^\W_])|(?<=www)\.|:(?=\S)|(?<!\S)#", re.IGNORECASE)
+
+
+def result_blocks(result: Result) -> Iterator[str]:
+    yield f"## {_prose(result.title)}: {score_of(result)}\n\n"
+    yield f"{_code(result.submission)} ({_prose(result.language)}). {wording.headline(result).removesuffix('.')}\n\n"
+    for caveat in filter(None, [*wording.caveats(result), wording.protections_off(result)]):
+        yield f"> {_prose(caveat)}\n\n"
+    rows = "".join(
+        f"| {_prose(each.title)} | {wording.number(each.score)} / {wording.number(each.max_score)} |\n"
+        for each in result.sections
+    )
+    yield f"| Section | Points |\n|:--|--:|\n{rows}\n"
+    for index, fix in enumerate(result.fixes()):
+        check = wording.lead(fix)
+        title = f"{wording.label(check)}: {_prose(check.title)}" if check else _code(wording.fix_title(fix))
+        heading = ("### Fix this first\n\n", "### Then\n\n", "")[min(index, 2)]
+        yield f"{heading}#### {title}\n\n{wording.stake(fix)}.\n\n{_block(tell_fix(fix))}"
+    for _, check in result.failures():
+        if check.status is Status.GRADER_FAULT:
+            yield f"#### {wording.label(check)}: {_prose(check.title)}\n\n{_block(tell_check(check))}"
+    if result.notes:
+        yield f"### Notes\n\n{_block(printable(clip(tell_findings(result.notes), 10_000)))}"
+
+
+def class_heading(title: str, students: int, scores: list[float]) -> str:
+    mean = f", with a mean of {wording.number(sum(scores) / len(scores))}" if scores else ""
+    return (
+        f"## {_prose(title)}\n\n{len(scores)} of {wording.count(students, 'student')} scored{mean}.\n\n"
+        "| Student | Score | Remark |\n|:--|--:|:--|\n"
+    )
+
+
+def class_row(row: Row) -> str:
+    if row.result is None:
+        score, remark = "No score", "Grader fault: " * row.is_our_fault + _code(row.reason)
+    else:
+        score = score_of(row.result)
+        remark = "Grader fault" if row.result.score is None else wording.headline(row.result)
+    return f"| {_code(row.name)} | {score} | {remark} |\n"
+
+
+def join_blocks(blocks: list[str], room: float = float("inf")) -> str:
+    """As many whole blocks as fit in `room` bytes."""
+    page = [f"{SIGNATURE}\n"]
+    room -= len(page[0]) + len(_CUT)
+    for block in blocks:
+        room -= len(block.encode())
+        if room < 0:
+            return "".join(page) + _CUT
+        page.append(block)
+    return "".join(page)
+
+
+def _literal(text: str) -> str:
+    text = _ACTIVE.sub(lambda found: f"&#{ord(found[0])};", escape(text, quote=False))
+    return text.replace("@", "@<!-- -->")  # an address is linked even when it is spelt with entities
+
+
+def _code(text: str) -> str:
+    return f"<code>{_literal(one_line(text))}</code>" if text else ""
+
+
+def _prose(text: str) -> str:
+    """An author's sentence, in which backticks mark code."""
+    parts = re.split(r"`([^`]+)`", one_line(text))
+    return "".join(f"<code>{_literal(part)}</code>" if n % 2 else _literal(part) for n, part in enumerate(parts))
+
+
+def _block(text: str) -> str:
+    return f"<pre>\n{escape(text, quote=False)}\n</pre>\n\n" if text else ""

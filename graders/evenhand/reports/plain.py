@@ -1,0 +1,99 @@
+"""A result as plain text, for the formats that other systems read. Nothing here tells how a hidden check failed."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from evenhand.reports import wording
+from evenhand.reports.difference import Piece, compare, line_up, reveal
+from evenhand.reports.text import clip, printable
+from evenhand.result import Check, Finding, Fix, Problem, Result
+
+_GUTTER, _LONGEST_FIELD, _ROWS = 10, 2_000, 12
+
+
+@dataclass(frozen=True)
+class Row:
+    """One student of a class."""
+
+    name: str
+    result: Result | None
+    reason: str = ""  # why there is no result
+    is_our_fault: bool = False  # rather than the upload's, where there is no result
+    path: Path | None = None  # the submission's own folder or file, if it has one on disk
+
+
+def score_of(result: Result) -> str:
+    if result.score is None:
+        return "No score"
+    return f"{wording.number(result.score)} / {wording.number(result.max_score)}"
+
+
+def one_line(text: str, length: int = 300) -> str:
+    return " ".join(printable(clip(text, length)).split("\n"))
+
+
+def tell_fix(fix: Fix) -> str:
+    check = wording.lead(fix)
+    return tell_check(check) if check else tell_problems([fix.problem] if fix.problem else [])
+
+
+def tell_problems(problems: Iterable[Problem]) -> str:
+    return "\n\n".join(
+        _lay_out([("Where", wording.place(each)), ("Message", each.message), ("Meaning", each.explanation)])
+        for each in problems
+    )
+
+
+def tell_check(check: Check, problems: Iterable[Problem] = ()) -> str:
+    """Why a check failed, with the first of `problems` that it waits on."""
+    if check.passed or check.hidden:
+        return ""
+    fields = [
+        *_values(check),
+        ("Try it", check.reproduction),
+        ("Printed", check.printed),
+        ("Trace", tell_findings(check.trace)),
+        ("Where", tell_findings(check.findings) if check.findings or check.trace else wording.place(check)),
+        ("Hint", check.hint),
+    ]
+    cause = tell_problems([each for each in problems if each.cause == check.cause][:1])
+    return "\n".join(filter(None, [printable(clip(check.message, _LONGEST_FIELD)), cause or _lay_out(fields)]))
+
+
+def tell_findings(findings: Iterable[Finding]) -> str:
+    return "\n".join(f"{wording.place(each)}  {each.message}".strip() for each in findings)
+
+
+def _values(check: Check) -> Iterator[tuple[str, str | None]]:
+    if check.expected_items is not None and check.actual_items is not None:
+        yield "Items", "\n".join(_items(check.expected_items, check.actual_items))
+    elif check.expected is not None and check.actual is not None:
+        comparison = compare(check.expected, check.actual)
+        for label, side in (("Expected", comparison.expected), ("Actual", comparison.actual)):
+            yield label, _text([*side.before, *side.marked, *side.after]) or "(nothing)"
+        legend = "".join(f"  {symbol} is {meaning}" for symbol, meaning in comparison.legend.items())
+        yield "", (comparison.remark + legend).strip()
+    else:
+        for label, value in (("Expected", check.expected), ("Actual", check.actual)):
+            yield label, value and _text(reveal(value))
+
+
+def _items(expected: list[str], actual: list[str]) -> Iterator[str]:
+    yield f"expected {len(expected)}, got {len(actual)}"
+    for row in line_up(expected, actual, _ROWS):
+        if row.kind not in ("same", "gap"):
+            items = [f"[{index}] {_text(reveal(text))}" for index, text in filter(None, (row.expected, row.actual))]
+            yield f"{'expected' if row.kind == 'different' else row.kind} {', got '.join(items)}"
+
+
+def _text(pieces: list[Piece]) -> str:
+    return "".join(piece.text for piece in pieces)
+
+
+def _lay_out(fields: Iterable[tuple[str, str | None]]) -> str:
+    return "\n".join(
+        label.ljust(_GUTTER) + printable(clip(value.rstrip("\n"), _LONGEST_FIELD)).replace("\n", "\n" + " " * _GUTTER)
+        for label, value in fields
+        if value
+    )
