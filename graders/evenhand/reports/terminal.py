@@ -11,35 +11,47 @@ from evenhand.reports.difference import Piece, Side, compare, line_up, reveal
 from evenhand.reports.text import clip, printable, split_lines
 from evenhand.result import Check, Finding, Fix, Problem, Result, Section, Status
 
-__all__ = ["print_summary"]
+__all__ = ["Layout", "print_lines", "print_summary", "screen_height", "summary"]
 
 _COLOURS = {"full": "green", "partial": "yellow", "none": "red", "waiting": "blue", "fault": "magenta"}
 _ASCII = {"█": "#", "░": "-", "·": "_", "↵": "\\n", "→": "\\t", "…": "...", "–": "-"}
 _GUTTER, _BAR, _WIDEST = 12, 10, 110
 _OTHER_FIXES = 5
-_PIPED_HEIGHT, _LINES_FOR_THE_CALLER = 40, 2
+_PIPED_HEIGHT, _LINES_FOR_THE_CALLER = 42, 2
 _DEPTHS, _UNCUT = (14, 10, 6, 3), 200
 
 
 def print_summary(result: Result, console: Console, *, everything: bool = False) -> None:
     """Print the score and what to fix first, on one screen; or, with `everything`, each failed check in full."""
-    fixes = result.fixes()
     if everything:
-        lines = list(_Layout(result, console, _UNCUT).everything(fixes))
+        print_lines(list(Layout(result, console).everything(result.fixes())), console)
     else:
-        height = max(console.height, 24) - _LINES_FOR_THE_CALLER if console.is_terminal else _PIPED_HEIGHT
-        lines = next(filter(None, (_Layout(result, console, depth).one_screen(fixes, height) for depth in _DEPTHS)))
+        print_lines(summary(result, console, result.fixes(), screen_height(console) - _LINES_FOR_THE_CALLER), console)
+
+
+def screen_height(console: Console) -> int:
+    return max(console.height, 24) if console.is_terminal else _PIPED_HEIGHT
+
+
+def summary(result: Result, console: Console, fixes: list[Fix], height: int, headline: str = "") -> list[Text]:
+    """As much about the first of `fixes` as `height` lines can hold."""
+    layouts = (Layout(result, console, depth, headline) for depth in _DEPTHS)
+    return next(filter(None, (layout.one_screen(fixes, height) for layout in layouts)))
+
+
+def print_lines(lines: list[Text], console: Console) -> None:
     for line in lines:
         line.rstrip()
     page = Text("\n").join(lines)
     console.print(Text(page.plain) if console.no_color else page, soft_wrap=True)
 
 
-class _Layout:
+class Layout:
     """Makes lines that fit the console. No single part of a check takes more than `depth` of them."""
 
-    def __init__(self, result: Result, console: Console, depth: int) -> None:
+    def __init__(self, result: Result, console: Console, depth: int = _UNCUT, headline: str = "") -> None:
         self.result, self.console, self.depth = result, console, depth
+        self.headline = headline or wording.headline(result)
         self.width = max(30, min(console.width, _WIDEST))
         self.room = self.width - _GUTTER
         self.roomy = depth >= _DEPTHS[0]
@@ -85,7 +97,7 @@ class _Layout:
         yield self.fit(self.text(result.title, "bold") + self.text(f"  {result.submission} ({result.language})", "dim"))
         style = f"bold {_COLOURS[wording.standing(result)]}"
         score = self.text("No score" if result.score is None else f"Score {points}", style)
-        yield from Text.assemble(score, "  ", wording.headline(result)).wrap(self.console, self.width)
+        yield from Text.assemble(score, "  ", self.headline).wrap(self.console, self.width)
         for caveat in wording.caveats(result):
             yield from self.text(caveat).wrap(self.console, self.width)
         yield from self.bars(result.sections)

@@ -1,0 +1,54 @@
+"""`evenhand pack`"""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from evenhand.cli import options
+from evenhand.cli.check import WorkArgument
+from evenhand.cli.terminal import open_console
+from evenhand.errors import GraderError, InputError
+
+
+def pack(
+    path: WorkArgument = None,
+    out: Annotated[
+        Path | None,
+        typer.Option("--out", "-o", metavar="PATH", help="The archive, or a folder for it. By default your work's."),
+    ] = None,
+    everything: options.EverythingOption = False,
+    assignment: options.AssignmentOption = None,
+    language: options.LanguageOption = None,
+    course: options.CourseOption = None,
+) -> None:
+    """Write the archive to hand in, and grade it as your instructor will.
+
+    \b
+    Examples:
+      evenhand pack
+      evenhand pack --out ~/Desktop
+    """
+    from evenhand.grading.pipeline import grade
+    from evenhand.studying.archive import archive_path, contents, write_archive
+    from evenhand.studying.screen import Screen
+    from evenhand.studying.workspace import open_workspace, shown
+
+    workspace = open_workspace(path, assignment, language, course)
+    if not workspace.root.is_dir():
+        raise InputError(f"{path} is a file. `evenhand pack` needs the folder that you work in.")
+    submission = workspace.read()
+    files = contents(submission, workspace.root)
+    if not files:
+        raise InputError(f"There is no {submission.language.suffix} file in {workspace.root} to pack yet.")
+    archive = archive_path(submission, workspace.root, out)
+    write_archive(archive, files)
+    try:
+        result = grade(
+            archive, submission.assignment.name, language=submission.language.name, course=workspace.course.folder
+        )
+    except GraderError as error:
+        raise GraderError(f"{shown(archive)} is ready to hand in, but it could not be graded here. {error}") from error
+    Screen(result, submission, open_console(), everything=everything).after_pack(archive, list(files))
+    if result.score is None:
+        raise typer.Exit(GraderError.exit_code)

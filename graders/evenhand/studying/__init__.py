@@ -1,0 +1,1 @@
+"""A student's own folder: starting it, checking it and packing it."""

@@ -1,0 +1,105 @@
+"""Telling what is not written yet from what is written wrongly."""
+
+import re
+from collections.abc import Iterator
+
+from evenhand.grading.identify import Submission
+from evenhand.grading.stock.findings import NOTHING_FOUND
+from evenhand.intake import File
+from evenhand.reports.text import split_lines
+from evenhand.reports.todo import Chore, Todo
+from evenhand.result import DiagramClass, Fix, Result, Status
+from evenhand.rubric.course import files_under
+
+# A template marks a gap with a line that throws, whose message is "Write" and what belongs there.
+_GAP = re.compile(r"""(["'])Write (.+?)\1""")
+_NOT_RUN = (Status.MISSING, Status.UNMET, Status.BLOCKED, Status.FAILED)
+
+_Gaps = dict[tuple[str | None, int | None], str]  # by file and line
+
+
+def what_is_left(result: Result, submission: Submission) -> Todo | None:
+    """None once everything has been written, well or not."""
+    paths = files_under(submission.assignment.template(submission.language.name))
+    starters = [File(name, path.read_bytes()) for name, path in paths.items()]
+    gaps = _gaps(result, starters)
+    fixes = result.fixes()
+    unwritten = [fix for fix in fixes if _is_unwritten(fix, gaps)]
+    if not any(_thrown_at(fix) in gaps for fix in fixes):
+        gaps = {}  # a line that never throws is no gap, whatever it says
+    chores = list(_chores(result, gaps)) if unwritten else []
+    is_untouched = {source.text for source in result.sources} <= {file.text for file in starters}
+    if is_untouched and not chores:
+        chores = list(_open_criteria(result))
+    if not chores:
+        return None
+    mistakes = [fix for fix in fixes if fix not in unwritten and _is_mistake(fix)]
+    task = next((name for name in paths if name.lower().startswith("task.")), None)
+    return Todo(chores, [] if is_untouched and not result.problems else mistakes, task)
+
+
+def _open_criteria(result: Result) -> Iterator[Chore]:
+    """The list for a template that marks no gaps."""
+    for section in result.sections:
+        for criterion in section.criteria:
+            if not all(check.passed for check in criterion.checks):
+                yield Chore(section.title, criterion.title, criterion.title)
+
+
+def _gaps(result: Result, starters: list[File]) -> _Gaps:
+    marked = {
+        line.strip(): found[2] for file in starters for line in split_lines(file.text) if (found := _GAP.search(line))
+    }
+    return {
+        (source.path, number): marked[line.strip()]
+        for source in result.sources
+        for number, line in enumerate(split_lines(source.text), 1)
+        if line.strip() in marked
+    }
+
+
+def _thrown_at(fix: Fix) -> tuple[str | None, int | None] | None:
+    return next(((check.trace[0].file, check.trace[0].line) for _, check in fix.checks if check.trace), None)
+
+
+def _is_unwritten(fix: Fix, gaps: _Gaps) -> bool:
+    if fix.problem:
+        return fix.problem.message == NOTHING_FOUND
+    return _thrown_at(fix) in gaps or any(check.status is Status.MISSING for _, check in fix.checks)
+
+
+def _is_mistake(fix: Fix) -> bool:
+    """Code that does not compile, or that ran and went wrong. Structure and style can wait until all is written."""
+    return fix.problem is not None or any(check.status not in _NOT_RUN for _, check in fix.checks)
+
+
+def _chores(result: Result, gaps: _Gaps) -> Iterator[Chore]:
+    for owner in result.classes:
+        if owner.state == "missing":
+            yield Chore(owner.name, f"the whole {owner.kind}", f"Write the {owner.kind} {owner.name}")
+        elif inside := [*_missing_members(owner), *_gaps_in(owner, result, gaps)]:
+            yield from inside
+        elif owner.detail:
+            label = owner.detail.removeprefix(f"{owner.name} ").rstrip(".")
+            yield Chore(owner.name, label, owner.detail, owner.file, owner.line)
+
+
+def _missing_members(owner: DiagramClass) -> Iterator[Chore]:
+    for member in owner.members:
+        if member.state == "missing":
+            name = _short(member.signature)
+            what = member.signature if member.kind == "method" else f"the {member.kind} {name}"
+            yield Chore(owner.name, name, f"Add {what} to {owner.name}", owner.file, owner.line)
+
+
+def _gaps_in(owner: DiagramClass, result: Result, gaps: _Gaps) -> Iterator[Chore]:
+    for (file, line), what in gaps.items():
+        above = [each for each in result.classes if each.file == file and (each.line or 0) <= (line or 0)]
+        if above and max(above, key=lambda each: each.line or 0) is owner:
+            label = what.replace(f"{owner.name}.", "").replace(f"{owner.name} ", "")
+            yield Chore(owner.name, label, f"Write {what}", file, line)
+
+
+def _short(signature: str) -> str:
+    """A member's name, out of its signature in any language."""
+    return re.split(r"[(:=]", signature)[0].split()[-1]

@@ -1,0 +1,46 @@
+"""What `start` leaves in a folder, so that `check` and `pack` need no arguments."""
+
+import base64
+import json
+from dataclasses import dataclass
+from pathlib import Path
+
+from evenhand.errors import InputError
+from evenhand.storage import write_atomically
+
+# Intake opens no .json file, so the course inside is never taken for the student's work, however that is handed in.
+RECORD_FILE = ".evenhand.json"
+_SCHEMA = 1
+
+
+@dataclass(frozen=True)
+class Record:
+    assignment: str
+    language: str
+    bundle: bytes | None = None  # the course, unless Evenhand carries it
+
+
+def write_record(folder: Path, record: Record) -> None:
+    fields = {"schema": _SCHEMA, "assignment": record.assignment, "language": record.language}
+    if record.bundle:
+        fields["bundle"] = base64.b64encode(record.bundle).decode()
+    write_atomically(folder / RECORD_FILE, json.dumps(fields, indent=1) + "\n")
+
+
+def read_record(folder: Path) -> Record | None:
+    path = folder / RECORD_FILE
+    try:
+        fields = json.loads(path.read_bytes())
+        if fields["schema"] > _SCHEMA:
+            raise InputError(f"{path} was written by a newer Evenhand. Ask your instructor for that version.")
+        bundle = base64.b64decode(fields.get("bundle", ""), validate=True)
+        return Record(fields["assignment"].strip(), fields["language"].strip(), bundle or None)
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}. Check its permissions.") from error
+    except (ValueError, LookupError, TypeError, AttributeError):
+        raise InputError(
+            f"{path} is damaged. Delete it, then run `evenhand start ASSIGNMENT . --language LANGUAGE` in that folder. "
+            "Your work will be kept."
+        ) from None

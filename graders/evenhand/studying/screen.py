@@ -1,0 +1,84 @@
+"""What `check` and `pack` show: the result, and below it what to do now."""
+
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+from rich.console import Console
+from rich.text import Text
+
+from evenhand.grading.identify import Submission
+from evenhand.reports import wording
+from evenhand.reports.changes import changes
+from evenhand.reports.terminal import Layout, print_lines, screen_height, summary
+from evenhand.reports.todo import todo_screen
+from evenhand.result import Result
+from evenhand.studying.archive import archive_path, contents, is_current
+from evenhand.studying.chores import what_is_left
+from evenhand.studying.workspace import shown
+
+_SPARE_LINES = 2  # the prompt, and the gap above the advice
+
+
+class Screen:
+    def __init__(self, result: Result, submission: Submission, console: Console, *, everything: bool) -> None:
+        self._result, self._submission, self._console, self._everything = result, submission, console, everything
+        self._layout = Layout(result, console)
+        self._is_whole = len(result.criteria) == len(submission.assignment.rubric.criteria)
+        self._todo = what_is_left(result, submission) if self._is_whole and not everything else None
+        self._fixes = self._todo.mistakes if self._todo else result.fixes()
+
+    def after_check(self, root: Path, report: Path | None) -> None:
+        self._print([*self._about_packing(root), *self._about_flags(), *self._about_report(report)])
+
+    def after_save(self, root: Path, report: Path | None, before: Result | None) -> None:
+        advice = [*self._about_packing(root), *self._about_report(report)]
+        advice += changes(before, self._layout) if before else []
+        advice.append(Text(f"Checked at {time.strftime('%H:%M:%S')}. Watching for saves; Ctrl-C stops.", "dim"))
+        if self._console.is_terminal:
+            self._console.clear()
+        elif before:
+            self._console.line()
+        self._print(advice)
+
+    def after_pack(self, archive: Path, names: list[str]) -> None:
+        text = self._layout.text
+        listing = text(f"Packed {wording.count(len(names), 'file')}: {', '.join(names)}")
+        self._print(
+            [self._layout.fit(listing), text(f"Hand in {shown(archive)}. That is the file graded above.", "bold")]
+        )
+
+    def _print(self, advice: list[Text]) -> None:
+        result, console = self._result, self._console
+        height = screen_height(console) - _SPARE_LINES - sum(-(-each.cell_len // console.width) for each in advice)
+        if self._everything:
+            lines = list(self._layout.everything(self._fixes))
+        elif self._todo:
+            lines = todo_screen(result, self._todo, console, height)
+        else:
+            lines = summary(result, console, self._fixes, height)
+        print_lines([*lines, *[Text()] * bool(advice), *advice], console)
+
+    def _about_packing(self, root: Path) -> Iterator[Text]:
+        submission, text = self._submission, self._layout.text
+        if not self._is_whole or not root.is_dir() or not (files := contents(submission, root)):
+            return
+        archive = archive_path(submission, root)
+        if is_current(archive, files):
+            yield text(f"{archive.name} is up to date.", "dim")
+        elif archive.exists():
+            yield text(f"{archive.name} may lack your latest work. Run `evenhand pack` again.", "yellow")
+        elif not self._result.fixes():
+            yield text(f"Run `evenhand pack` to make {archive.name}, and hand that in.", "bold")
+        elif submission.assignment.rubric.archive:
+            yield text(f"Before you hand in, run `evenhand pack` to make {archive.name}.", "dim")
+
+    def _about_flags(self) -> Iterator[Text]:
+        if self._fixes and self._is_whole and not self._everything:
+            first = self._fixes[0]
+            alone = "" if first.problem else f", or --only {first.checks[0][0].id} for this one"
+            yield self._layout.text(f"Add --all for every failure{alone}.", "dim")
+
+    def _about_report(self, report: Path | None) -> Iterator[Text]:
+        if report:
+            yield self._layout.text(f"Report: {shown(report)}")

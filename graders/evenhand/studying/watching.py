@@ -1,0 +1,55 @@
+"""Waiting for the student to save."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+import watchfiles
+
+from evenhand.errors import InputError
+from evenhand.intake import Upload
+from evenhand.studying.workspace import loose_sources
+
+_QUIET_MS = 30  # an editor may take several steps to save one file
+_LOOK_UP_MS = 300
+
+
+def saves(root: Path) -> Iterator[None]:
+    """Yield at once, and then whenever a source file under `root` is saved, added, moved or deleted."""
+    seen = _sources(root)
+    yield
+    for turn, events in enumerate(_events(root)):
+        if not root.is_dir():
+            raise InputError(f"{root} is gone. Run `evenhand check --watch` again where your work is now.")
+        # The watcher was not there yet during the first check, so its first turn looks even without an event.
+        if turn and not events:
+            continue
+        before, seen = seen, _sources(root)
+        is_saved = seen is not None and any(root / file.path in events for file in seen.files)
+        if is_saved or (before and before.files) != (seen and seen.files):
+            yield
+
+
+def _sources(root: Path) -> Upload | None:
+    try:
+        return loose_sources(root)
+    except InputError:  # which the check will meet too, and tell
+        return None
+
+
+def _events(root: Path, polling: bool | None = None) -> Iterator[set[Path]]:
+    try:
+        for changes in watchfiles.watch(
+            root,
+            watch_filter=None,
+            step=_QUIET_MS,
+            rust_timeout=_LOOK_UP_MS,
+            yield_on_timeout=True,
+            force_polling=polling,
+            ignore_permission_denied=True,
+        ):
+            yield {Path(path) for _, path in changes}
+    except (OSError, RuntimeError) as error:
+        if polling:
+            raise InputError(f"Cannot watch {root}: {error}. Run `evenhand check` after each save instead.") from error
+        yield {root}
+        yield from _events(root, polling=True)  # a shared machine runs out of watches
