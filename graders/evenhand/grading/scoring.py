@@ -58,10 +58,18 @@ def _check(entry: Entry, cases: list[Outcome], declared: RubricCriterion, rubric
         fields["message"] = "This check could not run. `evenhand verify`, or pytest, can tell its author why."
     earned = entry.points * sum(credits, Fraction(0)) / len(cases)
     return Check(
-        id=f"{entry.criterion}.{entry.name}",
+        id=f"{entry.criterion}.{_shown_name(entry, declared, rubric)}",
         title=entry.title,
         score=math.floor(earned * 100) / 100 if is_scored else None,
         max_score=float(entry.points),
         hidden=is_secret,
         **fields,
     )
+
+
+def _shown_name(entry: Entry, declared: RubricCriterion, rubric: Rubric) -> str:
+    """A test's name can give its case away, so a hidden one goes by its place in the rubric."""
+    if not entry.hidden or rubric.reveal == "everything":
+        return entry.name
+    hidden = list(declared.shares if declared.hidden else declared.hidden_checks) or [entry.name]
+    return f"hidden-{hidden.index(entry.name) + 1}"
