@@ -8,6 +8,7 @@ from typing import Any, NoReturn, TypeVar
 
 import pytest
 
+from evenhand.grading.driving.encoding import encode
 from evenhand.grading.driving.programs import Run
 from evenhand.grading.driving.proxies import ClassProxy, Instance, Method
 from evenhand.grading.driving.record import Call
@@ -129,7 +130,7 @@ def fields(target: Instance | ClassProxy) -> Snapshot:
     """An object's fields, or a class's static ones, read without running the student's code."""
     driver = target._driver
     if isinstance(target, Instance):
-        return driver.snapshot({"on": driver.encode(target)}, target._class_name)
+        return driver.snapshot({"on": encode(target, driver.agent)}, target._class_name)
     found = driver.require_class(target._bound)
     return driver.snapshot({"class": found.id}, found.name)
 

@@ -2,9 +2,35 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
+from evenhand.grading.matching.binding import BoundClass
 from evenhand.rubric.names import words
+
+if TYPE_CHECKING:
+    from evenhand.grading.driving.driver import Driver
+
+
+class Handle:
+    """An object that lives in the agent. Every name here begins with `_`, to leave the others to the rubric."""
+
+    def __init__(self, driver: "Driver", ref: int, class_name: str, *, is_new: bool) -> None:
+        self._driver = driver
+        self._ref = ref
+        self._class_name = class_name
+        self._is_new = is_new  # the check made it, and so chose its class
+        self._owner = driver.class_of(class_name)
+        self._life = driver.agent.life
+
+    def _is_a(self, bound: BoundClass) -> bool:
+        binding, owner = self._driver.binding, self._owner
+        if owner is None or owner is bound:
+            return owner is bound
+        found = binding.class_named(self._class_name)
+        if found and bound.found in binding.lineage(found):
+            return True
+        # Where a language has no `implements`, the rubric's word for it is enough.
+        return not binding.language.typed and any(each.name == bound.name for each in owner.declared.implements)
 
 
 class Option(str):
@@ -36,7 +62,7 @@ class Constant(int):
         return constant
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, slots=True)
 class Snapshot:
     """An object's fields, read without running the student's code."""
 
