@@ -18,6 +18,7 @@ class Budget:
     output: int  # bytes printed
     reply: int  # bytes
     threads: int  # beyond those alive after the first exchange
+    pauses: int = 1  # how many times `wall` it may wait in all, if it prints in between
 
 
 @dataclass(frozen=True)
@@ -37,8 +38,12 @@ class Meter:
         self._budget = budget
         self._memory = memory
         self._threads = threads
-        self._cpu = self._idle = 0.0
+        self.cpu = self.idle = 0.0
+        self._idle_when_heard = 0.0
         self._previous: tuple[float, Usage] | None = None
+
+    def note_output(self) -> None:
+        self._idle_when_heard = self.idle
 
     def add(self, usage: Usage) -> Status | None:
         """Take a sample, and name the limit that has been passed, if any."""
@@ -46,13 +51,14 @@ class Meter:
         if self._previous:
             then, before = self._previous
             used = max(0, usage.cpu - before.cpu)
-            self._cpu += used
-            self._idle += usage.asleep * max(0, min(now - then, _LONGEST_PERIOD) - used)
+            self.cpu += used
+            self.idle += usage.asleep * max(0, min(now - then, _LONGEST_PERIOD) - used)
         self._previous = now, usage
         if usage.threads > self._threads:
             return Status.THREAD_LIMIT
         if usage.memory > self._memory:
             return Status.MEMORY_LIMIT
-        if self._cpu > self._budget.cpu:
+        if self.cpu > self._budget.cpu:
             return Status.CPU_LIMIT
-        return Status.WALL_LIMIT if self._idle > self._budget.wall else None
+        waited = max(self.idle - self._idle_when_heard, self.idle / self._budget.pauses)
+        return Status.WALL_LIMIT if waited > self._budget.wall else None

@@ -9,7 +9,7 @@ import time
 import weakref
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Self
 
@@ -34,6 +34,8 @@ class Exchange:
     printed: str
     stop: Status | None = None
     exit_code: int | None = None  # for EXITED and CRASHED; a signal's number is negated
+    cpu: float = field(default=0, compare=False)  # seconds, as the budget counts them
+    idle: float = field(default=0, compare=False)
 
 
 class Process:
@@ -86,18 +88,20 @@ class Process:
             raise ValueError("A request is one line, so it cannot hold a newline.")
         if not self._release.alive:
             return Exchange(None, "", self._ending(), self._child.popen.returncode)
+        threads = budget.threads + (self._own_threads or _START_UP_THREADS)
+        meter = Meter(budget, memory=self._memory, threads=threads)
         try:
             self._child.send(request + b"\n")
-            outcome = self._await_reply(budget)
+            outcome = self._await_reply(budget, meter, threads)
         except BaseException:
             self.close()  # its late reply would be taken for the answer to the next request
             raise
         if isinstance(outcome, bytes):
-            return Exchange(outcome, self._frames.take_printed())
+            return Exchange(outcome, self._frames.take_printed(), cpu=meter.cpu, idle=meter.idle)
         self.close()
         self._frames.finish()
         exit_code = None if outcome.is_limit else self._child.popen.returncode
-        return Exchange(None, self._frames.take_printed(), outcome, exit_code)
+        return Exchange(None, self._frames.take_printed(), outcome, exit_code, meter.cpu, meter.idle)
 
     def close(self) -> None:
         """Kill the program. Closing again does nothing."""
@@ -109,10 +113,8 @@ class Process:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def _await_reply(self, budget: Budget) -> bytes | Status:
+    def _await_reply(self, budget: Budget, meter: Meter, threads: int) -> bytes | Status:
         child = self._child
-        threads = budget.threads + (self._own_threads or _START_UP_THREADS)
-        meter = Meter(budget, memory=self._memory, threads=threads)
         started = sampled = time.monotonic()
         ended = False
         chunk: bytes | None = b""
@@ -126,7 +128,9 @@ class Process:
                     return limit
                 sampled = time.monotonic()
             chunk = child.receive(_SAMPLE_PERIOD)
-            if chunk is None:
+            if chunk:
+                meter.note_output()
+            elif chunk is None:
                 with suppress(subprocess.TimeoutExpired):  # it may have closed its output and run on
                     child.popen.wait(_SAMPLE_PERIOD)
                     return self._ending()

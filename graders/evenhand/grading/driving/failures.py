@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from evenhand.errors import GraderError
 from evenhand.grading.driving.record import Call
+from evenhand.grading.driving.replies import read_names, read_text, read_trace
 from evenhand.grading.fault import Fault
 from evenhand.languages.outline import Program
 from evenhand.result import Finding, Problem, Status
@@ -47,17 +47,13 @@ def place_of(call: Call) -> Finding | None:
 
 
 def fault_of_error(error: dict[str, Any], call: Call, program: Program, limits: Limits) -> Fault:
-    kind, words = error["kind"], str(error.get("message") or "")[:500]
-    paths = {file.path for file in program.files}
-    trace = [
-        Finding(message=str(frame["function"])[:100], file=frame["file"], line=frame["line"])
-        for frame in (error.get("trace") or [])[:12]
-        if frame["file"] in paths
-    ]
+    kind, words = error["kind"], read_text(error.get("message"), 500)
+    trace = read_trace(error.get("trace"), program)
     problem = next((each for each in program.problems if each.cause == error.get("cause")), None)
     if kind == "fault":
-        raise GraderError(f"The agent went wrong in {call.label}: {words}")
-    if kind in _KINDS:
+        # Student code can cause or forge this, so calling it our fault would let any failure escape its score.
+        fault = Fault(f"{call.label} broke the program that runs it ({words}).", Status.CRASHED, cause="garbled")
+    elif kind in _KINDS:
         fault = fault_of_stop(_KINDS[kind], call, limits)
     elif kind == "broken" and problem:
         fault = does_not_compile(call.label, problem)
@@ -66,8 +62,8 @@ def fault_of_error(error: dict[str, Any], call: Call, program: Program, limits: 
     elif kind == "mismatch":
         fault = Fault(f"{call.label} does not take the arguments that the task gives it: {words}", Status.MISSING)
     else:
-        thrown = ": ".join(filter(None, (str(error.get("type") or "an error")[:100], words)))
-        fault = Fault(f"{call.label} threw {thrown}", Status.EXCEPTION, family=list(map(str, error.get("family", ()))))
+        thrown = ": ".join(filter(None, (read_text(error.get("type"), 100) or "an error", words)))
+        fault = Fault(f"{call.label} threw {thrown}", Status.EXCEPTION, family=read_names(error.get("family")))
         fault.cause = f"thrown at {trace[0].file}:{trace[0].line}" if trace else f"{call.label} throws"
     if fault.status is not Status.COMPILE_ERROR:
         fault.trace, fault.place = trace, trace[0] if trace else place_of(call)

@@ -30,6 +30,16 @@ class _Output(io.BufferedIOBase):
 
 
 class _Input(io.BytesIO):
+    echo: _Output | None = None
+
+    def read1(self, size: int | None = -1, /) -> bytes:
+        """A line at a time, like a terminal, which may also show it."""
+        line = self.readline(size)
+        if self.echo:
+            _attempt(sys.stdout, "flush")
+            self.echo.write(line)
+        return line
+
     def close(self) -> None:
         pass
 
@@ -55,7 +65,8 @@ class Console:
             setattr(sys, name, stream)
             setattr(sys, f"__{name}__", stream)
 
-    def type(self, text: str) -> None:
+    def type(self, text: str, *, echo: bool) -> None:
+        self._typed.echo = self._output if echo else None
         if text or self._typed.getvalue():
             self._typed.truncate(self._typed.seek(0))
             self._typed.write(text.encode(errors="replace"))

@@ -48,7 +48,7 @@ class Agent:
                 self._install(request)
             if request["op"] == "load" or request.get("fresh"):
                 self._refresh()
-            self._console.type(request.get("input") or "")
+            self._console.type(request.get("input") or "", echo=bool(request.get("echo")))
             answer = self._attempt(request)
             if self._seen is not None:
                 answer["seen"] = self._seen
@@ -117,7 +117,8 @@ class Agent:
         if not trace and kind is TypeError and message.startswith("Can't instantiate abstract class"):
             return _error("missing", message)
         family = [name_of(each) for each in lineage(kind) if each is not object]
-        return _error("exception", message, trace or self._declaration(), type=family[0], family=family)
+        details = {"type": family[0], "family": family} | ({"starved": True} if kind is EOFError else {})
+        return _error("exception", message, trace or self._declaration(), **details)
 
     def _broken(self, cause: str, trace: list[Message]) -> Message:
         message = self._failures.problems.get(cause, {}).get("message", "This needs code that does not compile.")
@@ -140,7 +141,7 @@ class Agent:
         return [self._values.decode(each) for each in request.get("args", ())]
 
     def _do_load(self, request: Message) -> Message:
-        for source in self._modules.sources.values():
+        for source in () if request.get("lazy") else self._modules.sources.values():
             self._modules.load(source)
         return {"value": list(self._failures.problems.values())}
 
