@@ -1,16 +1,19 @@
 """What the engine asks of a language. docs/agents.md gives the messages that its agent answers."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from pathlib import Path
-from typing import Any, Protocol
+from typing import TYPE_CHECKING, Any, Protocol
 
 from evenhand.intake import File
 from evenhand.languages.outline import Member, Program, Survey
 from evenhand.result import Finding
 from evenhand.rubric.signature import Signature
 from evenhand.sandbox import Process
+
+if TYPE_CHECKING:
+    from evenhand.languages.planting import Mutant
 
 
 @dataclass(frozen=True)
@@ -67,3 +70,6 @@ class Language(Protocol):
 
     def write(self, program: Program, steps: Sequence[Step]) -> str:
         """Source code that takes `steps` when pasted beside `program`."""
+
+    def mutants(self, files: Sequence[File]) -> Iterator["Mutant"]:
+        """Every small fault that can be planted in `files`, which compile. Not every mutant will."""

@@ -1,8 +1,9 @@
 """Java: compiled by a warm javac, and run in a small JVM. Each part is imported when it is first needed."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from evenhand.errors import GraderError
 from evenhand.intake import File
@@ -13,6 +14,9 @@ from evenhand.languages.outline import Program, Survey
 from evenhand.languages.protocol import Language, Step, Style
 from evenhand.rubric.signature import Signature
 from evenhand.sandbox import Process
+
+if TYPE_CHECKING:
+    from evenhand.languages.planting import Mutant
 
 
 class Java:
@@ -54,6 +58,11 @@ class Java:
         from evenhand.languages.java.writing import write
 
         return write(program, steps)
+
+    def mutants(self, files: Sequence[File]) -> Iterator["Mutant"]:
+        from evenhand.languages.java.mutants import mutants
+
+        return mutants(files)
 
 
 LANGUAGE: Language = Java()

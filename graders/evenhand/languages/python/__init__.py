@@ -1,10 +1,15 @@
 """Python submissions: outlined and compiled here without being run, then run by the agent."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from types import MappingProxyType
+from typing import TYPE_CHECKING
 
+from evenhand.intake import File
 from evenhand.languages.protocol import Language
 from evenhand.languages.python import building, launching, spelling, style, writing
+
+if TYPE_CHECKING:
+    from evenhand.languages.planting import Mutant
 
 
 class Python:
@@ -26,6 +31,11 @@ class Python:
 
     def warm_up(self) -> None:
         """The compiler is this interpreter, so there is nothing to start."""
+
+    def mutants(self, files: Sequence[File]) -> Iterator["Mutant"]:
+        from evenhand.languages.python.mutants import mutants
+
+        return mutants(files)
 
 
 LANGUAGE: Language = Python()

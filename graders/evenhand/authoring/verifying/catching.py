@@ -1,0 +1,88 @@
+"""Grading planted faults, and judging whether the rubric caught each."""
+
+from collections import Counter
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from functools import partial
+
+from evenhand.authoring.verifying.faults import IN_BEHAVIOUR, IN_STYLE, Planted
+from evenhand.authoring.verifying.soundness import is_in_the_code, stock_checks
+from evenhand.errors import EvenhandError
+from evenhand.grading.runner import Task, grade_all
+from evenhand.languages.planting import Kind
+from evenhand.result import Result, Status
+from evenhand.rubric.course import Assignment
+
+
+class Fate(Enum):
+    CAUGHT = auto()
+    SURVIVED = auto()
+    UNBUILT = auto()  # it does not compile or load, which shows nothing about the checks
+    UNGRADED = auto()  # a check broke on it, as it would on a student's work
+
+
+@dataclass(frozen=True)
+class Verdict:
+    fate: Fate
+    criteria: tuple[str, ...] = ()  # those that caught it
+    why: str = ""  # it was not graded
+
+
+def judge(result: Result, kind: Kind, style_checks: Collection[str]) -> Verdict:
+    """Only a check on style catches a fault of style, and it catches no other: an import left unused is no proof."""
+    failures = list(result.failures())
+    for _, check in failures:
+        if check.status is Status.GRADER_FAULT:
+            return Verdict(Fate.UNGRADED, why=f"{check.id}: {check.message}")
+    failures = [(each, check) for each, check in failures if (check.id in style_checks) == (kind in IN_STYLE)]
+    if any(map(is_in_the_code, result.problems)):
+        # Removing a member breaks its callers. It is caught only by a check that misses the member itself.
+        failures = [(each, check) for each, check in failures if check.status in (Status.MISSING, Status.UNMET)]
+        if kind in IN_BEHAVIOUR or not failures:
+            return Verdict(Fate.UNBUILT)
+    criteria = dict.fromkeys(each.id for each, check in failures if check.status is not Status.BLOCKED)
+    return Verdict(Fate.CAUGHT if failures else Fate.SURVIVED, tuple(criteria))
+
+
+def grade_faults(faults: Sequence[Planted], assignment: Assignment, jobs: int) -> Iterator[tuple[str, Verdict]]:
+    """Each fault's name, with its verdict, as soon as that is ready."""
+    stock = stock_checks(assignment.rubric)
+    style_checks = {name for name, each in stock.items() if each.check in ("doc_comments", "conventions")}
+    tasks = (
+        Task(each.name, each.upload, partial(judge, kind=each.mutant.kind, style_checks=style_checks), each.language)
+        for each in faults
+    )
+    for name, verdict in grade_all(tasks, assignment, jobs):
+        yield name, Verdict(Fate.UNGRADED, why=str(verdict)) if isinstance(verdict, EvenhandError) else verdict
+
+
+@dataclass
+class Tally:
+    """The faults of one reference."""
+
+    caught: int = 0
+    harmless: int = 0
+    unbuilt: int = 0
+    by_criterion: Counter[str] = field(default_factory=Counter)
+    survivors: list[Planted] = field(default_factory=list)
+    ungraded: list[tuple[Planted, Verdict]] = field(default_factory=list)
+    wrongly_marked: list[tuple[Planted, Verdict]] = field(default_factory=list)
+
+    @property
+    def total(self) -> int:
+        return self.caught + len(self.survivors) + len(self.ungraded)
+
+    def add(self, fault: Planted, verdict: Verdict, *, is_marked: bool) -> None:
+        if verdict.fate is Fate.UNBUILT:
+            self.unbuilt += 1
+        elif verdict.fate is Fate.UNGRADED:
+            self.ungraded.append((fault, verdict))
+        elif is_marked:
+            self.harmless += 1
+            self.wrongly_marked += [(fault, verdict)] * (verdict.fate is Fate.CAUGHT)
+        elif verdict.fate is Fate.SURVIVED:
+            self.survivors.append(fault)
+        else:
+            self.caught += 1
+            self.by_criterion.update(verdict.criteria)

@@ -1,0 +1,204 @@
+"""The small faults that can be planted in Java which compiles."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import PurePosixPath
+
+from tree_sitter import Node
+
+from evenhand.intake import File
+from evenhand.languages import planting
+from evenhand.languages.java.syntax import (
+    CONSTRUCTORS,
+    TYPES,
+    child,
+    declarations_in,
+    descendants,
+    last_name,
+    modifiers_of,
+    name_of,
+    parse,
+    part,
+    parts,
+    text_of,
+    unwrapped,
+)
+from evenhand.languages.planting import BAD_NAME, BOUNDS, NEW_NAME, NEW_PACKAGE, Edit, Kind, Mutant
+
+_OPERATORS = planting.OPERATORS | {"&&": "||", "||": "&&", "++": "--", "--": "++"}
+_JUMPS = ("return_statement", "break_statement", "continue_statement", "throw_statement")
+_BODIES = ("block", "constructor_body", "switch_block_statement_group")
+_MEMBERS = ("method_declaration", "field_declaration", "constant_declaration", "enum_constant", *CONSTRUCTORS)
+_EMPTY_VALUES = {
+    "boolean": ("false", "true"),
+    **dict.fromkeys(("byte", "short", "int", "long", "float", "double", "char"), ("0",)),
+}
+
+Change = tuple[Kind, Node, str]  # a node, and what replaces it
+
+
+def mutants(files: Sequence[File]) -> Iterator[Mutant]:
+    packages = set()
+    for file in files:
+        root = parse(file.text)
+        planter = _Planter(file, files)
+        for node in descendants(root):
+            if not _enclosing(node, ("annotation",)):
+                yield from planter.in_code(node)
+            if node.type in TYPES:
+                yield from planter.in_type(node)
+        yield from planter.in_style(root)
+        if package := child(root, "package_declaration"):
+            packages.add(text_of(parts(package)[-1]))
+    for name in sorted(packages):
+        yield Mutant(Kind.PACKAGE, name, planting.renaming(files, name, NEW_PACKAGE))
+
+
+class _Planter:
+    def __init__(self, file: File, files: Sequence[File]) -> None:
+        self._file, self._files = file, files
+        self._stem = PurePosixPath(file.path).stem
+
+    def in_code(self, node: Node) -> Iterator[Mutant]:
+        for kind, target, new in (*_operators(node), *_conditions(node), *_literals(node), *_statements(node)):
+            finals = _finals_assigned_by(node) if kind is Kind.STATEMENT else ()
+            yield Mutant(kind, _place(node), (self._edit(target, new), *map(self._without, finals)))
+
+    def in_type(self, node: Node) -> Iterator[Mutant]:
+        name = name_of(node)
+        moves = (planting.moving(self._file, name, NEW_NAME),) * (name == self._stem)
+        yield Mutant(Kind.CLASS_NAME, name, planting.renaming(self._files, name, NEW_NAME), moves)
+        for keyword in _modifiers(node, "public"):
+            yield Mutant(Kind.CLASS_ACCESS, name, (self._without(keyword),))
+        overrides = [
+            self._without(each) for member in declarations_in(node) for each in _modifiers(member, "@Override")
+        ]
+        for parent in filter(None, (part(node, "superclass"), part(node, "interfaces"))):
+            yield Mutant(Kind.SUPERCLASS, name, (self._without(parent), *overrides))
+        if doc := _doc_comment(node):
+            yield Mutant(Kind.DOC_COMMENT, name, (self._edit(doc, ""),))
+        for member in (each for each in declarations_in(node) if each.type in _MEMBERS):
+            yield from self._in_member(member)
+
+    def in_style(self, root: Node) -> Iterator[Mutant]:
+        package = child(root, "package_declaration")
+        top = package.end_byte if package else 0
+        yield Mutant(Kind.IMPORTS, self._stem, (Edit(self._file, top, top, "\nimport java.util.BitSet;\n"),))
+        blocks = [each for each in descendants(root) if each.type == "block"]
+        for block in blocks[:1]:
+            yield Mutant(Kind.NAMING, self._stem, (self._edit(block.children[0], f"{{ int {BAD_NAME} = 0;"),))
+        lasts = [
+            parts(each)[-1] for each in descendants(root) if each.type in ("block", "class_body") and parts(each)[1:]
+        ]
+        shifts = (self._edit(last, f" {text_of(last)}") for last in lasts)
+        for shift in [each for each in shifts if not each.surroundings[0].strip()][:1]:
+            yield Mutant(Kind.INDENTATION, self._stem, (shift,))
+
+    def _in_member(self, member: Node) -> Iterator[Mutant]:
+        modifiers = modifiers_of(member)
+        if "private" not in modifiers:  # Without a private member, its class would just not compile.
+            after = member.next_sibling
+            last = after if after and after.type == "," else member
+            removal = Edit(self._file, (_doc_comment(member) or member).start_byte, last.end_byte, "")
+            yield Mutant(Kind.MEMBER, _place(member), (removal,))
+        if member.type == "field_declaration" and "public" not in modifiers and not modifiers >= {"static", "final"}:
+            opened = " ".join(["public", *sorted(modifiers - {"private", "protected", "final"}), ""])
+            declared_type = part(member, "type") or member
+            yield Mutant(
+                Kind.FIELD, _place(member), (Edit(self._file, member.start_byte, declared_type.start_byte, opened),)
+            )
+
+    def _edit(self, node: Node, new: str) -> Edit:
+        return Edit(self._file, node.start_byte, node.end_byte, new)
+
+    def _without(self, node: Node) -> Edit:
+        """It goes, and so does a space after it."""
+        has_space = self._file.text.encode()[node.end_byte :].startswith(b" ")
+        return Edit(self._file, node.start_byte, node.end_byte + has_space, "")
+
+
+def _operators(node: Node) -> Iterator[Change]:
+    if node.type in ("binary_expression", "assignment_expression", "update_expression") and not _joins_text(node):
+        for sign in node.children:
+            if sign.type in BOUNDS:
+                yield Kind.BOUND, sign, BOUNDS[sign.type]
+            if sign.type in _OPERATORS:
+                yield Kind.OPERATOR, sign, _OPERATORS[sign.type]
+    elif node.type == "unary_expression" and node.children[0].type in ("!", "-"):
+        yield Kind.OPERATOR, node, text_of(part(node, "operand"))
+    elif node.type == "method_invocation" and (target := part(node, "object")) and target.type == "super":
+        yield Kind.SUPER_CALL, target, "this"
+
+
+def _joins_text(node: Node) -> bool:
+    is_sum = node.type != "update_expression" and text_of(part(node, "operator")) in ("+", "+=")
+    return is_sum and any(each.type == "string_literal" or _joins_text(each) for each in parts(node))
+
+
+def _conditions(node: Node) -> Iterator[Change]:
+    if node.type == "binary_expression" and (sign := text_of(part(node, "operator"))) in ("&&", "||"):
+        for operand in (each for each in parts(node) if text_of(part(each, "operator")) != sign):
+            yield Kind.CONDITION, operand, "true" if sign == "&&" else "false"
+    condition = unwrapped(part(node, "condition"))
+    if (
+        condition
+        and node.type != "switch_expression"
+        and condition.type in ("method_invocation", "identifier", "field_access")
+    ):
+        yield Kind.OPERATOR, condition, f"!{text_of(condition)}"
+
+
+def _literals(node: Node) -> Iterator[Change]:
+    text = text_of(node)
+    if node.type in ("decimal_integer_literal", "decimal_floating_point_literal"):
+        digits = text.rstrip("lLfFdD")
+        for number in planting.neighbours(int(digits) if "integer" in node.type else float(digits)):
+            yield Kind.CONSTANT, node, number + text.removeprefix(digits)
+    elif node.type in ("true", "false"):
+        yield Kind.CONSTANT, node, "false" if node.type == "true" else "true"
+    elif node.type in ("string_literal", "character_literal"):
+        opening = len(text) - len(text[3:].lstrip()) if text.startswith('"""') else 1
+        closing = 3 if text.startswith('"""') else 1
+        yield Kind.STRING, node, text[:opening] + planting.misspelt(text[opening:-closing]) + text[-closing:]
+
+
+def _statements(node: Node) -> Iterator[Change]:
+    if node.type not in ("expression_statement", "explicit_constructor_invocation", *_JUMPS) or node.parent is None:
+        return
+    method = _enclosing(node, ("method_declaration", "lambda_expression"))
+    result = parts(node)[0] if node.type == "return_statement" and parts(node) else None
+    if not (result and node.parent == part(method, "body")):  # the last return has to stay
+        yield Kind.STATEMENT, node, "" if node.parent.type in _BODIES else "{}"
+    if result and part(method, "type") and not result.type.endswith(("_literal", "true", "false")):
+        for value in _EMPTY_VALUES.get(text_of(part(method, "type")), ("null",)):
+            yield Kind.CONSTANT, result, value
+
+
+def _finals_assigned_by(statement: Node) -> Iterator[Node]:
+    """A field that is never assigned compiles only if it is not final."""
+    assigned = {last_name(part(each, "left")) for each in parts(statement) if each.type == "assignment_expression"}
+    owner = _enclosing(statement, tuple(TYPES))
+    for field in declarations_in(owner) if owner else ():
+        if assigned & set(map(name_of, field.children_by_field_name("declarator"))):
+            yield from _modifiers(field, "final")
+
+
+def _modifiers(node: Node, text: str) -> list[Node]:
+    modifiers = child(node, "modifiers")
+    return [each for each in modifiers.children if text_of(each) == text] if modifiers else []
+
+
+def _doc_comment(node: Node) -> Node | None:
+    return node.prev_sibling if text_of(node.prev_sibling).startswith("/**") else None
+
+
+def _enclosing(node: Node | None, types: Sequence[str]) -> Node | None:
+    while node and node.type not in types:
+        node = node.parent
+    return node
+
+
+def _place(node: Node) -> str:
+    found = _enclosing(node, (*_MEMBERS, *TYPES))
+    if found is None or found.type in TYPES:
+        return name_of(found)
+    return f"{name_of(_enclosing(found, tuple(TYPES)))}.{name_of(part(found, 'declarator') or found)}"

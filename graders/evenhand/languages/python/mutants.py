@@ -1,0 +1,242 @@
+"""The small faults that can be planted in Python which compiles."""
+
+import ast
+import keyword
+import re
+import textwrap
+from collections.abc import Iterator, Sequence
+from itertools import accumulate, pairwise
+from pathlib import PurePosixPath
+
+from evenhand.intake import File
+from evenhand.languages import planting
+from evenhand.languages.planting import BAD_NAME, BOUNDS, NEW_NAME, NEW_PACKAGE, Edit, Kind, Mutant
+from evenhand.languages.python.syntax import (
+    Definition,
+    Function,
+    dotted,
+    is_dunder,
+    is_main_guard,
+    is_text,
+    last_name,
+    targets_of,
+)
+
+_WORDS = {"and": "or", "or": "and", "is": "is not", "is not": "is", "in": "not in", "not in": "in"}
+_OPERATORS = planting.OPERATORS | _WORDS | {"//": "*", "**": "*", "//=": "*="}
+_SIGN = re.compile(rb"#.*|(is +not|not +in|[^\s()#\\]+)")  # between two operands
+_QUOTED = re.compile(r"""([a-zA-Z]*)('''|\"""|'|")((?:\\.|[^\\])*?)\2""", re.DOTALL)
+_DROPPABLE = ast.Expr | ast.Assign | ast.AugAssign | ast.Return | ast.Raise | ast.Break | ast.Continue | ast.Delete
+
+Located = ast.expr | ast.stmt
+Change = tuple[Kind, Edit]
+
+
+def mutants(files: Sequence[File]) -> Iterator[Mutant]:
+    modules = [_Module(file) for file in files]
+    for module in modules:
+        yield from _in_code(module, module.tree, module.stem)
+        yield from _in_module(module)
+        for owner in module.classes:
+            yield from _in_class(module, owner, files)
+            yield from _opened_fields(owner, modules)
+    for name in dict.fromkeys(PurePosixPath(file.path).parent.name for file in files if "/" in file.path):
+        moves = tuple(planting.moving(file, f"{name}/", f"{NEW_PACKAGE}/") for file in files if f"{name}/" in file.path)
+        yield Mutant(Kind.PACKAGE, name, planting.renaming(files, name, NEW_PACKAGE), moves)
+
+
+class _Module:
+    def __init__(self, file: File) -> None:
+        self.file, self.stem = file, PurePosixPath(file.path).stem
+        self.tree = ast.parse(file.text)
+        self.classes = [each for each in ast.walk(self.tree) if isinstance(each, ast.ClassDef)]
+        self._data = file.text.encode()
+        self._line_starts = [0, 0, *accumulate(map(len, self._data.splitlines(keepends=True)))]
+
+    def span(self, node: Located) -> tuple[int, int]:
+        line = min(each.lineno for each in (node, *getattr(node, "decorator_list", ())))
+        end = self._line_starts[node.end_lineno or 0] + (node.end_col_offset or 0)
+        return self._line_starts[line] + node.col_offset, end
+
+    def text(self, node: Located) -> str:
+        return self._data[slice(*self.span(node))].decode(errors="replace")
+
+    def edit(self, node: Located, new: str) -> Edit:
+        return Edit(self.file, *self.span(node), new)
+
+    def without(self, node: ast.stmt, block: list[ast.stmt]) -> Edit:
+        edit = self.edit(node, "")
+        before, after = edit.surroundings
+        return (
+            edit if block[1:] and not before.strip() and not after.strip().startswith(b";") else self.edit(node, "pass")
+        )
+
+    def appending(self, line: str) -> Edit:
+        return Edit(self.file, len(self._data), len(self._data), f"\n{line}\n")
+
+    def signs(self, operands: Sequence[ast.expr]) -> Iterator[tuple[str, int, int]]:
+        """The tree does not say where an operator stands."""
+        for left, right in pairwise(operands):
+            found = (each for each in _SIGN.finditer(self._data, self.span(left)[1], self.span(right)[0]) if each[1])
+            if sign := next(found, None):
+                yield " ".join(sign[1].decode().split()), *sign.span()
+
+    def is_in_place(self, node: ast.expr) -> bool:
+        """Before Python 3.12, what is inside an f-string may claim to be somewhere else."""
+        try:
+            return ast.dump(ast.parse(f"({self.text(node)})", mode="eval").body) == ast.dump(node)
+        except SyntaxError:
+            return False
+
+
+def _in_code(module: _Module, node: ast.AST, place: str, *, runs: bool = False) -> Iterator[Mutant]:
+    """`runs` tells that these are steps of a function or a program, rather than declarations."""
+    if isinstance(node, Definition) and not runs:
+        place = node.name if isinstance(node, ast.ClassDef) else f"{place}.{node.name}"
+    runs = runs or isinstance(node, Function) or is_main_guard(node)
+    for kind, edit in (*_operators(module, node), *_conditions(module, node), *_literals(module, node)):
+        yield Mutant(kind, place, (edit,))
+    for field, value in ast.iter_fields(node):
+        for each in value if isinstance(value, list) else [value]:
+            if isinstance(node, ast.JoinedStr):
+                each = each.value if isinstance(each, ast.FormattedValue) and module.is_in_place(each.value) else None
+            if not isinstance(each, ast.AST) or field in ("annotation", "returns") or is_text(each):
+                continue
+            if isinstance(each, ast.stmt) and _is_step(each) and (runs or isinstance(each, ast.Expr)):
+                yield Mutant(Kind.STATEMENT, place, (module.without(each, value),))
+            yield from _in_code(module, each, place, runs=runs)
+
+
+def _is_step(node: ast.stmt) -> bool:
+    if isinstance(node, ast.AnnAssign | ast.Expr):
+        return node.value is not None and not (isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant))
+    return isinstance(node, _DROPPABLE)
+
+
+def _operators(module: _Module, node: ast.AST) -> Iterator[Change]:
+    operands: list[ast.expr] = []
+    match node:
+        case ast.BinOp(left, _, right) | ast.AugAssign(left, _, right):
+            operands = [left, right]
+        case ast.BoolOp(_, values):
+            operands = values
+        case ast.Compare(left, _, others):
+            operands = [left, *others]
+        case ast.UnaryOp(ast.Not() | ast.USub()):
+            yield Kind.OPERATOR, module.edit(node, re.sub(r"^(not|-)\s*", "", module.text(node)))
+        case ast.Attribute(ast.Call(ast.Name("super")) as target):
+            yield Kind.SUPER_CALL, module.edit(target, "self")
+        case ast.Call(ast.Name("range"), [stop] | [_, stop, *_]) if isinstance(
+            stop, ast.Name | ast.Attribute | ast.Call
+        ):
+            yield from ((Kind.BOUND, module.edit(stop, f"{module.text(stop)} {sign} 1")) for sign in "+-")
+    for sign, start, end in module.signs(operands):
+        for kind, table in (Kind.BOUND, BOUNDS), (Kind.OPERATOR, _OPERATORS):
+            if sign in table:
+                yield kind, Edit(module.file, start, end, table[sign])
+
+
+def _conditions(module: _Module, node: ast.AST) -> Iterator[Change]:
+    if isinstance(node, ast.BoolOp):
+        yield from ((Kind.CONDITION, module.edit(each, str(isinstance(node.op, ast.And)))) for each in node.values)
+    tests = node.ifs if isinstance(node, ast.comprehension) else [getattr(node, "test", None)]
+    for test in tests:
+        if isinstance(test, ast.Call | ast.Name | ast.Attribute):
+            yield Kind.OPERATOR, module.edit(test, f"not {module.text(test)}")
+
+
+def _literals(module: _Module, node: ast.AST) -> Iterator[Change]:
+    match node:
+        case ast.Constant(bool(truth)):
+            yield Kind.CONSTANT, module.edit(node, str(not truth))
+        case ast.Constant(int(number) | float(number)):
+            yield from ((Kind.CONSTANT, module.edit(node, each)) for each in planting.neighbours(number))
+        case ast.Constant(str()) | ast.JoinedStr():
+            text = module.text(node)
+            for start, end in _literal_parts(text):
+                yield Kind.STRING, module.edit(node, text[:start] + planting.misspelt(text[start:end]) + text[end:])
+
+
+def _literal_parts(text: str) -> Iterator[tuple[int, int]]:
+    """Where the characters of a string stand, between its quotes and outside an f-string's braces."""
+    for quoted in _QUOTED.finditer(text):
+        if "f" not in quoted[1].lower():
+            yield quoted.span(3)
+            continue
+        depth = 0
+        for piece in re.compile(r"[{}]|[^{}]+").finditer(text, *quoted.span(3)):
+            depth += {"{": 1, "}": -1}.get(piece[0], 0)
+            if not depth and piece[0] != "}":
+                yield piece.span()
+
+
+def _in_module(module: _Module) -> Iterator[Mutant]:
+    body, name = module.tree.body, module.stem
+    yield from _removed_members(module, name, body, [each for each in body if isinstance(each, Function)])
+    if not module.classes or any(map(is_main_guard, body)):  # its own name is what the rubric knows it by
+        yield Mutant(Kind.CLASS_NAME, name, moves=(planting.moving(module.file, name, NEW_NAME.lower()),))
+    if name == "__init__":
+        return
+    yield Mutant(Kind.NAMING, name, (module.appending(f"{BAD_NAME} = 0"),))
+    yield Mutant(Kind.IMPORTS, name, (module.appending("import colorsys"),))
+    functions = [
+        each for each in ast.walk(module.tree) if isinstance(each, Function) and each.body[0].lineno > each.lineno
+    ]
+    for function in functions[1:2]:  # the first sets the usual width
+        block = Edit(module.file, module.span(function.body[0])[0], module.span(function)[1], "")
+        yield Mutant(
+            Kind.INDENTATION, name, (Edit(module.file, block.start, block.end, textwrap.indent(block.old, " ")),)
+        )
+
+
+def _in_class(module: _Module, owner: ast.ClassDef, files: Sequence[File]) -> Iterator[Mutant]:
+    name = owner.name
+    yield Mutant(Kind.CLASS_NAME, name, planting.renaming(files, name, NEW_NAME))
+    yield Mutant(Kind.CLASS_ACCESS, name, planting.renaming(files, name, f"_{name}"))
+    if owner.bases:
+        bases = Edit(module.file, module.span(owner.bases[0])[0], module.span(owner.bases[-1])[1], "object")
+        yield Mutant(Kind.SUPERCLASS, name, (bases,))
+    if is_text(owner.body[0]):
+        yield Mutant(Kind.DOC_COMMENT, name, (module.without(owner.body[0], owner.body),))
+    yield from _removed_members(module, name, owner.body, owner.body)
+
+
+def _removed_members(
+    module: _Module, place: str, block: list[ast.stmt], members: Sequence[ast.stmt]
+) -> Iterator[Mutant]:
+    for member in members:
+        names = [member.name] if isinstance(member, Function) else [dotted(each) for each, _ in targets_of(member)]
+        if names and (is_dunder(names[0]) or not names[0].startswith("_")):
+            yield Mutant(Kind.MEMBER, f"{place}.{names[0]}", (module.without(member, block),))
+
+
+def _fields_of(owner: ast.ClassDef) -> list[str]:
+    stored = (each for each in ast.walk(owner) if isinstance(each, ast.Attribute) and isinstance(each.ctx, ast.Store))
+    own = [each.attr for each in stored if dotted(each.value) == "self"]
+    shared = [dotted(target) for each in owner.body for target, _ in targets_of(each)]
+    return [
+        name
+        for name in dict.fromkeys([*own, *shared])
+        if name.startswith("_") and not name.endswith("_") and not name.isupper()
+    ]
+
+
+def _opened_fields(owner: ast.ClassDef, modules: Sequence[_Module]) -> Iterator[Mutant]:
+    taken = {each.name for each in owner.body if isinstance(each, Function)}
+    for name in _fields_of(owner):
+        opened = name.lstrip("_")
+        opened = f"open_{opened}" if opened in taken or keyword.iskeyword(opened) else opened
+        # A field of the same name in an unrelated class is another field.
+        others = [
+            (module.file, range(*module.span(each)))
+            for module in modules
+            for each in module.classes
+            if each is not owner and name in _fields_of(each) and not _are_related(each, owner)
+        ]
+        edits = planting.renaming([module.file for module in modules], name, opened)
+        own = (edit for edit in edits if not any(edit.file == file and edit.start in span for file, span in others))
+        yield Mutant(Kind.FIELD, f"{owner.name}.{name}", tuple(own))
+
+
+def _are_related(one: ast.ClassDef, other: ast.ClassDef) -> bool:
+    return one.name in map(last_name, other.bases) or other.name in map(last_name, one.bases)
