@@ -37,6 +37,7 @@ def grade(
       evenhand grade my-work/ -a gofish --out graded --fail-under 60
       evenhand grade . --junit junit.xml --json
     """
+    from evenhand.grading import pipeline
     from evenhand.reports.files import REPORT, RESULT, write_result
     from evenhand.reports.terminal import print_summary
     from evenhand.storage import claim_output
@@ -46,7 +47,10 @@ def grade(
         _check_out(out, [RESULT, REPORT])
         if require_sandbox:
             options.require_sandbox()
-        result = _grade(path, assignment, language, course, as_packed=as_packed)
+        if as_packed:
+            result = _grade_as_packed(path, assignment, language, course)
+        else:
+            result = pipeline.grade(path, assignment, language=language, course=course)
         claim_output(out, [RESULT, REPORT])
         write_result(result, out)
         print_summary(result, open_console(), everything=everything)
@@ -67,17 +71,14 @@ def _check_out(out: Path, names: list[str]) -> None:
         claim_output(out, names)
 
 
-def _grade(path: Path, name: str | None, language: str | None, folder: Path | None, *, as_packed: bool) -> "Result":
-    from evenhand.grading import pipeline
+def _grade_as_packed(path: Path, name: str | None, language: str | None, folder: Path | None) -> "Result":
     from evenhand.grading.identify import identify
-    from evenhand.grading.packing import as_handed_in
     from evenhand.intake import read_upload
     from evenhand.languages import SUFFIXES
     from evenhand.rubric.course import find_course
+    from evenhand.studying.checking import check_work
+    from evenhand.studying.workspace import loose_sources
 
-    if not as_packed:
-        return pipeline.grade(path, name, language=language, course=folder)
     course = find_course(folder)
-    loose = identify(read_upload(path, SUFFIXES.values()), course, course.assignment(name) if name else None, language)
-    packed = as_handed_in(loose.upload, loose.assignment, loose.language.name)
-    return pipeline.grade_submission(identify(packed, course, loose.assignment, loose.language.name))
+    upload = loose_sources(path) if path.is_dir() else read_upload(path, SUFFIXES.values())
+    return check_work(identify(upload, course, course.assignment(name) if name else None, language))

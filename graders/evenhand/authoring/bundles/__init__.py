@@ -1,0 +1,1 @@
+"""An assignment packed for GitHub or Gradescope, together with Evenhand itself."""

@@ -1,0 +1,80 @@
+"""What runs on Gradescope: `python -m evenhand.authoring.bundles.autograder (try | grade) ROOT LANGUAGE...`."""
+
+import json
+import sys
+import time
+import traceback
+from pathlib import Path
+from typing import Any
+
+from evenhand.errors import EvenhandError, GraderError, InputError
+from evenhand.grading.identify import identify
+from evenhand.grading.packing import archive_name, as_handed_in
+from evenhand.grading.pipeline import grade_submission
+from evenhand.grading.suite.running import validate_suite
+from evenhand.grading.trials import try_languages
+from evenhand.intake import read_upload
+from evenhand.languages import SUFFIXES
+from evenhand.reports import gradescope, wording
+from evenhand.rubric.course import Assignment, Course
+from evenhand.storage import write_atomically
+
+
+def _assignment(root: Path) -> Assignment:
+    course = Course(root / "source" / "course")
+    if not course.assignments:
+        raise GraderError(f"{course.folder} holds no rubric. Upload the autograder again.")
+    return course.assignments[0]
+
+
+def _try_image(root: Path, languages: list[str]) -> None:
+    """Fail while the image is built, rather than on a student's work. This also compiles our Java once."""
+    validate_suite(_assignment(root))
+    for language, trial in zip(SUFFIXES, try_languages(), strict=True):
+        if language in languages and not trial.works:
+            raise GraderError(trial.advice)
+    print("The autograder is ready.")
+
+
+def _grade(root: Path, languages: list[str]) -> dict[str, Any]:
+    assignment, folder = _assignment(root), root / "submission"
+    course = Course(assignment.folder.parents[1])
+    if not folder.is_dir():
+        raise GraderError(f"There is no folder {folder}.")
+    try:
+        upload = read_upload(folder, SUFFIXES.values())
+        submission = identify(upload, course, assignment, languages[0] if len(languages) == 1 else None)
+    except InputError as error:
+        return gradescope.refusal(str(error), float(assignment.rubric.points))
+    language = submission.language.name
+    if archive_name(assignment, language).endswith(".zip"):  # Gradescope has unpacked it
+        submission = identify(as_handed_in(upload, assignment, language), course, assignment, language)
+    result = grade_submission(submission)
+    print(wording.protections_off(result) or "Every protection of the sandbox was in force.")
+    hidden = {
+        check.id
+        for criterion in result.criteria
+        for declared in [assignment.rubric.criteria[criterion.id]]
+        for check in criterion.checks
+        if declared.hidden or check.id.removeprefix(f"{criterion.id}.") in declared.hidden_checks
+    }
+    return gradescope.results(result, hidden)
+
+
+def _write_results(root: Path, languages: list[str]) -> None:
+    started = time.monotonic()
+    try:
+        results = _grade(root, languages)
+    except Exception:
+        # The cause may quote a hidden check, so it goes to the log, which only the instructor sees.
+        traceback.print_exc()
+        results = gradescope.our_fault("The autograder's log has the cause.")
+    results["execution_time"] = round(time.monotonic() - started)
+    write_atomically(root / "results" / "results.json", json.dumps(results, indent=1))
+
+
+if __name__ == "__main__":
+    try:
+        {"try": _try_image, "grade": _write_results}[sys.argv[1]](Path(sys.argv[2]).resolve(), sys.argv[3:])
+    except EvenhandError as error:
+        sys.exit(f"Error: {error}")

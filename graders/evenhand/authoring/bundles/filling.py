@@ -1,0 +1,18 @@
+"""The scripts and pages that a bundle holds, from their templates."""
+
+from pathlib import Path
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+
+def fill(template: str, /, **values: object) -> bytes:
+    # A workflow has its own use for double braces.
+    environment = Environment(
+        loader=FileSystemLoader(Path(__file__).with_name("files")),
+        variable_start_string="<<<",
+        variable_end_string=">>>",
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        keep_trailing_newline=True,
+    )
+    return environment.get_template(f"{template}.jinja").render(values).encode()

@@ -1,0 +1,187 @@
+"""`evenhand bundle`"""
+
+from collections.abc import Callable
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from evenhand.cli import options
+from evenhand.cli.terminal import say
+from evenhand.errors import InputError
+
+if TYPE_CHECKING:
+    from evenhand.rubric.course import Assignment
+
+_GRADESCOPE_MB, _GRADER_MB = 768, 300
+
+
+class Audience(StrEnum):
+    STUDENTS = "students"
+    GRADESCOPE = "gradescope"
+    GITHUB = "github"
+
+
+def bundle(
+    assignment: Annotated[
+        str, typer.Argument(metavar="ASSIGNMENT", autocompletion=options.assignment_names, help="The assignment.")
+    ],
+    audience: Annotated[Audience, typer.Option("--for", case_sensitive=False, help="Who or what it is for.")],
+    out: Annotated[
+        Path | None,
+        typer.Option(
+            "--out",
+            "-o",
+            metavar="PATH",
+            help=f"The zip to write or, for github, the folder. By default it goes in {options.DEFAULT_OUT}.",
+        ),
+    ] = None,
+    language: Annotated[
+        str | None,
+        typer.Option(
+            "--language",
+            "-l",
+            metavar="LANGUAGE",
+            autocompletion=options.language_names,
+            help="For github, the starter's language: by default the rubric's first. For gradescope, the only one.",
+        ),
+    ] = None,
+    fail_under: Annotated[
+        float | None,
+        typer.Option("--fail-under", metavar="POINTS", min=0, help="For github: fail a push that scores below this."),
+    ] = None,
+    course: options.CourseOption = None,
+) -> None:
+    """Pack an assignment for students, Gradescope or GitHub. No bundle holds a reference solution.
+
+    \b
+      students    one file for `evenhand start`, without the hidden checks
+      gradescope  the autograder zip, with the hidden checks
+      github      a starter repository that grades each push, without the hidden checks
+
+    \b
+    Examples:
+      evenhand bundle gofish --for gradescope
+      evenhand bundle gofish --for github --language python --out gofish-starter
+    """
+    from evenhand.grading.suite.running import validate_suite
+    from evenhand.rubric.course import find_course
+    from evenhand.studying.workspace import choose_language
+
+    options.require_number(fail_under)
+    if fail_under is not None and audience is not Audience.GITHUB:
+        raise InputError("--fail-under applies only to --for github. Leave it out.")
+    if language and audience is Audience.STUDENTS:
+        raise InputError("A bundle for students holds every language of its rubric. Leave --language out.")
+    chosen = find_course(course).assignment(assignment)
+    language = language and choose_language(chosen, language.lower())
+    validate_suite(chosen)
+    if audience is Audience.STUDENTS:
+        _for_students(chosen, out)
+    elif audience is Audience.GRADESCOPE:
+        _for_gradescope(chosen, out, language)
+    else:
+        _for_github(chosen, out, language, fail_under)
+
+
+def _for_students(assignment: "Assignment", out: Path | None) -> None:
+    from evenhand.authoring.student_bundle import student_bundle
+    from evenhand.rubric.course import is_bundle
+
+    path = _write_zip(student_bundle(assignment), out, f"{assignment.name}-students.zip", is_bundle)
+    say(f"Wrote {path}")
+    _say_withheld(assignment)
+    say(f"Students begin with:\n  evenhand start {path.name} --language {assignment.rubric.languages[0]}")
+
+
+def _for_gradescope(assignment: "Assignment", out: Path | None, language: str | None) -> None:
+    from evenhand.authoring.bundles.gradescope import COMMENT, gradescope_bundle
+    from evenhand.reports.wording import count
+
+    content = gradescope_bundle(assignment, language)
+    path = _write_zip(content, out, f"{assignment.name}-gradescope.zip", _commented(COMMENT))
+    rubric = assignment.rubric
+    points = float(sum(each.points for each in rubric.criteria.values() if not each.manual))
+    say(f"Wrote {path}\nUpload it as the autograder of a programming assignment, worth {count(points, 'point')}.")
+    if manual := float(rubric.points) - points:
+        say(f"Enable manual grading there for the other {count(manual, 'point')}.")
+    if any(each.hidden or each.hidden_checks for each in rubric.criteria.values()):
+        say("It holds the hidden checks: keep it from students.")
+    if (needed := rubric.limits.memory_mb + _GRADER_MB) > _GRADESCOPE_MB:
+        say(f"The rubric allows {rubric.limits.memory_mb} MB, so give the container at least {needed} MB.")
+
+
+def _for_github(assignment: "Assignment", out: Path | None, wanted: str | None, fail_under: float | None) -> None:
+    from evenhand.authoring.bundles.github import starter_files, write_starter
+    from evenhand.grading.packing import zipped
+    from evenhand.storage import claim_output
+    from evenhand.studying.record import RECORD_FILE, read_record
+
+    is_zip = out is not None and out.suffix.lower() == ".zip"
+    folder = out or options.DEFAULT_OUT / f"{assignment.name}-{f'{wanted}-' if wanted else ''}github"
+    earlier = read_record(folder)
+    language = wanted or (earlier.language if earlier else assignment.rubric.languages[0])
+    if earlier and (earlier.assignment, earlier.language) != (assignment.name, language):
+        raise InputError(f"{folder} holds {earlier.assignment} in {earlier.language}. Choose another --out.")
+    files = starter_files(assignment, language, fail_under) | {RECORD_FILE: _record(assignment, language)}
+    kept = []
+    if is_zip:
+        comment = b"A starter repository, written by Evenhand"
+        _write_zip(zipped(files, comment), folder, folder.name, _commented(comment))
+    else:
+        if out is None:
+            claim_output(folder.parent, [folder.name])
+        kept = write_starter(files, folder, RECORD_FILE)
+    say(f"Wrote a starter repository in {language.capitalize()} to {folder}")
+    for name in kept:
+        say(f"  kept your {name}")
+    _say_withheld(assignment)
+    say("Commit all of it, and push it to GitHub.")
+    if not wanted and not earlier and len(assignment.rubric.languages) > 1:
+        say(f"For the other language, add --language {assignment.rubric.languages[1]}.")
+
+
+def _record(assignment: "Assignment", language: str) -> bytes:
+    """What lets `evenhand check` run in a clone with no arguments."""
+    import tempfile
+
+    from evenhand.authoring.student_bundle import student_bundle
+    from evenhand.studying.record import RECORD_FILE, Record, write_record
+
+    with tempfile.TemporaryDirectory() as scratch:
+        write_record(Path(scratch), Record(assignment.name, language, student_bundle(assignment)))
+        return Path(scratch, RECORD_FILE).read_bytes()
+
+
+def _say_withheld(assignment: "Assignment") -> None:
+    from evenhand.authoring.student_bundle import withheld_files
+
+    for name in withheld_files(assignment):
+        say(f"  left out {name}")
+
+
+def _write_zip(content: bytes, out: Path | None, name: str, is_ours: Callable[[Path], bool]) -> Path:
+    from evenhand.storage import claim_output, write_atomically
+
+    if out is None or out.is_dir():
+        folder = out or options.DEFAULT_OUT
+        claim_output(folder, [name])
+        out = folder / name
+    elif out.exists() and not (out.is_file() and (is_ours(out) or not out.stat().st_size)):
+        raise InputError(f"{out} is not a bundle of this kind that Evenhand wrote. Move it, or choose another --out.")
+    write_atomically(out, content)
+    return out
+
+
+def _commented(comment: bytes) -> Callable[[Path], bool]:
+    import zipfile
+
+    def is_ours(path: Path) -> bool:
+        try:
+            with zipfile.ZipFile(path) as archive:
+                return archive.comment == comment
+        except (OSError, ValueError, NotImplementedError, zipfile.BadZipFile):
+            return False
+
+    return is_ours

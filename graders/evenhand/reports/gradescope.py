@@ -1,0 +1,85 @@
+"""Gradescope's `results.json`. All of it is plain text, so none of a student's can be markup."""
+
+from collections.abc import Collection, Iterator
+from typing import Any
+
+from evenhand.reports import wording
+from evenhand.reports.plain import one_line, tell_check, tell_findings, tell_fix
+from evenhand.reports.text import clip, printable
+from evenhand.result import Result, Status, add_up
+
+_OUR_FAULT = (
+    "GRADER FAULT. The autograder had a fault of its own. It is not your mistake, and the score shown here is not "
+    "your grade. Please tell your instructor."
+)
+
+
+def results(result: Result, hidden: Collection[str]) -> dict[str, Any]:
+    """The checks whose ids are in `hidden` are shown, and count in the overview, only once grades are published."""
+    tests = [
+        {
+            "name": one_line(f"{criterion.title}: {check.title}"),
+            "number": f"{first}.{second}.{third}",
+            "score": check.score or 0,
+            "max_score": check.max_score,
+            "status": "passed" if check.passed else "failed",
+            "output": "" if check.passed else f"{wording.label(check)}\n{tell_check(check, result.problems)}".strip(),
+            "tags": [criterion.id, *["grader_fault"] * (check.status is Status.GRADER_FAULT)],
+            "visibility": "after_published" if check.id in hidden else "visible",
+        }
+        for first, section in enumerate(result.sections, 1)
+        for second, criterion in enumerate(section.criteria, 1)
+        for third, check in enumerate(criterion.checks, 1)
+    ]
+    score = add_up(check.score for criterion in result.criteria for check in criterion.checks)
+    return _page(score, "\n\n".join(_overview(result, hidden)), tests, is_our_fault=result.score is None)
+
+
+def refusal(reason: str, points: float) -> dict[str, Any]:
+    """For an upload with nothing to grade."""
+    reason = printable(clip(reason, 2_000))
+    test = _failed("The submission can be graded", reason) | {"score": 0, "max_score": points}
+    return _page(0, f"{reason}\n\nHand in the source files of this assignment, in one language, and try again.", [test])
+
+
+def our_fault(cause: str) -> dict[str, Any]:
+    """Gradescope accepts no result without a score, so this one says that its score means nothing."""
+    test = _failed("Grader fault", cause) | {"tags": ["grader_fault"]}
+    return _page(0, f"{_OUR_FAULT}\n\n{cause}", [test], is_our_fault=True)
+
+
+def _overview(result: Result, hidden: Collection[str]) -> Iterator[str]:
+    visible = result.model_copy(deep=True)
+    for criterion in visible.criteria:
+        criterion.checks = [check for check in criterion.checks if check.id not in hidden]
+    checks = [check for criterion in visible.criteria for check in criterion.checks]
+    score, most = add_up(each.score for each in checks), add_up(each.max_score for each in checks)
+    if result.score is None:
+        yield _OUR_FAULT
+    else:
+        yield f"{'Visible checks' if hidden else 'Score'}: {wording.number(score)} / {wording.number(most)}"
+    if hidden:
+        yield "Hidden checks also count. You will see them when the grades are published."
+    if result.pending:
+        yield f"A person has yet to score another {wording.count(result.pending, 'point')}."
+    for fix in visible.fixes()[:1]:
+        yield f"Fix this first ({wording.stake(fix).lower()})\n{one_line(wording.fix_title(fix))}\n{tell_fix(fix)}"
+    if result.notes:
+        yield f"Notes\n{printable(clip(tell_findings(result.notes), 4_000))}"
+
+
+def _failed(name: str, output: str) -> dict[str, Any]:
+    return {"name": name, "status": "failed", "output": output, "visibility": "visible"}
+
+
+def _page(score: float, output: str, tests: list[dict[str, Any]], *, is_our_fault: bool = False) -> dict[str, Any]:
+    return {
+        "score": score,
+        "output": output,
+        "output_format": "text",
+        "test_output_format": "text",
+        "visibility": "visible",
+        "stdout_visibility": "hidden",
+        "extra_data": {"grader_fault": is_our_fault},
+        "tests": tests,
+    }
