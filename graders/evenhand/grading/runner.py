@@ -1,19 +1,19 @@
 """Grading many submissions side by side, on this machine or on any `concurrent.futures` executor."""
 
+import faulthandler
 import multiprocessing
 import os
 import signal
 import sys
 import tempfile
 import threading
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import FIRST_COMPLETED, Executor, Future, ProcessPoolExecutor, wait
-from concurrent.futures.process import BrokenProcessPool
+from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
 from contextlib import suppress
 from dataclasses import dataclass
+from multiprocessing import connection
 from pathlib import Path
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from evenhand.errors import EvenhandError, GraderError, InputError
 from evenhand.grading.identify import identify
@@ -24,6 +24,9 @@ from evenhand.rubric.course import Assignment, Course, files_under
 from evenhand.storage import write_atomically
 
 Product = TypeVar("Product")
+
+_TRIES = 2  # a worker's death may be the machine's doing
+_LONGEST_SECONDS = 1800  # students' code has limits of its own, so this is for a suite that never ends
 
 
 @dataclass(frozen=True)
@@ -53,67 +56,113 @@ def grade_all(
 
     `tasks` is read only a little ahead of the work. A worker that dies harms no other task.
     """
-    files = files_under(assignment.folder) if executor else {}
-    rubric = _Rubric(assignment.folder, tuple((name, path.read_bytes()) for name, path in files.items()))
-    pool = executor or _local_pool(jobs)
-    waiting = iter(tasks)
-    suspects: deque[Task[Product]] = deque()  # in flight when a worker died: each gets another try, alone
-    running: dict[Future[Product | EvenhandError], Task[Product]] = {}
+    if executor is None:
+        return _on_this_machine(iter(tasks), _Rubric(assignment.folder), jobs)
+    files = tuple((name, path.read_bytes()) for name, path in files_under(assignment.folder).items())
+    return _on_executor(iter(tasks), _Rubric(assignment.folder, files), jobs, executor)
+
+
+def _on_executor(
+    tasks: Iterator[Task[Product]], rubric: _Rubric, jobs: int, executor: Executor
+) -> Iterator[tuple[str, Product | EvenhandError]]:
+    running: dict[Future[Product | EvenhandError], tuple[Task[Product], int]] = {}
+
+    def submit(task: Task[Product], attempt: int) -> None:
+        try:
+            future = executor.submit(_grade, rubric, task)
+        except Exception as error:
+            future = Future()
+            future.set_exception(error)
+        running[future] = task, attempt
+
     try:
         while True:
-            if is_second_try := bool(suspects):
-                running[_submit(pool, rubric, suspects[0])] = suspects[0]
-                suspects.popleft()
-            while not is_second_try and len(running) < 2 * jobs and (task := next(waiting, None)):
-                running[_submit(pool, rubric, task)] = task
+            while len(running) < 2 * jobs and (task := next(tasks, None)):
+                submit(task, 1)
             if not running:
                 return
-            done = wait(running, return_when=FIRST_COMPLETED).done
-            if is_broken := not executor and any(isinstance(each.exception(), BrokenProcessPool) for each in done):
-                done = wait(running).done
-            for future in done:
-                task, error = running.pop(future), future.exception()
-                if error is None:
+            for future in wait(running, return_when=FIRST_COMPLETED).done:
+                task, attempt = running.pop(future)
+                if not future.cancelled() and future.exception() is None:
                     yield task.key, future.result()
-                elif is_broken and not is_second_try:
-                    suspects.append(task)
+                elif attempt < _TRIES:
+                    submit(task, attempt + 1)
                 else:
-                    yield task.key, GraderError(f"The worker that was grading this died ({type(error).__name__}).")
-            if is_broken:
-                pool.shutdown()
-                pool = _local_pool(jobs)
+                    yield task.key, _died("cancelled" if future.cancelled() else type(future.exception()).__name__)
     finally:
         for future in running:
             future.cancel()
-        if not executor:
-            _stop(pool, at_once=bool(running))
 
 
-def _submit(pool: Executor, rubric: _Rubric, task: Task[Product]) -> Future[Product | EvenhandError]:
+def _on_this_machine(
+    tasks: Iterator[Task[Product]], rubric: _Rubric, jobs: int
+) -> Iterator[tuple[str, Product | EvenhandError]]:
+    # Not a ProcessPoolExecutor: its workers share their pipes, so one death fails every task, and may hang the pool.
+    busy: dict[Any, _Worker] = {}
+    idle: list[_Worker] = []
+
+    def give(task: Task[Product], attempt: int) -> None:
+        worker = idle.pop() if idle and attempt == 1 else _Worker(rubric)
+        busy[worker.pipe] = worker
+        worker.give(task, attempt)
+
+    finished: list[tuple[str, Product | EvenhandError]] = []
     try:
-        return pool.submit(_grade, rubric, task)
-    except BrokenProcessPool as error:
-        failed: Future[Product | EvenhandError] = Future()
-        failed.set_exception(error)
-        return failed
+        while True:
+            while len(busy) < jobs and (task := next(tasks, None)):
+                give(task, 1)
+            yield from finished  # only now, so that no worker waits for the caller
+            finished.clear()
+            if not busy:
+                return
+            for pipe in connection.wait(list(busy)):
+                worker = busy[pipe]
+                try:
+                    finished.append((worker.task.key, worker.pipe.recv()))
+                    idle.append(busy.pop(pipe))
+                except (EOFError, OSError):
+                    ending = busy.pop(pipe).stop()
+                    if worker.attempt < _TRIES:
+                        give(worker.task, worker.attempt + 1)
+                    else:
+                        finished.append((worker.task.key, _died(ending)))
+    finally:
+        for worker in (*busy.values(), *idle):
+            worker.stop()
 
 
-def _local_pool(jobs: int) -> Executor:
-    # A forked worker has pytest and the engine imported already. That is safe only while we have no other thread.
-    can_fork = sys.platform == "linux" and threading.active_count() == 1
-    context = multiprocessing.get_context("fork" if can_fork else "spawn")
-    return ProcessPoolExecutor(jobs, context, initializer=_follow_parent)
+def _died(how: str) -> GraderError:
+    return GraderError(f"The worker that was grading this died ({how}).")
 
 
-def _stop(pool: Executor, *, at_once: bool) -> None:
-    for worker in list(getattr(pool, "_processes", None) or {}) if at_once else ():
-        with suppress(OSError):
-            os.kill(worker, signal.SIGTERM)
-    pool.shutdown(cancel_futures=True)
+class _Worker:
+    """A process with a pipe of its own, which grades one task at a time."""
+
+    def __init__(self, rubric: _Rubric) -> None:
+        # A forked worker has pytest and the engine imported already. That is safe only while we have no other thread.
+        can_fork = sys.platform == "linux" and threading.active_count() == 1
+        context: Any = multiprocessing.get_context("fork" if can_fork else "spawn")
+        self.pipe, theirs = context.Pipe()
+        self._process = context.Process(target=_serve, args=(theirs, rubric), daemon=True)
+        self._process.start()
+        theirs.close()
+
+    def give(self, task: Task[Any], attempt: int) -> None:
+        self.task, self.attempt = task, attempt
+        with suppress(OSError):  # its death shows when the answer is read
+            self.pipe.send(task)
+
+    def stop(self) -> str:
+        """End it, and say how it ended. What it started ends with it."""
+        self._process.kill()
+        self._process.join()
+        self.pipe.close()
+        code = self._process.exitcode
+        return f"signal {-code}" if code < 0 else f"exit status {code}"
 
 
-def _follow_parent() -> None:
-    """Leave Ctrl-C to the parent, and never outlive it."""
+def _serve(pipe: Any, rubric: _Rubric) -> None:
+    """A worker's life. It leaves Ctrl-C to the parent, and never outlives it."""
 
     def exit_with_parent() -> None:
         if parent := multiprocessing.parent_process():
@@ -123,6 +172,13 @@ def _follow_parent() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     threading.Thread(target=exit_with_parent, daemon=True).start()
+    with suppress(EOFError, OSError):
+        while True:
+            task = pipe.recv()
+            faulthandler.dump_traceback_later(_LONGEST_SECONDS, exit=True, file=2)
+            outcome = _grade(rubric, task)
+            faulthandler.cancel_dump_traceback_later()
+            pipe.send(outcome)
 
 
 _OPENED: dict[_Rubric, tuple[Assignment, object]] = {}
