@@ -106,6 +106,8 @@ class Criterion(_Model):
     checks: list[Check] = []
     manual: bool = Field(default=False, description="Only a person scores it.")
     unchecked: Points = Field(default=0, description="Points of checks that were not run, such as absent hidden ones.")
+    adjusted: bool = Field(default=False, description="A person set or changed `score`.")
+    automatic_score: Points | None = Field(default=None, description="Where it is adjusted, the score before that.")
 
 
 class Section(_Model):
@@ -159,6 +161,16 @@ class Output(_Model):
     ending: str | None = Field(default=None, description="Why it stopped early, if it did.")
 
 
+class Adjustment(_Model):
+    """A person's decision, or remark, on a criterion or on the whole."""
+
+    criterion: str | None = Field(default=None, description="Its id. Null for the total.")
+    score: Points | None = Field(default=None, description="The score that it sets, if it does.")
+    change: Points | None = Field(default=None, description="The points that it adds, if it does; negative to deduct.")
+    comment: str = ""
+    outdated: bool = Field(default=False, description="The submission has changed since it was made.")
+
+
 @dataclass(frozen=True)
 class Fix:
     """One thing to mend, and the checks that wait on it."""
@@ -179,6 +191,9 @@ class Result(_Model):
     digest: str = Field(default="", description="Changes whenever the submission does.")
     score: Points | None = Field(description="The sum of what is scored. Null after a fault of the grader.")
     max_score: Points
+    adjustments: list[Adjustment] = Field(default=[], description="Every score here includes them already.")
+    automatic_score: Points | None = Field(default=None, description="Where there are adjustments, the score without.")
+    ungradable: str | None = Field(default=None, description="In a class, why this work could not be graded.")
     problems: list[Problem] = []
     notes: list[Finding] = Field(default=[], description="Remarks that cost nothing.")
     sections: list[Section]
@@ -194,6 +209,8 @@ class Result(_Model):
     @property
     def pending(self) -> float:
         """The points that a person has yet to score."""
+        if any(each.criterion is None and each.score is not None for each in self.adjustments):
+            return 0
         return add_up(each.max_score for each in self.criteria if each.manual and each.score is None)
 
     @property
@@ -215,7 +232,7 @@ class Result(_Model):
         waiting = {cause: waiting[cause] for cause in (*problems, *waiting)}
         fixes = [
             Fix(
-                add_up(points for _, check in checks for points in (check.max_score, -(check.score or 0))),
+                add_up(_shortfall(check) for criterion, check in checks if not criterion.adjusted),
                 sorted(checks, key=lambda pair: pair[1].status is Status.BLOCKED),
                 problems.get(cause),
             )
@@ -226,6 +243,10 @@ class Result(_Model):
     def to_json(self) -> str:
         text = json.dumps(self.model_dump(), indent=1, ensure_ascii=False)
         return text.encode("utf-8", "replace").decode() + "\n"  # students' text may hold half a surrogate pair
+
+
+def _shortfall(check: Check) -> float:
+    return add_up([check.max_score, -(check.score or 0)])
 
 
 def _urgency(fix: Fix) -> tuple[bool, bool, float]:

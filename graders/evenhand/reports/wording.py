@@ -3,7 +3,7 @@
 from decimal import ROUND_DOWN, Decimal
 from typing import Literal
 
-from evenhand.result import Check, Criterion, Finding, Fix, Problem, Result, Section, Status, add_up
+from evenhand.result import Adjustment, Check, Criterion, Finding, Fix, Problem, Result, Section, Status, add_up
 
 Standing = Literal["full", "partial", "none", "waiting", "fault"]
 
@@ -50,7 +50,7 @@ def share(part: Result | Section | Criterion) -> float:
 
 def standing(part: Result | Section | Criterion) -> Standing:
     criteria = [part] if isinstance(part, Criterion) else part.criteria
-    statuses = {check.status for criterion in criteria for check in criterion.checks}
+    statuses = {check.status for criterion in criteria if not criterion.adjusted for check in criterion.checks}
     if Status.GRADER_FAULT in statuses:
         return "fault"
     if part.score is None:
@@ -72,6 +72,8 @@ def label(check: Check) -> str:
 def headline(result: Result) -> str:
     if result.score is None:
         return "This could not be scored"
+    if not any(criterion.checks for criterion in result.criteria) and result.adjustments:
+        return "Scored by your instructor"
     if fixes := len(result.fixes()):
         things = f"{count(fixes, 'thing')} to fix"
         if result.score >= result.max_score:
@@ -83,16 +85,32 @@ def headline(result: Result) -> str:
 def caveats(result: Result) -> list[str]:
     """What the score does not say."""
     said = []
-    if result.score is None:
+    if result.ungradable:
+        said.append(result.ungradable)
+    elif result.score is None:
         said.append(
             "The grader had a fault of its own. It is not your mistake, and it is not a zero. "
             "Please tell your instructor."
         )
-    if result.pending:
+    if result.pending and result.score is not None:
         said.append(f"Pending: {count(result.pending, 'point')} that a person has yet to score.")
     if result.unchecked:
         said.append(f"This score covers the visible checks only: {count(result.unchecked, 'point')} not checked here.")
     return said
+
+
+def adjusted(result: Result, adjustment: Adjustment) -> Criterion | None:
+    """The criterion that an adjustment is about, unless it is about the total."""
+    return next((each for each in result.criteria if each.id == adjustment.criterion), None)
+
+
+def effect(adjustment: Adjustment) -> str:
+    """What an adjustment does to the points."""
+    if adjustment.score is not None:
+        return f"set to {number(adjustment.score)}"
+    if adjustment.change is not None:
+        return f"{'−' if adjustment.change < 0 else '+'}{count(abs(adjustment.change), 'point')}"
+    return ""
 
 
 def protections_off(result: Result) -> str:
