@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from fractions import Fraction
 from typing import Any, NoReturn, TypeVar
 
@@ -12,6 +12,7 @@ from evenhand.grading.driving.encoding import encode
 from evenhand.grading.driving.programs import Run
 from evenhand.grading.driving.proxies import ClassProxy, Instance, Method
 from evenhand.grading.driving.record import Call
+from evenhand.grading.driving.throwing import expecting
 from evenhand.grading.driving.values import Described, Option, Snapshot
 from evenhand.grading.fault import UNSAID, Fault
 from evenhand.grading.work import Work
@@ -26,6 +27,7 @@ __all__ = [
     "Snapshot",
     "Status",
     "Work",
+    "after",
     "constants",
     "criterion",
     "either",
@@ -38,6 +40,7 @@ __all__ = [
     "note",
     "outline",
     "printed",
+    "raises",
     "reaches",
     "run",
     "runs",
@@ -116,6 +119,24 @@ def printed(method: Method, *arguments: Any) -> str:
     return method._driver.calls[-1].printed.strip()
 
 
+def after(method: Method, *arguments: Any, which: int = 0) -> Any:
+    """Call a method and give what its list, set or map holds afterwards. Of several, `which` picks one, from 0."""
+    places = [index for index, each in enumerate(arguments) if isinstance(each, list | set | dict)]
+    if not 0 <= which < len(places):
+        raise TypeError(f"`after` needs at least {which + 1} list, set or dict among the arguments.")
+    return method._call(arguments, places[which] - len(arguments))
+
+
+def raises(work: Work, *kinds: str | ClassProxy, saying: str = "") -> AbstractContextManager[None]:
+    """The student's code has to throw in the block: one of these kinds if any is given, with `saying` in its message.
+
+    A kind is a declared class, or "argument", "state", "index", "missing", "arithmetic" or "file".
+    """
+    if not isinstance(work, Work):
+        raise TypeError('`raises` takes `work` first, as in raises(work, "argument").')
+    return expecting(work._driver, kinds, saying)
+
+
 def run(program: ClassProxy, *arguments: str, typed: str = "") -> Run:
     """Run a program with these arguments and this input. Objects that were made before are gone afterwards."""
     return next(runs(program, *arguments, typed=typed, most=1))
@@ -123,7 +144,7 @@ def run(program: ClassProxy, *arguments: str, typed: str = "") -> Run:
 
 def runs(program: ClassProxy, *arguments: str, typed: str = "", most: int = REPEATS, least: int = 1) -> Iterator[Run]:
     """Many runs of a program that uses chance. They stop after `least` if it hangs, or is very slow."""
-    return program._programs.runs(program._bound, arguments, typed, most, least)
+    return program._programs.runs(program._bound, list(map(str, arguments)), typed, most, least)
 
 
 def fields(target: Instance | ClassProxy) -> Snapshot:

@@ -26,6 +26,7 @@ class Step:
     times: int = 1  # more than once makes a loop
     shown: bool = False  # print the value
     remark: str | None = None  # a comment at the end of the line
+    caught: bool = False  # it throws, as it should, and the program goes on
 
 
 @dataclass(frozen=True)
@@ -45,6 +46,8 @@ class Language(Protocol):
     packages_are_folders: bool
     typed: bool  # declared types are binding, and a field cannot become a property later
     keywords: Mapping[bool | None, str]  # how it writes true, false and null
+    exceptions: Mapping[str, tuple[str, ...]]  # the classes of each kind that `raises` knows, the usual one first
+    accidents: frozenset[str]  # what a slip or an unwritten method throws, which `raises` never accepts
     sample: str  # the source of an empty class named Sample
 
     def warm_up(self) -> None:

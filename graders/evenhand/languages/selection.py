@@ -55,11 +55,11 @@ class Candidates:
             is_program = declared.kind == "program"
             if is_program and survey.is_test and not survey.runnable:
                 continue
-            for found in (*survey.declares, *survey.provides) if is_program else survey.declares:
+            for found in (*survey.declares, *survey.provides) if declared.may_be_module else survey.declares:
                 distances = [d for each in wanted if (d := slips(each, found)) is not None]
                 if distances and found not in taken:
                     # A program's name is its file's in some languages, so its letter case is free.
-                    distance = min(distances) + (not is_program and found not in wanted)
+                    distance = min(distances) + (not declared.may_be_module and found not in wanted)
                     ranked.setdefault(distance, {}).setdefault(file, found)
         return ranked[min(ranked)] if ranked else {}
 

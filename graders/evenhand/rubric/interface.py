@@ -71,6 +71,12 @@ class DeclaredClass(Table):
     values: tuple[str, ...] = ()
     members: tuple[DeclaredMember, ...] = ()
 
+    @property
+    def may_be_module(self) -> bool:
+        """A program, or a class of static members alone, needs no class where a language has modules."""
+        statics = ["static" in each.signature.modifiers for each in self.members]
+        return self.kind == "program" or (self.kind == "class" and bool(statics) and all(statics))
+
     @model_validator(mode="after")
     def _values_need_an_enum(self) -> "DeclaredClass":
         if bool(self.values) != (self.kind == "enum"):

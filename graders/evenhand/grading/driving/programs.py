@@ -25,10 +25,15 @@ class Run:
     fault: Fault | None  # why it stopped early
     call: Call = field(repr=False)
 
+    @property
+    def lines(self) -> list[str]:
+        """The lines that are not blank, without the white space around them."""
+        return [line.strip() for line in self.text.splitlines() if line.strip()]
+
     def fail(self, message: str, *, expected: Any, actual: Any) -> NoReturn:
         """Fail the check over this run's output. If the program stopped early, that is the reason given."""
-        if self.fault and not self.ended_by_choice:
-            raise replace(self.fault, message=f"{self.fault.message} So the output is not complete.")
+        if self.call.cut_short:
+            raise replace(self.call.cut_short)
         raise Fault(message, expected=expected, actual=actual, calls=[self.call])
 
     def lacks(self, what: str) -> NoReturn:
@@ -46,10 +51,8 @@ class Programs:
         self._driver = driver
         self._runs: dict[tuple[str, tuple[str, ...], str], list[Run]] = {}
         self._seconds = 0.0
-
-    @property
-    def first(self) -> Run | None:
-        return next((runs[0] for runs in self._runs.values() if runs), None)
+        self.may_be_shown = False  # true while a check runs that is not hidden
+        self.first: Run | None = None  # of the runs that such checks read: the report shows it
 
     def runs(self, bound: BoundClass, arguments: Sequence[str], typed: str, most: int, least: int) -> Iterator[Run]:
         runs = self._runs.setdefault((bound.name, tuple(arguments), typed), [])
@@ -59,6 +62,8 @@ class Programs:
                 if index >= least and (limits_met >= _MOST_LIMITS_MET or self._seconds > _MOST_SECONDS):
                     break
                 runs.append(self._run(bound, arguments, typed, watch=not runs))
+            if self.may_be_shown and self.first is None:
+                self.first = runs[index]
             self._driver.focus = runs[index].call
             yield runs[index]
 
@@ -83,4 +88,7 @@ class Programs:
             fault = stopped
         driver.reset()
         self._seconds += time.monotonic() - began
-        return Run(call.printed, fault, call)
+        run = Run(call.printed, fault, call)
+        if fault and not run.ended_by_choice:
+            call.cut_short = replace(fault, message=f"{fault.message.removesuffix('.')}. So the output is not complete.")
+        return run

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
+from evenhand.grading.fault import Fault
 from evenhand.languages.outline import Member
 
 
@@ -17,3 +18,5 @@ class Call:
     printed: str = ""
     seen: Any = None  # the constructor calls that a watched program made
     failed: bool = False
+    must_throw: bool = False  # it failed as the check wanted
+    cut_short: Fault | None = None  # why a program's output is not complete

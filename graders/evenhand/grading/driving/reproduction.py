@@ -16,21 +16,19 @@ def reproduce(driver: Driver, calls: Sequence[Call], remark: str | None, *, repl
     if not calls or (calls[-1].request["op"] == "fields" and "on" not in calls[-1].request):
         return None
     *earlier, last = calls
-    earlier = [each for each in earlier if not each.failed and each.request["op"] != "fields"]
+    earlier = [each for each in earlier if (each.must_throw or not each.failed) and each.request["op"] != "fields"]
     kept = _needed(earlier, [last])
     if replay and len(kept) < len(earlier) and last.request["op"] != "fields" and not _repeats(driver, kept, last):
         kept = _lengthened(driver, earlier, kept, last)
     steps: list[Step] = []
     for call in kept:
-        if (
-            steps
-            and steps[-1].request == call.request
-            and call.request["op"] != "new"
-            and not _is_used(call, kept, last)
-        ):
-            steps[-1] = Step(call.request, None, call.member, steps[-1].times + 1)
+        is_used = _is_used(call, kept, last)
+        request = call.request if is_used else _plain(call.request)
+        is_repeat = steps and steps[-1].request == request and request["op"] != "new"
+        if is_repeat and not (is_used or call.failed or steps[-1].caught):
+            steps[-1] = Step(request, None, call.member, steps[-1].times + 1)
         else:
-            steps.append(Step(call.request, call.value, call.member))
+            steps.append(Step(request, call.value, call.member, caught=call.failed))
     if last.request["op"] == "fields":
         steps.append(Step({"op": "str", "on": last.request["on"]}, "", shown=True, remark=remark))
     else:
@@ -39,6 +37,11 @@ def reproduce(driver: Driver, calls: Sequence[Call], remark: str | None, *, repl
         )
         steps.append(Step(last.request, last.value, last.member, shown=has_result, remark=remark))
     return driver.binding.language.write(driver.binding.program, steps)
+
+
+def _plain(request: dict[str, Any]) -> dict[str, Any]:
+    """The call alone, without the look at an argument afterwards."""
+    return {key: each for key, each in request.items() if key != "report"}
 
 
 def _refs(wire: Any) -> Iterator[int]:
@@ -95,7 +98,8 @@ def _repeats(driver: Driver, calls: Sequence[Call], last: Call) -> bool:
         try:
             driver.agent.ask(again)
         except Fault:
-            return call is last and last.failed
+            if call is last or not call.must_throw:
+                return call is last and last.failed
         renamed |= dict(zip(_refs(call.value), _refs(again.value), strict=False))
     return not last.failed and (again.value, again.printed) == (_renumbered(last.value, renamed), last.printed)
 

@@ -1,7 +1,8 @@
 """The values that checks hold, beside Python's own."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from decimal import Decimal
 from typing import TYPE_CHECKING, Any, Self
 
 from evenhand.grading.matching.binding import BoundClass
@@ -81,3 +82,28 @@ class Described:
     """An expectation in words, where no one value is the right one."""
 
     words: str
+
+
+def is_approximate(value: Any) -> bool:
+    """Whether it comes from `pytest.approx`, whose classes are not public in every version."""
+    return type(value).__name__.startswith("Approx")
+
+
+def in_words(approximate: Any, show: Callable[[Any], str]) -> str:
+    """pytest's own text for 2.5 is "2.5 ± 2.5e-06"."""
+    if approximate.abs and not approximate.rel:
+        margin = Decimal(str(approximate.abs))
+        return f"{show(_rounded(approximate.expected, 1 - margin.adjusted()))}, give or take {margin:f}"
+    return f"about {show(_rounded(approximate.expected, None))}"
+
+
+def _rounded(value: Any, decimals: int | None) -> Any:
+    """Without the digits that mean nothing, as in 0.30000000000000004."""
+    match value:
+        case float():
+            return float(f"{value:.10g}") if decimals is None else round(value, decimals)
+        case list() | tuple():
+            return [_rounded(each, decimals) for each in value]
+        case dict():
+            return {key: _rounded(each, decimals) for key, each in value.items()}
+    return value

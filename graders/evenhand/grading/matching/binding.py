@@ -86,6 +86,11 @@ class Binding:
         if name not in selection.found:
             return None
         file, found = selection.found[name]
-        is_program = self.rubric.classes[name].kind == "program"
-        named = [each for each in self.program.classes if each.name == found and (is_program or each.kind != "module")]
-        return min(named, key=lambda each: (each.file != file.path, is_program and not each.runnable), default=None)
+        declared = self.rubric.classes[name]
+        named = [e for e in self.program.classes if e.name == found and (declared.may_be_module or e.kind != "module")]
+        is_program = declared.kind == "program"
+        return min(
+            named,
+            key=lambda each: (each.file != file.path, not each.runnable if is_program else each.kind == "module"),
+            default=None,
+        )

@@ -60,12 +60,14 @@ class MemberMatcher:
             if (ranked := self._rank(each.declared, member))
             for rank, order in [ranked]
         ]
-        taken: set[tuple[Member | None, str]] = set()
+        taken: dict[tuple[Member | None, str], str] = {}
         for _, _, offer, each in sorted(offers, key=lambda offer: (offer[0][:2], offer[1], offer[0])):
             # One attribute can be the field, the getter and the setter at once.
             use = offer.member, _role(each.declared) if offer.is_attribute else ""
-            if each.member is None and use not in taken:
-                taken.add(use)
+            # Where a language has no overloads, one method stands for all of a name.
+            is_shared = not self._language.typed and taken.get(use) == each.declared.name
+            if each.member is None and (use not in taken or is_shared):
+                taken[use] = each.declared.name
                 each.member, each.owner, each.nearness, each.order = (
                     offer.member,
                     offer.owner,

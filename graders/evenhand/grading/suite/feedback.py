@@ -9,7 +9,7 @@ from evenhand.grading.driving.driver import Driver
 from evenhand.grading.driving.failures import place_of
 from evenhand.grading.driving.record import Call
 from evenhand.grading.driving.reproduction import reproduce
-from evenhand.grading.driving.values import Described
+from evenhand.grading.driving.values import Described, in_words, is_approximate
 from evenhand.grading.fault import UNSAID, Fault
 from evenhand.result import Finding, Status
 
@@ -34,6 +34,8 @@ def fault_of_assertion(error: BaseException, comparison: Comparison | None, driv
     said = str(error).partition("\nassert ")[0] if not str(error).startswith("assert ") else ""
     fault = Fault(said.replace("\n  ", "\n"), hint=getattr(error, "hint", None))
     last = driver.focus or (driver.calls[-1] if driver.calls else None)
+    if driver.focus and driver.focus.cut_short:
+        return replace(driver.focus.cut_short)
     if comparison:
         operator, fault.actual, fault.expected = comparison
         if operator in ("in", "not in") and isinstance(fault.expected, str):
@@ -58,7 +60,7 @@ def fault_of_assertion(error: BaseException, comparison: Comparison | None, driv
             "printed the wrong text"
             if printing
             else "gave the wrong answer"
-            if culprit is last
+            if culprit is last and not (last and "report" in last.request)
             else "had the wrong effect"
         )
         fault.message = f"{culprit.label} {verb}." if culprit else "The check's condition does not hold."
@@ -139,6 +141,8 @@ def _show(value: Any, driver: Driver) -> str:
             return ""
         case None | bool():
             return driver.binding.language.keywords[value]
+        case _ if is_approximate(value):
+            return in_words(value, lambda each: _show(each, driver))
         case Described():
             return value.words
         case str():

@@ -13,7 +13,7 @@ from evenhand.grading.fault import Fault
 from evenhand.grading.stock import as_test
 from evenhand.grading.suite.feedback import Comparison, describe, fault_of_assertion
 from evenhand.grading.work import Work
-from evenhand.rubric.course import RUBRIC_FILE, Assignment
+from evenhand.rubric.course import HIDDEN, RUBRIC_FILE, Assignment
 
 _PLUGIN: "pytest.StashKey[SuitePlugin]" = pytest.StashKey()
 
@@ -65,8 +65,11 @@ class SuitePlugin:
         return checks
 
     @pytest.hookimpl(tryfirst=True)
-    def pytest_runtest_setup(self) -> None:
+    def pytest_runtest_setup(self, item: pytest.Item) -> None:
         self._reset()
+        if self.current:
+            hidden = self.current._submission.assignment.folder / HIDDEN
+            self.current._programs.may_be_shown = not item.path.is_relative_to(hidden)
 
     @pytest.hookimpl(wrapper=True)
     def pytest_fixture_setup(self, fixturedef: pytest.FixtureDef[Any]) -> Generator[None, Any, Any]:

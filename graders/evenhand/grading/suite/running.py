@@ -33,6 +33,11 @@ _UNUSED_PLUGINS = (
     "doctest",
     "unittest",
     "logging",
+    "subtests",
+    "setuponly",
+    "setupplan",
+    "threadexception",
+    "unraisableexception",
 )
 
 
@@ -75,6 +80,8 @@ class _Grading(SuitePlugin):
             entries, self.error = {}, error
         self.entries = {key: each for key, each in entries.items() if self._only in (None, each.criterion)}
         items[:] = [each for each in items if each.nodeid in self.entries and self.current]
+        # Hidden checks go last, so that the others, and the fixtures that they share, run as a student's do.
+        items.sort(key=lambda each: self.entries[each.nodeid].hidden)
 
     def pytest_keyboard_interrupt(self, excinfo: pytest.ExceptionInfo[BaseException]) -> None:
         if type(excinfo.value) is KeyboardInterrupt:

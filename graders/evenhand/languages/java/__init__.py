@@ -9,6 +9,7 @@ from evenhand.errors import GraderError
 from evenhand.intake import File
 from evenhand.languages.java import forms, runtime
 from evenhand.languages.java.compiler import COMPILER
+from evenhand.languages.java.exceptions import ACCIDENTS, KINDS
 from evenhand.languages.java.surveying import survey
 from evenhand.languages.outline import Program, Survey
 from evenhand.languages.protocol import Language, Step, Style
@@ -27,6 +28,8 @@ class Java:
     packages_are_folders = False
     typed = True
     keywords: Mapping[bool | None, str] = {True: "true", False: "false", None: "null"}
+    exceptions: Mapping[str, tuple[str, ...]] = KINDS
+    accidents = ACCIDENTS
     sample = "class Sample {}"
 
     def warm_up(self) -> None:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import Any
 
 from evenhand.languages.java.forms import any_value, container, quoted, scalar
@@ -53,8 +54,16 @@ class _Writer:
             yield f"for (Object item : {self._value(request['on'], None)}) {items}.add(item);"
             self._remember(step.value, items, None)
             statements = [f"System.out.println({items});"] * step.shown
+        elif step.member and (index := request.get("report")) is not None:
+            name, arguments, kind = self._variable("values"), list(request["args"]), step.member.parameters[index].type
+            yield f"{self._declaration(kind) or 'var'} {name} = {self._value(arguments[index], kind)};"
+            arguments[index] = {"variable": name}
+            yield f"{self._expression(replace(step, request=request | {'args': arguments}))};"
+            statements = self._statements(replace(step, member=replace(step.member, type=kind)), name)
         else:
             statements = self._statements(step, self._expression(step))
+        if step.caught:
+            statements = ["try {", *(f"    {each}" for each in statements), "} catch (Exception asItShould) { }"]
         if step.times > 1:
             statements = [f"for (int i = 0; i < {step.times}; i++) {{", *(f"    {each}" for each in statements), "}"]
         if step.remark and statements:
@@ -67,7 +76,8 @@ class _Writer:
         owner = next((each for each in self._hierarchy.classes if member in each.members), None)
         if member is None or owner is None:
             return
-        self._note_exceptions(member)
+        if not step.caught:
+            self._note_exceptions(member)
         if member.visibility == "private" and request["op"] not in ("str", "eq"):
             yield f"// {member.name} is private, so this line works only inside {owner.name}."
         if "on" in request and "class" in request:
@@ -164,6 +174,8 @@ class _Writer:
         match wire:
             case {"ref": int(ref)}:
                 return self._objects[ref][0]
+            case {"variable": str(name)}:
+                return name
             case {"static": str(owner), "name": str(name)}:
                 return f"{self._name_of(owner)}.{name}"
             case {"list": _} | {"set": _} | {"map": _}:
@@ -177,6 +189,14 @@ class _Writer:
         owner = next((each for each in self._hierarchy.classes if member in each.members), None)
         others = self._hierarchy.members(owner.name) if owner else []
         return sum((each.name, len(each.parameters)) == (member.name, len(member.parameters)) for each in others) > 1
+
+    def _declaration(self, kind: Type | None) -> str | None:
+        """A type in full, unless it holds a type variable."""
+        inner = [self._declaration(each) for each in kind.arguments or ()] if kind else []
+        if kind is None or len(kind.name) == 1 or None in inner:
+            return None
+        listed = ", ".join(filter(None, inner))
+        return f"{listed}[]" if kind.name == "[]" else self._type_name(kind.name) + f"<{listed}>" * bool(inner)
 
     def _type_name(self, name: str) -> str:
         if found := self._hierarchy.named.get(name):

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from evenhand.intake import File
 from evenhand.languages.protocol import Language
 from evenhand.languages.python import building, launching, spelling, style, writing
+from evenhand.languages.python.exceptions import ACCIDENTS, KINDS
 
 if TYPE_CHECKING:
     from evenhand.languages.planting import Mutant
@@ -20,6 +21,8 @@ class Python:
     packages_are_folders = True
     typed = False
     keywords: Mapping[bool | None, str] = MappingProxyType({True: "True", False: "False", None: "None"})
+    exceptions: Mapping[str, tuple[str, ...]] = KINDS
+    accidents = ACCIDENTS
     sample = "class Sample: ..."
 
     survey = staticmethod(building.survey)

@@ -48,6 +48,13 @@ class _Writer:
     def lines(self, step: Step, used_later: set[int]) -> list[str]:
         lines = list(self._preparation(step.request))
         code = self._code(step)
+        if (index := step.request.get("report")) is not None:
+            code, arguments = self._new_name("values"), list(step.request["args"])
+            lines.append(f"{code} = {self._value(arguments[index])}")
+            arguments[index] = {"variable": code}
+            lines.append(self._code(Step(step.request | {"args": arguments}, member=step.member)))
+        if step.caught:
+            return [*lines, "try:", f"    {code}", "except Exception:", "    pass  # as it should"]
         fresh = [(ref, route) for ref, route in _refs(step.value) if ref in used_later and ref not in self._objects]
         if fresh:
             name = self._new_name(snake_case(step.value.get("class", "items").rpartition(".")[2].replace(" ", "_")))
@@ -93,6 +100,8 @@ class _Writer:
         match wire:
             case {"ref": ref}:
                 return self._objects.get(ref, "...")
+            case {"variable": str(name)}:
+                return name
             case {"static": owner, "name": name}:
                 return self._static(owner, name)
             case {"float": text}:

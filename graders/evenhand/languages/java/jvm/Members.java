@@ -20,6 +20,9 @@ final class Members {
     private final Decoder decoder;
     private final Map<Class<?>, Object> outers = new HashMap<>();
 
+    /** The arguments of the last method that was called. */
+    Object[] passed;
+
     private record Call(Executable member, Object[] arguments) { }
 
     Members(Program program, Decoder decoder) {
@@ -74,6 +77,7 @@ final class Members {
         String absence = type.getSimpleName() + " has no " + (target == null ? "static " : "") + "method " + name + ".";
         Call call = choose(methods, 0, given, types, absence);
         Method method = (Method) call.member;
+        passed = call.arguments;
         if (!own || type == target.getClass() || Modifier.isStatic(method.getModifiers())) {
             return method.invoke(target, call.arguments);
         }

@@ -50,6 +50,9 @@ final class Session {
             }
             default -> throw new Refusal("fault", "There is no request " + op + ".");
         }
+        if (request.get("report") instanceof Long index) {
+            value = members.passed[index.intValue()];
+        }
         return Json.object("value", encoder.encode(value));
     }
 

@@ -160,7 +160,8 @@ class Agent:
             self._callee = callee = stored[0].__get__(target, type(target))
         else:
             self._callee = callee = self._values.member(target, request["member"])
-        return self._value(callee(*self._arguments(request)))
+        result = callee(*(arguments := self._arguments(request)))
+        return self._value(arguments[request["report"]] if "report" in request else result)
 
     def _do_get(self, request: Message) -> Message:
         return self._value(self._values.member(self._target(request), request["member"]))

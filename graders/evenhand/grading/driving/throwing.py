@@ -1,0 +1,54 @@
+"""Expecting an exception, by a kind that every language has or by the student's own class."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+
+from evenhand.grading.driving.driver import Driver
+from evenhand.grading.driving.proxies import ClassProxy
+from evenhand.grading.driving.values import Described
+from evenhand.grading.fault import Fault
+from evenhand.result import Status
+
+
+@contextmanager
+def expecting(driver: Driver, kinds: Sequence[str | ClassProxy], saying: str) -> Iterator[None]:
+    possible = [each for each in kinds if not isinstance(each, ClassProxy) or each._bound.found]
+    accepted = [_names_of(kind, driver) for kind in possible or kinds or ["any"]]
+    wanted = " or ".join(names[0] for names in accepted) if kinds else "an exception"
+    earlier = len(driver.calls)
+    try:
+        yield
+    except Fault as fault:
+        if fault.status is not Status.EXCEPTION or not fault.calls or len(driver.calls) == earlier:
+            raise
+        call, thrown = fault.calls[-1], fault.family[0] if fault.family else "an error"
+        if thrown in driver.binding.language.accidents:
+            on_purpose = Described(f"it throws {wanted} on purpose")
+            raise replace(fault, expected=on_purpose, actual=Described(f"it throws {thrown}")) from None
+        if not any(name in fault.family for names in accepted for name in names):
+            raise _wrong(fault, f"{call.label} threw {thrown}, but should throw {wanted}.", wanted, thrown) from None
+        said = fault.message.partition(f" threw {thrown}")[2].removeprefix(": ")
+        if saying.casefold() not in said.casefold():
+            message = f"{call.label} threw {thrown} with the wrong message."
+            raise _wrong(fault, message, f"a message with “{saying}” in it", said or "no message") from None
+        call.must_throw = True
+    else:
+        if len(driver.calls) == earlier:
+            raise ValueError("The block of `raises` calls none of the student's code.")
+        message = f"{driver.calls[-1].label} should throw {wanted} here."
+        raise Fault(message, expected=Described(wanted), actual=Described("no exception"))
+
+
+def _names_of(kind: str | ClassProxy, driver: Driver) -> tuple[str, ...]:
+    if isinstance(kind, ClassProxy):
+        return (driver.require_class(kind._bound).name,)
+    known = driver.binding.language.exceptions
+    if kind not in known:
+        raise ValueError(f"`raises` takes a declared class, or one of {', '.join(map(repr, known))}; not {kind!r}.")
+    return known[kind]
+
+
+def _wrong(fault: Fault, message: str, expected: str, actual: str) -> Fault:
+    wanted, found = Described(expected), Described(actual)
+    return replace(fault, message=message, status=Status.WRONG_ANSWER, expected=wanted, actual=found, cause=None)
