@@ -6,7 +6,7 @@ from pathlib import Path
 from evenhand.errors import InputError
 from evenhand.intake import File
 from evenhand.languages import language_named
-from evenhand.rubric.course import Assignment, files_under
+from evenhand.rubric.course import Assignment, files_under, open_bundle
 from evenhand.storage import write_atomically
 from evenhand.studying.record import Record, read_record, write_record
 from evenhand.studying.workspace import choose_language, holds_everything, loose_sources, shown
@@ -37,6 +37,8 @@ def start_work(assignment: Assignment, folder: Path | None, language: str | None
     starters = {name: path.read_bytes() for name, path in files_under(assignment.template(language)).items()}
     kept = _already_there(starters, folder, language)
     written = [name for name in starters if name not in kept]
+    if bundle:
+        open_bundle(bundle, assignment.name)  # which makes it a course that this user has chosen
     write_record(folder, Record(assignment.name, language, bundle))
     for name in written:
         write_atomically(folder / name, starters[name])

@@ -16,7 +16,6 @@ from evenhand.rubric.course import (
     Course,
     bundle_home,
     bundled_course,
-    enclosing_course,
     find_course,
     is_bundle,
     open_bundle,
@@ -25,6 +24,7 @@ from evenhand.studying.record import RECORD_FILE, Record, read_record
 
 _HOW_TO_BEGIN = "Go to the folder that holds your work, or begin with `evenhand start ASSIGNMENT --language LANGUAGE`."
 _MOST_SUGGESTED = 5
+_COURSE_FOLDERS = ("rubric/", "student_template/", "reference/")
 
 
 @dataclass(frozen=True)
@@ -62,6 +62,8 @@ def loose_sources(folder: Path) -> Upload:
     """A folder's own sources. Those in an archive are an earlier state, and those in a dot-folder are a tool's."""
     upload = read_upload(folder, SUFFIXES.values())
     files = tuple(file for file in upload.files if not file.archives and "/." not in f"/{file.path}")
+    if Course(folder).assignments:  # the checks may lie beside the work
+        files = tuple(file for file in files if not file.path.startswith(_COURSE_FOLDERS))
     return replace(upload, files=files)
 
 
@@ -135,5 +137,5 @@ def _refuse_wrong_folder(folder: Path) -> None:
         raise InputError(f"Your work is in another folder. Go there, and try again:{commands}")
     if holds_everything(folder):
         raise InputError(f"{folder} holds all your files, not one assignment. {_HOW_TO_BEGIN}")
-    if (course := enclosing_course(folder)) and course.folder == folder and (folder / "student_template").is_dir():
+    if Course(folder).assignments and (folder / "reference").is_dir():
         raise InputError(f"{folder} is a course, not a student's work. {_HOW_TO_BEGIN}")
