@@ -1,24 +1,34 @@
 """`evenhand verify`"""
 
-from collections.abc import Iterator
+import sys
+from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, TypeVar
 
 import typer
 
 from evenhand.cli import options
-from evenhand.cli.terminal import say
+from evenhand.cli.terminal import open_console, say
 from evenhand.errors import InputError
 
 if TYPE_CHECKING:
-    from evenhand.authoring.verifying.soundness import Claim
     from evenhand.rubric.course import Assignment
+
+Item = TypeVar("Item")
+_ITEMS_A_LINE = 25  # of progress, in a log
 
 
 def verify(
     assignment: Annotated[
         str | None,
         typer.Argument(metavar="[ASSIGNMENT]", autocompletion=options.assignment_names, help="By default, every one."),
+    ] = None,
+    mutants: Annotated[
+        bool, typer.Option("--mutants", help="Also plant faults in the references, and show which the rubric misses.")
+    ] = False,
+    only: Annotated[
+        list[str] | None,
+        typer.Option("--only", metavar="TEXT", help="Plant only the faults with this in their names. May be repeated."),
     ] = None,
     language: Annotated[
         str | None,
@@ -28,7 +38,8 @@ def verify(
     ] = None,
     runs: Annotated[int, typer.Option(metavar="N", min=1, help="How many runs have to agree.")] = 3,
     jobs: Annotated[
-        int | None, typer.Option("--jobs", "-j", metavar="N", min=1, help="How many to grade at once.")
+        int | None,
+        typer.Option("--jobs", "-j", metavar="N", min=1, help="How many to grade at once. By default, one a core."),
     ] = None,
     course: options.CourseOption = None,
 ) -> None:
@@ -37,50 +48,54 @@ def verify(
     \b
     Examples:
       evenhand verify
-      evenhand verify gofish --language python
+      evenhand verify sleuth --mutants
+      evenhand verify gofish --mutants --only Deck.shuffle --language python
     """
+    from evenhand.authoring.verifying.verification import Verification
     from evenhand.grading.runner import usable_cores
+    from evenhand.languages import SUFFIXES
     from evenhand.reports.wording import count
 
     language = language and language.lower()
-    failures = 0
-    for each in _assignments(course, assignment, language):
-        say(each.name)
-        for claim in _claims(each, language, runs, jobs or usable_cores()):
-            failures += _report(claim)
-    say(f"{count(failures, 'failure')}." if failures else "Everything holds.")
-    if failures:
+    if language not in (None, *SUFFIXES):
+        raise InputError(f"The language must be {' or '.join(SUFFIXES)}, not '{language}'.")
+    if only and not mutants:
+        raise InputError("--only chooses among planted faults, so it needs --mutants.")
+    run = Verification(language, runs, jobs or usable_cores(), mutants, only or (), _track)
+    for each in _assignments(course, assignment):
+        for line in run.lines(each):
+            say(line)
+    if only and not run.failures and not any(each.verdicts for each in run.tallies):
+        raise InputError(f"No fault has '{only[0]}' in its name. Give --only a class or a member, as in Card.equals.")
+    say(f"{count(run.failures, 'failure')}." if run.failures else "Everything holds.")
+    if mutants:
+        say(f"{sum(each.caught for each in run.tallies)} of {sum(each.total for each in run.tallies)} faults caught")
+    if run.failures:
         raise typer.Exit(1)
 
 
-def _assignments(folder: Path | None, name: str | None, language: str | None) -> list["Assignment"]:
-    from evenhand.languages import SUFFIXES
+def _assignments(folder: Path | None, name: str | None) -> list["Assignment"]:
     from evenhand.rubric.course import bundled_course, find_course
 
     course = find_course(folder)
     if course == bundled_course() and not (course.folder / "reference").is_dir():
         raise InputError(
-            "This folder is in no course, and the installed one comes without its reference solutions. Run this in "
-            "your own course (`evenhand new` begins one) or in a checkout of Evenhand, or name one with --course."
+            "The installed course comes without its reference solutions, so it cannot be verified. Run this in your "
+            "own course (`evenhand new` begins one) or in a checkout of Evenhand, or name a course with --course."
         )
-    if language not in (None, *SUFFIXES):
-        raise InputError(f"The language must be {' or '.join(SUFFIXES)}, not '{language}'.")
     return [course.assignment(name)] if name else course.assignments
 
 
-def _claims(assignment: "Assignment", language: str | None, runs: int, jobs: int) -> Iterator["Claim"]:
-    from evenhand.authoring.verifying import soundness
+def _track(items: Iterable[Item], total: int, label: str) -> Iterator[Item]:
+    """A bar on a terminal, and now and then a plain line in a log."""
+    from rich.progress import track
 
-    yield (rubric := soundness.verify_rubric(assignment))
-    for each in () if rubric.breaches else assignment.rubric.languages:
-        if language in (None, each):
-            yield from soundness.verify_reference(assignment, each, runs, jobs)
-            yield soundness.verify_template(assignment, each, runs, jobs)
-
-
-def _report(claim: "Claim") -> bool:
-    """Print it, and say whether it failed."""
-    say(f"  {'FAILED' if claim.breaches else 'ok':6}  {claim.text}")
-    for line in "\n".join(claim.breaches).splitlines():
-        say(f"            {line}")
-    return bool(claim.breaches)
+    console = open_console(stderr=True)
+    if console.is_interactive:
+        # A thread that refreshed the bar would keep the runner from forking its workers.
+        yield from track(items, f"{'':10}{label}", total, auto_refresh=False, console=console, transient=True)
+        return
+    for done, item in enumerate(items, 1):
+        if done % _ITEMS_A_LINE == 0 or done == total:
+            say(f"{'':10}{label}: {done}/{total}", sys.stderr)
+        yield item

@@ -1,8 +1,7 @@
 """Grading planted faults, and judging whether the rubric caught each."""
 
-from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from enum import Enum, auto
 from functools import partial
 
@@ -55,34 +54,3 @@ def grade_faults(faults: Sequence[Planted], assignment: Assignment, jobs: int) -
     )
     for name, verdict in grade_all(tasks, assignment, jobs):
         yield name, Verdict(Fate.UNGRADED, why=str(verdict)) if isinstance(verdict, EvenhandError) else verdict
-
-
-@dataclass
-class Tally:
-    """The faults of one reference."""
-
-    caught: int = 0
-    harmless: int = 0
-    unbuilt: int = 0
-    by_criterion: Counter[str] = field(default_factory=Counter)
-    survivors: list[Planted] = field(default_factory=list)
-    ungraded: list[tuple[Planted, Verdict]] = field(default_factory=list)
-    wrongly_marked: list[tuple[Planted, Verdict]] = field(default_factory=list)
-
-    @property
-    def total(self) -> int:
-        return self.caught + len(self.survivors) + len(self.ungraded)
-
-    def add(self, fault: Planted, verdict: Verdict, *, is_marked: bool) -> None:
-        if verdict.fate is Fate.UNBUILT:
-            self.unbuilt += 1
-        elif verdict.fate is Fate.UNGRADED:
-            self.ungraded.append((fault, verdict))
-        elif is_marked:
-            self.harmless += 1
-            self.wrongly_marked += [(fault, verdict)] * (verdict.fate is Fate.CAUGHT)
-        elif verdict.fate is Fate.SURVIVED:
-            self.survivors.append(fault)
-        else:
-            self.caught += 1
-            self.by_criterion.update(verdict.criteria)

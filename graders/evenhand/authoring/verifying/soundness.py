@@ -37,6 +37,11 @@ def is_in_the_code(problem: Problem) -> bool:
     return bool(problem.file) or not problem.explanation
 
 
+def place_in_course(path: Path) -> str:
+    """`reference/sleuth/java`, or the like."""
+    return "/".join(path.parts[-3:])
+
+
 def read_sources(folder: Path, language: str) -> Upload:
     return read_upload(folder, [SUFFIXES[language]])
 
@@ -106,8 +111,7 @@ def _whole(result: Result) -> Result:
 
 
 def _absent(folder: Path, what: str, language: str) -> str:
-    place = folder.relative_to(folder.parents[2]).as_posix()
-    return f"Put {what} in {place}/, or leave {language} out of `languages` in the rubric."
+    return f"Put {what} in {place_in_course(folder)}/, or leave {language} out of `languages` in the rubric."
 
 
 def _located(problem: Problem) -> str:
