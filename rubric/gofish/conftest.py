@@ -32,4 +32,4 @@ def texts(work, cards, decks):
 def a_card(texts):
     """Finds cards in text. "Th" is one, but not in "There"."""
     longest_first = sorted(filter(None, set(texts.values())), key=len, reverse=True)
-    return re.compile(f"(?:{'|'.join(map(re.escape, longest_first)) or '(?!)'})(?![a-z])")
+    return re.compile(f"({'|'.join(map(re.escape, longest_first)) or '(?!)'})(?![a-z])")

@@ -10,6 +10,8 @@ from evenhand.checks import Fault, Snapshot, Work, either, fail, fields, hint
 
 from .cards import Cards, Face
 
+Route = Callable[[Any, Snapshot], list[Face]]  # from a deck and its fields to its cards
+
 FULL = 52
 _LONGEST_WALK = 120
 _A_SIZE = re.compile(r"(?!.*(max|full|limit|capacity|[A-Z]{2})).*(?i:size|count|num|len|total|left|cards|\b_?n$)")
@@ -31,35 +33,36 @@ def following(link: Snapshot) -> Any:
     return link["next"] or next(alike, None)
 
 
-def _by_links(head: str, deck: Any) -> list[Face]:
-    links = chain(fields(deck).fields.get(head))
+def _by_links(head: str, deck: Any, inside: Snapshot) -> list[Face]:
+    links = chain(inside.fields.get(head))
     if links and following(links[-1]) in links:
         with hint("Some card's `next` points back to an earlier card. The last card's `next` has to point nowhere."):
             fail("The cards are linked in a circle.", expected="a list that ends", actual=f"a circle of {len(links)}")
     return [(each["rank"], each["suit"]) for each in links]
 
 
-def _by_index(deck: Any) -> list[Face]:
+def _by_index(deck: Any, inside: Snapshot) -> list[Face]:
     cards = [deck.get(index) for index in range(min(deck.getSize(), _LONGEST_WALK))]
     return [(card.getRank(), card.getSuit()) for card in cards]
 
 
-def _by_list(name: str, deck: Any) -> list[Face]:
-    return [(each["rank"], each["suit"]) for each in fields(deck).fields.get(name) or () if isinstance(each, Snapshot)]
+def _by_list(name: str, deck: Any, inside: Snapshot) -> list[Face]:
+    return [(each["rank"], each["suit"]) for each in inside.fields.get(name) or () if isinstance(each, Snapshot)]
 
 
-def best_route(work: Work) -> tuple[Callable[[Any], list[Face]], list[Face]]:
+def best_route(work: Work) -> tuple[Route, list[Face]]:
     """The way of reading a deck that makes most sense of a new one, and the cards that it finds there."""
-    own = fields(work.Deck()).fields
-    routes: list[Callable[[Any], list[Face]]] = [
-        *(partial(_by_links, name) for name, value in own.items() if isinstance(value, Snapshot)),
-        *(partial(_by_list, name) for name, value in own.items() if isinstance(value, list)),
+    deck = work.Deck()
+    inside = fields(deck)
+    routes: list[Route] = [
+        *(partial(_by_links, name) for name, value in inside.fields.items() if isinstance(value, Snapshot)),
+        *(partial(_by_list, name) for name, value in inside.fields.items() if isinstance(value, list)),
         _by_index,
     ]
     readings, faults = [], []
     for route in routes:
         try:
-            faces = route(work.Deck())
+            faces = route(deck, inside)
         except Fault as fault:
             faults.append(fault)
             continue
@@ -75,12 +78,15 @@ def best_route(work: Work) -> tuple[Callable[[Any], list[Face]], list[Face]]:
 
 
 class Decks:
-    def __init__(self, work: Work, cards: Cards, route: Callable[[Any], list[Face]]) -> None:
+    def __init__(self, work: Work, cards: Cards, route: Route) -> None:
         self._work, self._cards, self._route = work, cards, route
+        self._unshared: set[Any] = set()
         deck = work.Deck()
-        length, numbers = len(route(deck)), self._size_fields(deck)
+        inside = fields(deck)
+        length = len(route(deck, inside))
         # A size that is wrong from the start is charged there. Afterwards it has only to keep up.
-        self._field_offsets = {name: size - length for name, size in numbers.items()}
+        sizes = {name: each for name, each in inside.fields.items() if type(each) is int and _A_SIZE.match(name)}
+        self._field_offsets = {name: size - length for name, size in sizes.items()}
         self._getter_offset = None
         with suppress(Fault):
             self._getter_offset = deck.getSize() - length
@@ -88,31 +94,34 @@ class Decks:
         with suppress(Fault):
             self.can_add = bool(self._grown(3, [None]) and self._grown(0, [None]))
 
-    def read(self, deck: Any) -> list[str]:
-        return [self._cards.name_of(face) for face in self._route(deck)]
+    def read(self, deck: Any, inside: Snapshot | None = None) -> list[str]:
+        return [self._cards.name_of(face) for face in self._route(deck, inside or fields(deck))]
 
-    def size_of(self, deck: Any, likely: int, *, since_new: bool = True) -> int:
-        """The size that the deck claims, in a field or through its getter."""
-        numbers = self._size_fields(deck)
-        sizes = [numbers[name] - offset * since_new for name, offset in self._field_offsets.items() if name in numbers]
-        if likely not in sizes and self._getter_offset is not None:
+    def look_at(self, deck: Any, *, since_new: bool = True) -> tuple[list[str], int]:
+        """A deck's cards, and the size that it claims: in a field or, if that is wrong, through its getter."""
+        inside = fields(deck)
+        held = self.read(deck, inside)
+        numbers = [(inside.fields.get(name), offset) for name, offset in self._field_offsets.items()]
+        sizes = [size - offset * since_new for size, offset in numbers if isinstance(size, int)]
+        if len(held) not in sizes and self._getter_offset is not None:
             sizes.insert(0, deck.getSize() - self._getter_offset * since_new)
-        return likely if likely in sizes or not sizes else sizes[0]
+        return held, len(held) if len(held) in sizes or not sizes else sizes[0]
 
-    def expect(self, deck: Any, cards: Sequence[str], after: str) -> None:
-        """Fail unless the deck holds these cards, knows its size, and is its own."""
-        if (found := self.read(deck)) != list(cards):
-            fail(f"After {after}, the deck holds the wrong cards.", expected=list(cards), actual=found)
-        if (size := self.size_of(deck, len(cards))) != len(cards):
+    def expect(self, deck: Any, cards: list[str], after: str) -> None:
+        """Fail unless the deck holds these cards, knows its size, and shares neither with other decks."""
+        found, size = self.look_at(deck)
+        if found != cards:
+            fail(f"After {after}, the deck holds the wrong cards.", expected=cards, actual=found)
+        if size != len(cards):
             with hint("The size is a number of its own. Whatever adds or takes a card has to keep it up, just once."):
                 fail(f"After {after}, the deck's size is wrong.", expected=len(cards), actual=size)
-        self.expect_unshared(deck, cards)
-
-    def expect_unshared(self, deck: Any, cards: Sequence[str]) -> None:
-        self._work.Deck()
-        if (found := self.read(deck)) != list(cards) or self.size_of(deck, len(cards)) != len(cards):
-            with hint("Data that belongs to the class, rather than to each object, is shared by every deck."):
-                fail("Making a second deck changed the first.", expected=list(cards), actual=found)
+        if deck not in self._unshared:
+            self._work.Deck()
+            if (seen := self.look_at(deck)) != (cards, size):
+                with hint("Data that is static belongs to the class, so every deck shares it."):
+                    expected, actual = (size, seen[1]) if seen[0] == cards else (cards, seen[0])
+                    fail("Making a second deck changed the first.", expected=expected, actual=actual)
+            self._unshared.add(deck)
 
     def full(self) -> tuple[Any, list[str]]:
         """A new deck, and its cards."""
@@ -121,22 +130,19 @@ class Decks:
 
     def holding(self, count: int) -> tuple[Any, list[str]]:
         """A deck with only its last `count` cards left, and those cards."""
-
-        def shrunk(take: Callable[[Any], Any]) -> tuple[Any, list[str]]:
-            deck, cards = self.full()
-            for _ in cards[count:]:
-                take(deck)
-            left = cards[max(0, len(cards) - count) :]
-            if (found := self.read(deck)) != left or self.size_of(deck, len(left)) != len(left):
-                message = "This check needs a smaller deck, and neither deal nor remove can make one yet."
-                fail(message, expected=left, actual=found, blocked=True)
-            return deck, left
-
-        return either(partial(shrunk, lambda deck: deck.deal()), partial(shrunk, lambda deck: deck.remove(0)))
+        return either(partial(self._shrunk, count), partial(self._shrunk, count, removing=True))
 
     def extended(self, count: int, additions: Sequence[int | None]) -> tuple[Any, list[str]]:
         """A deck of `count` cards and then the `additions`: a copy of the card at an index or, for None, a new card."""
         return either(partial(self._grown, count, additions), partial(self._grown, count, additions, inserting=True))
+
+    def _shrunk(self, count: int, *, removing: bool = False) -> tuple[Any, list[str]]:
+        deck, cards = self.full()
+        surplus = max(0, len(cards) - count)
+        take = partial(deck.remove, 0) if removing else deck.deal
+        for _ in range(surplus):
+            take()
+        return self._prepared(deck, cards[surplus:], "a smaller deck, and neither deal nor remove can make one")
 
     def _grown(self, count: int, additions: Sequence[int | None], *, inserting: bool = False) -> tuple[Any, list[str]]:
         deck, cards = self.holding(count)
@@ -147,11 +153,11 @@ class Decks:
             else:
                 deck.addToEnd(*self._cards[name])
             cards.append(name)
-        if (found := self.read(deck)) != cards or self.size_of(deck, len(cards)) != len(cards):
-            message = "This check has to add cards, and neither addToEnd nor insert can do that yet."
-            fail(message, expected=cards, actual=found, blocked=True)
-        return deck, cards
+        return self._prepared(deck, cards, "cards added, and neither addToEnd nor insert can do that")
 
-    @staticmethod
-    def _size_fields(deck: Any) -> dict[str, int]:
-        return {name: each for name, each in fields(deck).fields.items() if type(each) is int and _A_SIZE.match(name)}
+    def _prepared(self, deck: Any, cards: list[str], need: str) -> tuple[Any, list[str]]:
+        found, size = self.look_at(deck)
+        if (found, size) != (cards, len(cards)):
+            expected, actual = (len(cards), size) if found == cards else (cards, found)
+            fail(f"This check needs {need} yet.", expected=expected, actual=actual, blocked=True)
+        return deck, cards

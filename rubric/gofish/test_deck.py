@@ -74,11 +74,11 @@ def test_constant(work):
 def test_all_cards(work, cards, decks):
     """A new deck holds each of the 52 cards once."""
     for deck in work.Deck(), work.Deck():
-        held = decks.read(deck)
+        held, size = decks.look_at(deck, since_new=False)
         if sorted(held) != sorted(cards.all):
             in_order = sorted(held, key=list(cards.faces).index)
             fail("A new deck holds the wrong cards (here put in order).", expected=cards.all, actual=in_order)
-        assert decks.size_of(deck, FULL, since_new=False) == FULL, "A new deck has the wrong size."
+        assert size == FULL, "A new deck has the wrong size."
 
 
 @criterion("deck.constructor")
@@ -125,6 +125,13 @@ def test_add_to_full(work, cards, decks):
         assert len(decks.read(deck)) <= FULL, "The deck holds too many cards."
 
 
+def samples(decks):
+    """A short deck, if one can be made, and a full one."""
+    with suppress(Fault):
+        return [decks.holding(3), decks.full()]
+    return [decks.full()]
+
+
 @criterion("deck.get")
 def test_get(work, cards, decks):
     """get returns the card at each index, counting from 0."""
@@ -137,12 +144,9 @@ def test_get(work, cards, decks):
 
 
 @criterion("deck.get")
-def test_get_size(work, decks):
+def test_get_size(decks):
     """The size's getter returns the number of cards."""
-    samples = [(work.Deck(), decks.read(work.Deck()))]
-    with suppress(Fault):
-        samples = [decks.holding(3), (work.Deck(), samples[0][1])]
-    for deck, held in samples:
+    for deck, held in samples(decks):
         assert deck.getSize() == len(held)
 
 
@@ -239,10 +243,7 @@ def test_duplicates(cards, decks, layouts):
 @criterion("deck.to_string")
 def test_text(decks, texts, a_card):
     """A deck's text has every card, in order."""
-    samples = [decks.full()]
-    with suppress(Fault):
-        samples = [decks.holding(3), decks.full()]
-    for deck, held in samples:
+    for deck, held in samples(decks):
         shown = a_card.findall(without_addresses(deck.toString()))
         assert shown == [texts[name] for name in held], "The deck's text does not show its cards."
         decks.expect(deck, held, "asking for its text")

@@ -22,7 +22,8 @@ def transcripts(work, decks, texts, a_card):
     deck_text = " ".join(whole)
     with suppress(Fault):
         deck_text = without_addresses(str(deck)).strip()
-    return [Transcript(run, a_card, whole, a_card.findall(deck_text), deck_text) for run in runs(work.TestDeck)]
+    shown = a_card.findall(deck_text)
+    return [Transcript(run, a_card, whole, deck_text, shown) for run in runs(work.TestDeck)]
 
 
 @criterion("main.decks")
@@ -40,7 +41,7 @@ def test_after(transcripts, texts):
         if each.count < 2:
             each.run.lacks("the whole deck a second time, after shuffling")
     # A shuffle changes nothing less than once in 100,000, and there are at least two runs.
-    orders = [{tuple(each.cards_in(listing)) for listing in each.distinct_listings} for each in transcripts]
+    orders = [{tuple(each.cards_in(listing)) for listing in each.listings} for each in transcripts]
     if all(len(each) == 1 for each in orders) and len(set(texts.values())) > 1:
         transcripts[0].run.fail("The deck is not shuffled.", expected="two orders", actual="the same order twice")
 

@@ -1,7 +1,6 @@
 """The swap that the task suggests is biased, so no check asks for all orders to be equally likely."""
 
 import time
-from itertools import pairwise
 
 import pytest
 
@@ -10,43 +9,43 @@ from evenhand.checks import REPEATS, criterion, fail, hint
 SEED_HINT = "A generator that is given the same seed gives the same numbers every time."
 
 
-def shuffles(deck, held, decks):
-    """The order after each of many shuffles. A fault that shows one time in five shows here."""
-    orders = [held]
-    for _ in range(REPEATS):
-        deck.shuffle()
-        orders.append(decks.read(deck))
-        if sorted(orders[-1]) != sorted(held):
-            in_order = sorted(orders[-1], key=[*held, *orders[-1]].index)
-            fail("After a shuffle the deck holds other cards (here put in order).", expected=held, actual=in_order)
-    decks.expect(deck, orders[-1], "shuffling")
-    # Even five cards stay as they are less than half the time, so 64 times in a row has a chance below 1e-19.
-    if all(order == held for order in orders):
+def happens(event, tries=12):
+    """The tries are spread over a second: a generator that is seeded from the clock repeats itself for a while."""
+    return any(event() or time.sleep(1.2 / tries) for _ in range(tries))
+
+
+def keeps_its_cards(deck, held, decks):
+    """A card that one shuffle loses stays lost, so a fault that shows one time in five shows after many."""
+    orders = []
+    for times in 1, 1, 1, REPEATS - 3:
+        for _ in range(times):
+            deck.shuffle()
+        orders.append(found := decks.read(deck))
+        if sorted(found) != sorted(held):
+            in_order = sorted(found, key=[*held, *found].index)
+            fail("After shuffling, the deck holds other cards (here put in order).", expected=held, actual=in_order)
+    decks.expect(deck, found, "shuffling")
+    # Even five cards stay as they are less than one time in ten, so 12 times in a row is below 1e-12.
+    if all(order == held for order in orders) and not happens(lambda: deck.shuffle() or decks.read(deck) != held):
         fail("shuffle leaves the cards as they were.", expected="another order", actual=" ".join(held))
-    return orders
 
 
 @pytest.fixture(scope="session")
-def orders(decks):
-    return shuffles(*decks.full(), decks)
+def sound_shuffle(decks):
+    keeps_its_cards(*decks.full(), decks)
 
 
 @criterion("deck.shuffle")
 def test_same_cards(work, request):
     """A shuffle changes the order and keeps the cards."""
-    request.getfixturevalue("orders")  # asked for here, so that a fault is this check's own
+    request.getfixturevalue("sound_shuffle")  # asked for here, so that a fault is this check's own
 
 
 @criterion("deck.shuffle")
 def test_part_dealt(decks):
     """A deck that is partly dealt can be shuffled too."""
     with hint("A deck does not always hold 52 cards."):
-        shuffles(*decks.holding(5), decks)
-
-
-def happens(event):
-    """Try 12 times, with pauses, since a generator that is seeded from the clock repeats itself for a moment."""
-    return any(event() or time.sleep(0.1) for _ in range(12))
+        keeps_its_cards(*decks.holding(5), decks)
 
 
 def moves_of_a_shuffle(deck, decks):
@@ -56,7 +55,7 @@ def moves_of_a_shuffle(deck, decks):
 
 
 @criterion("deck.shuffle")
-def test_varies(work, decks, orders):
+def test_varies(work, decks, sound_shuffle):
     """Shuffles differ from one call to the next, and from one deck to another."""
     # Two honest shuffles agree less than once in a thousand, so 12 pairs in a row do with a chance below 1e-36.
     deck = work.Deck()
@@ -69,11 +68,11 @@ def test_varies(work, decks, orders):
 
 
 @criterion("deck.shuffle")
-@pytest.mark.parametrize(("end", "index"), [("first", 0), ("last", -1)], ids=["first", "last"])
-def test_ends_move(work, decks, orders, end, index):
+@pytest.mark.parametrize("end", ["first", "last"])
+def test_ends_move(decks, sound_shuffle, end):
     """Over many shuffles, the first card and the last card both move."""
+    deck, held = decks.full()
+    place = 0 if end == "first" else len(held) - 1
     # An honest shuffle leaves a card in place less than half the time: 64 times in a row is below 1e-19.
-    if all(before[index] == after[index] for before, after in pairwise(orders)):
-        place = index % len(orders[0])
-        if not happens(lambda: moves_of_a_shuffle(work.Deck(), decks)[index] != place):
-            fail(f"The {end} card never moves.", expected="any card there", actual=f"always {orders[0][index]}")
+    if not happens(lambda: moves_of_a_shuffle(deck, decks)[place] != place, REPEATS):
+        fail(f"The {end} card never moves.", expected="any card there", actual=f"always {held[place]}")
