@@ -1,19 +1,44 @@
 """What pytest loads in every project once Evenhand is installed. It stays light until it meets a rubric."""
 
+import os
+from collections.abc import Generator
 from pathlib import Path
 
 import pytest
 
 _NAME = "evenhand-authoring"
+_SUBMISSION = "--submission"
+_AFRESH: pytest.StashKey[list[str]] = pytest.StashKey()
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
     parser.getgroup("evenhand").addoption(
-        "--submission",
+        _SUBMISSION,
         metavar="PATH",
         type=Path,
         help="run an Evenhand suite against this submission, rather than against the references",
     )
+
+
+@pytest.hookimpl(wrapper=True, tryfirst=True)
+def pytest_load_initial_conftests(early_config: pytest.Config, args: list[str]) -> Generator[None, None, None]:
+    """A suite needs the course as its root and `importlib` imports, for its relative imports and shared file names.
+
+    pytest chooses its root before any plugin can speak, and takes the path after `--submission` for a test's. So where
+    it chose wrongly, this start is emptied, and `pytest_cmdline_main` makes another.
+    """
+    options = early_config.known_args_namespace
+    if arguments := _for_a_course(early_config):
+        early_config.stash[_AFRESH] = arguments
+        options.noconftest, options.capture, args[:] = True, "no", []
+    return (yield)
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_cmdline_main(config: pytest.Config) -> int | None:
+    if _AFRESH not in config.stash:
+        return None
+    return pytest.main(config.stash[_AFRESH], list(config.invocation_params.plugins or ()))
 
 
 @pytest.hookimpl(tryfirst=True)
@@ -23,3 +48,31 @@ def pytest_collect_directory(path: Path, parent: pytest.Collector) -> None:
         from evenhand.grading.suite.authoring import Authoring
 
         plugins.register(Authoring(), _NAME)
+
+
+def _for_a_course(config: pytest.Config) -> list[str] | None:
+    """Better arguments, if all that is asked for lies in one course's suites and pytest is not set up for it."""
+    options, here = config.known_args_namespace, config.invocation_params.dir
+    arguments = list(config.invocation_params.args)
+    targets = [Path(os.path.normpath(here / each.partition("::")[0])) for each in options.file_or_dir]
+    # Collecting the whole of a course would run its solutions, and any uploads in it, as tests.
+    is_bare = not targets and _is_course(here) and not config.getini("testpaths")
+    courses = {_course_of(each) for each in targets or [here / "rubric" if is_bare else here]}
+    if len(courses) > 1 or (course := courses.pop()) is None:
+        return None
+    if not is_bare and options.importmode == "importlib" and config.rootpath == course:
+        return None
+    while _SUBMISSION in arguments[:-1]:
+        index = arguments.index(_SUBMISSION)
+        arguments[index : index + 2] = [f"{_SUBMISSION}={arguments[index + 1]}"]
+    end = arguments.index("--") if "--" in arguments else len(arguments)
+    arguments[end:end] = [f"--rootdir={course}", f"--confcutdir={course}", "--import-mode=importlib"]
+    return arguments + ["rubric"] * is_bare
+
+
+def _course_of(path: Path) -> Path | None:
+    return next((e.parent for e in (path, *path.parents) if e.name == "rubric" and _is_course(e.parent)), None)
+
+
+def _is_course(folder: Path) -> bool:
+    return any(folder.glob("rubric/*/rubric.toml"))
