@@ -6,7 +6,7 @@ from enum import Enum, auto
 from functools import partial
 
 from evenhand.authoring.verifying.faults import IN_BEHAVIOUR, IN_STYLE, Planted
-from evenhand.authoring.verifying.soundness import is_in_the_code, stock_checks
+from evenhand.authoring.verifying.soundness import hidden_failures, is_in_the_code, stock_checks
 from evenhand.errors import EvenhandError
 from evenhand.grading.runner import Task, grade_all
 from evenhand.languages.planting import Kind
@@ -53,4 +53,10 @@ def grade_faults(faults: Sequence[Planted], assignment: Assignment, jobs: int) -
         for each in faults
     )
     for name, verdict in grade_all(tasks, assignment, jobs):
-        yield name, Verdict(Fate.UNGRADED, why=str(verdict)) if isinstance(verdict, EvenhandError) else verdict
+        if isinstance(verdict, EvenhandError):
+            verdict = Verdict(Fate.UNGRADED, why=str(verdict))
+        elif verdict.fate is Fate.UNGRADED:
+            fault = next(each for each in faults if each.name == name)
+            broken = (each for each in hidden_failures(fault.upload, assignment, fault.language) if each.credit is None)
+            verdict = next((Verdict(Fate.UNGRADED, why=each.fields["message"]) for each in broken), verdict)
+        yield name, verdict

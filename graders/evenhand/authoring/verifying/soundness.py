@@ -1,6 +1,6 @@
 """What must hold of an assignment before anyone is graded by it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -8,7 +8,7 @@ from evenhand.errors import EvenhandError, RubricError
 from evenhand.grading.identify import identify
 from evenhand.grading.packing import as_handed_in
 from evenhand.grading.runner import Task, grade_all
-from evenhand.grading.suite.running import run_suite, validate_suite
+from evenhand.grading.suite.running import Outcome, run_suite, validate_suite
 from evenhand.grading.work import open_work
 from evenhand.intake import Upload, read_upload
 from evenhand.languages import SUFFIXES, language_named
@@ -119,22 +119,26 @@ def _located(problem: Problem) -> str:
 
 
 def _shortfalls(result: Result, upload: Upload, assignment: Assignment) -> Iterator[str]:
-    secrets = _hidden_failures(result, upload, assignment)
-    for _, check in result.failures():
-        told = secrets.get(check.id) or dict(check)
-        details = [f"{key} {told[key]!r}" for key in ("expected", "actual") if told.get(key) is not None]
-        yield f"{check.id}: {told['message']}" + (f" ({', '.join(details)})" if details else "")
+    failures = list(result.failures())
+    hidden = hidden_failures(upload, assignment, result.language) if failures else []
+    known = {(each.entry.criterion, each.entry.title) for each in hidden}
+    yield from (_told(check.id, dict(check)) for each, check in failures if (each.id, check.title) not in known)
+    yield from (_told(f"{each.entry.criterion}.{each.entry.name}", each.fields) for each in hidden)
     if result.unchecked:
         yield f"No check gives {number(result.unchecked)} of the points. Is the folder {HIDDEN}/ missing?"
 
 
-def _hidden_failures(result: Result, upload: Upload, assignment: Assignment) -> dict[str, dict[str, object]]:
+def _told(name: str, fields: Mapping[str, object]) -> str:
+    details = [f"{key} {fields[key]!r}" for key in ("expected", "actual") if fields.get(key) is not None]
+    return f"{name}: {fields['message']}" + (f" ({', '.join(details)})" if details else "")
+
+
+def hidden_failures(upload: Upload, assignment: Assignment, language: str) -> list[Outcome]:
     """A result keeps from students why a hidden check failed. Its author needs to know, so it is run again."""
-    if not (assignment.folder / HIDDEN).is_dir() or not any(result.failures()):
-        return {}
-    with open_work(identify(upload, Course(assignment.folder.parents[1]), assignment, result.language)) as work:
-        failed = [each for each in run_suite(assignment, work) if each.entry.hidden and each.credit != 1]
-    return {f"{each.entry.criterion}.{each.entry.name}": each.fields for each in failed if each.fields}
+    if not (assignment.folder / HIDDEN).is_dir():
+        return []
+    with open_work(identify(upload, Course(assignment.folder.parents[1]), assignment, language)) as work:
+        return [each for each in run_suite(assignment, work) if each.entry.hidden and "message" in each.fields]
 
 
 def _disagreements(results: Sequence[Result]) -> Iterator[str]:

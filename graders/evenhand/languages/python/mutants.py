@@ -231,12 +231,17 @@ def _opened_fields(owner: ast.ClassDef, modules: Sequence[_Module]) -> Iterator[
             (module.file, range(*module.span(each)))
             for module in modules
             for each in module.classes
-            if each is not owner and name in _fields_of(each) and not _are_related(each, owner)
+            if f"self.{name}" in map(dotted, ast.walk(each))
+            if owner.name not in _lineage(each, modules) and each.name not in _lineage(owner, modules)
         ]
         edits = planting.renaming([module.file for module in modules], name, opened)
         own = (edit for edit in edits if not any(edit.file == file and edit.start in span for file, span in others))
         yield Mutant(Kind.FIELD, f"{owner.name}.{name}", tuple(own))
 
 
-def _are_related(one: ast.ClassDef, other: ast.ClassDef) -> bool:
-    return one.name in map(last_name, other.bases) or other.name in map(last_name, one.bases)
+def _lineage(heir: ast.ClassDef, modules: Sequence[_Module]) -> list[str]:
+    bases = {each.name: each.bases for module in modules for each in module.classes}
+    names = [heir.name]
+    for name in names:  # which grows as we go
+        names += [each for each in map(last_name, bases.get(name, ())) if each not in names]
+    return names
