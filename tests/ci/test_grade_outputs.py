@@ -37,12 +37,12 @@ def test_every_format_at_once_and_again_in_the_graded_folder(course):
 
 @pytest.mark.linux
 def test_only_our_own_commands_reach_the_log(course):
-    write(course / "work", {"ab::y ##[group]/counter.py": FORGER})
+    write(course / "work", {"a,b ##[group]/counter.py": FORGER})
     done = evenhand("grade", "work", "--all", cwd=course, env=ACTIONS)
     commands = [line for line in (done.stdout + done.stderr).splitlines() if line.lstrip().startswith("::")]
     assert len(commands) == 2  # one for each check
     assert commands[0].startswith("::error title=Threw an exception")
-    assert "file=work/ab%3A%3Ay ## [group]/counter.py,line=3::" in commands[0]
+    assert "file=work/a%2Cb ## [group]/counter.py,line=3::" in commands[0]
     assert ": :error::forged" in done.stdout
     assert "##[" not in done.stdout + done.stderr
 
