@@ -1,0 +1,73 @@
+"""`evenhand new`"""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from evenhand.cli import options
+from evenhand.cli.terminal import say
+from evenhand.errors import InputError
+
+
+def new(
+    assignment: Annotated[str, typer.Argument(metavar="ASSIGNMENT", help="A short name, such as week3.")],
+    solution: Annotated[
+        Path | None,
+        typer.Option("--from", metavar="SOLUTION", help="Draft the interface from this folder, archive or file."),
+    ] = None,
+    language: Annotated[
+        str | None,
+        typer.Option(
+            "--language",
+            "-l",
+            metavar="LANGUAGE",
+            autocompletion=options.language_names,
+            help="Only java, or only python. By default both, or that of the solution.",
+        ),
+    ] = None,
+    course: Annotated[
+        Path | None, typer.Option("--course", metavar="DIR", help="The course. By default the current folder.")
+    ] = None,
+) -> None:
+    """Add a small working assignment to your own course, for you to change. Nothing is overwritten.
+
+    \b
+    Examples:
+      evenhand new week3
+      evenhand new bank --from solutions/bank
+    """
+    from evenhand.authoring.scaffold.placing import place, require_room
+    from evenhand.languages import SUFFIXES
+
+    language = language and language.lower()
+    if language is not None and language not in SUFFIXES:
+        raise InputError(f"The language must be {' or '.join(SUFFIXES)}, not '{language}'.")
+    folder = (course or Path.cwd()).resolve()
+    require_room(folder, assignment)
+    files, warnings = _files(assignment, solution, language)
+    written = place(files, folder)
+    say(f"{assignment} is ready in {folder}")
+    for name in written:
+        say(f"  wrote {name}")
+    for warning in warnings:
+        say(f"\n{warning}")
+    first = "Trim the interface, give out the points and write the checks" if solution else "Make it your own"
+    say(f"\n{first}, starting at rubric/{assignment}/rubric.toml. As you go, in that course:")
+    say(f"  pytest rubric/{assignment}\n  evenhand verify {assignment} --mutants")
+
+
+def _files(name: str, solution: Path | None, language: str | None) -> tuple[dict[str, bytes], list[str]]:
+    """What to write, and any warnings."""
+    from evenhand.authoring.scaffold.drafting import draft_from
+    from evenhand.authoring.scaffold.starter import starter_files
+    from evenhand.languages import SUFFIXES
+
+    if solution is None:
+        return starter_files(name, [language] if language else list(SUFFIXES)), []
+    draft = draft_from(solution, name, language)
+    return draft.files, [
+        f"The solution does not compile, so the draft may lack members. {each.file}, line {each.line}: {each.message}\n"
+        f"Mend it in reference/{name}/. If it needs a library, put the sources in rubric/{name}/{draft.language}/."
+        for each in draft.problems[:1]
+    ]
