@@ -7,7 +7,7 @@ import signal
 import sys
 import tempfile
 import threading
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
 from contextlib import suppress
 from dataclasses import dataclass
@@ -51,7 +51,7 @@ def usable_cores() -> int:
 
 def grade_all(
     tasks: Iterable[Task[Product]], assignment: Assignment, jobs: int, executor: Executor | None = None
-) -> Iterator[tuple[str, Product | EvenhandError]]:
+) -> Generator[tuple[str, Product | EvenhandError], None, None]:
     """Each task's key, with its product or with the reason why it has none, as soon as it is ready.
 
     `tasks` is read only a little ahead of the work. A worker that dies harms no other task.
@@ -64,7 +64,7 @@ def grade_all(
 
 def _on_executor(
     tasks: Iterator[Task[Product]], rubric: _Rubric, jobs: int, executor: Executor
-) -> Iterator[tuple[str, Product | EvenhandError]]:
+) -> Generator[tuple[str, Product | EvenhandError], None, None]:
     running: dict[Future[Product | EvenhandError], tuple[Task[Product], int]] = {}
 
     def submit(task: Task[Product], attempt: int) -> None:
@@ -96,7 +96,7 @@ def _on_executor(
 
 def _on_this_machine(
     tasks: Iterator[Task[Product]], rubric: _Rubric, jobs: int
-) -> Iterator[tuple[str, Product | EvenhandError]]:
+) -> Generator[tuple[str, Product | EvenhandError], None, None]:
     # Not a ProcessPoolExecutor: its workers share their pipes, so one death fails every task, and may hang the pool.
     busy: dict[Any, _Worker] = {}
     idle: list[_Worker] = []

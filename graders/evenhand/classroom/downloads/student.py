@@ -1,0 +1,85 @@
+"""One student of a download."""
+
+import hashlib
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from evenhand.classroom.downloads.tree import Node, OnDisk, Opener
+from evenhand.errors import InputError
+from evenhand.intake import Upload, gather_upload, read_upload
+from evenhand.languages import SUFFIXES
+
+_LONGEST_NAME = 40
+_RESERVED_ON_WINDOWS = re.compile(r"con|prn|aux|nul|com\d|lpt\d", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Part:
+    """An entry of the download, as it stands in a student's upload."""
+
+    node: Node
+    name: str = ""  # without what the LMS added; empty for a folder that is the upload itself
+
+
+@dataclass
+class Student:
+    name: str
+    parts: list[Part]
+    origin: str  # the download's name for an entry of theirs
+    id: str = ""
+    system: str = ""  # the LMS whose id that is
+    email: str = ""
+    late: bool = False
+    flattened: bool = False
+    remarks: list[str] = field(default_factory=list)  # what was set aside, such as earlier attempts
+    doubts: list[str] = field(default_factory=list)  # choices that a person should look at
+    key: str = ""  # unique in the class, and safe as a folder's name
+
+    @property
+    def path(self) -> Path | None:
+        """The folder or file on disk that is their whole upload, under its own name."""
+        match self.parts:
+            case [Part(OnDisk() as node, name)] if not node.obstacle and name in ("", node.name):
+                return node.path
+        return None
+
+    def read(self) -> Upload:
+        """Raises InputError where the upload is past a limit or cannot be read."""
+        if self.path and not self.system:
+            return read_upload(self.path, SUFFIXES.values())  # from disk, an archive need not fit in memory
+        try:
+            return gather_upload(self.name, self._files(), SUFFIXES.values(), flattened=self.flattened)
+        except OSError as error:
+            raise InputError(f"Cannot read {self.origin}: {error.strerror}. Check its permissions.") from error
+
+    def _files(self) -> Iterator[tuple[str, Opener]]:
+        for part in self.parts:
+            if part.node.is_folder:
+                yield from ((f"{part.name}/{path}", opener) for path, opener in part.node.files())
+            else:
+                yield part.name or part.node.name, part.node.open
+
+
+def give_keys(students: Sequence[Student]) -> None:
+    """Namesakes all get a suffix of their own, so that a key never passes from one student to another."""
+    wishes = ["_".join(filter(None, [_slug(each.name), _slug(each.id) * (each.id != each.name)])) for each in students]
+    counts = Counter(wish.casefold() for wish in wishes)
+    for student, wish in zip(students, wishes, strict=True):
+        if not wish or counts[wish.casefold()] > 1 or _RESERVED_ON_WINDOWS.fullmatch(wish.partition(".")[0]):
+            mark = hashlib.sha256(ascii((student.origin, student.id, student.name)).encode()).hexdigest()[:6]
+            wish = f"{wish.replace('.', '-') or 'student'}-{mark}"
+        student.key = wish
+    # Names can differ on disk by an accent's encoding alone.
+    seen: Counter[str] = Counter()
+    for student in students:
+        seen[student.key] += 1
+        student.key += f"-{seen[student.key]}" * (seen[student.key] > 1)
+
+
+def _slug(text: str) -> str:
+    kept = (each if unicodedata.category(each)[0] in "LMN" or each in "._" else " " for each in text[:_LONGEST_NAME])
+    return "-".join("".join(kept).split()).strip(".-").encode()[:110].decode(errors="ignore")

@@ -1,0 +1,105 @@
+"""`evenhand batch`"""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from evenhand.cli import options, outputs
+from evenhand.cli.terminal import open_console, say
+from evenhand.errors import GraderError
+
+if TYPE_CHECKING:
+    from evenhand.classroom.batch import Finished
+    from evenhand.reports.plain import Row
+
+_INTERRUPTED = 130
+
+
+def batch(
+    path: Annotated[Path, typer.Argument(metavar="PATH", help="An LMS's download, or a folder of submissions.")],
+    assignment: Annotated[
+        str,
+        typer.Option(
+            "--assignment", "-a", metavar="NAME", autocompletion=options.assignment_names, help="The assignment."
+        ),
+    ],
+    out: options.OutOption = options.DEFAULT_OUT,
+    jobs: Annotated[
+        int | None, typer.Option("--jobs", "-j", metavar="N", min=1, help="Workers. By default, one for each core.")
+    ] = None,
+    language: options.LanguageOption = None,
+    adjustments: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Your own scores. By default, adjustments.csv in --out.")
+    ] = None,
+    gradebook: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Your LMS's export. A filled copy is written in --out.")
+    ] = None,
+    column: Annotated[str | None, typer.Option(metavar="TITLE", help="The gradebook's column to fill.")] = None,
+    hand_back: Annotated[bool, typer.Option("--hand-back", help="Also write reports.zip, to hand back.")] = False,
+    regrade: Annotated[bool, typer.Option("--regrade", help="Grade everybody, even where nothing changed.")] = False,
+    scheduler: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Grade on this Dask cluster.")] = None,
+    fail_under: options.FailUnderOption = None,
+    junit: outputs.JUnitOption = None,
+    markdown: outputs.MarkdownOption = None,
+    as_json: outputs.JsonOption = False,
+    require_sandbox: options.SandboxOption = False,
+    course: options.CourseOption = None,
+) -> None:
+    """Grade a class, and write index.html, grades.csv and a report for each student.
+
+    PATH is a folder with a folder or an archive for each student, or a download from Canvas, Moodle, Blackboard,
+    Brightspace or Gradescope, zipped or not. Run the command again to carry on, or to grade what has changed.
+
+    \b
+    Examples:
+      evenhand batch submissions.zip -a gofish --out graded
+      evenhand batch submissions.zip -a gofish --out graded --gradebook export.csv --hand-back
+    """
+    from evenhand.classroom.batch import Request, grade_class
+    from evenhand.classroom.progress import Progress, summary
+    from evenhand.rubric.course import find_course
+
+    with outputs.open_outputs(junit, markdown, as_json) as other_formats:
+        options.require_number(fail_under)
+        if require_sandbox and not scheduler:
+            options.require_sandbox()
+        chosen = find_course(course).assignment(assignment)
+        request = Request(
+            path=path,
+            assignment=chosen,
+            out=out,
+            jobs=jobs,
+            language=language,
+            adjustments=adjustments,
+            gradebook=gradebook,
+            column=column,
+            hand_back=hand_back,
+            regrade=regrade,
+            scheduler=scheduler,
+            require_sandbox=require_sandbox,
+        )
+        try:
+            with Progress(open_console(), say) as progress:
+                finished = grade_class(request, progress.start)
+        except KeyboardInterrupt:
+            say("Stopped. What was graded is kept, and the same command carries on.")
+            raise typer.Exit(_INTERRUPTED) from None
+        for line in summary(finished, chosen.rubric):
+            say(line)
+        other_formats.write_class(chosen.name, chosen.rubric.title, _rows(finished, out))
+    if any(mark.is_our_fault for mark in finished.marks):
+        raise typer.Exit(GraderError.exit_code)
+    if fail_under and any(mark.score is None or mark.score < fail_under for mark in finished.marks):
+        raise typer.Exit(1)
+
+
+def _rows(finished: "Finished", out: Path) -> Iterator["Row"]:
+    from evenhand.classroom.folder import ClassFolder
+    from evenhand.reports.plain import Row
+
+    for mark, path in zip(finished.marks, finished.paths, strict=True):
+        has_result = mark.language or mark.score is not None
+        result = ClassFolder(out).result(mark.who.key) if has_result else None
+        yield Row(mark.who.label, result, mark.reason, mark.is_our_fault, path)
