@@ -68,7 +68,10 @@ class Layout:
         if len(first) + for_others > spare:
             if self.depth != _DEPTHS[-1]:
                 return None
-            first = [*first[: max(3, spare - for_others - 1)], self.text("  … the report has the rest", "dim")]
+            spare += bool(others)  # which give way, since the headline counts them
+            if len(first) > spare:
+                first = [*first[: max(3, spare - 1)], self.text("  … add --all for the rest", "dim")]
+            return [*top, *first, *footer]
         spare = max(1, spare - len(first))
         shown = len(others) if len(others) <= min(spare, _OTHER_FIXES) else min(spare - 1, _OTHER_FIXES)
         rows = [self.one_line(fix) for fix in others[:shown]]

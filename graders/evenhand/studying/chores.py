@@ -77,17 +77,20 @@ def _chores(result: Result, gaps: _Gaps) -> Iterator[Chore]:
     for owner in result.classes:
         if owner.state == "missing":
             yield Chore(owner.name, f"the whole {owner.kind}", f"Write the {owner.kind} {owner.name}")
-        elif inside := [*_missing_members(owner), *_gaps_in(owner, result, gaps)]:
-            yield from inside
+        elif inside := [*_unfinished_members(owner), *_gaps_in(owner, result, gaps)]:
+            yield from {each.label: each for each in inside}.values()
         elif owner.detail:
             label = owner.detail.removeprefix(f"{owner.name} ").rstrip(".")
             yield Chore(owner.name, label, owner.detail, owner.file, owner.line)
 
 
-def _missing_members(owner: DiagramClass) -> Iterator[Chore]:
+def _unfinished_members(owner: DiagramClass) -> Iterator[Chore]:
     for member in owner.members:
-        if member.state == "missing":
-            name = _short(member.signature)
+        name = _short(member.signature)
+        name = "the constructor" if name == owner.name else name
+        if member.detail:
+            yield Chore(owner.name, name, member.detail, member.file, member.line)
+        elif member.state == "missing":
             what = member.signature if member.kind == "method" else f"the {member.kind} {name}"
             yield Chore(owner.name, name, f"Add {what} to {owner.name}", owner.file, owner.line)
 

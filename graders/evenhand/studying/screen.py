@@ -29,12 +29,11 @@ class Screen:
         self._fixes = self._todo.mistakes if self._todo else result.fixes()
 
     def after_check(self, root: Path, report: Path | None) -> None:
-        self._print([*self._about_packing(root), *self._about_flags(), *self._about_report(report)])
+        self._print([*self._about_packing(root), *self._about_report(report, self._other_views())])
 
     def after_save(self, root: Path, report: Path | None, before: Result | None) -> None:
-        advice = [*self._about_packing(root), *self._about_report(report)]
-        advice += changes(before, self._layout) if before else []
-        advice.append(Text(f"Checked at {time.strftime('%H:%M:%S')}. Watching for saves; Ctrl-C stops.", "dim"))
+        advice = [*self._about_packing(root), *(changes(before, self._layout) if before else ())]
+        advice += self._about_report(report, [f"Watching ({time.strftime('%H:%M:%S')}). Ctrl-C stops."])
         if self._console.is_terminal:
             self._console.clear()
         elif before:
@@ -56,7 +55,8 @@ class Screen:
         elif self._todo:
             lines = todo_screen(result, self._todo, console, height)
         else:
-            lines = summary(result, console, self._fixes, height)
+            headline = "This criterion passes" * (not self._is_whole and not any(result.failures()))
+            lines = summary(result, console, self._fixes, height, headline)
         print_lines([*lines, *[Text()] * bool(advice), *advice], console)
 
     def _about_packing(self, root: Path) -> Iterator[Text]:
@@ -73,12 +73,15 @@ class Screen:
         elif submission.assignment.rubric.archive:
             yield text(f"Before you hand in, run `evenhand pack` to make {archive.name}.", "dim")
 
-    def _about_flags(self) -> Iterator[Text]:
-        if self._fixes and self._is_whole and not self._everything:
-            first = self._fixes[0]
-            alone = "" if first.problem else f", or --only {first.checks[0][0].id} for this one"
-            yield self._layout.text(f"Add --all for every failure{alone}.", "dim")
+    def _other_views(self) -> list[str]:
+        if not self._fixes or not self._is_whole or self._everything:
+            return []
+        first = self._fixes[0]
+        return ["More: --all"] if first.problem else [f"More: --all, --only {first.checks[0][0].id}", "More: --all"]
 
-    def _about_report(self, report: Path | None) -> Iterator[Text]:
-        if report:
-            yield self._layout.text(f"Report: {shown(report)}")
+    def _about_report(self, report: Path | None, remarks: list[str]) -> Iterator[Text]:
+        """One line, with the first of `remarks` that fits: each line here is one less for the thing to fix."""
+        place = self._layout.text(f"Report: {shown(report)}   " if report else "")
+        lines = [place + self._layout.text(each, "dim") for each in remarks] or [place]
+        if line := next((each for each in lines if each.cell_len <= self._console.width), lines[-1]):
+            yield line

@@ -22,7 +22,9 @@ from evenhand.rubric.course import (
 )
 from evenhand.studying.record import RECORD_FILE, Record, read_record
 
-_HOW_TO_BEGIN = "Go to the folder that holds your work, or begin with `evenhand start ASSIGNMENT --language LANGUAGE`."
+_HOW_TO_BEGIN = (
+    "\nGo to the folder that holds your work, or begin with:\n  evenhand start ASSIGNMENT --language LANGUAGE"
+)
 _MOST_SUGGESTED = 5
 _COURSE_FOLDERS = ("rubric/", "student_template/", "reference/")
 
@@ -46,7 +48,7 @@ class Workspace:
                 return self._in_other_language(upload) or Submission(upload, self.assignment, language, selection)
         elif not upload.files and self.root.is_dir():
             suffixes = " or ".join(SUFFIXES.values())
-            raise InputError(f"There is no {suffixes} file in {self.root}. {_HOW_TO_BEGIN}")
+            raise InputError(f"There is no {suffixes} file in {self.root}.{_HOW_TO_BEGIN}")
         submission = identify(upload, self.course, self.assignment, self.language)
         return submission if submission.selection.found else self._in_other_language(upload) or submission
 
@@ -72,7 +74,7 @@ def open_workspace(path: Path | None, assignment: str | None, language: str | No
     if path and is_bundle(path):
         path, course = None, path
     if path and not path.exists():
-        raise InputError(f"{path} does not exist. {_HOW_TO_BEGIN}")
+        raise InputError(f"{path} does not exist.{_HOW_TO_BEGIN}")
     here = (path or Path()).resolve()
     home = next((each for each in (here, *here.parents) if (each / RECORD_FILE).is_file()), None)
     record = read_record(home) if home else None
@@ -136,6 +138,6 @@ def _refuse_wrong_folder(folder: Path) -> None:
         commands = "".join(f"\n  cd {shown(each)}" for each in below[:_MOST_SUGGESTED])
         raise InputError(f"Your work is in another folder. Go there, and try again:{commands}")
     if holds_everything(folder):
-        raise InputError(f"{folder} holds all your files, not one assignment. {_HOW_TO_BEGIN}")
+        raise InputError(f"{folder} holds all your files, not one assignment.{_HOW_TO_BEGIN}")
     if Course(folder).assignments and (folder / "reference").is_dir():
-        raise InputError(f"{folder} is a course, not a student's work. {_HOW_TO_BEGIN}")
+        raise InputError(f"{folder} is a course, not a student's work.{_HOW_TO_BEGIN}")
