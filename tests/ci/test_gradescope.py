@@ -105,6 +105,15 @@ def test_a_fault_of_ours_is_reported_as_one(root, files, logged):
     assert HIDDEN_WORD not in json.dumps(results)
 
 
+def test_work_in_two_languages_gets_advice_that_a_student_can_follow(tmp_path):
+    root = unpack(bundled_course().assignment("sleuth"), tmp_path)
+    for language in ("java", "python"):
+        copy_reference("sleuth", language, root / "submission" / language)
+    output = run(root)[0]["output"]
+    assert "more than one language" in output
+    assert "--language" not in output
+
+
 def test_a_zip_that_gradescope_has_unpacked_keeps_its_point(tmp_path):
     root = unpack(bundled_course().assignment("module02"), tmp_path)
     copy_reference("module02", "python", root / "submission")

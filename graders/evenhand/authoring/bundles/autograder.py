@@ -45,7 +45,8 @@ def _grade(root: Path, languages: list[str]) -> dict[str, Any]:
         upload = read_upload(folder, SUFFIXES.values())
         submission = identify(upload, course, assignment, languages[0] if len(languages) == 1 else None)
     except InputError as error:
-        return gradescope.refusal(str(error), float(assignment.rubric.points))
+        reason = str(error).partition(" Choose with --")[0]  # a student has no flags here
+        return gradescope.refusal(reason, float(assignment.rubric.points))
     language = submission.language.name
     if archive_name(assignment, language).endswith(".zip"):  # Gradescope has unpacked it
         submission = identify(as_handed_in(upload, assignment, language), course, assignment, language)
