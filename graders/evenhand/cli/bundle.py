@@ -14,7 +14,8 @@ from evenhand.errors import InputError
 if TYPE_CHECKING:
     from evenhand.rubric.course import Assignment
 
-_GRADESCOPE_MB, _GRADER_MB = 768, 300
+_GRADESCOPE_MB = 768
+_GRADER_MB = 380  # the compiler at its limit, and Evenhand itself
 
 
 class Audience(StrEnum):
