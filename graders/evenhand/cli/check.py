@@ -1,6 +1,7 @@
 """`evenhand check`"""
 
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -95,35 +96,44 @@ class _Session:
         # Once it is known, the assignment does not change with a half-written file.
         self.workspace = replace(self.workspace, assignment=submission.assignment)
 
+        from evenhand.reports.files import write_result
         from evenhand.studying.checking import check_work
         from evenhand.studying.screen import Screen
 
         result = check_work(submission, self.only)
-        report = self._write_report(result)
+        report = self._claim_report()
         screen = Screen(result, submission, open_console(), everything=self.everything)
         if self.watching:
             screen.after_save(self.workspace.root, report, self.last)
         else:
             screen.after_check(self.workspace.root, report)
-        if report and self.open_report:
-            self.open_report = False
-            _open_in_browser(report)
+        if report:  # only now, since the student is waiting for the screen
+            with _unless_unwritable():
+                write_result(result, report.parent)
+                if self.open_report:
+                    self.open_report = False
+                    _open_in_browser(report)
         self.last = result
         return result
 
-    def _write_report(self, result: "Result") -> Path | None:
-        from evenhand.reports.files import REPORT, RESULT, write_result
+    def _claim_report(self) -> Path | None:
+        from evenhand.reports.files import REPORT, RESULT
         from evenhand.storage import claim_output
 
-        if self.out is None:
-            return None
-        try:
-            claim_output(self.out, [RESULT, REPORT])
-            write_result(result, self.out)
-        except InputError as error:  # no reason to keep the result from the student
-            complain(f"No report was written. {error}")
-            return None
-        return self.out / REPORT
+        if self.out:
+            with _unless_unwritable():
+                claim_output(self.out, [RESULT, REPORT])
+                return self.out / REPORT
+        return None
+
+
+@contextmanager
+def _unless_unwritable() -> Iterator[None]:
+    """A report that cannot be written is no reason to keep the result from the student."""
+    try:
+        yield
+    except InputError as error:
+        complain(f"No report was written. {error}")
 
 
 def _open_in_browser(report: Path) -> None:
