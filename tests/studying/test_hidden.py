@@ -1,6 +1,7 @@
 """Hidden checks count for the instructor, and tell a student only their titles and points."""
 
 import json
+import shutil
 
 import pytest
 
@@ -69,3 +70,19 @@ def test_the_rubric_can_reveal_more(grade, course, tmp_path, reveal, key, expect
     assert checks[key]["message"] == "Echo.shout gave the wrong answer."
     assert (checks[key]["expected"] or "").strip('"') == (expected or "")
     assert ("secret speech" in told) == bool(expected)
+
+
+@pytest.mark.parametrize(
+    "shout",
+    [
+        'import os; seen = os.environ["SEEN"] = os.environ.get("SEEN", "") + text; raise ValueError(seen)',
+        'while text != "hi": pass',
+    ],
+    ids=["remembers its input", "hangs"],
+)
+def test_a_visible_check_says_the_same_with_and_without_them(grade, course, tmp_path, shout):
+    work = write_work(tmp_path / "work", shout, main="Echo()")
+    checks, told = grade(work)
+    assert "secret" not in told
+    shutil.rmtree(course.folder / "rubric/echo/hidden")
+    assert grade(work)[0] == {"echo.shout.word": checks["echo.shout.word"]}
