@@ -232,7 +232,7 @@ class Result(_Model):
         waiting = {cause: waiting[cause] for cause in (*problems, *waiting)}
         fixes = [
             Fix(
-                add_up(_shortfall(check) for criterion, check in checks if not criterion.adjusted),
+                _at_stake(checks),
                 sorted(checks, key=lambda pair: pair[1].status is Status.BLOCKED),
                 problems.get(cause),
             )
@@ -245,8 +245,17 @@ class Result(_Model):
         return text.encode("utf-8", "replace").decode() + "\n"  # students' text may hold half a surrogate pair
 
 
-def _shortfall(check: Check) -> float:
-    return add_up([check.max_score, -(check.score or 0)])
+def _at_stake(checks: list[tuple[Criterion, Check]]) -> float:
+    """What the checks lost, less what a person has given back."""
+    stakes = []
+    for criterion in {id(criterion): criterion for criterion, _ in checks}.values():
+        lost = add_up(_shortfall(check) for owner, check in checks if owner is criterion)
+        stakes.append(min(lost, _shortfall(criterion)) if criterion.adjusted else lost)
+    return add_up(stakes)
+
+
+def _shortfall(part: Check | Criterion) -> float:
+    return add_up([part.max_score, -(part.score or 0)])
 
 
 def _urgency(fix: Fix) -> tuple[bool, bool, float]:

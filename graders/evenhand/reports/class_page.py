@@ -100,9 +100,9 @@ def _shade(score: float | None, most: float) -> str:
     return "all" if score >= most else "most" if score >= most / 2 else "some" if score else "nil"
 
 
-def _shortfalls(mark: Mark, criteria: Sequence[Criterion]) -> list[tuple[Criterion, float]]:
-    pairs = zip(criteria, mark.scores, strict=True)
-    return [(criterion, score) for criterion, score in pairs if score is not None and score < criterion.max_score]
+def _shortfalls(mark: Mark, criteria: Sequence[Criterion]) -> list[int]:
+    """The indexes of the criteria in which a student lost points."""
+    return [index for index, score in enumerate(mark.scores) if score is not None and score < criteria[index].max_score]
 
 
 def _failures(

@@ -1,0 +1,124 @@
+import json
+import shutil
+
+import pytest
+
+from classroom.classes import RIGHT, WRONG, write
+from evenhand.classroom.adjustments import read_adjustments, template
+from evenhand.classroom.downloads import Student
+from evenhand.errors import InputError
+from evenhand.result import Adjustment
+from evenhand.rubric.course import Assignment
+
+STUDENTS = [
+    Student("Ada", [], "", "011", key="Ada_011"),
+    Student("Ada", [], "", "12", key="Ada_12"),
+    Student("=Bo", [], "", key="Bo"),
+]
+
+
+@pytest.fixture
+def read(desk):
+    desk.add_manual_criterion()
+    return lambda: read_adjustments(desk.out / "adjustments.csv", STUDENTS, Assignment(desk.suite).rubric)
+
+
+def test_the_template_can_be_filled_in_a_spreadsheet(desk, read):
+    text = template(STUDENTS, Assignment(desk.suite).rubric)
+    write(desk.out, {"adjustments.csv": text})
+    assert read() == {}
+    text = (
+        text.replace(",", ";").replace("011;design;", "11;DESIGN;4,5").replace("Bo;;design;;;", "Bo;;;;-1;Late, sorry")
+    )
+    write(desk.out, {"adjustments.csv": text.encode("utf-16")})
+    assert read() == {
+        "Ada_011": [Adjustment(criterion="design", score=4.5)],
+        "Bo": [Adjustment(change=-1, comment="Late, sorry")],
+    }
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("Adda,,one,1,,", "no student 'Adda' in this class. Did you mean 'Ada'"),
+        ("Ada,,one,1,,", "Write Ada_011 or Ada_12"),
+        ("Bo,12,one,1,,", "'12' is not the id of 'Bo'"),
+        (",,one,1,,", "names no student"),
+        ("Bo,,tow,1,,", "no criterion 'tow'. Did you mean 'two'"),
+        ("Bo,,one,5,,", "from 0 to 4"),
+        ("Bo,,one,1,5,", "both `set` and `add`"),
+        ("Bo,,,,1,5", "'1,5' is ambiguous"),
+        ("Bo,,,,1,5,Good", "'Good' is in no column"),
+        ('Bo,,,,"1,500",', "'1,500' is ambiguous"),
+        ("Bo,,design,,1,", "Use `set`"),
+        ("Bo,,Counting to two,3,,", "line 2 sets the same score"),
+    ],
+)
+def test_a_mistake_names_its_line(desk, read, line, cause):
+    desk.adjust("Bo,,two,1,,", "", line)
+    with pytest.raises(InputError, match=rf"adjustments\.csv, line 4: .*{cause}"):
+        read()
+
+
+def test_adjustments_apply_without_a_regrade_survive_one_and_are_flagged_after_a_change(desk):
+    desk.hand_in(ada=WRONG, bo=WRONG)
+    desk.run()
+    desk.graded()
+    desk.adjust("ada,,,,-0.5,=late", "ada,,two,5,,Nearly", "bo,,,,-9,", "bo,,one,,3,")
+    written = (desk.out / "adjustments.csv").read_bytes()
+    assert {name: mark.score for name, mark in desk.run().items()} == {"ada": 8.5, "bo": 0}
+    assert desk.graded() == []
+    ada = desk.grades()["ada"]
+    assert [ada[each] for each in ("two", "automatic_score", "comment")] == ["5", "4", "'=late / Nearly"]
+    assert "Automatic score <b>4</b>" in desk.report("ada")
+    assert "1 point waits on this" in desk.report("ada")
+
+    assert desk.run(regrade=True)["ada"].score == 8.5
+    assert "has changed" not in desk.report("ada")
+    desk.hand_in(ada=RIGHT)
+    for _ in range(2):
+        assert desk.run()["ada"].score == 8.5
+        assert desk.report("ada").count("has changed") == 2
+        assert "has changed" in (desk.out / "index.html").read_text("utf-8")
+    assert (desk.out / "adjustments.csv").read_bytes() == written
+
+    desk.adjust("ada,,,,-0.5,Still late")
+    assert desk.run()["ada"].score == 9.5
+    assert "has changed" not in desk.report("ada")
+    assert json.loads((desk.out / "students/bo/result.json").read_bytes())["score"] == 4
+
+
+def test_a_person_s_criterion_is_pending_and_stays_out_of_the_gradebook_until_it_is_scored(desk):
+    desk.add_manual_criterion()
+    desk.hand_in(ada=RIGHT, bo=RIGHT)
+    export = write(desk.home, {"e.csv": "Username,Lab Points Grade\nada,\nbo,\n"}) / "e.csv"
+    desk.adjust("ada,,design,3,,")
+    marks = desk.run(gradebook=export)
+    assert [(each.status, each.score) for each in marks.values()] == [("graded", 13), ("pending", 10)]
+    assert ("Pending" in desk.report("ada"), "Pending" in desk.report("bo")) == (False, True)
+    assert (desk.out / "gradebook.csv").read_text() == "Username,Lab Points Grade\nada,13\nbo,\n"
+
+
+def test_work_that_could_not_be_graded_gets_a_total_only_when_a_person_gives_one(desk):
+    write(desk.submissions, {f"{name}.pdf": "" for name in ("ada", "bo", "cy", "di")})
+    desk.adjust("ada,,,7,,By hand", "bo,,,,-1,", "cy,,one,4,,", "di,,one,4,,", "di,,two,1,,")
+    assert [(each.status, each.score) for each in desk.run().values()] == [
+        ("graded", 7),
+        ("ungradable", None),
+        ("ungradable", None),
+        ("graded", 5),
+    ]
+
+
+def test_a_named_file_is_remembered_and_none_passes_to_another_assignment(desk):
+    write(desk.submissions, {"ada.pdf": "", "bo.pdf": ""})
+    own = write(desk.home, {"mine.csv": "student,set\nada,7"}) / "mine.csv"
+    desk.run(adjustments=own)
+    assert desk.run()["ada"].score == 7
+    own.unlink()
+    with pytest.raises(InputError, match="which has gone"):
+        desk.run()
+    desk.adjust("ada,,,3,,")
+    assert desk.run(adjustments=desk.out / "adjustments.csv")["ada"].score == 3
+    with pytest.raises(InputError, match="holds adjustments for counter"):
+        desk.run(assignment=Assignment(shutil.copytree(desk.suite, desk.suite.with_name("other"))))
