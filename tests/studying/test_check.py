@@ -7,7 +7,7 @@ import pytest
 
 from commands import LANGUAGES, ROOT, copy_reference
 from evenhand.studying.record import RECORD_FILE
-from studying.courses import edit, write_files
+from studying.courses import edit, write_files, write_work
 
 
 @pytest.fixture
@@ -46,6 +46,17 @@ def test_the_list_shrinks_and_a_mistake_comes_before_it(run, started):
     done = run("check", cwd=work)
     assert re.search(r"to fix, and 1 to write\n(?s:.*)Wrong answer: getNumber returns", done.out)
     assert "--only card.getters" in done.out
+
+
+@pytest.mark.parametrize(
+    ("body", "said"),
+    [("raise NotImplementedError", "Write Echo.shout  echo.py:3"), ("raise ValueError(text)", "Threw an exception")],
+)
+@pytest.mark.usefixtures("own_cache")
+def test_any_course_can_mark_its_gaps(run, course, tmp_path, body, said):
+    edit(course.folder / "student_template/echo/python/echo.py", 'return ""', body)
+    run("start", "echo", "-l", "python", "--course", course.folder, cwd=tmp_path)
+    assert said in run("check", cwd=write_work(tmp_path / "echo", body)).out
 
 
 def test_a_folder_with_no_source_yet_is_no_error(run, started):

@@ -40,7 +40,7 @@ def test_they_count_for_the_instructor(grade, tmp_path):
     [ONLY_HI.format("text"), ONLY_HI.format("int(text)"), ONLY_HI.format("print(text)"), ONLY_HI.format("exit(text)")],
 )
 def test_only_title_and_points_are_told(grade, tmp_path, shout):
-    checks, told = grade(write_work(tmp_path / "work", shout, main="Echo()"))
+    checks, told = grade(write_work(tmp_path / "work", shout))
     assert "secret" not in told
     assert {key: value for key, value in checks["echo.shout.hidden-1"].items() if value} == {
         "id": "echo.shout.hidden-1",
@@ -50,11 +50,12 @@ def test_only_title_and_points_are_told(grade, tmp_path, shout):
         "hidden": True,
     }
     assert checks["echo.shout.word"]["status"] == "passed"
+    assert '"output": null' in told  # only a hidden check runs the program
 
 
 def test_a_bug_in_a_hidden_check_is_no_zero_and_tells_nothing(grade, course, tmp_path):
     edit(course.folder / "rubric/echo/oracle.py", 'text.upper() + "!"', "{}[text]")
-    checks, told = grade(write_work(tmp_path / "work", main="Echo()"))
+    checks, told = grade(write_work(tmp_path / "work"))
     assert (checks["echo.shout.hidden-1"]["status"], checks["echo.shout.hidden-1"]["score"]) == ("grader_fault", None)
     assert "secret" not in told
 
@@ -65,7 +66,7 @@ def test_a_bug_in_a_hidden_check_is_no_zero_and_tells_nothing(grade, course, tmp
 )
 def test_the_rubric_can_reveal_more(grade, course, tmp_path, reveal, key, expected):
     edit(course.folder / "rubric/echo/rubric.toml", "schema = 1", f'schema = 1\nreveal = "{reveal}"')
-    checks, told = grade(write_work(tmp_path / "work", ONLY_HI.format("text"), main="Echo()"))
+    checks, told = grade(write_work(tmp_path / "work", ONLY_HI.format("text")))
     assert (checks[key]["status"], checks[key]["hint"]) == ("wrong_answer", "SECRET advice")
     assert checks[key]["message"] == "Echo.shout gave the wrong answer."
     assert (checks[key]["expected"] or "").strip('"') == (expected or "")
@@ -81,7 +82,7 @@ def test_the_rubric_can_reveal_more(grade, course, tmp_path, reveal, key, expect
     ids=["remembers its input", "hangs"],
 )
 def test_a_visible_check_says_the_same_with_and_without_them(grade, course, tmp_path, shout):
-    work = write_work(tmp_path / "work", shout, main="Echo()")
+    work = write_work(tmp_path / "work", shout)
     checks, told = grade(work)
     assert "secret" not in told
     shutil.rmtree(course.folder / "rubric/echo/hidden")

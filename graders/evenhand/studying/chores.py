@@ -1,21 +1,24 @@
 """Telling what is not written yet from what is written wrongly."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from typing import TypeVar
 
 from evenhand.grading.identify import Submission
 from evenhand.grading.stock.findings import NOTHING_FOUND
 from evenhand.intake import File
 from evenhand.reports.text import split_lines
 from evenhand.reports.todo import Chore, Todo
-from evenhand.result import DiagramClass, Fix, Result, Status
+from evenhand.result import DiagramClass, DiagramMember, Fix, Result, Status
 from evenhand.rubric.course import files_under
 
-# A template marks a gap with a line that throws, whose message is "Write" and what belongs there.
-_GAP = re.compile(r"""(["'])Write (.+?)\1""")
+# A template marks a gap with a line that throws, and says so: best as "Write" and what belongs there.
+_NAMED_GAP = re.compile(r"""(["'])Write (.+?)\1""")
+_GAP = re.compile(r"""["'](Write |todo)|not implemented|notimplemented\w|unsupported ?operation|not written""", re.I)
 _NOT_RUN = (Status.MISSING, Status.UNMET, Status.BLOCKED, Status.FAILED)
 
-_Gaps = dict[tuple[str | None, int | None], str]  # by file and line
+_Part = TypeVar("_Part", DiagramClass, DiagramMember)
+_Gaps = dict[tuple[str | None, int | None], str]  # the text of each, by file and line
 
 
 def what_is_left(result: Result, submission: Submission) -> Todo | None:
@@ -47,11 +50,9 @@ def _open_criteria(result: Result) -> Iterator[Chore]:
 
 
 def _gaps(result: Result, starters: list[File]) -> _Gaps:
-    marked = {
-        line.strip(): found[2] for file in starters for line in split_lines(file.text) if (found := _GAP.search(line))
-    }
+    marked = {line.strip() for file in starters for line in split_lines(file.text) if _GAP.search(line)}
     return {
-        (source.path, number): marked[line.strip()]
+        (source.path, number): line
         for source in result.sources
         for number, line in enumerate(split_lines(source.text), 1)
         if line.strip() in marked
@@ -77,15 +78,18 @@ def _chores(result: Result, gaps: _Gaps) -> Iterator[Chore]:
     for owner in result.classes:
         if owner.state == "missing":
             yield Chore(owner.name, f"the whole {owner.kind}", f"Write the {owner.kind} {owner.name}")
-        elif inside := [*_unfinished_members(owner), *_gaps_in(owner, result, gaps)]:
+            continue
+        data = _unfinished(owner, [each for each in owner.members if each.kind != "method"])
+        methods = _unfinished(owner, [each for each in owner.members if each.kind == "method"])
+        if inside := [*data, *_gaps_in(owner, result, gaps), *methods]:
             yield from {each.label: each for each in inside}.values()
         elif owner.detail:
             label = owner.detail.removeprefix(f"{owner.name} ").rstrip(".")
             yield Chore(owner.name, label, owner.detail, owner.file, owner.line)
 
 
-def _unfinished_members(owner: DiagramClass) -> Iterator[Chore]:
-    for member in owner.members:
+def _unfinished(owner: DiagramClass, members: list[DiagramMember]) -> Iterator[Chore]:
+    for member in members:
         name = _short(member.signature)
         name = "the constructor" if name == owner.name else name
         if member.detail:
@@ -96,11 +100,23 @@ def _unfinished_members(owner: DiagramClass) -> Iterator[Chore]:
 
 
 def _gaps_in(owner: DiagramClass, result: Result, gaps: _Gaps) -> Iterator[Chore]:
-    for (file, line), what in gaps.items():
-        above = [each for each in result.classes if each.file == file and (each.line or 0) <= (line or 0)]
-        if above and max(above, key=lambda each: each.line or 0) is owner:
-            label = what.replace(f"{owner.name}.", "").replace(f"{owner.name} ", "")
-            yield Chore(owner.name, label, f"Write {what}", file, line)
+    for (file, line), text in gaps.items():
+        if _enclosing(result.classes, file, line) is not owner:
+            continue
+        if named := _NAMED_GAP.search(text):
+            what = named[2]
+        elif member := _enclosing(owner.members, file, line):
+            name = _short(member.signature)
+            what = f"the {name} constructor" if name == owner.name else f"{owner.name}.{name}"
+        else:
+            what = owner.name
+        label = what.replace(f"{owner.name}.", "").replace(f"{owner.name} ", "")
+        yield Chore(owner.name, label, f"Write {what}", file, line)
+
+
+def _enclosing(parts: Sequence[_Part], file: str | None, line: int | None) -> _Part | None:
+    above = [each for each in parts if each.file == file and (each.line or 0) <= (line or 0)]
+    return max(above, key=lambda each: each.line or 0, default=None)
 
 
 def _short(signature: str) -> str:

@@ -63,10 +63,12 @@ class Workspace:
 def loose_sources(folder: Path) -> Upload:
     """A folder's own sources. Those in an archive are an earlier state, and those in a dot-folder are a tool's."""
     upload = read_upload(folder, SUFFIXES.values())
-    files = tuple(file for file in upload.files if not file.archives and "/." not in f"/{file.path}")
+    records = [path for path in upload.others if path.endswith(f"/{RECORD_FILE}") and (folder / path).is_file()]
+    apart = [path.removesuffix(RECORD_FILE) for path in records]  # other assignments
     if Course(folder).assignments:  # the checks may lie beside the work
-        files = tuple(file for file in files if not file.path.startswith(_COURSE_FOLDERS))
-    return replace(upload, files=files)
+        apart += _COURSE_FOLDERS
+    files = [file for file in upload.files if not file.archives and "/." not in f"/{file.path}"]
+    return replace(upload, files=tuple(file for file in files if not file.path.startswith(tuple(apart))))
 
 
 def open_workspace(path: Path | None, assignment: str | None, language: str | None, course: Path | None) -> Workspace:
