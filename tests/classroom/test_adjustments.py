@@ -60,6 +60,12 @@ def test_a_mistake_names_its_line(desk, read, line, cause):
         read()
 
 
+def test_a_misspelt_column_does_not_turn_a_criterion_s_score_into_the_total(desk, read):
+    write(desk.out, {"adjustments.csv": "student,criterium,set\nBo,one,1"})
+    with pytest.raises(InputError, match="line 1: 'criterium' is no known column"):
+        read()
+
+
 def test_adjustments_apply_without_a_regrade_survive_one_and_are_flagged_after_a_change(desk):
     desk.hand_in(ada=WRONG, bo=WRONG)
     desk.run()

@@ -67,6 +67,7 @@ def test_one_system_s_number_is_not_taken_for_another_s(filled):
     ("system", "number", "export", "value"),
     [
         ("Moodle", "7", "Identifier,Full name,Grade,Maximum Grade\nParticipant 7,Ada Byron,{},50.00\n", "43.75"),
+        ("Canvas", "7", "Student,ID,Lab (1)\n,,8\nAda,7.0,{}", "7"),
         ("Moodle", "7", "identifier;full name;grade\nParticipant 7;Ada Byron;{}", "87,5"),
         (
             "Moodle",
@@ -111,6 +112,7 @@ def test_an_unclear_column_is_asked_for(filled):
         ("name,score\nada,1\n", "not a gradebook"),
         (CANVAS.replace("20.00", "1.000"), "line 3: '1.000' is ambiguous"),
         ("Identifier,Full name,Grade,Scale\nParticipant 1,Ada,,Pass\n", "on a scale"),
+        ("Identifier,Grade,Maximum grade\nParticipant 1,,1E+01\n", "line 2: '1E.01' is not a number"),
         ("Student,ID,Section\nAda,1,A\n", "no column for a grade"),
     ],
 )

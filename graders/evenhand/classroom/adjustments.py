@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from evenhand.classroom.downloads import Student
-from evenhand.classroom.tables import Row, Table, plain, read_table, to_csv
+from evenhand.classroom.tables import Row, Table, plain, plain_id, read_table, to_csv
 from evenhand.errors import InputError
 from evenhand.reports.wording import number
 from evenhand.result import Adjustment, Criterion, Result, add_up
@@ -44,6 +44,10 @@ def read_lines(path: Path) -> tuple[Table, list[Row]]:
     if twice := [name for name in _COLUMNS if titles.count(name) > 1]:
         raise table.error(table.header, f"there are two columns named {twice[0]}. Keep one.")
     named = {index for index, title in enumerate(titles) if title not in ("", plain(_SCHEMA))}
+    unknown = [table.header[index] for index in sorted(named) if titles[index] not in _COLUMNS]
+    # Columns of the instructor's own are welcome, unless one may be ours, misspelt.
+    if unknown and (missing := [name for name in _COLUMNS if name not in titles]):
+        raise table.error(table.header, f"'{unknown[0]}' is no known column. Rename it, or add {', '.join(missing)}.")
     for row in table.rows:
         if spilt := [cell for index, cell in enumerate(row.cells) if cell and index not in named]:
             raise table.error(row, f"'{spilt[0]}' is in no column. Put quotes round a cell that holds a comma.")
@@ -82,14 +86,13 @@ class _Finder:
         for student in students:
             for name in {_folded(each) for each in (student.name, student.key, student.id) if each}:
                 self._by_name[name].append(student)
-            self._by_id[_folded(student.id).lstrip("0")].append(student)
+            self._by_id[plain_id(student.id)].append(student)
 
     def named(self, name: str) -> list[Student]:
         return self._by_name.get(_folded(name), [])
 
     def numbered(self, number: str) -> list[Student]:
-        """A spreadsheet drops an id's leading zeros."""
-        return [each for each in self._by_id.get(_folded(number).lstrip("0"), []) if each.id]
+        return self._by_id.get(plain_id(number), [])
 
 
 def _folded(text: str) -> str:

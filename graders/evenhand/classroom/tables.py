@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
@@ -86,6 +87,11 @@ class Table:
 def plain(text: str) -> str:
     """Text to compare: only its letters and digits, in one case."""
     return re.sub(r"[\W_]", "", text.casefold())
+
+
+def plain_id(text: str) -> str:
+    """An id to compare. A spreadsheet drops its leading zeros, and may give it a decimal point."""
+    return re.sub(r"^0+(?=.)|(?<=\d)[.,]0$", "", unicodedata.normalize("NFKC", text).casefold())
 
 
 def read_table(path: Path, is_wanted: Callable[[Table], object], wanted: str) -> Table:

@@ -117,8 +117,9 @@ def _canvas(table: Table) -> _Sheet | None:
     people = [
         _person(table, row, f"{row[name]} {row[first]}".strip(), row[number]) for row in table.rows if row[number]
     ]
-    # The label of the row of points may be translated, but only that row has a label and no id.
-    if points := next((row for row in table.rows if row[name] and not row[number]), None):
+    # The label of the row of points may be translated, but of the rows with no id only that one has numbers.
+    unnumbered = (row for row in table.rows if not row[number])
+    if points := next((row for row in unnumbered if any(row[each.index][:1].isdecimal() for each in columns)), None):
         columns = [
             _Column(each.index, each.title, points[each.index], points)
             for each in columns
@@ -128,7 +129,7 @@ def _canvas(table: Table) -> _Sheet | None:
 
 
 def _brightspace(table: Table) -> _Sheet | None:
-    columns = _titled(table, r"(?P<title>.*?) Points Grade(?: *<.*?(?:MaxPoints: *(?P<points>[\d.,]+).*)?>)?")
+    columns = _titled(table, r"(?P<title>.*?) Points Grade(?: *<.*?(?:Max ?Points: *(?P<points>[\d.,]+).*)?>)?")
     if table.column("OrgDefinedId", "Username") is None or not (columns or table.column("End-of-Line Indicator")):
         return None
     return _Sheet(BRIGHTSPACE, [_person(table, row, _full_name(table, row)) for row in table.rows], columns)
@@ -164,9 +165,9 @@ def _moodle(table: Table) -> _Sheet | None:
 def _moodle_column(table: Table, index: int) -> _Column:
     if table.column("Scale") is not None:
         raise InputError(f"{table.path} is graded on a scale. In Moodle, set the assignment's grade type to Point.")
-    most = table.column("Maximum grade")
-    most = index + 1 if most is None else most
-    row = next((row for row in table.rows if re.fullmatch(r"[\d.,]+", row[most])), None)
+    named = table.column("Maximum grade")
+    most, shape = (index + 1, r"[\d.,]+") if named is None else (named, ".+")
+    row = next((row for row in table.rows if re.fullmatch(shape, row[most])), None)
     return _Column(index, table.header[index], row[most] if row else "", row)
 
 

@@ -12,6 +12,7 @@ from fractions import Fraction
 from evenhand.classroom.downloads import Student
 from evenhand.classroom.downloads.layouts import BRIGHTSPACE, CANVAS, MOODLE
 from evenhand.classroom.gradebook.exports import Export, Person
+from evenhand.classroom.tables import plain_id
 from evenhand.reports.marks import Mark, Notice
 from evenhand.reports.wording import count, number
 
@@ -91,8 +92,8 @@ class _Roster:
         self._by_name: dict[str, list[Person]] = defaultdict(list)
         for person in export.people:
             for index, keys in (
-                (self._by_own_id, {_id(person.id)}),
-                (self._by_other_id, set(map(_id, person.other_ids))),
+                (self._by_own_id, {plain_id(person.id)}),
+                (self._by_other_id, set(map(plain_id, person.other_ids))),
                 (self._by_name, _spellings(person.name)),
             ):
                 for key in filter(None, keys):
@@ -101,19 +102,14 @@ class _Roster:
     def candidates(self, student: Student) -> list[Person]:
         """The rows that may be a student's: by the system's own id, else by any id or address, else by name."""
         if student.system == self._system != BRIGHTSPACE:
-            return self._by_own_id.get(_id(student.id), [])
+            return self._by_own_id.get(plain_id(student.id), [])
         named = {each.row.index: each for key in _spellings(student.name) for each in self._by_name.get(key, [])}
-        by_id = self._by_other_id.get(_id(student.id), []) or self._by_other_id.get(_id(student.email), [])
+        by_id = self._by_other_id.get(plain_id(student.id), []) or self._by_other_id.get(plain_id(student.email), [])
         if student.system in _PRIVATE_IDS:
             by_id = [each for each in by_id if each.row.index in named or not each.name]
         elif not student.id:  # a folder may be named by an id
-            by_id = self._by_other_id.get(_id(student.name), []) or self._by_own_id.get(_id(student.name), [])
+            by_id = self._by_other_id.get(plain_id(student.name), []) or self._by_own_id.get(plain_id(student.name), [])
         return by_id or list(named.values())
-
-
-def _id(text: str) -> str:
-    """A spreadsheet drops leading zeros."""
-    return text.casefold().lstrip("0")
 
 
 def _spellings(name: str) -> set[str]:
