@@ -8,7 +8,11 @@ import pytest
 
 import evenhand
 from authoring.first_year import CLASSES, JAVA, PYTHON, SUITE
-from commands import LANGUAGES, lost
+from commands import LANGUAGES, ROOT, lost
+from evenhand.grading.identify import identify
+from evenhand.grading.pipeline import grade_submission
+from evenhand.intake import read_upload
+from evenhand.rubric.course import Course
 
 NAMES = re.findall(r"def test_(\w+)", SUITE)
 STRUCTURE = ["Shape", "Polygon", "Square", "Circle", "Pile"]
@@ -152,3 +156,10 @@ def test_the_report_never_shows_a_run_that_a_hidden_check_made(tmp_path):
     shown = "def test_shown(work):\n    run(work.Greeter, 'Hi', 1, typed='Al')\n"
     assert grade_python(tmp_path / "a", "def test_other(work): pass\n", hidden=hidden).output is None
     assert grade_python(tmp_path / "b", shown, hidden=hidden).output.text == "Name? Hi, Al\n"
+
+
+def test_the_report_never_shows_a_run_that_only_learnt_a_choice():
+    upload = read_upload(ROOT / "reference/module02/python", [".py"])
+    submission = identify(upload, Course(ROOT), Course(ROOT).assignment("module02"), "python")
+    assert grade_submission(submission, only="card.value").output is None
+    assert grade_submission(submission, only="main.sort").output.text
