@@ -90,6 +90,7 @@ class Check(_Model):
     findings: list[Finding] = Field(default=[], description="Each place at fault, for a check on structure or style.")
     hint: str | None = None
     cause: str | None = Field(default=None, description="Equal for checks that fail for one reason.")
+    relies_on: str | None = Field(default=None, description="A member that this code calls, and that fails too.")
 
     @property
     def passed(self) -> bool:
@@ -223,7 +224,7 @@ class Result(_Model):
         return ((each, check) for each in self.criteria for check in each.checks if not check.passed)
 
     def fixes(self) -> list[Fix]:
-        """What to mend, in order: code that does not compile, then whatever holds the most points back."""
+        """What to mend, in order: code that does not compile, then causes before effects, by the points at stake."""
         waiting: dict[str, list[tuple[Criterion, Check]]] = defaultdict(list)
         for criterion, check in self.failures():
             if check.status is not Status.GRADER_FAULT:
@@ -258,6 +259,7 @@ def _shortfall(part: Check | Criterion) -> float:
     return add_up([part.max_score, -(part.score or 0)])
 
 
-def _urgency(fix: Fix) -> tuple[bool, bool, float]:
+def _urgency(fix: Fix) -> tuple[bool, bool, bool, float]:
     nothing_to_act_on = all(check.hidden or check.status is Status.BLOCKED for _, check in fix.checks)
-    return fix.problem is None, nothing_to_act_on, -fix.points
+    may_mend_itself = any(check.relies_on for _, check in fix.checks[:1])
+    return fix.problem is None, nothing_to_act_on, may_mend_itself, -fix.points

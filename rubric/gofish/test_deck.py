@@ -200,7 +200,7 @@ def test_deal(cards, decks):
 
 @criterion("deck.deal")
 def test_deal_last(cards, decks):
-    """A deck can be dealt down to its last card."""
+    """deal works down to the last card."""
     deck, held = decks.full()
     while held:
         deal(deck, held, cards)

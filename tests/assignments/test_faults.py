@@ -45,3 +45,13 @@ def test_fault(tmp_path, fault):
     assert all(None not in (check.expected, check.actual, check.reproduction) for check in wrong)
     if shown := next((check for check in wrong if not re.match(r"main\.|deck\.(shuffle|deal|to_)", check.id)), None):
         assert paste(shown.reproduction, language, folder).splitlines()[-1] == shown.actual
+
+
+def test_a_cause_comes_before_its_larger_effects(tmp_path):
+    edit = ("deck.py", "        self._size -= 1\n", "")
+    result = evenhand.grade(copy_reference("gofish", "python", tmp_path / "work", [edit]))
+    first, *others = result.fixes()
+    criterion, check = first.checks[0]
+    assert criterion.id == "deck.remove"
+    assert "def remove" in (tmp_path / "work" / check.file).read_text("utf-8").splitlines()[check.line - 1]
+    assert max(each.points for each in others) > first.points

@@ -17,7 +17,7 @@ def test_right_work_earns_everything_and_survives_a_round_trip(grade_counter):
 def test_a_wrong_answer_shows_both_values_the_place_and_a_reproduction(grade_counter):
     [(_, check)] = grade_counter(solution=("+= amount", "+= amount + 1")).failures()
     assert (check.status, check.expected, check.actual) == (Status.WRONG_ANSWER, "2", "3")
-    assert (check.title, check.file, check.line) == ("Amounts add up.", "counter.py", 8)
+    assert (check.title, check.file, check.line) == ("Amounts add up.", "counter.py", 5)
     assert check.reproduction.endswith("counter.add(2)\nprint(counter.total())  # expected 2, got 3")
 
 

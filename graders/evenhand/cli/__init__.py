@@ -7,14 +7,16 @@ from typing import Annotated
 import typer
 
 from evenhand import __version__
-from evenhand.cli import doctor, grade, listing
+from evenhand.cli import batch, bundle, check, doctor, grade, listing, new, pack, start, verify
 from evenhand.cli.terminal import complain
 from evenhand.errors import EvenhandError, GraderError
 
 _EPILOG = """\b
 Examples:
-  evenhand list
-  evenhand grade submission.zip
+  evenhand grade submission.zip                    grade one submission
+  evenhand batch download.zip -a gofish            grade a class
+  evenhand start sleuth --language java            begin an assignment
+  evenhand check --watch                           check your own work as you go
 
 \b
 Exit status:
@@ -34,6 +36,13 @@ app = typer.Typer(
 )
 app.command("list")(listing.list_assignments)
 app.command()(grade.grade)
+app.command()(batch.batch)
+app.command()(start.start)
+app.command()(check.check)
+app.command()(pack.pack)
+app.command()(bundle.bundle)
+app.command()(new.new)
+app.command()(verify.verify)
 app.command()(doctor.doctor)
 
 

@@ -63,6 +63,8 @@ def compare(expected: str, actual: str) -> Comparison:
     nature = _nature(expected, actual) if differs else ""
     # An expectation may be a sentence, such as "a number below 13". Its spaces and its letters explain nothing.
     alike = differs and bool(nature or SequenceMatcher(None, expected[start:end], actual[start:end]).ratio() > 0.6)
+    # In two short sentences that have little in common, the first difference tells nothing.
+    differs &= alike or " " not in expected or "\n" in expected or len(expected) > _CHARACTERS_BEFORE
     legend: dict[str, str] = {}
 
     def side(text: str, words: list[str], length: int) -> Side:

@@ -116,7 +116,7 @@ class Authoring(SuitePlugin):
     @staticmethod
     def _can_do_without(language: str, assignment: Assignment) -> bool:
         """Whether this machine lacks one of the assignment's languages, but has another."""
-        works = {name: trial.works for name, trial in zip(SUFFIXES, try_languages(), strict=True)}
+        works = {name: trial.works for name, trial in zip(SUFFIXES, try_languages(SUFFIXES), strict=True)}
         return works.get(language) is False and any(works[each] for each in assignment.rubric.languages)
 
     @staticmethod

@@ -11,6 +11,7 @@ from evenhand.grading.driving.record import Call
 from evenhand.grading.driving.reproduction import reproduce
 from evenhand.grading.driving.values import Described, in_words, is_approximate
 from evenhand.grading.fault import UNSAID, Fault
+from evenhand.grading.suite.blame import culprit
 from evenhand.result import Finding, Status
 
 Comparison = tuple[str, Any, Any]  # the operator, and what stood on its left and right
@@ -53,35 +54,42 @@ def fault_of_assertion(error: BaseException, comparison: Comparison | None, driv
             fault.expected = Described(f"{_OPERATORS[operator]} {_show(fault.expected, driver)}")
     elif last and isinstance(last.value, bool):
         fault.expected, fault.actual = not last.value, last.value
-    if not fault.message:
-        culprit = _culprit(driver.calls) if driver.focus is None else driver.focus
-        printing = culprit is not None and (not culprit.returns or culprit is driver.focus) and culprit is last
-        verb = (
-            "printed the wrong text"
-            if printing
-            else "gave the wrong answer"
-            if culprit is last and not (last and "report" in last.request)
-            else "had the wrong effect"
-        )
-        fault.message = f"{culprit.label} {verb}." if culprit else "The check's condition does not hold."
+    fault.message = fault.message or _what_went_wrong(driver.focus or culprit(driver.calls), last)
     return fault
 
 
-def describe(fault: Fault, driver: Driver, *, blocked: bool, replay: bool) -> dict[str, Any]:
+def _what_went_wrong(call: Call | None, last: Call | None) -> str:
+    if call is None:
+        return "The check's condition does not hold."
+    if call is not last or "report" in call.request:
+        return f"{call.label} had the wrong effect."
+    is_printing = not call.returns or call.request["op"] == "main"
+    return f"{call.label} {'printed the wrong text' if is_printing else 'gave the wrong answer'}."
+
+
+def calls_behind(fault: Fault, driver: Driver) -> Sequence[Call]:
+    """What led to a fault. Nothing ran where a member is missing, or does not compile."""
+    if fault.status in (Status.MISSING, Status.COMPILE_ERROR):
+        return ()
+    if fault.calls is None:  # kept, because a shared fixture raises the same fault in later checks
+        fault.calls = [driver.focus] if driver.focus else driver.calls[:]
+    return fault.calls
+
+
+def describe(fault: Fault, driver: Driver, title: str, *, blocked: bool, replay: bool) -> dict[str, Any]:
     """The fields of a `Check`. A check is `blocked` where it failed before it reached its own subject."""
-    calls = fault.calls if fault.calls is not None else [driver.focus] if driver.focus else driver.calls[:]
+    calls = calls_behind(fault, driver)
     last = calls[-1] if calls else None
     if fault.status not in (Status.WRONG_ANSWER, Status.UNMET) and last and fault.expected is UNSAID:
         fault = replace(fault, expected=Described("it finishes normally"), actual=Described(_ending(fault)))
     expected, actual = _show(fault.expected, driver), _show(fault.actual, driver)
     if expected and expected == actual:
         expected, actual = repr(fault.expected), repr(fault.actual)
-    culprit = _culprit(calls)
-    place = fault.place or (place_of(culprit) if culprit else None) or Finding(message="")
+    blamed = culprit(calls, title)
+    place = fault.place or (place_of(blamed) if blamed else None) or Finding(message="")
+    keeps_status = not blocked or fault.status in (Status.COMPILE_ERROR, Status.MISSING)
     fields: dict[str, Any] = {
-        "status": Status.BLOCKED
-        if blocked and fault.status not in (Status.COMPILE_ERROR, Status.MISSING)
-        else fault.status,
+        "status": fault.status if keeps_status else Status.BLOCKED,
         "message": f"Not run, because of this: {fault.message}" if blocked and last else fault.message,
         "expected": None if fault.expected is UNSAID else expected,
         "actual": None if fault.actual is UNSAID else actual,
@@ -90,21 +98,15 @@ def describe(fault: Fault, driver: Driver, *, blocked: bool, replay: bool) -> di
         "line": place.line,
         "trace": [each.model_dump() for each in fault.trace],
         "findings": [each.model_dump() for each in fault.findings[:_MOST_FINDINGS]],
-        "hint": fault.hint or next(_suspicions(fault, calls, driver), None),
+        "hint": fault.hint or next(_suspicions(fault, blamed, driver), None),
         "cause": fault.cause,
     }
     if isinstance(fault.expected, list | tuple) and isinstance(fault.actual, list | tuple):
         for side, items in ("expected", fault.expected), ("actual", fault.actual):
             fields[f"{side}_items"] = [_show(each, driver) for each in items[:_MOST_ITEMS]]
-    if fault.status is not Status.COMPILE_ERROR:
-        can_replay = replay and fault.status in (Status.WRONG_ANSWER, Status.EXCEPTION)
-        fields["reproduction"] = reproduce(driver, calls, _remark(fault, expected, actual), replay=can_replay)
+    can_replay = replay and fault.status in (Status.WRONG_ANSWER, Status.EXCEPTION)
+    fields["reproduction"] = reproduce(driver, calls, _remark(fault, expected, actual), replay=can_replay)
     return fields
-
-
-def _culprit(calls: Sequence[Call]) -> Call | None:
-    """The last call of the student's code. Reading fields runs none."""
-    return next((each for each in reversed(calls) if each.request["op"] != "fields"), None)
 
 
 def _ending(fault: Fault) -> str:
@@ -121,13 +123,12 @@ def _remark(fault: Fault, expected: str, actual: str) -> str | None:
     return remark if fits and expected and fault.actual is not UNSAID else None
 
 
-def _suspicions(fault: Fault, calls: Sequence[Call], driver: Driver) -> Iterator[str]:
+def _suspicions(fault: Fault, call: Call | None, driver: Driver) -> Iterator[str]:
     """The beginners' slips in whatever the failing call reaches, and in how its object was made."""
-    culprit = _culprit(calls)
-    if culprit and culprit.member and fault.status in (Status.WRONG_ANSWER, Status.EXCEPTION):
-        owner = next(each for each in driver.binding.program.classes if culprit.member in each.members)
+    if call and call.member and fault.status in (Status.WRONG_ANSWER, Status.EXCEPTION):
+        owner = next(each for each in driver.binding.program.classes if call.member in each.members)
         state = [each for each in owner.members if each.kind in ("field", "constructor")]
-        for member in (*driver.binding.reached_from(culprit.member), *state):
+        for member in (*driver.binding.reached_from(call.member), *state):
             for each in member.suspicions:
                 yield (
                     f"{each.message} (See {each.file}, line {each.line}.)" if each.file and each.line else each.message

@@ -90,9 +90,11 @@ class SuitePlugin:
             return fault_of_assertion(error, self._comparison, self.current._driver)
         return None
 
-    def describe(self, fault: Fault, call: pytest.CallInfo[None], *, replay: bool = True) -> dict[str, Any]:
+    def describe(
+        self, fault: Fault, call: pytest.CallInfo[None], title: str = "", *, replay: bool = True
+    ) -> dict[str, Any]:
         assert self.current
-        return describe(fault, self.current._driver, blocked=call.when == "setup", replay=replay)
+        return describe(fault, self.current._driver, title, blocked=call.when == "setup", replay=replay)
 
     def _reset(self) -> None:
         self._comparison = None

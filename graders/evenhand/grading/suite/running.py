@@ -16,7 +16,10 @@ import pytest
 from pytest_jsonreport.plugin import JSONReport
 
 from evenhand.errors import EvenhandError, RubricError
+from evenhand.grading.driving.record import Call
+from evenhand.grading.suite.blame import culprit, knock_on_effects
 from evenhand.grading.suite.checklist import Entry, list_checks
+from evenhand.grading.suite.feedback import calls_behind
 from evenhand.grading.suite.plugin import SuitePlugin
 from evenhand.grading.work import Work
 from evenhand.languages import SUFFIXES
@@ -55,6 +58,7 @@ class _Grading(SuitePlugin):
         super().__init__()
         self.current = work
         self.entries: dict[str, Entry] = {}
+        self.culprits: dict[str, Call] = {}
         self.error: BaseException | None = None
         self._assignment = assignment
         self._only = only
@@ -99,9 +103,16 @@ class _Grading(SuitePlugin):
         if fault is None:
             return {"grader_fault": self._blame(call.excinfo.value, item.path)}
         entry = self.entries[item.nodeid]
-        fields = {} if entry in self._described else self.describe(fault, call)  # one case is enough to show
+        if entry in self._described:  # one case is enough to show
+            return {"credit": str(fault.credit), "fields": {}}
         self._described.add(entry)
-        return {"credit": str(fault.credit), "fields": fields}
+        if (
+            self.current
+            and not entry.hidden
+            and (blamed := culprit(calls_behind(fault, self.current._driver), entry.title))
+        ):
+            self.culprits[item.nodeid] = blamed
+        return {"credit": str(fault.credit), "fields": self.describe(fault, call, entry.title)}
 
     def _blame(self, error: BaseException, path: Path) -> str:
         """An error that is not the student's, at the author's line."""
@@ -139,7 +150,12 @@ def run_suite(assignment: Assignment, work: Work | None, only: str | None = None
     if report.report is None:
         raise RubricError(f"pytest could not run the suite in {assignment.folder} ({code!r}). {said.getvalue()[-500:]}")
     tests = {test["nodeid"]: test for test in report.report["tests"]}
-    return [_outcome(entry, tests.get(key, {})) for key, entry in grading.entries.items()] if work else []
+    if work is None:
+        return []
+    outcomes = {key: _outcome(entry, tests.get(key, {})) for key, entry in grading.entries.items()}
+    for key, label in knock_on_effects(grading.culprits, work._driver.binding):
+        outcomes[key].fields["relies_on"] = label
+    return list(outcomes.values())
 
 
 def _outcome(entry: Entry, test: dict[str, Any]) -> Outcome:
