@@ -91,6 +91,7 @@ def failures(load, program):
         ("return n;", 'return "n";', 20, "incompatible types"),
         ("return n;", "", 21, "missing return statement"),
         ("if (n > 0) {", 'if (n > "0) {', 17, "unclosed string literal"),
+        ("if (n > 0) {", "if equals(n)) {", 17, "'(' expected"),
         ("if (n > 0) {", "if (n > 0)", 20, ""),
         ("        }\n        return n;", "\n        return n;", 23, "';' expected"),
         ("return n;\n    }", "}return n;\n    }", 20, ""),
@@ -159,6 +160,25 @@ def test_a_constant_with_no_value_does_not_cost_the_constructor(load):
 
 
 @pytest.mark.java
+def test_a_class_that_lost_its_package_is_broken_rather_than_missing():
+    program = build("import java.util.List;\npackage m02;\nclass Card { }")
+    assert class_of(program, "Card").broken is program.problems[0]
+
+
+@pytest.mark.java
+def test_a_wrong_override_does_not_break_the_subclasses(load):
+    source = """
+        abstract class Card implements Comparable<Card> { int compareTo(Card other) { return 0; } }
+        class Uno extends Card { int one() { return 1; } }
+    """
+    program = build(source)
+    assert [each.line for each in program.problems] == [1]
+    agent = load(program)
+    uno = agent.new("Uno")
+    assert (agent.call(uno, "one"), agent.call(uno, "compareTo", uno)["cause"]) == (1, "Card.java:1")
+
+
+@pytest.mark.java
 def test_several_errors_are_each_found_and_lines_are_kept(load):
     edits = "return n;", "return n", 'return "card";', "", "log.length()", "log.size()", "return ACE;", "return 1 / 0;"
     program = build(edited(*edits))
@@ -212,6 +232,7 @@ public class Main {
         ("colour = 1;", "", 3),
         ("Uno(int value)", "Uno(int value", 3),
         ("Uno(int value)", "uno(int value)", 3),
+        ("Uno(int value) {", "Uno(int value)", 3),
         ("    final int colour;\n    Uno(int value) { super(value); colour = 1; }", "", 1),
         ("play(Card top)", "play(Crad top)", 5),
         ("extends Card", "extends Crad", 1),

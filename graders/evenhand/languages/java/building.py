@@ -33,6 +33,9 @@ def build(files: Sequence[File], declared: Collection[str], supplied: Mapping[st
         program.sources.append(Source(draft.file, draft.readable))
         program.classes += marked(list(outline(program.sources[-1])), draft)
     program.problems = rescue.blame.problems
+    for found in program.classes:
+        if found.id not in program.code["classes"]:  # as when its package line had to go
+            found.broken = found.broken or found.flawed
     program.literals = frozenset(value for file in own for value in literals(tokenize(file.text)))
     program.notes += _misnamed_files(program)
     _describe_bodies(Hierarchy(program), {name for file in library for name in survey(file).declares})

@@ -3,10 +3,11 @@
 import re
 
 from evenhand.languages.java.pieces import Piece, TypePiece, Values, after_modifiers
-from evenhand.languages.java.tokens import tokenize
+from evenhand.languages.java.tokens import KEYWORDS, tokenize
 
 _DEEPEST = 20
-_NO_STATEMENT = r"(?!(?:return|new|else|throw|throws|case|assert|yield|do|extends|implements|permits|instanceof)\b)"
+_NOT_A_TYPE = KEYWORDS - {"void", "boolean", "char", "byte", "short", "int", "long", "float", "double"}
+_NO_STATEMENT = rf"(?!(?:{'|'.join(sorted(_NOT_A_TYPE))}|yield|permits)\b)"
 _TYPE_AND_NAME = rf"{_NO_STATEMENT}[\w.]+(?:<[\w\s.,?<>\[\]]{{0,200}}>)?(?:\[\])*[ \t]+{_NO_STATEMENT}\w+[ \t]*"
 _MEMBER = re.compile(rf"(?:public|private|protected|static|abstract|import|package|@Override)\b|{_TYPE_AND_NAME}\(")
 _FIELD = re.compile(rf"(?:final\s+)?{_TYPE_AND_NAME}[=;,\n]")
@@ -121,9 +122,8 @@ class _Scanner:
         return fields and bool(_FIELD.match(self._text, token.start))
 
     def _is_sure_start(self, index: int, owner: TypePiece | None) -> bool:
-        constructor = re.compile(rf"{re.escape(owner.name if owner else '?')}\s*\([^;{{]{{0,300}}\)\s*\{{")
-        start = self._tokens[index].start
-        return any(each.match(self._text, start) for each in (_MEMBER, constructor)) or bool(self._type_name(index))
+        is_constructor = owner is not None and (self._word(index), self._word(index + 1)) == (owner.name, "(")
+        return is_constructor or bool(_MEMBER.match(self._text, self._tokens[index].start) or self._type_name(index))
 
     def _closes(self, owner: TypePiece) -> bool:
         """Whether the brace here ends `owner`, rather than being one too many."""

@@ -115,6 +115,11 @@ class Rescue:
                     self.blame.origin(*firsts[subject]) and not self.blame.origin(draft, error)
                 ):
                     firsts[subject] = draft, error
+        # A wrong override is reported again at each subclass, so it gets the chance to go first.
+        echoes = {
+            each for each in firsts if isinstance(each, TypePiece) and firsts[each][1].code.startswith("override")
+        }
+        firsts = {each: first for each, first in firsts.items() if each not in echoes} or firsts
         # A wrong header or import, or a constant with no value, causes further errors elsewhere.
         early = [
             each

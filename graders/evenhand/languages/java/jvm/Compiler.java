@@ -157,7 +157,8 @@ final class Compiler implements TaskListener {
         }
 
         @Override
-        public JavaFileObject getJavaFileForOutput(Location place, String name, JavaFileObject.Kind kind, FileObject from) {
+        public JavaFileObject getJavaFileForOutput(
+                Location place, String name, JavaFileObject.Kind kind, FileObject from) {
             return new SimpleJavaFileObject(URI.create("class:/output"), kind) {
                 @Override
                 public OutputStream openOutputStream() {
