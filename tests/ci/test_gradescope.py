@@ -79,6 +79,15 @@ def test_a_hidden_check_counts_but_shows_nothing_until_grades_are_published(root
     assert (failing["output"], failing["tests"][0]) == (passing["output"], passing["tests"][0])
 
 
+def test_a_broken_suite_fails_while_the_image_is_built(root):
+    command = [sys.executable, "-m", "evenhand.authoring.bundles.autograder", "try", root, "python"]
+    assert "ready" in subprocess.run(command, capture_output=True, text=True, check=True).stdout
+    (root / "source/course/rubric/counter/test_seen.py").unlink()
+    done = subprocess.run(command, capture_output=True, text=True, check=False)
+    assert done.returncode == 1
+    assert "no test_small" in done.stderr
+
+
 def test_an_upload_with_no_source_is_the_students_to_mend(root):
     write(root / "submission", {"essay.pdf": "%PDF"})
     results, _ = run(root)

@@ -19,6 +19,7 @@ import pytest
 from ci.courses import HIDDEN_WORD, REFERENCE_WORD, everything_in, secret_course, write
 from commands import LANGUAGES, ROOT, copy_reference
 from evenhand.authoring.bundles.wheel import own_wheel
+from evenhand.rubric.course import bundled_course
 
 pytestmark = pytest.mark.linux
 
@@ -98,9 +99,10 @@ def test_the_installed_command_lists_starts_checks_and_grades(installed, tmp_pat
 def test_an_installed_copy_bundles_a_wheel_that_installs_and_grades(installed, tmp_path):
     run(installed, "bundle", "sleuth", "--for", "github", "-l", "python", "--out", "starter", cwd=tmp_path)
     [carried] = tmp_path.glob("starter/.github/evenhand/*.whl")
-    (tmp_path / "from-checkout.zip").write_bytes(own_wheel())
+    (tmp_path / "from-checkout.zip").write_bytes(own_wheel(bundled_course().assignment("sleuth")))
     assert described(carried) == described(tmp_path / "from-checkout.zip")
     second = install(carried, tmp_path / "environment")
+    assert [line.split()[0] for line in run(second, "list", cwd=tmp_path).splitlines()] == ["sleuth"]
     assert "/ 100" in run(second, "check", cwd=tmp_path / "starter", statuses=[1])
 
 

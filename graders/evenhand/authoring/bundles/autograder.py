@@ -30,8 +30,8 @@ def _assignment(root: Path) -> Assignment:
 def _try_image(root: Path, languages: list[str]) -> None:
     """Fail while the image is built, rather than on a student's work. This also compiles our Java once."""
     validate_suite(_assignment(root))
-    for language, trial in zip(SUFFIXES, try_languages(), strict=True):
-        if language in languages and not trial.works:
+    for trial in try_languages(languages):
+        if not trial.works:
             raise GraderError(trial.advice)
     print("The autograder is ready.")
 

@@ -33,7 +33,7 @@ def starter_files(assignment: Assignment, language: str, fail_under: float | Non
         # Intake skips what this lists, so Evenhand's own sources are never taken for the student's.
         f"{HOME}/{OUTPUT_MARKER}": f"{_CHECKS}\n{WHEEL_NAME}\n".encode(),
         f"{HOME}/{_CHECKS}": student_bundle(assignment),
-        f"{HOME}/{WHEEL_NAME}": own_wheel(),
+        f"{HOME}/{WHEEL_NAME}": own_wheel(assignment),
         WORKFLOW: fill("grade.yml", **values),
         ".gitignore": fill("gitignore"),
         "EVENHAND.md" if "readme.md" in map(str.lower, template) else "README.md": fill("README.md", **values),

@@ -7,9 +7,10 @@ from importlib import metadata
 from pathlib import Path
 
 import evenhand
+from evenhand.authoring.student_bundle import student_files
 from evenhand.errors import GraderError
 from evenhand.grading.packing import zipped
-from evenhand.rubric.course import files_under
+from evenhand.rubric.course import Assignment, files_under
 
 WHEEL_NAME = f"evenhand-{evenhand.__version__}-py3-none-any.whl"
 _PACKAGE = Path(evenhand.__file__).resolve().parent
@@ -17,13 +18,14 @@ _INFO = f"evenhand-{evenhand.__version__}.dist-info"
 _TAGS = "Wheel-Version: 1.0\nGenerator: evenhand\nRoot-Is-Purelib: true\nTag: py3-none-any\n"
 
 
-def own_wheel() -> bytes:
-    """The engine alone. The course beside it stays behind, since that may hold assignments not yet handed out."""
+def own_wheel(assignment: Assignment) -> bytes:
+    """Its course is the students' part of `assignment` alone: the others may not have been handed out yet."""
     files = {
         f"evenhand/{name}": path.read_bytes()
         for name, path in files_under(_PACKAGE).items()
         if not name.startswith("course/")
     }
+    files |= {f"evenhand/course/{name}": data for name, data in student_files(assignment).items()}
     about = {**(_from_checkout() or _from_installation()), "WHEEL": _TAGS}
     files |= {f"{_INFO}/{name}": text.encode() for name, text in about.items()}
     record = [f"{name},sha256={_digest(data)},{len(data)}\n" for name, data in files.items()]
