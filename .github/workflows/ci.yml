@@ -19,12 +19,13 @@ jobs:
           - { python: "3.11", java: "17" }
           - { python: "3.13", java: "25" }
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v6
+      - uses: actions/setup-python@v6
         with:
           python-version: ${{ matrix.python }}
-      - uses: actions/setup-java@v4
+      - uses: actions/setup-java@v5
         with:
           distribution: temurin
           java-version: ${{ matrix.java }}
+      - uses: mamba-org/setup-micromamba@v2
       - run: .ci/run

@@ -42,6 +42,7 @@ __all__ = [
     "printed",
     "raises",
     "reaches",
+    "repeat",
     "run",
     "runs",
     "without_addresses",
@@ -95,8 +96,10 @@ def hint(text: str | None) -> Iterator[None]:
 
 
 def note(work: Work, message: str) -> None:
-    """Tell the student something that costs nothing."""
-    work._driver.binding.program.notes.append(Finding(message=message))
+    """Tell the student something that costs nothing. A hidden check tells it only if the rubric reveals everything."""
+    binding = work._driver.binding
+    if work._programs.may_be_shown or binding.rubric.reveal == "everything":
+        binding.program.notes.append(Finding(message=message))
 
 
 class like(Described):
@@ -117,6 +120,12 @@ def printed(method: Method, *arguments: Any) -> str:
     """Call a method and give what it printed, without the white space around it."""
     method(*arguments)
     return method._driver.calls[-1].printed.strip()
+
+
+def repeat(times: int, method: Method, *arguments: Any) -> None:
+    """Call a quick method many times, for its effect. All of them together have the time limit of one call."""
+    if times > 0:
+        method._call(arguments, times=times)
 
 
 def after(method: Method, *arguments: Any, which: int = 0) -> Any:

@@ -6,7 +6,7 @@ from contextlib import suppress
 from functools import partial
 from typing import Any
 
-from evenhand.checks import Fault, Snapshot, Work, either, fail, fields, hint
+from evenhand.checks import Fault, Snapshot, Work, either, fail, fields, hint, repeat
 
 from .cards import Cards, Face
 
@@ -90,9 +90,9 @@ class Decks:
         self._getter_offset = None
         with suppress(Fault):
             self._getter_offset = deck.getSize() - length
-        self.can_add = False  # whether addToEnd works, also on an emptied deck
+        self._can_add = False  # whether addToEnd works, also on an emptied deck
         with suppress(Fault):
-            self.can_add = bool(self._grown(3, [None]) and self._grown(0, [None]))
+            self._can_add = bool(self._grown(3, [None]) and self._grown(0, [None]))
 
     def read(self, deck: Any, inside: Snapshot | None = None) -> list[str]:
         return [self._cards.name_of(face) for face in self._route(deck, inside or fields(deck))]
@@ -123,6 +123,14 @@ class Decks:
                     fail("Making a second deck changed the first.", expected=expected, actual=actual)
             self._unshared.add(deck)
 
+    def expect_to_grow(self, deck: Any, cards: list[str], after: str) -> None:
+        """A deck that keeps track of its last card has to keep that up. If addToEnd is at fault, nothing is asked."""
+        if self._can_add and len(cards) < FULL:
+            name = [*self._cards.absent_from(cards, 1), "7h"][0]
+            with hint("If the deck remembers its last card, every method that changes the end has to see to that."):
+                deck.addToEnd(*self._cards[name])
+                self.expect(deck, [*cards, name], f"{after} and then adding {name}")
+
     def full(self) -> tuple[Any, list[str]]:
         """A new deck, and its cards."""
         deck = self._work.Deck()
@@ -139,9 +147,10 @@ class Decks:
     def _shrunk(self, count: int, *, removing: bool = False) -> tuple[Any, list[str]]:
         deck, cards = self.full()
         surplus = max(0, len(cards) - count)
-        take = partial(deck.remove, 0) if removing else deck.deal
-        for _ in range(surplus):
-            take()
+        if removing:
+            repeat(surplus, deck.remove, 0)
+        else:
+            repeat(surplus, deck.deal)
         return self._prepared(deck, cards[surplus:], "a smaller deck, and neither deal nor remove can make one")
 
     def _grown(self, count: int, additions: Sequence[int | None], *, inserting: bool = False) -> tuple[Any, list[str]]:

@@ -34,8 +34,12 @@ def holds_cards(value):
 @criterion("deck.structure")
 def test_linked(work):
     """A deck is a linked list of your own making, with no array or built-in collection of cards."""
-    own = fields(work.Deck()).fields
-    for name, value in own.items():
+    deck = work.Deck()
+    own = later = fields(deck).fields
+    with suppress(Fault):
+        deck.shuffle()
+        later = fields(deck).fields
+    for name, value in (*own.items(), *later.items()):
         if holds_cards(value):
             fail(f"The field {name} is a collection of cards. Link each card to the next instead.")
     if not any(len(chain(value)) > 1 or getattr(value, "type", None) == "Card" for value in own.values()):
@@ -66,7 +70,8 @@ def test_constant(work):
     """A named constant holds the 52 of a full deck."""
     if FULL not in constants(work).values():
         own = fields(work.Deck())
-        if not any(own[each.name] == FULL for each in outline(work.Deck).members if each.final or each.name.isupper()):
+        data = [each for each in outline(work.Deck).members if each.kind in ("field", "constant")]
+        if not any(own[each.name] == FULL for each in data if each.final or each.name.isupper()):
             fail("No named constant has the value 52.")
 
 
@@ -150,17 +155,9 @@ def test_get_size(decks):
         assert deck.getSize() == len(held)
 
 
-def still_grows(deck, held, cards, decks, after):
-    """A deck that keeps track of its last card has to do so here too. Where addToEnd is at fault, nothing is asked."""
-    if decks.can_add and len(held) < FULL:
-        name = [*cards.absent_from(held, 1), "7h"][0]
-        deck.addToEnd(*cards[name])
-        decks.expect(deck, [*held, name], f"{after} and then adding {name}")
-
-
 @criterion("deck.remove")
 @pytest.mark.parametrize("place", ["first", "middle", "last", "only"])
-def test_remove(cards, decks, place):
+def test_remove(decks, place):
     """remove takes out the first card, one in the middle, the last, or the only one."""
     deck, held = decks.holding(1) if place == "only" else decks.full()
     for index in {"first": [0, 0], "middle": [20, 1, -2], "last": [-1, -1], "only": [0]}[place]:
@@ -168,7 +165,7 @@ def test_remove(cards, decks, place):
         deck.remove(index)
         del held[index]
         decks.expect(deck, held, f"remove({index})")
-    still_grows(deck, held, cards, decks, "removing")
+    decks.expect_to_grow(deck, held, "removing")
 
 
 @criterion("deck.insert")
@@ -180,7 +177,7 @@ def test_insert(cards, decks, indexes):
         deck.insert(*cards[name], index)
         held.insert(index, name)
         decks.expect(deck, held, f"inserting {name} at index {index}")
-    still_grows(deck, held, cards, decks, "inserting")
+    decks.expect_to_grow(deck, held, "inserting")
 
 
 def deal(deck, held, cards):
@@ -237,7 +234,7 @@ def test_duplicates(cards, decks, layouts):
     with hint(cause if equals_looks_at_next(cards) else None):
         for count, additions in layouts:
             deck, held = decks.extended(count, additions)
-            assert deck.containsDuplicates(), f"containsDuplicates misses the pair in {' '.join(held)}."
+            assert deck.containsDuplicates(), f"The pair in {' '.join(held)} was not found."
 
 
 @criterion("deck.to_string")

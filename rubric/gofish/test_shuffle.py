@@ -45,7 +45,12 @@ def test_same_cards(work, request):
 def test_part_dealt(decks):
     """A deck that is partly dealt can be shuffled too."""
     with hint("A deck does not always hold 52 cards."):
-        keeps_its_cards(*decks.holding(5), decks)
+        deck, held = decks.holding(5)
+        keeps_its_cards(deck, held, decks)
+    # The card that was last is still last one time in five, so 12 rounds all miss a stale end once in 200 million.
+    for _ in range(12):
+        deck.shuffle()
+        decks.expect_to_grow(deck, decks.read(deck), "shuffling")
 
 
 def moves_of_a_shuffle(deck, decks):

@@ -1,6 +1,7 @@
 """Every check reads all of main's runs, so a fault that shows only now and then always costs the same."""
 
 import re
+from difflib import SequenceMatcher
 from itertools import pairwise
 
 import pytest
@@ -62,7 +63,8 @@ def test_everything_occurs(work, reader):
             return
     if unseen:
         never = ", ".join(sorted(map(str, unseen)))
-        run.fail("Some cards never come up.", expected="every value, color and suit", actual=f"never {never}")
+        with hint("Is each option in your list, and can your random range reach both of its ends?"):
+            run.fail("Some cards never come up.", expected="every value, color and suit", actual=f"never {never}")
     run.fail("The cards are not random.", expected="other cards on each run", actual="the same cards every time")
 
 
@@ -120,9 +122,11 @@ def test_plays(work, reader, replay):
         found = (replay.left_over(game.lines, plays, whole_lines=True) for plays in right_plays(game.deck, replay))
         others = next((each for each in found if each is not None), None)
         without_cards = [reader.card_pattern.sub("CARD", line) for line in others or ()]
-        if not game.lines or others is None or any(map(a_play.fullmatch, without_cards)):
-            expected = replay.expected(next(right_plays(game.deck, replay)))
-            game.run.fail("These are not the 20 plays of the list.", expected=expected, actual=game.lines)
-        if set(re.findall(r"\d+", " ".join(without_cards))) >= set(map(str, range(2, DECK_SIZE - 1))):
+        beside_the_plays = reader.card_pattern.sub("", " ".join(game.lines if others is None else others))
+        if set(re.findall(r"\d+", beside_the_plays)) >= set(map(str, range(2, DECK_SIZE - 1))):
             with hint("Slot numbers help while you test. The task asks you to take them out again."):
                 game.run.fail("The plays are numbered.", expected="the plays alone", actual="\n".join(game.lines[:6]))
+        if not game.lines or others is None or any(map(a_play.fullmatch, without_cards)):
+            readings = [replay.expected(plays) for plays in right_plays(game.deck, replay)]
+            nearest = max(readings, key=lambda lines: SequenceMatcher(None, lines, game.lines).ratio())
+            game.run.fail("These are not the 20 plays of the list.", expected=nearest, actual=game.lines)

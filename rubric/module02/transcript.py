@@ -7,11 +7,13 @@ from typing import Any, NamedTuple
 
 from evenhand.checks import Fault, Option, Run, Work, hint, without_addresses
 
-from .cards import VALUES
+from .cards import DRAWING, MESSAGES, VALUES
 
 DECK_SIZE = 20
 _FEWEST_IN_A_LIST = 5
 _MOST_VALUES = 120
+# Where play leaves out a line break, the next message follows at once. That is no fault of main.
+_RUN_TOGETHER = re.compile(rf"(?<=[^\s:.)\]-])(?={MESSAGES}|Playing |{DRAWING}|IT'S A TIE)")
 
 
 class Card(NamedTuple):
@@ -80,6 +82,7 @@ class Reader:
                 run.lacks("the list of cards")
         for row in reversed(rows):
             text = f"{text[: row[0].start()]}\n{text[row[-1].end() :]}"
+        text = _RUN_TOGETHER.sub("\n", text)
         lines = [line for line in map(str.strip, text.splitlines()) if line.strip("[]'\"")]
         return Game(run, [[self._shown(found[0]) for found in row] for row in rows], lines)
 

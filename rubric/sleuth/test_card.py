@@ -1,7 +1,7 @@
 import re
 from itertools import product
 
-from evenhand.checks import criterion, fail, fields, like
+from evenhand.checks import criterion, fail, fields, hint, like
 
 
 def made(work, pack):
@@ -13,7 +13,8 @@ def made(work, pack):
 def test_every_card(work):
     """Every combination of colour, shape and number makes a card."""
     for colour, shape, number in product(work.Colour, work.Shape, range(1, 5)):
-        card = work.Card(colour, shape, number)
+        with hint("The numbers run from 1 to 4, both included."):
+            card = work.Card(colour, shape, number)
     if not fields(card).fields:
         fail("The constructor stores nothing.")
 

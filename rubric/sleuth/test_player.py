@@ -1,8 +1,9 @@
+from collections import deque
 from itertools import combinations, islice, product
 
 import pytest
 
-from evenhand.checks import criterion, hint
+from evenhand.checks import Fault, criterion, hint, outline
 
 # Each card is (colour, shape, number), as places in the lists of each. Together these give every question
 # every answer from 0 to 3, and put the two halves of a question on different cards.
@@ -35,6 +36,19 @@ def hands(pack):
 def table(work, hands):
     """Players who are all in the game at once. Each comes up twice, as an answer must not depend on an earlier one."""
     return 2 * [(work.Player([work.Card(*card) for card in hand]), hand) for hand in hands]
+
+
+@criterion("player.interface")
+def test_any_list(work):
+    """A Player can be made from any kind of list."""
+    outline(work.Player, "Player")
+    try:
+        cards = [work.Card(*card) for card in zip(work.Colour, work.Shape, (1, 2, 3), strict=False)]
+        work.Player(cards)
+    except Fault:
+        return  # which is charged where it shows
+    with hint("The task promises a list, but not which kind of list it is."):
+        work.Player(deque(cards))
 
 
 @criterion("player.how_many_colour")

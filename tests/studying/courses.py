@@ -51,7 +51,7 @@ from pathlib import Path
 
 import pytest
 
-from evenhand.checks import criterion, hint, run
+from evenhand.checks import criterion, hint, note, run
 
 from ..oracle import shouted
 
@@ -63,6 +63,7 @@ def test_secret_text(work):
     SECRET reasons.
     """
     text = (Path(__file__).parents[1] / "data" / "speech.txt").read_text()
+    note(work, "SECRET note")
     with hint("SECRET advice"):
         assert work.Echo().shout(text) == shouted(text)
 

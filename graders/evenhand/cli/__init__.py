@@ -8,6 +8,7 @@ import typer
 
 from evenhand import __version__
 from evenhand.cli import batch, bundle, check, doctor, grade, listing, new, pack, start, verify
+from evenhand.cli.outputs import guard_log
 from evenhand.cli.terminal import complain
 from evenhand.errors import EvenhandError, GraderError
 
@@ -62,6 +63,7 @@ def _options(
 
 
 def main() -> None:
+    guard_log()
     try:
         app(prog_name="evenhand")
     except EvenhandError as error:

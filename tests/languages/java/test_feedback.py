@@ -103,7 +103,7 @@ def test_a_broken_method_keeps_its_doc_comment():
         ("String get() { return name; } boolean f(Card c) { return c.get() != get(); }", "very same object"),
         ("boolean f(Card c) { return all.contains(c); }", "contains relies on equals(Object)"),
         ("int f() { return all.indexOf(new Card()); }", "indexOf relies on equals(Object)"),
-        ("boolean equals(Card other) { return true; }", "not an override"),
+        ("boolean equals(Card other) { return all.contains(other); }", "not an override"),
         ("Card(int n) { count = n; }", "count is static"),
         ("Card(String name) { name = name; }", "same variable"),
         ("void f() { this.name = name; }", "same variable"),

@@ -123,7 +123,7 @@ def test_a_mistake_costs_its_method_and_the_callers(load, old, new, line, messag
         ("new StringBuilder()", "new StringBuilder(", {"logged": 6}, True),
         ("ACE = 1;", 'ACE = "1";', {"last": 4}, False),
         ("import java.util.List;", "// nothing", {"logged": 28}, False),
-        ("java.util.List;", "java.utils.List;", {"logged": 1}, True),
+        ("java.util.List;", "java.utils.List;", {"logged": 1}, False),
         ("public String toString()", "String toString()", {"toString": 32}, False),
         ("public String toString()", "public toString()", {"toString": 32}, True),
         ("return ACE;\n    }", "return ACE;\n", {"last": 44}, False),

@@ -1,6 +1,7 @@
 """A check's values, as the agent takes them."""
 
 import math
+from collections import deque
 from typing import Any
 
 from evenhand.grading.driving.agent import Agent
@@ -26,6 +27,8 @@ def encode(value: Any, agent: Agent, *, as_text: bool = False) -> Any:
             return {"float": str(value)}
         case None | int() | float() | str():
             return value
+        case deque():
+            return {"list": [encode(each, agent) for each in value], "linked": True}
         case list() | tuple() | range():
             return {"list": [encode(each, agent) for each in value]}
         case set() | frozenset():

@@ -54,9 +54,14 @@ def enum_options(driver: Driver, bound: BoundClass) -> list[Option]:
         return [Option(name, name) for name in bound.declared.values]
     found = driver.require_class(bound)
     options = [Option(each.name, {"static": found.id, "name": each.name}) for each in values_of(found)]
-    for option in options if found.kind != "enum" else ():
+    if found.kind == "enum" and driver.binding.language.typed:
+        return options
+    distinct: list[Option] = []
+    for option in options:
         option.value = driver.ask(Call({"op": "get", "class": found.id, "member": option}, found.name))["value"]
-    return options
+        if all(each.value != option.value for each in distinct):  # two names may stand for one value
+            distinct.append(option)
+    return distinct
 
 
 def choice_options(driver: Driver, programs: Programs, name: str) -> list[Option]:

@@ -106,9 +106,10 @@ class Method:
     def __repr__(self) -> str:
         return f"{self._owner.name}.{self._overloads[0].declared.name}"
 
-    def _call(self, arguments: Sequence[Any], report: int | None = None) -> Any:
+    def _call(self, arguments: Sequence[Any], report: int | None = None, times: int = 1) -> Any:
         """`report` counts from the end of the arguments, where a leading object makes no difference."""
-        driver, on, target = self._driver, self._on, {}
+        driver, on = self._driver, self._on
+        target: dict[str, Any] = {} if times == 1 else {"times": times}
         if on is None and "static" not in self._overloads[0].declared.signature.modifiers:
             if not arguments or not isinstance(arguments[0], Instance):
                 raise TypeError(f"The rubric does not declare {self!r} as static, so it needs an object.")
@@ -116,7 +117,7 @@ class Method:
             usual = getattr(on, self._overloads[0].declared.name)
             ours = [each.member for each in self._overloads]
             if ours == [each.member for each in usual._overloads] or any(each and each.abstract for each in ours):
-                return usual._call(arguments, report)
+                return usual._call(arguments, report, times)
         bound = choose(self._overloads, arguments, self._owner.name)
         if self._on is None and bound.owner:
             target["class"] = bound.owner.id

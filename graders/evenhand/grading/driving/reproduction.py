@@ -26,11 +26,13 @@ def reproduce(driver: Driver, calls: Sequence[Call], remark: str | None, *, repl
         request = call.request if is_used else _plain(call.request)
         is_repeat = steps and steps[-1].request == request and request["op"] != "new"
         if is_repeat and not (is_used or call.failed or steps[-1].caught):
-            steps[-1] = Step(request, None, call.member, steps[-1].times + 1)
+            steps[-1] = Step(request, None, call.member, steps[-1].times + request.get("times", 1))
         else:
-            steps.append(Step(request, call.value, call.member, caught=call.failed))
+            steps.append(Step(request, call.value, call.member, request.get("times", 1), caught=call.failed))
     if last.request["op"] == "fields":
         steps.append(Step({"op": "str", "on": last.request["on"]}, "", shown=True, remark=remark))
+    elif "times" in last.request:
+        steps.append(Step(last.request, None, last.member, last.request["times"], remark=remark))
     else:
         has_result = last.request["op"] in ("get", "str", "eq", "items") or (
             last.request["op"] == "call" and last.returns

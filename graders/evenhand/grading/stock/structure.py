@@ -39,7 +39,7 @@ def interface(work: Work, stock: Stock) -> None:
     driver, binding = work._driver, work._driver.binding
     owner, found = _class_of(work, stock)
     if found.flawed and not stock.members:
-        raise does_not_compile(found.name, found.flawed)
+        raise does_not_compile(f"The check on {found.name}'s members", found.flawed)
     whole = not stock.members or any(
         each.kind == "constructor" for each in owner.declared.members if each.name in stock.members
     )
@@ -78,6 +78,12 @@ def values(work: Work, stock: Stock) -> None:
         at(each, f"{name} is not one of the task's values.")
         for name, each in names.items()
         if name not in owner.declared.values
+    ]
+    usable = list(getattr(work, owner.name)) if names else []
+    findings += [
+        at(each, f"{name} has the same value as another, so it is only a second name.")
+        for name, each in names.items()
+        if name not in usable
     ]
     demand_none(findings, f"{owner.name} should have exactly these values: {', '.join(owner.declared.values)}.")
 

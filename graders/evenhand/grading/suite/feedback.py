@@ -125,7 +125,8 @@ def _remark(fault: Fault, expected: str, actual: str) -> str | None:
 
 def _suspicions(fault: Fault, call: Call | None, driver: Driver) -> Iterator[str]:
     """The beginners' slips in whatever the failing call reaches, and in how its object was made."""
-    if call and call.member and fault.status in (Status.WRONG_ANSWER, Status.EXCEPTION):
+    is_particular = call and call.request["op"] != "main"  # a program reaches nearly everything
+    if call and call.member and is_particular and fault.status in (Status.WRONG_ANSWER, Status.EXCEPTION):
         owner = next(each for each in driver.binding.program.classes if call.member in each.members)
         state = [each for each in owner.members if each.kind in ("field", "constructor")]
         for member in (*driver.binding.reached_from(call.member), *state):

@@ -64,9 +64,10 @@ def container(
     wire: dict[str, Any], wanted: Type | None, write: Callable[[Any, Type | None], str], name: Callable[[str], str]
 ) -> str:
     """A new collection or array. `write` gives its items and `name` a class's name. It needs no import."""
-    ((shape, items),) = wire.items()
+    shape, items = next(iter(wire.items()))
     first, second, *_ = (*(wanted.arguments or () if wanted else ()), None, None)
-    concrete = f"new java.util.{_CONCRETE.get(wanted.name if wanted else '', _USUAL[shape])}<>"
+    usual = "LinkedList" if "linked" in wire else _USUAL[shape]
+    concrete = f"new java.util.{_CONCRETE.get(wanted.name if wanted else '', usual)}<>"
     if shape == "map":
         entries = ", ".join(f"java.util.Map.entry({write(key, first)}, {write(value, second)})" for key, value in items)
         return f"{concrete}(java.util.Map.ofEntries({entries}))" if items else f"{concrete}()"

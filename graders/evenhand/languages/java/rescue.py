@@ -174,7 +174,7 @@ class Rescue:
         problem = draft.broken.get(piece) or origin or self.blame.problem(draft, error, piece)
         draft.give_up(piece, problem)
         is_member = piece.kind in ("constructor", "method", "field") and piece.owner is not None
-        if not (is_member or origin or piece.kind == "type"):
+        if not (is_member or origin or piece.kind in ("type", "import")):  # an import fails only what needs it
             draft.flaws.append((piece.owner, problem))
         if piece.kind in ("method", "constructor") and piece.owner and draft.is_removed(piece):
             # A call that was meant for it must not reach a namesake instead.

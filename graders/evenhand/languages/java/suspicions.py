@@ -18,7 +18,7 @@ Slips = Iterator[tuple[Node, str]]
 
 
 def suspicions(body: Body) -> tuple[Finding, ...]:
-    slips = [*_comparisons(body), *_searches(body), *_overload(body), *_assignments(body)]
+    slips = [*_comparisons(body), *_searches(body), *_assignments(body)]
     return tuple(Finding(message=hint, file=body.owner.file, line=node.start_point[0] + 1) for node, hint in slips)
 
 
@@ -41,7 +41,9 @@ def _searches(body: Body) -> Slips:
         if holder and any(each.name == name for each in hierarchy.members(holder.name)):
             continue  # the student's own method
         asks = "equals is Object's here" if name == "equals" else f"{name} relies on equals(Object)"
-        yield call, f"{asks}, and {sought.name} does not override that, so only the very same object is a match."
+        hint = f"{asks}, and {sought.name} does not override that, so only the very same object is a match."
+        has_namesake = any(each.name == "equals" for each in hierarchy.members(sought.name))
+        yield call, hint + " An equals that takes another type is a second method, not an override." * has_namesake
 
 
 def _compares_by_identity(hierarchy: Hierarchy, name: str) -> bool:
@@ -52,12 +54,9 @@ def _compares_by_identity(hierarchy: Hierarchy, name: str) -> bool:
     return not any(each.name == "equals" and each.customary for each in hierarchy.members(name))
 
 
-def _overload(body: Body) -> Slips:
-    member = body.member
-    is_overload = member.name == "equals" and len(member.parameters) == 1 and not member.customary
-    if is_overload and (name := part(member.node, "name")) and _compares_by_identity(body.hierarchy, body.owner.name):
-        taken = member.parameters[0].type
-        yield name, f"equals({taken}) is a second method beside Object's equals, not an override. Lists never call it."
+def _builds_on(field: str, value: str, body: Body) -> bool:
+    """As a counter of objects does. A parameter of the same name hides the field."""
+    return field in value and all(each.name != field for each in body.member.parameters)
 
 
 def _assignments(body: Body) -> Slips:
@@ -70,5 +69,5 @@ def _assignments(body: Body) -> Slips:
             yield node, f"Both sides of this assignment are the same variable, {value}, so it changes nothing."
         elif right.start_byte == sign.end_byte and (value[:2] == "- " or value[:1] == "+" != value[1:2]):
             yield node, f"={value[0]} is not one operator. It is read as = and then a sign, so the old value is lost."
-        elif field and field.static and body.member.kind == "constructor" and field.name not in value:
+        elif field and field.static and body.member.kind == "constructor" and not _builds_on(field.name, value, body):
             yield node, f"{field.name} is static, so every {body.owner.name} shares it, and each new one overwrites it."

@@ -19,7 +19,7 @@ final class Agent implements Runnable {
     private final Console console = new Console(channel);
     private Map<?, ?> code = Map.of("classes", Map.of(), "files", Map.of());
     private long replyLimit = 1 << 20;
-    private volatile Session session = new Session(code);
+    private volatile Session session = new Session(new Program(code));
     private boolean owesAnswer;
     private byte[] reserve = new byte[1 << 19]; // let go to make room for the answer when memory runs out
 
@@ -86,9 +86,10 @@ final class Agent implements Runnable {
             replyLimit = request.get("reply_limit") instanceof Long limit ? limit : replyLimit;
         }
         if (load || Boolean.TRUE.equals(request.get("fresh"))) {
-            session = new Session(code);
+            session = new Session(!load && session.program.reset() ? session.program : new Program(code));
             Locale.setDefault(Locale.US);
-            Thread.currentThread().setContextClassLoader(session.program);
+            // The JDK finds some of its own parts, such as the default random generator, through this loader.
+            Thread.currentThread().setContextClassLoader(ClassLoader.getSystemClassLoader());
         }
         console.attach((String) request.get("input"));
         if (load) {

@@ -154,7 +154,8 @@ final class Decoder {
             }
             return array;
         }
-        Collection<Object> collection = (Collection<Object>) empty(raw, Collection.class, isSet ? SETS : LISTS);
+        Class<?> kind = json.containsKey("linked") && raw.isAssignableFrom(LinkedList.class) ? LinkedList.class : raw;
+        Collection<Object> collection = (Collection<Object>) empty(kind, Collection.class, isSet ? SETS : LISTS);
         for (Object item : items) {
             collection.add(decode(item, argument(type, 0)));
         }

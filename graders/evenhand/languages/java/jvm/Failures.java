@@ -120,6 +120,9 @@ final class Failures {
     private static String messageOf(Throwable thrown) {
         try {
             String message = thrown.getMessage();
+            if (thrown instanceof ClassCastException && message != null && message.contains(" loader ")) {
+                message = message.split(" \\(")[0]; // the rest is about our class loader
+            }
             return message == null ? "" : message.substring(0, Math.min(message.length(), LONGEST_MESSAGE));
         } catch (Throwable overridden) {
             return "";

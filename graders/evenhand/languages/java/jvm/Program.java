@@ -1,18 +1,46 @@
 package evenhand;
 
+import java.lang.reflect.Array;
+import java.lang.reflect.Field;
+import java.lang.reflect.Modifier;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
 import java.util.Base64;
+import java.util.List;
 import java.util.Map;
 
-/** One life of the student's classes. A new one has new static state. */
+/** The student's classes. A new Program has new static state. */
 final class Program extends ClassLoader {
     private final Map<?, ?> classes;
     private final Map<?, ?> files;
+    private final List<Class<?>> defined = new ArrayList<>();
+    private boolean hasInitialisers;
 
     /** The code has the bytes of all `classes`, and the `files` of those that the student wrote. */
     Program(Map<?, ?> code) {
         super(getPlatformClassLoader());
         classes = (Map<?, ?>) code.get("classes");
         files = (Map<?, ?>) code.get("files");
+    }
+
+    /**
+     * Puts the static state back as it was, and says whether that could be done. Where no class has a static
+     * initialiser, every variable began as zero or null, and the classes can keep their compiled code.
+     */
+    synchronized boolean reset() {
+        try {
+            for (int i = 0; i < defined.size() && !hasInitialisers; i++) { // looking at fields may load more
+                for (Field field : defined.get(i).getDeclaredFields()) {
+                    if (Modifier.isStatic(field.getModifiers()) && !Modifier.isFinal(field.getModifiers())) {
+                        field.setAccessible(true);
+                        field.set(null, Array.get(Array.newInstance(field.getType(), 1), 0));
+                    }
+                }
+            }
+        } catch (IllegalAccessException | LinkageError unusable) {
+            return false;
+        }
+        return !hasInitialisers;
     }
 
     /** The student's file that declares a class, or null. */
@@ -47,7 +75,10 @@ final class Program extends ClassLoader {
                 return loaded;
             }
             byte[] bytes = Base64.getDecoder().decode((String) classes.get(name));
-            return defineClass(name, bytes, 0, bytes.length);
+            hasInitialisers |= new String(bytes, StandardCharsets.ISO_8859_1).contains("<clinit>");
+            Class<?> type = defineClass(name, bytes, 0, bytes.length);
+            defined.add(type);
+            return type;
         }
     }
 }

@@ -14,8 +14,8 @@ final class Session {
     private final Decoder decoder;
     private final Members members;
 
-    Session(Map<?, ?> code) {
-        program = new Program(code);
+    Session(Program program) {
+        this.program = program;
         failures = new Failures(program);
         encoder = new Encoder(program);
         decoder = new Decoder(program, encoder);
@@ -41,7 +41,11 @@ final class Session {
         Object value = null;
         switch (op) {
             case "new" -> value = members.make(type, args, types);
-            case "call" -> value = members.call(type, target, named && target != null, name, args, types);
+            case "call" -> {
+                for (long left = request.get("times") instanceof Long times ? times : 1; left > 0; left--) {
+                    value = members.call(type, target, named && target != null, name, args, types);
+                }
+            }
             case "get" -> value = Members.field(type, name, target).get(target);
             case "set" -> set(Members.field(type, name, target), target, args.get(0));
             case "main" -> members.runMain(type, args);

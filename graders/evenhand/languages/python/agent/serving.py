@@ -160,7 +160,8 @@ class Agent:
             self._callee = callee = stored[0].__get__(target, type(target))
         else:
             self._callee = callee = self._values.member(target, request["member"])
-        result = callee(*(arguments := self._arguments(request)))
+        for _ in range(request.get("times", 1)):
+            result = callee(*(arguments := self._arguments(request)))
         return self._value(arguments[request["report"]] if "report" in request else result)
 
     def _do_get(self, request: Message) -> Message:

@@ -8,7 +8,7 @@ from .failures import Refusal
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable, Mapping
+    from collections.abc import Callable, Iterable, Mapping
     from typing import Any
 
     from .modules import Modules
@@ -18,6 +18,7 @@ _MOST_OBJECTS = 300
 _LONGEST_INTEGER = 14_000  # bits: Python refuses to write many more
 _MODULE = type(sys)
 _SLOT = type(vars(type)["__mro__"]), type(vars(type)["__dict__"]), type(vars(_MODULE)["__dict__"])
+_MRO: Callable[[type], tuple[type, ...]] = vars(type)["__mro__"].__get__
 _FORMS = {
     **dict.fromkeys(["list", "tuple", "range", "dict_keys", "dict_values", "dict_items"], "list"),
     **dict.fromkeys(["collections.deque", "array.array"], "list"),
@@ -32,7 +33,7 @@ def _about(kind: type, name: str) -> Any:
 
 
 def lineage(kind: type) -> tuple[type, ...]:
-    return tuple(_about(kind, "__mro__"))
+    return _MRO(kind)
 
 
 def name_of(kind: type) -> str:
@@ -58,6 +59,9 @@ class Values:
         self._objects: list[object] = []
         self._numbers: dict[int, int] = {}
         self._enums: dict[str, type] = {}
+        # By their ids, the student's classes whose objects keep everything in a dictionary: the class, its name,
+        # the way to that dictionary, and its attributes' names as written. Most objects need no other look.
+        self._ordinary: dict[int, tuple[type, str, Any, dict[str, str]]] = {}
 
     def decode(self, data: Any) -> Any:
         if type(data) is not dict:
@@ -92,23 +96,24 @@ class Values:
     def start_reply(self) -> None:
         self.room = self._limit
 
-    def spend(self, size: int) -> None:
-        self.room -= size
-        if self.room < 0:
-            raise Refusal("reply", "The value is too large to report.")
-
     def encode(self, value: Any, depth: int = 0) -> Any:
         kind = type(value)
-        self.spend(len(value) + 2 if kind is str else 2)
+        self.room -= len(value) + 2 if kind is str else 2
+        if self.room < 0:
+            raise Refusal("reply", "The value is too large to report.")
         if depth > _DEEPEST or (kind is int and value.bit_length() > _LONGEST_INTEGER):
             raise Refusal("reply", "The value is too large to report, or contains itself.")
         if value is None or kind is str or kind is int or kind is bool:
             return value
         if kind is float:
             return value if value - value == 0 else {"float": repr(value)}
+        if known := self._ordinary.get(id(kind)):
+            return self._ref(value, known[1])
         if is_a(value, _MODULE):
             return self._ref(value, f"module {_attributes(value).get('__name__')}")
         if (identity := self.identify(kind)) is not None:
+            if slot := _only_slot(value):
+                self._ordinary[id(kind)] = kind, name_of(kind), slot, {}
             return self._enum_value(value, identity) or self._ref(value, name_of(kind))
         name = f"{_about(kind, '__module__')}.{_about(kind, '__qualname__')}".removeprefix("builtins.")
         form = _FORMS.get(name) if _is_standard(kind, name) else None
@@ -132,22 +137,33 @@ class Values:
         named = self._shared_fields(target) | first
         answer: dict[str, Any] = {"value": self._encode_map(named.items(), 0), "objects": {}}
         waiting, passed = [target, *named.values()], set()
+        objects, numbers = answer["objects"], self._numbers
         for value in waiting:  # which grows as we go
-            if id(value) in passed or len(answer["objects"]) == _MOST_OBJECTS:
+            if value is None or type(value) is int or id(value) in passed or len(objects) == _MOST_OBJECTS:
                 continue
             passed.add(id(value))
-            if self._is_students(value) and id(value) in self._numbers:
-                own = self._instance_fields(value)
-                answer["objects"][str(self._numbers[id(value)])] = self._encode_map(own.items(), 0)
-                waiting += own.values()
-            elif id(value) not in self._numbers:
+            if id(value) not in numbers:
                 waiting += _contents(value)
+            elif self._is_students(value):
+                own = self._instance_fields(value)
+                objects[str(numbers[id(value)])] = self._encode_map(own.items(), 0)
+                waiting += own.values()
         return answer
 
     def _is_students(self, value: object) -> bool:
-        return not is_a(value, type) and self.identify(type(value)) is not None
+        return id(type(value)) in self._ordinary or (not is_a(value, type) and self.identify(type(value)) is not None)
 
     def _instance_fields(self, value: object) -> dict[str, object]:
+        if known := self._ordinary.get(id(type(value))):
+            kind, _, slot, written = known
+            own = {}
+            for name, each in dict.items(slot.__get__(value)):
+                if type(name) is str:
+                    if name not in written:
+                        written[name] = "" if _is_machinery(name) else _unmangled(name, kind)
+                    own[written[name]] = each
+            own.pop("", None)
+            return own
         found = _attributes(value)
         if _is_enum(value):
             return {"value": found.get("_value_")} | {k: v for k, v in found.items() if not _is_machinery(k)}
@@ -166,7 +182,8 @@ class Values:
         return found
 
     def _encode_map(self, pairs: Iterable[tuple[object, object]], depth: int) -> dict[str, Any]:
-        return {"map": [[self.encode(key, depth), self.encode(value, depth)] for key, value in pairs]}
+        encode = self.encode
+        return {"map": [[encode(key, depth), encode(value, depth)] for key, value in pairs]}
 
     def _enum_value(self, value: object, identity: str) -> dict[str, Any] | None:
         own = _attributes(value) if _is_enum(value) else {}
@@ -199,9 +216,11 @@ def _is_machinery(name: str) -> bool:
 
 
 def _is_data(name: str, value: object) -> bool:
+    if type(value) is type(_is_data) or _is_machinery(name):
+        return False
     is_routine = any("__get__" in _about(each, "__dict__") for each in lineage(type(value)))
     is_routine = is_routine or name_of(type(value)) in ("builtin_function_or_method", "method")
-    return not (_is_machinery(name) or is_routine or is_a(value, type) or name in ("_fields", "_field_defaults"))
+    return not (is_routine or is_a(value, type) or name in ("_fields", "_field_defaults"))
 
 
 def _attributes(value: Any) -> dict[str, Any]:
@@ -219,6 +238,14 @@ def _attributes(value: Any) -> dict[str, Any]:
                     continue
                 found.update(dict.items(held) if name == "__dict__" else {name: held})
     return {name: each for name, each in found.items() if type(name) is str}
+
+
+def _only_slot(value: object) -> Any:
+    """The way to an object's dictionary, if that is all that it has."""
+    owned = [_about(each, "__dict__") for each in lineage(type(value))]
+    if is_a(value, tuple) or is_a(value, type) or _is_enum(value) or any("__slots__" in own for own in owned):
+        return None
+    return next((own["__dict__"] for own in owned if type(own.get("__dict__")) is _SLOT[1]), None)
 
 
 def _contents(value: Any) -> list[object]:
