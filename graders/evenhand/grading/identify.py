@@ -52,6 +52,11 @@ def identify(upload: Upload, course: Course, assignment: Assignment | None, lang
         )
     candidates = [Candidates(upload, language_named(name)) for name in present]
     best, *others = _readings(assignments, candidates)
+    # What was too long to read may be the very work that would have fitted best.
+    if excess := next(filter(None, (each.selection.excess for each in (best, *(() if best.fit else others)))), None):
+        raise InputError(
+            f"{upload.name} is too large to grade: {excess}. Hand in only your own code, without libraries or data."
+        )
     if rivals := [each for each in others if each.fit >= best.fit * 0.8 and (best.fit or not assignment)]:
         raise _unclear(upload, [best, *rivals])
     if not assignment and not best.fit:

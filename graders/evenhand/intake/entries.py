@@ -15,7 +15,8 @@ SPECIAL = "not an ordinary file"
 MAX_MARKER_BYTES = 100_000
 
 _CLUTTER = frozenset(
-    {"__macosx", ".ds_store", "thumbs.db", "desktop.ini", ".git", ".hg", ".svn", OUTPUT_MARKER}
+    {"__macosx", ".ds_store", "thumbs.db", "desktop.ini", ".git", ".hg", ".svn", ".github"}
+    | {".evenhand", OUTPUT_MARKER}
     | {"site-packages", "dist-packages", "node_modules", "__pycache__", ".tox", ".gradle", ".m2", ".mvn"}
     | {".idea", ".vscode", ".vs", ".settings", ".metadata", ".history", "nbproject", ".ipynb_checkpoints"}
     | {".pytest_cache", ".mypy_cache", ".ruff_cache", ".hypothesis"}

@@ -1,7 +1,10 @@
 """Which of an upload's files are the student's work for an assignment."""
 
-from collections.abc import Iterable
+import re
+from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import islice
 from pathlib import PurePosixPath
 
 from evenhand.intake import File, Upload
@@ -11,7 +14,13 @@ from evenhand.result import Finding
 from evenhand.rubric.model import Rubric
 from evenhand.rubric.names import slips, words
 
-_SPARE_FOLDERS = {"old", "backup", "backups", "bak", "copy", "test", "tests", "draft"}
+_SPARE_WORDS = {"old", "backup", "backups", "bak", "copy", "draft", "starter", "template", "skeleton"}
+_TEST_FOLDERS = {"test", "tests"}  # only as whole names: a project may well be called CardTest
+# Sources are parsed in the grader's own process, at a cost that follows their words and symbols, not their bytes.
+_TOKEN = re.compile(r"\w+|[^ \t]")
+MOST_TOKENS_GRADED = 100_000
+MOST_TOKENS_SURVEYED = 500_000
+MOST_FILES_GRADED = 150
 
 
 @dataclass
@@ -19,6 +28,7 @@ class Selection:
     files: list[File] = field(default_factory=list)
     found: dict[str, tuple[File, str]] = field(default_factory=dict)  # declared class: its file, and its name there
     notes: list[Finding] = field(default_factory=list)
+    excess: str | None = None  # why the work is too large to grade
 
 
 class Candidates:
@@ -26,9 +36,13 @@ class Candidates:
 
     def __init__(self, upload: Upload, language: Language) -> None:
         self.language = language
-        self.surveys: dict[File, Survey] = {
-            file: language.survey(file) for file in upload.files if file.plain_name.endswith(language.suffix)
-        }
+        files = [file for file in upload.files if file.plain_name.endswith(language.suffix)]
+        self._too_long = _too_long(files)
+        self.surveys: dict[File, Survey] = {file: language.survey(file) for file in files if file not in self._too_long}
+        self._providers: defaultdict[str, dict[File, str]] = defaultdict(dict)
+        for file, survey in self.surveys.items():
+            for name in survey.provides:
+                self._providers[self._key(name)][file] = name
 
     def select(self, rubric: Rubric) -> Selection:
         """The files that declare the rubric's classes, its programs, and whatever those need."""
@@ -42,7 +56,9 @@ class Candidates:
                 selection.notes += _choice_notes(name, best, offers)
         if selection.found:
             self._add_drivers(selection, rubric, rank)
-        selection.files = self._with_needs((file for file, _ in selection.found.values()), rank)
+        self._add_needs(selection, rank)
+        selection.excess = self._excess(selection, rubric)
+        selection.notes += [Finding(message=f"{_label(file)} is too long to be read.") for file in self._too_long][:5]
         return selection
 
     def _offering(self, name: str, rubric: Rubric) -> dict[File, str]:
@@ -84,19 +100,32 @@ class Candidates:
                 provides = self.surveys[best].provides
                 selection.found[name] = best, _stem(best) if _stem(best) in provides else provides[0]
 
-    def _with_needs(self, files: Iterable[File], rank: "_Ranking") -> list[File]:
-        chosen = list(dict.fromkeys(files))
-        for file in chosen:  # which grows as we go
+    def _add_needs(self, selection: Selection, rank: "_Ranking") -> None:
+        chosen = list(dict.fromkeys(file for file, _ in selection.found.values()))
+        for file in islice(chosen, MOST_FILES_GRADED):  # which grows as we go
             for name in sorted(self.surveys[file].refers):
-                if not any(self._provides(each, name) for each in chosen):
-                    offers = [each for each in self.surveys if self._provides(each, name)]
-                    if offers:
-                        chosen.append(min(offers, key=lambda each: (_place(each) != _place(file), rank(each, name))))
-        return sorted(chosen, key=lambda file: file.path)
+                offers = self._providers.get(self._key(name))
+                if offers and not any(each in offers for each in chosen[: MOST_FILES_GRADED + 1]):
+                    chosen.append(min(offers, key=lambda each: (_place(each) != _place(file), rank(each, name))))
+                    selection.notes += _choice_notes(name, chosen[-1], offers)
+        selection.files = sorted(chosen, key=lambda file: file.path)
 
-    def _provides(self, file: File, name: str) -> bool:
-        provides = self.surveys[file].provides
-        return name in provides or (not self.language.typed and name.lower() in map(str.lower, provides))
+    def _excess(self, selection: Selection, rubric: Rubric) -> str | None:
+        """A file that was too long to read must not pass for one that is missing."""
+        missing = [rf"\b{re.escape(name)}\b" for name in rubric.classes if name not in selection.found]
+        needed = {self._key(name) for file in selection.files for name in self.surveys[file].refers}
+        for file in self._too_long:
+            is_needed = self._key(_stem(file)) in needed and self._key(_stem(file)) not in self._providers
+            if is_needed or any(re.search(name, f"{_stem(file)} {file.text}") for name in missing):
+                return f"{_label(file)} is too long"
+        if len(selection.files) > MOST_FILES_GRADED:
+            return f"the classes need more than {MOST_FILES_GRADED} files"
+        if _too_long(selection.files, MOST_TOKENS_GRADED):
+            return f"the classes need more than {MOST_TOKENS_GRADED:,} words and symbols of code"
+        return None
+
+    def _key(self, name: str) -> str:
+        return name if self.language.typed else name.lower()
 
 
 class _Ranking:
@@ -113,7 +142,7 @@ class _Ranking:
         return (
             survey.is_test,
             len(file.archives),
-            file.in_build_folder or any(word in _SPARE_FOLDERS for folder in folders for word in words(folder)),
+            file.in_build_folder + sum(map(_is_spare, folders)),
             -sum(_place(file) in places for places in self._places),
             survey.package != self._package,
             slips(name, _stem(file)) != 0,
@@ -121,6 +150,23 @@ class _Ranking:
             -len(file.text),
             file.path,
         )
+
+
+def _too_long(files: Sequence[File], room: int = MOST_TOKENS_SURVEYED) -> dict[File, None]:
+    """The files that are too long alone, and the longest of those that do not fit into `room` together."""
+    if sum(len(file.data) for file in files) <= MOST_TOKENS_GRADED:
+        return {}
+    sizes = {file: sum(1 for _ in islice(_TOKEN.finditer(file.text), MOST_TOKENS_GRADED + 1)) for file in files}
+    left_out: dict[File, None] = {}
+    for file in sorted(sizes, key=sizes.__getitem__):
+        room -= sizes[file]
+        if room < 0 or sizes[file] > MOST_TOKENS_GRADED:
+            left_out[file] = None
+    return left_out
+
+
+def _is_spare(folder: str) -> bool:
+    return folder.lower() in _TEST_FOLDERS or not _SPARE_WORDS.isdisjoint(words(folder))
 
 
 def _stem(file: File) -> str:

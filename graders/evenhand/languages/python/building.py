@@ -95,19 +95,26 @@ def _unreadable(file: File) -> Source:
 def _compiled(source: Source, everything: Sequence[Source]) -> dict[str, str]:
     others = [each for each in everything if each.file != source.file]
 
+    importers = _importers(source, others)
+
     def is_circular(node: Import) -> bool:
-        reached = [each for each in others if each.import_name.lower() in _lower(modules_named(node, source.package))]
-        for each in reached:  # which grows as we go
-            reached += [other for other in others if other not in reached and _imports(each, other)]
-        return any(_imports(each, source) for each in reached)
+        return not importers.isdisjoint(_lower(modules_named(node, source.package)))
 
     wanted = {name for other in others for name in _wanted(other, source, everything)}
     trees = Forms(source, wanted, is_circular).trees()
     return {form: b64encode(marshal.dumps(compile_tree(tree, source.path))).decode() for form, tree in trees.items()}
 
 
-def _imports(importer: Source, source: Source) -> bool:
-    return source.import_name.lower() in _lower(importer.refers)
+def _importers(source: Source, others: Sequence[Source]) -> set[str]:
+    """The modules that import `source`, also by way of others, in lower case."""
+    waiting = {each: _lower(each.refers) for each in others}
+    reached = [source]
+    for imported in reached:  # which grows as we go
+        name = imported.import_name.lower()
+        for each in [each for each, refers in waiting.items() if name in refers]:
+            reached.append(each)
+            del waiting[each]
+    return {each.import_name.lower() for each in reached[1:]}
 
 
 def _lower(names: Collection[str]) -> set[str]:

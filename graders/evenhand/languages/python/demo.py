@@ -3,6 +3,7 @@
 import ast
 import builtins
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Set
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
@@ -80,9 +81,15 @@ class Analysis:
         kept = {each.node for each in usable if isinstance(each.node, Import) and not each.is_guarded}
         needed = {_ALWAYS, "__all__", *wanted, *self._classes, *self._harmless_names(usable)}
         done: set[ast.stmt] = set()
-        while found := [each for each in usable if each.node not in done and each.effects.writes & needed]:
-            done.update(each.node for each in found)
-            needed.update(*(each.reads for each in found))
+        writers: defaultdict[str, list[_Statement]] = defaultdict(list)
+        for each in usable:
+            for name in each.effects.writes:
+                writers[name].append(each)
+        while needed:
+            for each in writers.pop(needed.pop(), ()):
+                if each.node not in done:
+                    done.add(each.node)
+                    needed |= each.reads
         return kept | done | {each.node for each in usable if isinstance(each.node, Definition)}
 
     def class_demo(self, node: ast.ClassDef) -> set[ast.stmt]:
