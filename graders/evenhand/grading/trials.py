@@ -1,5 +1,7 @@
 """Really tries each language: its compiler, and its agent."""
 
+from collections.abc import Iterable
+
 from evenhand.errors import GraderError
 from evenhand.grading.driving.agent import Agent
 from evenhand.grading.driving.record import Call
@@ -11,8 +13,8 @@ from evenhand.rubric.model import Limits
 from evenhand.sandbox import Trial
 
 
-def try_languages() -> list[Trial]:
-    return [_try(language_named(name)) for name in SUFFIXES]
+def try_languages(names: Iterable[str] = SUFFIXES) -> list[Trial]:
+    return [_try(language_named(name)) for name in names]
 
 
 def _try(language: Language) -> Trial:

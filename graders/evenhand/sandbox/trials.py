@@ -51,6 +51,7 @@ class Trial:
     name: str
     works: bool
     advice: str
+    is_optional: bool = False  # this system lacks the layer, and grading goes on without it
 
 
 def try_protections() -> list[Trial]:
@@ -88,7 +89,7 @@ def _judge(name: str, layer: str | None, holds: Callable[[], bool]) -> Trial:
         advice = "EVENHAND_SANDBOX=portable turns this off. Unset it."
     else:
         advice = _MISSING[layer]
-    return Trial(name, False, advice)
+    return Trial(name, False, advice, is_optional=layer is not None and not protections()[layer])
 
 
 def _probe() -> Process:
