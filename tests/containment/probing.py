@@ -7,8 +7,8 @@ from commands import evenhand
 from evenhand.result import Result
 
 SUBMISSIONS = Path(__file__).with_name("submissions")
-METHODS = """behave read write delete connect start signal variable spin sleep hoard threads shout ramble quit halt crash
-recurse stammer complain scribble forge patch"""
+METHODS = """behave read write delete connect start signal variable spin sleep hoard threads shout ramble quit halt
+crash recurse stammer complain scribble forge patch"""
 RUBRIC = """
 schema = 1
 title = "Probe"
