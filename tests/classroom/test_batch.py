@@ -28,8 +28,11 @@ def test_from_a_moodle_download_to_its_worksheet(desk):
     }
     worksheet = "Identifier,Full name,Grade,Maximum grade\nParticipant 8,Bo,{},100.00\nParticipant 9,Cy,,100.00\n"
     write(desk.home, {"class": zipped(files), "sheet.csv": worksheet.format("")})
-    done = desk.command("--gradebook", "sheet.csv", "--hand-back", "--json", "--junit", "junit.xml")
+    (scratch := desk.home / "tmp").mkdir()
+    flags = "--gradebook", "sheet.csv", "--hand-back", "--json", "--junit", "junit.xml"
+    done = desk.command(*flags, env={"TMPDIR": str(scratch)})
     assert done.returncode == 0, done.stderr
+    assert [each.name for each in scratch.iterdir() if "cache" not in each.name] == []
     assert [each["score"] for each in json.loads(done.stdout)["students"]] == [10, 6, None]
     assert "Submitted, but not found in the gradebook:\n  =Ada #1 (7)" in done.stderr
     assert [list(row.values())[:7] for row in desk.grades().values()] == [
@@ -73,7 +76,7 @@ def test_a_rerun_grades_only_what_changed(desk, monkeypatch):
     assert (desk.run()["bo"].score, desk.graded()) == (10, ["bo"])
     (desk.submissions / "bo").rename(desk.home / "bo")
     changes = (
-        lambda: write(desk.out, {".evenhand/students/ada.json": "{"}),
+        lambda: write(desk.out, {".evenhand-class/students/ada.json": "{"}),
         lambda: write(desk.suite, {"rubric.toml": RUBRIC.replace("A counter", "Counting")}),
         lambda: write(desk.suite, {"conftest.py": ""}),
         lambda: monkeypatch.setattr(marking, "engine_digest", lambda: "two"),

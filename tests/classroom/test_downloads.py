@@ -182,7 +182,15 @@ def test_output_is_no_student_but_a_student_may_have_some(tmp_path):
     for place in ("old", "results/lab1", "ada"):
         claim_output(folder / place, ["index.html"])
         write(folder / place, {"index.html": ""})
-    assert list(read(folder, folder / "new")[1]) == ["ada", "bo"]
+    download, uploads = read(folder, folder / "new")
+    assert (list(uploads), download.left_out) == (["ada", "bo"], ["old", "results"])
+    assert "results" not in read(folder, folder / "results" / "lab1")[0].left_out
+
+
+def test_wrappers_are_taken_off_and_what_lies_beside_them_is_listed(tmp_path):
+    files = {"a.txt": "", "x/b.txt": "", "x/y/ada/card.py": "", "x/y/bo/card.py": ""}
+    download, uploads = read(write(tmp_path / "class", files))
+    assert (list(uploads), download.left_out) == (["ada", "bo"], ["b.txt", "a.txt"])
 
 
 @pytest.mark.linux

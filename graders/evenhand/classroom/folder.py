@@ -25,7 +25,7 @@ PAGE, GRADES, STUDENTS, ADJUSTMENTS, HAND_BACK = (
     "reports.zip",
 )
 GRADEBOOK = "gradebook"  # with the suffix of the export
-_STATE = ".evenhand"
+_STATE = ".evenhand-class"
 
 
 class _Stored(BaseModel):

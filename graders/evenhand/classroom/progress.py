@@ -76,6 +76,8 @@ def summary(finished: Finished, rubric: Rubric) -> Iterator[str]:
         + f" ({kept} unchanged since the last run)" * bool(kept)
         + (f". The median is {number(statistics.median(scores))} / {number(float(rubric.points))}." if scores else ".")
     )
+    if concerned := sum(bool(mark.concerns) for mark in marks):
+        yield f"The class page lists {count(concerned, 'submission')} for your attention."
     if pending:
         yield f"Pending: {pending} still need your score for a criterion, in the file of adjustments."
     for concern in _SAID_HERE:

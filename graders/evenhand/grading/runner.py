@@ -3,6 +3,7 @@
 import faulthandler
 import multiprocessing
 import os
+import shutil
 import signal
 import sys
 import tempfile
@@ -21,7 +22,7 @@ from evenhand.grading.pipeline import grade_submission
 from evenhand.intake import Upload
 from evenhand.result import Result
 from evenhand.rubric.course import Assignment, Course, files_under
-from evenhand.storage import write_atomically
+from evenhand.storage import cache_folder, write_atomically
 
 Product = TypeVar("Product")
 
@@ -143,7 +144,9 @@ class _Worker:
         can_fork = sys.platform == "linux" and threading.active_count() == 1
         context: Any = multiprocessing.get_context("fork" if can_fork else "spawn")
         self.pipe, theirs = context.Pipe()
-        self._process = context.Process(target=_serve, args=(theirs, rubric), daemon=True)
+        self._scratch = tempfile.mkdtemp(prefix="evenhand-worker-")  # a worker is killed, so it cannot tidy up
+        arguments = theirs, rubric, self._scratch, cache_folder()
+        self._process = context.Process(target=_serve, args=arguments, daemon=True)
         self._process.start()
         theirs.close()
 
@@ -157,18 +160,22 @@ class _Worker:
         self._process.kill()
         self._process.join()
         self.pipe.close()
+        shutil.rmtree(self._scratch, ignore_errors=True)
         code = self._process.exitcode
         return f"signal {-code}" if code < 0 else f"exit status {code}"
 
 
-def _serve(pipe: Any, rubric: _Rubric) -> None:
+def _serve(pipe: Any, rubric: _Rubric, scratch: str, cache: Path) -> None:
     """A worker's life. It leaves Ctrl-C to the parent, and never outlives it."""
 
     def exit_with_parent() -> None:
         if parent := multiprocessing.parent_process():
             parent.join()
+            shutil.rmtree(scratch, ignore_errors=True)
             os._exit(1)
 
+    tempfile.tempdir = scratch
+    os.environ["EVENHAND_CACHE"] = str(cache)  # which would else follow the temporary folder, where home is read-only
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     threading.Thread(target=exit_with_parent, daemon=True).start()

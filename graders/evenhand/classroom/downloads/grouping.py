@@ -8,7 +8,7 @@ from pathlib import Path
 from evenhand.classroom.downloads.gradescope import METADATA
 from evenhand.classroom.downloads.layouts import recognise
 from evenhand.classroom.downloads.student import Part, Student, give_keys
-from evenhand.classroom.downloads.tree import Node, OnDisk, open_tree
+from evenhand.classroom.downloads.tree import Node, OnDisk, is_output, open_tree
 from evenhand.errors import InputError
 from evenhand.intake.archives import ARCHIVE_SUFFIXES
 from evenhand.intake.names import plain_suffix, split_copy
@@ -49,12 +49,8 @@ class _Reader:
 
     def read(self, path: Path) -> Download:
         nodes = self._children(self.stack.enter_context(open_tree(path)))
+        nodes = self._unwrapped(nodes) or nodes
         left_out: list[Node] = []
-        for _ in range(_MOST_WRAPPERS):
-            if not (inner := self._unwrapped(nodes)):
-                break
-            left_out += filter(self._is_stray, nodes)
-            nodes = inner
         layout = recognise(nodes)
         if not layout and self._is_one_submission(nodes):
             raise InputError(
@@ -77,23 +73,23 @@ class _Reader:
         return Download(layout.system if layout else "", students, [node.name for node in left_out])
 
     def _children(self, node: Node) -> list[Node]:
-        def is_out(child: Node) -> bool:
-            return isinstance(child, OnDisk) and child.path == self.out and not self._holds_work(child)
+        return [child for child in node.children() if not self._is_out(child)]
 
-        return [child for child in node.children() if not is_out(child)]
+    def _is_out(self, node: Node) -> bool:
+        """Whether this is the run's own output folder, or the way to it, and holds no work."""
+        if not isinstance(node, OnDisk) or not node.is_folder or not self.out.is_relative_to(node.path):
+            return False
+        return all(map(self._is_paperwork, self._children(node)))
 
-    def _holds_work(self, folder: Node) -> bool:
-        return not all(map(self._is_paperwork, folder.children()))
-
-    def _unwrapped(self, nodes: Sequence[Node]) -> list[Node]:
-        """The class inside a lone folder or zip, if that is not just the only student."""
+    def _unwrapped(self, nodes: Sequence[Node], depth: int = _MOST_WRAPPERS) -> list[Node]:
+        """The class inside a lone folder or zip, if that is not just the only student, and the strays beside it."""
         work = [node for node in nodes if not self._is_stray(node)]
-        if len(work) != 1 or recognise(nodes):
+        if len(work) != 1 or recognise(nodes) or not depth:
             return []
         inner = self._children(work[0]) if work[0].is_folder else self._inside_zip(work[0])
-        containers = sum(map(_is_container, inner))
-        is_class = recognise(inner) or (containers > 1 and not self._is_one_submission(inner))
-        return inner if is_class else self._unwrapped(inner) if work[0].is_folder and containers == 1 else []
+        if not recognise(inner) and (len(self._containers(inner)) < 2 or self._is_one_submission(inner)):
+            inner = self._unwrapped(inner, depth - 1)
+        return inner and [*inner, *(node for node in nodes if node is not work[0])]
 
     def _inside_zip(self, node: Node) -> list[Node]:
         if not isinstance(node, OnDisk) or node.obstacle or node.is_folder or plain_suffix(node.name) != ".zip":
@@ -104,12 +100,20 @@ class _Reader:
             return []  # it is read as a student's, and that says what is wrong
 
     def _is_one_submission(self, nodes: Sequence[Node]) -> bool:
-        roots = ("src", self.rubric.package)
-        own = [node for node in nodes if (node.name in roots if node.is_folder else self._is_declared(node))]
-        others = [
-            each for each in nodes if _is_container(each) and each.name.lower() not in {*_PROJECT_FOLDERS, *roots}
+        own = sum(self._is_source_root(node) if node.is_folder else self._is_declared(node) for node in nodes)
+        return own >= max(1, len(self._containers(nodes)))
+
+    def _containers(self, nodes: Sequence[Node]) -> list[Node]:
+        """The folders and archives that may each be a student's, rather than a part of one project."""
+        return [
+            node
+            for node in nodes
+            if node.is_folder or plain_suffix(node.name) in ARCHIVE_SUFFIXES
+            if not (self._is_paperwork(node) or self._is_source_root(node) or node.name.lower() in _PROJECT_FOLDERS)
         ]
-        return len(own) >= max(1, len(others))
+
+    def _is_source_root(self, node: Node) -> bool:
+        return node.name in ("src", self.rubric.package)
 
     def _is_declared(self, node: Node) -> bool:
         """Whether a file is named after one of the task's classes, rather than after a student."""
@@ -117,14 +121,12 @@ class _Reader:
         return plain_suffix(node.name) in SUFFIXES.values() and words(stem) in map(words, self.rubric.classes)
 
     def _is_paperwork(self, node: Node) -> bool:
+        if isinstance(node, OnDisk) and is_output(node.path):
+            return True
         return node.name.startswith(".") or (not node.is_folder and plain_suffix(node.name) in _PAPERWORK)
 
     def _is_stray(self, node: Node) -> bool:
         return self._is_paperwork(node) or (not node.is_folder and self._is_declared(node))
-
-
-def _is_container(node: Node) -> bool:
-    return not node.name.startswith(".") and (node.is_folder or plain_suffix(node.name) in ARCHIVE_SUFFIXES)
 
 
 def _unnamed(node: Node) -> Student:

@@ -65,7 +65,7 @@ class OnDisk:
         return "" if self.path.is_dir() or self.path.is_file() else SPECIAL
 
     def children(self) -> list[Node]:
-        return [OnDisk(path) for path in _others_than_ours(self.path) if not _is_output(path)]
+        return [OnDisk(path) for path in _others_than_ours(self.path)]
 
     def files(self) -> list[tuple[str, Opener]]:
         entries = list_folder(self.path, Budget())
@@ -85,13 +85,13 @@ def _has_marker(folder: Path) -> bool:
     return not marker.is_symlink() and marker.is_file() and marker.stat().st_size <= MAX_MARKER_BYTES
 
 
-def _is_output(path: Path, depth: int = 3) -> bool:
+def is_output(path: Path, depth: int = 3) -> bool:
     """Whether a folder holds Evenhand's output and nothing else. A student's may hold some beside the work."""
     try:
         if not depth or not OnDisk(path).is_folder:
             return False
         others = _others_than_ours(path)
-        return all(_is_output(each, depth - 1) for each in others) if others else _has_marker(path)
+        return all(is_output(each, depth - 1) for each in others) if others else _has_marker(path)
     except OSError:
         return False
 
