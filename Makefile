@@ -6,6 +6,10 @@ READY = .venv/.ready
 
 demo: $(READY)
 	@$(BIN)/evenhand grade examples/submissions/module02-python --out evenhand-out/demo
+	@echo
+	@$(BIN)/python examples/class/make.py evenhand-out/example
+	@$(BIN)/evenhand batch evenhand-out/example/download.zip -a gofish --out evenhand-out/class \
+		--adjustments examples/class/adjustments.csv --gradebook evenhand-out/example/worksheet.csv
 
 test: $(READY)
 	$(BIN)/pytest -n auto

@@ -135,12 +135,12 @@ final class Members {
             throws ReflectiveOperationException {
         Call best = null;
         int nearest = Integer.MAX_VALUE;
-        Refusal refusal = new Refusal("missing", absence);
         for (Executable member : members) {
             if (types != null && takes(member, hidden, types)) {
                 return new Call(member, decoder.arguments(member, hidden, given));
             }
         }
+        Refusal refusal = new Refusal("missing", absence);
         for (Executable member : members) {
             try {
                 Object[] arguments = decoder.arguments(member, hidden, given);

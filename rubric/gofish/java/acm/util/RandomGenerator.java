@@ -9,14 +9,17 @@ import java.util.Random;
  */
 public class RandomGenerator extends Random {
     private static final long serialVersionUID = 1L;
-    private static final RandomGenerator SHARED = new RandomGenerator();
+    private static RandomGenerator shared;
 
     /** Creates a generator with a sequence of its own. */
     public RandomGenerator() {}
 
     /** Returns the one generator that the whole program shares. */
-    public static RandomGenerator getInstance() {
-        return SHARED;
+    public static synchronized RandomGenerator getInstance() {
+        if (shared == null) {
+            shared = new RandomGenerator();
+        }
+        return shared;
     }
 
     /** Returns an integer from 0 up to, but not including, {@code count}; 0 if {@code count} is 0. */
