@@ -2,7 +2,9 @@
 
 import pytest
 
+from evenhand.classroom.adjustments import adjust
 from evenhand.reports.html import render_report
+from evenhand.result import Adjustment
 from reports import results
 
 OVERFLOW = "document.documentElement.scrollWidth - document.documentElement.clientWidth"
@@ -145,3 +147,18 @@ def test_our_fault_is_no_score(open_page):
     assert page.inner_text(".dial") == "No score"
     assert "not your mistake" in page.inner_text("#score")
     assert page.locator("#first").count() == 0
+
+
+def test_adjustments_stand_beside_the_automatic_score(open_page):
+    lines = [Adjustment(criterion="Text", score=3, comment=results.HOSTILE), Adjustment(change=-1.5, outdated=True)]
+    page = open_page(render_report(adjust(results.partly_right(), lines)), width=320)
+    assert page.inner_text(".dial b") == "42.25"
+    assert page.locator("#adjustments .points").all_inner_texts() == [
+        "Automatic score 40.75 · final score 42.25",
+        "automatic 0 · set to 3 / 3",
+        "−1.5 points",
+    ]
+    assert "<script>alert(1)</script>" in page.inner_text("#adjustments")
+    assert "has changed" in page.inner_text("#adjustments li:last-child")
+    assert "Adjusted from 0" in page.inner_text("#section4")
+    assert (page.evaluate(OVERFLOW), page.evaluate(BROKEN_LINKS)) == (0, [])
