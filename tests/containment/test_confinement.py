@@ -86,6 +86,8 @@ def test_mischief_fails_its_own_check_and_is_never_our_fault(tmp_path, language)
         "patch": (call("patch"), "wrong_answer"),
         "behave": (call("behave"), "passed"),
     }
+    if language == "python":
+        cases["impostor"] = "work.Probe('impostor').behave('')", "wrong_answer"
     if sys.platform == "linux":  # a JVM catches its own crash, and then exits
         cases["crash"] = call("crash"), "crashed" if language == "python" else "exited"
     make_course(tmp_path, {name: body for name, (body, _) in cases.items()})

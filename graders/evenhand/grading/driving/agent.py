@@ -7,9 +7,9 @@ from typing import Any
 
 from evenhand.errors import GraderError
 from evenhand.grading.driving.allowance import MEGABYTE, Allowance
-from evenhand.grading.driving.failures import fault_of_error, fault_of_stop, unreadable_reply
+from evenhand.grading.driving.failures import fault_of_error, fault_of_stop, not_made, unreadable_reply
 from evenhand.grading.driving.record import Call
-from evenhand.grading.driving.replies import read_problems, read_reply
+from evenhand.grading.driving.replies import is_instance, read_problems, read_reply
 from evenhand.grading.fault import Fault
 from evenhand.languages.outline import Program
 from evenhand.languages.protocol import Language
@@ -71,6 +71,8 @@ class Agent:
             if fault.status.is_limit:
                 self._allowance.strike(call, fault, budget, exchange)
             raise
+        if request["op"] == "new" and not is_instance(answer["value"], request["class"], self._program):
+            raise not_made(call)
         call.value, call.failed = answer["value"], False
         self._allowance.note_success(call)
         return answer

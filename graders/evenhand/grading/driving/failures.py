@@ -36,6 +36,11 @@ def unreadable_reply(label: str) -> Fault:
     return Fault(f"{label} garbled the answer on its way to the grader.", Status.CRASHED, cause="garbled")
 
 
+def not_made(call: Call) -> Fault:
+    message = f"{call.label} did not make an object of its class."
+    return Fault(message, cause=message, place=place_of(call), printed=call.printed)
+
+
 def does_not_compile(label: str, problem: Problem) -> Fault:
     where = f" at {problem.file}, line {problem.line}" if problem.file and problem.line else ""
     message = f"{label} cannot run until the error{where} is fixed."

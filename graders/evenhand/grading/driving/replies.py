@@ -21,14 +21,27 @@ def read_reply(reply: bytes, op: str) -> dict[str, Any]:
         raise ValueError("The reply is nested too deeply.") from None
     match answer:
         case {"value": value}:
-            is_sound = isinstance(value, list) if op == "load" else _is_value(value)
+            is_sound = _suits(value, op)
         case {"error": {"kind": str()}}:
             is_sound = True
         case _:
             is_sound = False
-    if not is_sound or not ("seen" not in answer or _are_constructor_calls(answer["seen"])):
+    if not is_sound or not _are_constructor_calls(answer.get("seen", [])):
         raise ValueError("The reply has the wrong form.")
     return dict(answer)
+
+
+def is_instance(wire: Any, class_id: str, program: Program) -> bool:
+    """Whether a value may be an object of this class: it is an object, and not of another of the student's."""
+    if not isinstance(wire, dict) or "ref" not in wire:
+        return False
+    lineage = [each for each in program.classes if each.name == wire["class"] and each.kind != "module"]
+    for heir in lineage:  # which grows as we go
+        if heir.id == class_id:
+            return True
+        parent = heir.extends and heir.extends.name
+        lineage += [each for each in program.classes if each.name == parent and each not in lineage]
+    return not lineage
 
 
 def read_text(wire: Any, longest: int) -> str:
@@ -68,6 +81,19 @@ def _is_place(wire: Any, program: Program) -> bool:
         case {"file": str(path), "line": int(line)}:
             return any(file.path == path and 0 < line <= file.text.count("\n") + 1 for file in program.files)
     return False
+
+
+def _suits(wire: Any, op: str) -> bool:
+    match op:
+        case "load":
+            return isinstance(wire, list)
+        case "str":
+            return isinstance(wire, str)
+        case "eq":
+            return isinstance(wire, bool)
+        case "items":
+            return isinstance(wire, dict) and "list" in wire and _is_value(wire)
+    return _is_value(wire)
 
 
 def _are_constructor_calls(wire: Any) -> bool:

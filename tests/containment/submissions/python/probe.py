@@ -28,6 +28,9 @@ def channel():
 
 
 class Probe:
+    def __new__(cls, how):
+        return 7 if how == "impostor" else super().__new__(cls)
+
     def __init__(self, how):
         while how == "hang":
             pass
