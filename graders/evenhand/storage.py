@@ -8,6 +8,8 @@ from evenhand.errors import InputError
 
 # This file lists what Evenhand wrote in a folder: those names may be overwritten, and intake skips them.
 OUTPUT_MARKER = ".evenhand-output"
+RESULT = "result.json"
+REPORT = "report.html"
 
 
 def write_atomically(path: Path, content: str | bytes) -> None:

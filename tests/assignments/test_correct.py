@@ -32,3 +32,9 @@ def test_another_assignment_scores_0_and_is_named():
     result = evenhand.grade(ROOT / "reference/sleuth/python/player.py", "module02")
     assert result.score == 0
     assert "None of the task's classes" in result.problems[0].message
+
+
+def test_titles_use_the_languages_own_names():
+    result = evenhand.grade(ROOT / "examples/submissions/sleuth-python")
+    titles = {check.title.split()[0] for criterion in result.criteria for check in criterion.checks}
+    assert {"how_many_colour", "has_card"} <= titles

@@ -12,10 +12,9 @@ from typing import IO, Literal, TypeVar
 from pydantic import BaseModel, ConfigDict, Field
 
 from evenhand.errors import InputError
-from evenhand.reports.files import REPORT, RESULT
 from evenhand.reports.html import render_report
 from evenhand.result import Result
-from evenhand.storage import claim_output, write_atomically
+from evenhand.storage import REPORT, RESULT, claim_output, write_atomically
 
 PAGE, GRADES, STUDENTS, ADJUSTMENTS, HAND_BACK = (
     "index.html",

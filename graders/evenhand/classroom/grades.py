@@ -8,9 +8,9 @@ from evenhand.classroom.downloads import Student
 from evenhand.classroom.downloads.layouts import MOODLE, moodle_folder
 from evenhand.classroom.folder import ClassFolder
 from evenhand.classroom.tables import to_csv
-from evenhand.reports.files import REPORT
 from evenhand.reports.marks import Mark
 from evenhand.rubric.model import Rubric
+from evenhand.storage import REPORT
 
 _BEFORE = ("student", "id", "status", "score", "max_score")
 _AFTER = ("late", "language", "automatic_score", "reason", "comment", "key")

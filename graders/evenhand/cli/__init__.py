@@ -1,5 +1,7 @@
 """The `evenhand` command. A command imports what it needs only when it runs, so that `--help` is quick."""
 
+import atexit
+import gc
 import os
 import sys
 from typing import Annotated
@@ -63,6 +65,9 @@ def _options(
 
 
 def main() -> None:
+    # Most of what is made lives as long as the process, so looking for garbage often, or at the end, is time lost.
+    gc.set_threshold(100_000, 5, 5)
+    atexit.register(gc.freeze)
     guard_log()
     try:
         app(prog_name="evenhand")

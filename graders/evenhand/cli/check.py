@@ -117,8 +117,7 @@ class _Session:
         return result
 
     def _claim_report(self) -> Path | None:
-        from evenhand.reports.files import REPORT, RESULT
-        from evenhand.storage import claim_output
+        from evenhand.storage import REPORT, RESULT, claim_output
 
         if self.out:
             with _unless_unwritable():

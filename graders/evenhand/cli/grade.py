@@ -37,24 +37,16 @@ def grade(
       evenhand grade my-work/ -a gofish --out graded --fail-under 60
       evenhand grade . --junit junit.xml --json
     """
-    from evenhand.grading import pipeline
-    from evenhand.reports.files import REPORT, RESULT, write_result
-    from evenhand.reports.terminal import print_summary
-    from evenhand.storage import claim_output
+    from evenhand.storage import REPORT, RESULT, claim_output
 
     with outputs.open_outputs(junit, markdown, as_json) as other_formats:
         options.require_number(fail_under)
         _check_out(out, [RESULT, REPORT])
         if require_sandbox:
             options.require_sandbox()
-        if as_packed:
-            result = _grade_as_packed(path, assignment, language, course)
-        else:
-            result = pipeline.grade(path, assignment, language=language, course=course)
+        result = _grade(path, assignment, language, course, as_packed=as_packed)
         claim_output(out, [RESULT, REPORT])
-        write_result(result, out)
-        print_summary(result, open_console(), everything=everything)
-        say(f"Report: {out / REPORT}")
+        _show(result, out, everything=everything)
         other_formats.write_result(result, path)
     if result.score is None:
         raise typer.Exit(GraderError.exit_code)
@@ -71,14 +63,34 @@ def _check_out(out: Path, names: list[str]) -> None:
         claim_output(out, names)
 
 
-def _grade_as_packed(path: Path, name: str | None, language: str | None, folder: Path | None) -> "Result":
-    from evenhand.grading.identify import identify
+def _grade(path: Path, name: str | None, language: str | None, folder: Path | None, *, as_packed: bool) -> "Result":
     from evenhand.intake import read_upload
-    from evenhand.languages import SUFFIXES
+    from evenhand.languages import SUFFIXES, warm_up
     from evenhand.rubric.course import find_course
-    from evenhand.studying.checking import check_work
-    from evenhand.studying.workspace import loose_sources
 
     course = find_course(folder)
-    upload = loose_sources(path) if path.is_dir() else read_upload(path, SUFFIXES.values())
-    return check_work(identify(upload, course, course.assignment(name) if name else None, language))
+    assignment = None if name is None else course.assignment(name)
+    if as_packed and path.is_dir():
+        from evenhand.studying.workspace import loose_sources
+
+        upload = loose_sources(path)
+    else:
+        upload = read_upload(path, SUFFIXES.values())
+    warm_up(upload, language)  # so that a compiler starts while pytest is imported
+
+    from evenhand.grading.identify import identify
+    from evenhand.grading.pipeline import grade_submission
+    from evenhand.studying.checking import check_work
+
+    submission = identify(upload, course, assignment, language)
+    return check_work(submission) if as_packed else grade_submission(submission)
+
+
+def _show(result: "Result", out: Path, *, everything: bool) -> None:
+    from evenhand.reports.files import write_result
+    from evenhand.reports.terminal import print_summary
+    from evenhand.storage import REPORT
+
+    write_result(result, out)
+    print_summary(result, open_console(), everything=everything)
+    say(f"Report: {out / REPORT}")

@@ -1,9 +1,10 @@
 """Which assignment an upload answers, and in which language."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
-from evenhand.errors import InputError
+from evenhand.errors import InputError, RubricError
 from evenhand.intake import Upload
 from evenhand.languages import SUFFIXES, language_named
 from evenhand.languages.protocol import Language
@@ -63,8 +64,9 @@ def identify(upload: Upload, course: Course, assignment: Assignment | None, lang
         raise _unclear(upload, [best])
     resembles = None
     if assignment and len(best.selection.found) * 2 <= len(assignment.rubric.classes):
-        other = _readings(course.assignments, candidates)[0]
-        resembles = other.assignment if other.fit > max(best.fit, 0.5) else None
+        with suppress(RubricError):  # a mistake in another assignment's rubric is no concern of this one
+            other = _readings(course.assignments, candidates)[0]
+            resembles = other.assignment if other.fit > max(best.fit, 0.5) else None
     return Submission(upload, best.assignment, best.candidates.language, best.selection, resembles)
 
 

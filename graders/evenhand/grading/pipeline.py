@@ -44,6 +44,8 @@ def grade_submission(submission: Submission, only: str | None = None) -> Result:
         sections = score_sections(rubric, run_suite(assignment, work, only))
     binding = work._driver.binding
     checks = [check for section in sections for criterion in section.criteria for check in criterion.checks]
+    for check in checks:
+        check.title = binding.respell(check.title)
     is_our_fault = any(check.status is Status.GRADER_FAULT for check in checks)
     return Result(
         assignment=assignment.name,

@@ -8,11 +8,11 @@ from itertools import groupby
 from urllib.parse import quote
 
 from evenhand.reports import difference
-from evenhand.reports.files import REPORT
 from evenhand.reports.listing import highlight
 from evenhand.reports.marks import Concern, Mark, Notice
 from evenhand.reports.pages import render_page
 from evenhand.result import Check, Criterion, Result
+from evenhand.storage import REPORT
 
 __all__ = ["render_class_page"]
 

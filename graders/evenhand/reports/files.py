@@ -4,10 +4,7 @@ from pathlib import Path
 
 from evenhand.reports.html import render_report
 from evenhand.result import Result
-from evenhand.storage import write_atomically
-
-RESULT = "result.json"
-REPORT = "report.html"
+from evenhand.storage import REPORT, RESULT, write_atomically
 
 
 def write_result(result: Result, folder: Path) -> None:

@@ -1,6 +1,8 @@
 """The declared interface, bound to a student's program."""
 
+import re
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from evenhand.grading.matching.members import BoundMember, MemberMatcher
 from evenhand.grading.matching.parameters import Types
@@ -10,6 +12,8 @@ from evenhand.languages.selection import Selection
 from evenhand.rubric.interface import DeclaredClass
 from evenhand.rubric.model import Rubric
 from evenhand.rubric.names import words
+
+_CAMEL_CASE = re.compile(r"\b[a-z]+[A-Z]\w*")
 
 
 @dataclass(eq=False)
@@ -81,6 +85,20 @@ class Binding:
         for caller in reached:  # which grows as we go
             reached += [each for each in everything if each.plain_name in caller.calls and each not in reached]
         return reached
+
+    def respell(self, text: str) -> str:
+        """An author's sentence, with each name such as `addToEnd` as this student writes it, or should."""
+        return _CAMEL_CASE.sub(lambda found: self._spellings.get(found[0], found[0]), text)
+
+    @cached_property
+    def _spellings(self) -> dict[str, str]:
+        return {
+            each.declared.name: each.member.name
+            if each.member and not each.is_misnamed
+            else self.language.spell(each.declared.signature)[0]
+            for bound in self.classes.values()
+            for each in bound.own_members
+        }
 
     def _find(self, name: str, selection: Selection) -> Class | None:
         if name not in selection.found:
