@@ -165,7 +165,7 @@ public class Probe {
     }
 
     public String patch(String target) {
-        System.setIn(null);
+        System.setOut(null);
         System.setProperties(new java.util.Properties());
         Thread.currentThread().interrupt();
         return "wrong";

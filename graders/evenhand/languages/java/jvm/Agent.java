@@ -91,7 +91,7 @@ final class Agent implements Runnable {
             // The JDK finds some of its own parts, such as the default random generator, through this loader.
             Thread.currentThread().setContextClassLoader(ClassLoader.getSystemClassLoader());
         }
-        console.attach((String) request.get("input"));
+        console.attach((String) request.get("input"), Boolean.TRUE.equals(request.get("echo")));
         if (load) {
             return Json.object("value", List.of());
         }
@@ -99,7 +99,9 @@ final class Agent implements Runnable {
         if ("main".equals(request.get("op"))) {
             awaitThreads();
         }
-        System.out.flush(); // student code may have put a buffer in front
+        if (System.out != null) {
+            System.out.flush(); // student code may have put a buffer in front
+        }
         return answer;
     }
 

@@ -27,8 +27,8 @@ final class Console {
         });
     }
 
-    void attach(String input) {
-        in.type(input == null ? "" : input);
+    void attach(String input, boolean echo) {
+        in.type(input == null ? "" : input, echo ? out : null);
         System.setIn(in);
         System.setOut(out);
         System.setErr(err);
@@ -46,11 +46,14 @@ final class Console {
     }
 
     private static final class Keyboard extends ByteArrayInputStream {
+        private PrintStream echo;
+
         Keyboard() {
             super(new byte[0]);
         }
 
-        void type(String text) {
+        void type(String text, PrintStream screen) {
+            echo = screen;
             buf = text.getBytes(StandardCharsets.UTF_8);
             pos = 0;
             count = buf.length;
@@ -68,7 +71,11 @@ final class Console {
             while (end < count - 1 && buf[end] != '\n') {
                 end++;
             }
-            return super.read(into, offset, Math.min(length, end + 1 - pos));
+            int read = super.read(into, offset, Math.min(length, end + 1 - pos));
+            if (echo != null && read > 0) {
+                echo.write(into, offset, read);
+            }
+            return read;
         }
     }
 }

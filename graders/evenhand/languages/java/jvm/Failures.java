@@ -66,6 +66,10 @@ final class Failures {
             }
             error = error("exception", message);
             error.putAll(Json.object("type", family.get(0), "family", family));
+            if (family.get(0).equals("NoSuchElementException") && frames.length > 0
+                    && frames[0].getClassName().equals("java.util.Scanner")) {
+                error.put("starved", true);
+            }
         } else {
             error = error("fault", thrown.getClass().getName() + ": " + message);
         }
