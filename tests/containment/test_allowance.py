@@ -28,14 +28,14 @@ def wait(allowance, call, seconds):
     return fault
 
 
-def test_others_get_less_time_only_once_three_members_have_waited_in_vain():
+def test_others_get_less_time_only_once_two_members_have_waited_in_vain():
     allowance = Allowance(Limits())
     wait(allowance, member("proven"), 0)
-    for name in "aaabbb":
+    for name in "aaa":
         wait(allowance, member(name), 600)
     assert allowance.budget_for(member("new")) == allowance.full
     wait(allowance, member("c"), 600)
-    assert wait(allowance, member("new"), 1).message.startswith("new was stopped after 0.48 s. It was given less time")
+    assert wait(allowance, member("new"), 1).message.startswith("new was stopped after 0.24 s. It was given less time")
     assert wait(allowance, member("proven"), 3) is None
     assert wait(allowance, MAIN, 3) is None
 

@@ -12,8 +12,8 @@ from evenhand.sandbox import Budget, Exchange
 
 MEGABYTE = 1 << 20
 
-_SHORT_CPU, _SHORT_WALL = 0.18, 0.12  # of the time limits
-_LOSSES_TO_SHORTEN_ALL = 1.5  # times both time limits together: by default three sleepers, or five endless loops
+_SHORT_CPU, _SHORT_WALL = 0.15, 0.06  # of the time limits
+_LOSSES_TO_SHORTEN_ALL = 1.2  # times both time limits together: by default two sleepers, or four endless loops
 _STRIKES_TO_BLOCK = 3  # for a member that never worked
 _STRIKES_TO_BLOCK_ANY = 8
 _PAUSES_OF_A_PROGRAM = 6
