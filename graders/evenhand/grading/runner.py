@@ -101,9 +101,12 @@ def _on_this_machine(
     # Not a ProcessPoolExecutor: its workers share their pipes, so one death fails every task, and may hang the pool.
     busy: dict[Any, _Worker] = {}
     idle: list[_Worker] = []
+    # A worker and its agent take turns, so they are quickest on one core. Unless all are ours, the system chooses.
+    cores = os.sched_getaffinity(0) if hasattr(os, "sched_getaffinity") and jobs == usable_cores() else set()
 
     def give(task: Task[Product], attempt: int) -> None:
         worker = idle.pop() if idle and attempt == 1 else _Worker(rubric)
+        worker.keep_to(cores - {each.core for each in busy.values()})
         busy[worker.pipe] = worker
         worker.give(task, attempt)
 
@@ -149,6 +152,13 @@ class _Worker:
         self._process = context.Process(target=_serve, args=arguments, daemon=True)
         self._process.start()
         theirs.close()
+        self.core: int | None = None
+
+    def keep_to(self, free: set[int]) -> None:
+        if free and self.core not in free:
+            self.core = min(free)
+            with suppress(OSError):
+                os.sched_setaffinity(self._process.pid, {self.core})
 
     def give(self, task: Task[Any], attempt: int) -> None:
         self.task, self.attempt = task, attempt
