@@ -2,6 +2,9 @@ PYTHON ?= python3
 BIN = .venv/bin
 READY = .venv/.ready
 
+# The tests start Evenhand hundreds of times, and it should not be compiled each time.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: demo test lint
 
 demo: $(READY)

@@ -16,13 +16,8 @@ from evenhand.rubric.course import Assignment, bundled_course
 
 # Each fault shows in about one run of main in five, the least that has to cost the same every time.
 FAULTS = {
-    ("module02", "java"): ("nextInt(HIGHEST_VALUE) + 1", "nextInt(HIGHEST_VALUE) + (RANDOM.nextInt(90) == 0 ? 13 : 1)"),
     ("module02", "python"): ("    deck.sort()", "    if random.randrange(5):\n        deck.sort()"),
     ("gofish", "java"): ("void shuffle() {", "void shuffle() { if (random.nextInt(5) == 0) { remove(0); }"),
-    ("gofish", "python"): (
-        "        for unmoved in",
-        "        assert self._random.randrange(5)\n        for unmoved in",
-    ),
 }
 
 

@@ -44,7 +44,7 @@ def test_the_list_shrinks_and_a_mistake_comes_before_it(run, started):
     assert re.findall(r"\[ \] (\w+)", run("check", cwd=work).out) == ["Player"]
     edit(work / "card.py", "return self._number", "return 0")
     done = run("check", cwd=work)
-    assert re.search(r"to fix, and 1 to write\n(?s:.*)Wrong answer: getNumber returns", done.out)
+    assert re.search(r"to fix, and 1 to write\n(?s:.*)Wrong answer: get_number returns", done.out)
     assert "--only card.getters" in done.out
 
 

@@ -25,6 +25,7 @@ from evenhand.grading.work import Work
 from evenhand.languages import SUFFIXES
 from evenhand.result import Status
 from evenhand.rubric.course import Assignment
+from evenhand.storage import cache_folder
 
 _ONE_AT_A_TIME = threading.Lock()  # pytest keeps its state in the process
 _UNUSED_PLUGINS = (
@@ -174,9 +175,13 @@ def _isolated(folder: Path) -> Iterator[None]:
     """Deaf to the user's pytest settings, and leaving no module behind: another suite may have the same names."""
     settings = {name: os.environ.pop(name) for name in list(os.environ) if name.startswith("PYTEST_")}
     before = set(sys.modules)
+    # The compiled suite goes to our cache: a course may be read-only, and pytest's rewriting is slow.
+    bytecode = sys.dont_write_bytecode, sys.pycache_prefix
+    sys.dont_write_bytecode, sys.pycache_prefix = False, str(cache_folder() / "suites")
     try:
         yield
     finally:
+        sys.dont_write_bytecode, sys.pycache_prefix = bytecode
         os.environ.update(settings)
         for name in set(sys.modules) - before:
             module = vars(sys.modules[name]) if hasattr(sys.modules[name], "__dict__") else {}
