@@ -1,6 +1,7 @@
 """Every honest reading earns full marks. The samples are model-written, without sight of the suites."""
 
 import shutil
+import zipfile
 
 import pytest
 
@@ -38,3 +39,10 @@ def test_titles_use_the_languages_own_names():
     result = evenhand.grade(ROOT / "examples/submissions/sleuth-python")
     titles = {check.title.split()[0] for criterion in result.criteria for check in criterion.checks}
     assert {"how_many_colour", "has_card"} <= titles
+
+
+def test_a_folder_may_have_any_name(tmp_path):
+    with zipfile.ZipFile(tmp_path / "work.zip", "w") as archive:
+        for path in (ROOT / "reference/sleuth/python").glob("*.py"):
+            archive.write(path, f"cs101::week 3/{path.name}")
+    assert evenhand.grade(tmp_path / "work.zip").score == 100

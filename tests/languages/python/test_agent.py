@@ -65,7 +65,7 @@ CARDS = """
     def others():
         return (1, 2), range(2), frozenset([3]), Rank.ACE, len
 """
-RED = {"static": "card.py::Colour", "name": "RED"}
+RED = {"static": "card.py//Colour", "name": "RED"}
 
 
 def test_an_empty_program_loads(start):
@@ -83,7 +83,7 @@ def test_values_go_there_and_back(start):
         {"list": [1, 2]},
         {"list": [0, 1]},
         {"set": [3]},
-        {"static": "card.py::Rank", "name": "ACE", "value": 14},
+        {"static": "card.py//Rank", "name": "ACE", "value": 14},
         {"ref": 1, "class": "builtin_function_or_method"},
     ]
 
@@ -250,11 +250,11 @@ def test_a_program_gets_arguments_and_input(start):
 
 def test_constructor_calls_are_seen_even_if_the_program_fails(start):
     agent = start({"card.py": CARDS, "game.py": "from card import *\nUno(value=1, colour=Colour.RED)\nCard(2)\n1 / 0"})
-    answer = agent.ask("main", "game", watch=["card.py::Card", "card.py::Uno"])
+    answer = agent.ask("main", "game", watch=["card.py//Card", "card.py//Uno"])
     assert answer["error"]["type"] == "ZeroDivisionError"
     assert answer["seen"] == [
-        {"class": "card.py::Uno", "args": [RED, 1]},
-        {"class": "card.py::Card", "args": [2, None]},
+        {"class": "card.py//Uno", "args": [RED, 1]},
+        {"class": "card.py//Card", "args": [2, None]},
     ]
 
 

@@ -37,7 +37,7 @@ def output_of(text, program, folder, beside=""):
 def test_it_is_short_and_in_the_students_names():
     steps = [
         Step(
-            {"op": "new", "class": "card.py::Card", "args": [{"static": "card.py::Colour", "name": "RED"}]},
+            {"op": "new", "class": "card.py//Card", "args": [{"static": "card.py//Colour", "name": "RED"}]},
             {"ref": 4, "class": "Card"},
         ),
         Step({"op": "call", "on": {"ref": 4}, "member": "name"}, times=3),
@@ -64,7 +64,7 @@ def test_every_operation_runs(tmp_path):
     shown = [
         {"op": "str", "on": uno},
         {"op": "call", "on": uno, "member": "name"},
-        {"op": "call", "on": uno, "class": "card.py::Card", "member": "name"},
+        {"op": "call", "on": uno, "class": "card.py//Card", "member": "name"},
         {"op": "call", "on": uno, "member": "__len__"},
         {"op": "get", "on": {"ref": 3}, "member": "values"},
         {"op": "get", "on": uno, "member": "next"},
@@ -77,7 +77,7 @@ def test_every_operation_runs(tmp_path):
         },
     ]
     steps = [
-        Step({"op": "new", "class": "card.py::Uno", "args": odd}, uno),
+        Step({"op": "new", "class": "card.py//Uno", "args": odd}, uno),
         Step({"op": "items", "on": uno}, {"list": [{"ref": 2, "class": "Card"}, {"ref": 3, "class": "Card"}]}),
         Step({"op": "set", "on": uno, "member": "next", "args": [{"ref": 2}]}),
         *(Step(request, shown=True) for request in shown),
@@ -101,8 +101,8 @@ def test_every_operation_runs(tmp_path):
 def test_imports_follow_the_students_own(tmp_path, folder, line, beside, place):
     program = build({f"{folder}card.py": CARD, f"{folder}uno.py": line + UNO})
     steps = [
-        Step({"op": "new", "class": f"{folder}uno.py::Uno", "args": []}, {"ref": 1, "class": "Uno"}),
-        Step({"op": "call", "on": {"ref": 1}, "class": f"{folder}card.py::Card", "member": "name"}, shown=True),
+        Step({"op": "new", "class": f"{folder}uno.py//Uno", "args": []}, {"ref": 1, "class": "Uno"}),
+        Step({"op": "call", "on": {"ref": 1}, "class": f"{folder}card.py//Card", "member": "name"}, shown=True),
     ]
     text = PYTHON.write(program, steps)
     assert text.startswith(f"# Save this beside {place}.")

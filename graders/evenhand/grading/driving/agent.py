@@ -71,7 +71,7 @@ class Agent:
             if fault.status.is_limit:
                 self._allowance.strike(call, fault, budget, exchange)
             raise
-        if request["op"] == "new" and not is_instance(answer["value"], request["class"], self._program):
+        if request["op"] == "new" and not is_instance(answer["value"], call.request["class"], self._program):
             raise not_made(call)
         call.value, call.failed = answer["value"], False
         self._allowance.note_success(call)

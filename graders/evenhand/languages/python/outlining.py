@@ -65,7 +65,7 @@ def _class(scope: Scope, declared: Collection[str]) -> Class:
     return replace(
         found,
         name=scope.name,
-        id=f"{source.path}::{scope.path}",
+        id=f"{source.path}//{scope.path}",
         kind="enum" if scope.is_enum else "interface" if "Protocol" in scope.bases else "class",
         public=not scope.name.startswith("_"),
         abstract=is_marked or any(each.abstract for each in members),

@@ -116,7 +116,7 @@ class _Writer:
 
     def _static(self, identity: str, member: str = "") -> str:
         """A class, or a member of a class or a module, with the import that it needs."""
-        first, *rest = filter(None, [*identity.partition("::")[2].split("."), member])
+        first, *rest = filter(None, [*identity.partition("//")[2].split("."), member])
         key = self._module(identity), first
         if key not in self._imported:
             self._imported[key] = self._new_name(first)
@@ -126,7 +126,7 @@ class _Writer:
 
     def _module(self, identity: str) -> str:
         """The name under which the student's own files would import it."""
-        path = identity.partition("::")[0]
+        path = identity.partition("//")[0]
         source = self._sources.get(path)
         if source is None:  # supplied by the rubric
             return path.removesuffix(".py").replace("/", ".")

@@ -191,7 +191,7 @@ class Agent:
         return self._values.fields(self._target(request))
 
     def _do_main(self, request: Message) -> Message:
-        source = self._modules.sources.get(request["class"].partition("::")[0])
+        source = self._modules.sources.get(request["class"].partition("//")[0])
         if source is None:
             raise Refusal("missing", f"There is no {request['class']}.")
         if "watch" in request:

@@ -79,8 +79,8 @@ class Values:
         return set(map(self.decode, data["set"])) if "set" in data else list(map(self.decode, data["list"]))
 
     def find(self, identity: str) -> Any:
-        """The module `card.py`, or the class `card.py::Card`."""
-        path, _, names = identity.partition("::")
+        """The module `card.py`, or the class `card.py//Card`."""
+        path, _, names = identity.partition("//")
         if path not in self._modules.sources:
             raise Refusal("missing", f"There is no {path}.")
         found = self._modules.load(self._modules.sources[path])
@@ -130,7 +130,7 @@ class Values:
         name = _about(kind, "__qualname__")
         if name not in vars(module):  # `Colour = Enum("Color", ...)` is known by the name on the left
             name = _name_in(vars(module), kind, home) or name
-        return f"{source.path}::{name}"
+        return f"{source.path}//{name}"
 
     def fields(self, target: object) -> dict[str, Any]:
         first = self._instance_fields(target) if self._is_students(target) else {}
