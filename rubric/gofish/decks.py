@@ -97,6 +97,18 @@ class Decks:
     def read(self, deck: Any, inside: Snapshot | None = None) -> list[str]:
         return [self._cards.name_of(face) for face in self._route(deck, inside or fields(deck))]
 
+    def expect_in_turn(self, deck: Any, count: int, fetch: Callable[[int], Any], what: str) -> list[str]:
+        """Fail unless `fetch` gives each of the first `count` cards for its index. Returns what the deck held."""
+        inside = fields(deck)
+        held = self.read(deck, inside)
+        chains = [each for each in map(chain, inside.fields.values()) if len(each) == len(held)]
+        for index, name in enumerate(held[:count]):
+            card = fetch(index)
+            is_that_link = any(links[index].is_of(card) for links in chains)
+            if not is_that_link and (found := self._cards.name_of_card(card, name)) != name:
+                fail(f"{what.format(index)} returned the wrong card.", expected=name, actual=found)
+        return held
+
     def look_at(self, deck: Any, *, since_new: bool = True) -> tuple[list[str], int]:
         """A deck's cards, and the size that it claims: in a field or, if that is wrong, through its getter."""
         inside = fields(deck)

@@ -54,10 +54,11 @@ def test_identical(cards):
 @criterion("card.equals")
 def test_different(cards):
     """A card does not equal one of another rank, or one of another suit."""
-    for name, other in permutations(["7h", "8h", "7c", "8c", "7s", "8s", "7d"], 2):
+    made = {name: cards.make(name) for name in ("7h", "8h", "7c", "8c", "7s", "8s", "7d")}
+    for name, other in permutations(made, 2):
         if cards[name] != cards[other]:
             with hint("The rank and the suit both have to match."):
-                assert not cards.make(name).equals(cards.make(other))
+                assert not made[name].equals(made[other])
 
 
 @criterion("card.equals")

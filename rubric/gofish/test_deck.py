@@ -138,13 +138,10 @@ def samples(decks):
 
 
 @criterion("deck.get")
-def test_get(work, cards, decks):
+def test_get(work, decks):
     """get returns the card at each index, counting from 0."""
     deck = work.Deck()
-    held = decks.read(deck)
-    for index, name in enumerate(held):
-        if (found := cards.name_of_card(deck.get(index), name)) != name:
-            fail(f"get({index}) returned the wrong card.", expected=name, actual=found)
+    held = decks.expect_in_turn(deck, FULL, deck.get, "get({})")
     decks.expect(deck, held, "getting each card")
 
 
@@ -180,28 +177,21 @@ def test_insert(cards, decks, indexes):
     decks.expect_to_grow(deck, held, "inserting")
 
 
-def deal(deck, held, cards):
-    top = held.pop(0)
-    if (found := cards.name_of_card(deck.deal(), top)) != top:
-        fail("deal returned the wrong card.", expected=top, actual=found)
-
-
 @criterion("deck.deal")
-def test_deal(cards, decks):
+def test_deal(work, decks):
     """deal takes the top card off the deck and returns it."""
-    deck, held = decks.full()
-    for _ in held[:3]:
-        deal(deck, held, cards)
-        decks.expect(deck, held, "dealing")
+    deck = work.Deck()
+    for _ in range(3):
+        held = decks.expect_in_turn(deck, 1, lambda _: deck.deal(), "deal")
+        decks.expect(deck, held[1:], "dealing")
 
 
 @criterion("deck.deal")
-def test_deal_last(cards, decks):
+def test_deal_last(work, decks):
     """deal works down to the last card."""
-    deck, held = decks.full()
-    while held:
-        deal(deck, held, cards)
-    decks.expect(deck, [], "dealing every card")
+    deck = work.Deck()
+    held = decks.expect_in_turn(deck, FULL, lambda _: deck.deal(), "deal")
+    decks.expect(deck, held[FULL:], "dealing every card")
 
 
 @criterion("deck.contains_duplicates")

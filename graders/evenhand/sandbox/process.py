@@ -26,7 +26,7 @@ _START_UP_THREADS = 64  # allowed to the runtime until the first exchange shows 
 _WINDOWS_CRASHES = range(0xC0000000, 0xD0000000)
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Exchange:
     """How one request ended. After a `stop` the process is dead, and there is no reply."""
 

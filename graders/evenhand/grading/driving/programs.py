@@ -90,5 +90,7 @@ class Programs:
         self._seconds += time.monotonic() - began
         run = Run(call.printed, fault, call)
         if fault and not run.ended_by_choice:
-            call.cut_short = replace(fault, message=f"{fault.message.removesuffix('.')}. So the output is not complete.")
+            call.cut_short = replace(
+                fault, message=f"{fault.message.removesuffix('.')}. So the output is not complete."
+            )
         return run

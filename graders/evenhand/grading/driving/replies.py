@@ -16,7 +16,7 @@ _FLOATS = ("nan", "inf", "-inf")
 def read_reply(reply: bytes, op: str) -> dict[str, Any]:
     """A reply that has a well-formed `value`, or else an `error`. Raises ValueError for anything else."""
     try:
-        answer = json.loads(reply)
+        answer = json.loads(reply.decode())
     except RecursionError:
         raise ValueError("The reply is nested too deeply.") from None
     match answer:

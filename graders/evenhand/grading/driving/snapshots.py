@@ -19,7 +19,7 @@ class Snapshots:
         self._field_name = cache(self._find_field_name)
 
     def read(self, answer: dict[str, Any], class_name: str, ref: int | None) -> Snapshot:
-        top = Snapshot(*self._kind(class_name))
+        top = Snapshot(*self._kind(class_name), _ref=ref)
         made = {} if ref is None else {ref: top}
         objects, field_name = answer.get("objects") or {}, self._field_name
         waiting = [(top, answer["value"])]
@@ -29,7 +29,7 @@ class Snapshots:
                 return wire
             if "ref" in wire:
                 if (number := wire["ref"]) not in made:
-                    made[number] = Snapshot(*self._kind(wire["class"]))
+                    made[number] = Snapshot(*self._kind(wire["class"]), _ref=number)
                     if pairs := objects.get(str(number)):
                         waiting.append((made[number], pairs))
                 return made[number]

@@ -71,6 +71,12 @@ class Snapshot:
     is_students: bool = False
     fields: dict[str, Any] = field(default_factory=dict, repr=False)  # by declared name where there is one
 
+    _ref: int | None = field(default=None, repr=False)
+
+    def is_of(self, instance: "Handle") -> bool:
+        """Whether these are the fields of that very object."""
+        return self._ref == instance._ref
+
     def __getitem__(self, name: str) -> Any:
         if name in self.fields:
             return self.fields[name]

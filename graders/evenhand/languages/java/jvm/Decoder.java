@@ -3,6 +3,7 @@ package evenhand;
 import java.lang.reflect.Array;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Executable;
+import java.lang.reflect.Field;
 import java.lang.reflect.GenericArrayType;
 import java.lang.reflect.Modifier;
 import java.lang.reflect.ParameterizedType;
@@ -67,7 +68,7 @@ final class Decoder {
             if (map.get("ref") instanceof Long ref) {
                 value = encoder.object(ref);
             } else if (map.containsKey("static")) {
-                value = Members.field(program.named(map.get("static")), map.get("name"), null).get(null);
+                value = constant(map.get("static"), map.get("name")).get(null);
             } else if (map.get("float") instanceof String name) {
                 value = name.equals("nan") ? Double.NaN : (name.equals("inf") ? 1 : -1) * Double.POSITIVE_INFINITY;
             } else {
@@ -160,6 +161,14 @@ final class Decoder {
             collection.add(decode(item, argument(type, 0)));
         }
         return collection;
+    }
+
+    private Field constant(Object owner, Object name) {
+        String key = owner + "." + name;
+        if (!program.constants.containsKey(key)) {
+            program.constants.put(key, Members.field(program.named(owner), name, null));
+        }
+        return program.constants.get(key);
     }
 
     private Object empty(Class<?> type, Class<?> family, List<Class<?>> usual) throws ReflectiveOperationException {

@@ -111,17 +111,30 @@ final class Encoder {
 
     private Object fields(Class<?> type, Object target, boolean statics) throws IllegalAccessException {
         List<Object> pairs = new ArrayList<>();
-        Set<String> names = new HashSet<>();
-        for (Class<?> owner = type; program.isStudents(owner); owner = owner.getSuperclass()) {
-            for (Field field : owner.getDeclaredFields()) {
-                boolean wanted = Modifier.isStatic(field.getModifiers()) ? statics : target != null;
-                if (wanted && !field.isSynthetic() && names.add(field.getName())) {
-                    field.setAccessible(true);
-                    pairs.add(Arrays.asList(field.getName(), encode(field.get(target))));
-                }
+        for (Field field : fieldsOf(type)) {
+            if (Modifier.isStatic(field.getModifiers()) ? statics : target != null) {
+                pairs.add(Arrays.asList(field.getName(), encode(field.get(target))));
             }
         }
         return Json.object("map", pairs);
+    }
+
+    private List<Field> fieldsOf(Class<?> type) {
+        List<Field> fields = program.fields.get(type);
+        if (fields == null) {
+            fields = new ArrayList<>();
+            Set<String> names = new HashSet<>();
+            for (Class<?> owner = type; program.isStudents(owner); owner = owner.getSuperclass()) {
+                for (Field field : owner.getDeclaredFields()) {
+                    if (!field.isSynthetic() && names.add(field.getName())) {
+                        field.setAccessible(true);
+                        fields.add(field);
+                    }
+                }
+            }
+            program.fields.put(type, fields);
+        }
+        return fields;
     }
 
     private List<Object> entries(Map<?, ?> map) {

@@ -49,13 +49,7 @@ final class Members {
             throw new Refusal("missing", type.getSimpleName() + " cannot be instantiated.");
         }
         boolean inner = type.isMemberClass() && !Modifier.isStatic(type.getModifiers());
-        List<Executable> constructors = new ArrayList<>();
-        for (Constructor<?> constructor : type.getDeclaredConstructors()) {
-            if (constructor.trySetAccessible()) {
-                constructors.add(constructor);
-            }
-        }
-        Call call = choose(constructors, inner ? 1 : 0, given, types, type.getSimpleName() + " has no constructor.");
+        Call call = choose(type, null, false, inner ? 1 : 0, given, types);
         if (inner) {
             call.arguments[0] = outer(type.getEnclosingClass());
         }
@@ -68,14 +62,7 @@ final class Members {
         if (target != null && !type.isInstance(target)) {
             throw new Refusal("mismatch", "The object is not a " + type.getSimpleName() + ".");
         }
-        List<Executable> methods = new ArrayList<>();
-        for (Method method : methods(type, name)) {
-            if (target != null || Modifier.isStatic(method.getModifiers())) {
-                methods.add(method);
-            }
-        }
-        String absence = type.getSimpleName() + " has no " + (target == null ? "static " : "") + "method " + name + ".";
-        Call call = choose(methods, 0, given, types, absence);
+        Call call = choose(type, name, target == null, 0, given, types);
         Method method = (Method) call.member;
         passed = call.arguments;
         if (!own || type == target.getClass() || Modifier.isStatic(method.getModifiers())) {
@@ -131,16 +118,30 @@ final class Members {
         return otherwise;
     }
 
-    private Call choose(List<Executable> members, int hidden, List<?> given, List<?> types, String absence)
+    /** The method `name` or, without one, the constructor. One that `types` picks is remembered. */
+    private Call choose(Class<?> type, Object name, boolean isStatic, int hidden, List<?> given, List<?> types)
             throws ReflectiveOperationException {
-        Call best = null;
-        int nearest = Integer.MAX_VALUE;
+        List<Object> key = Arrays.asList(type, name, isStatic, types);
+        Executable known = program.chosen.get(key);
+        if (known != null) {
+            return new Call(known, decoder.arguments(known, hidden, given));
+        }
+        List<Executable> members = new ArrayList<>();
+        for (Executable member : name == null ? Arrays.asList(type.getDeclaredConstructors()) : methods(type, name)) {
+            if (member.trySetAccessible() && (!isStatic || Modifier.isStatic(member.getModifiers()))) {
+                members.add(member);
+            }
+        }
         for (Executable member : members) {
             if (types != null && takes(member, hidden, types)) {
+                program.chosen.put(key, member);
                 return new Call(member, decoder.arguments(member, hidden, given));
             }
         }
-        Refusal refusal = new Refusal("missing", absence);
+        Call best = null;
+        int nearest = Integer.MAX_VALUE;
+        String wanted = name == null ? "constructor" : (isStatic ? "static " : "") + "method " + name;
+        Refusal refusal = new Refusal("missing", type.getSimpleName() + " has no " + wanted + ".");
         for (Executable member : members) {
             try {
                 Object[] arguments = decoder.arguments(member, hidden, given);

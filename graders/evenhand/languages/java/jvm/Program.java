@@ -1,16 +1,23 @@
 package evenhand;
 
 import java.lang.reflect.Array;
+import java.lang.reflect.Executable;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Base64;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
 /** The student's classes. A new Program has new static state. */
 final class Program extends ClassLoader {
+    /** What reflection has found in these classes, which is slow to find again. */
+    final Map<List<Object>, Executable> chosen = new HashMap<>();
+    final Map<String, Field> constants = new HashMap<>();
+    final Map<Class<?>, List<Field>> fields = new HashMap<>();
+
     private final Map<?, ?> classes;
     private final Map<?, ?> files;
     private final List<Class<?>> defined = new ArrayList<>();
