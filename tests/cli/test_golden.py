@@ -6,8 +6,8 @@ import re
 from pathlib import Path
 
 import pytest
-from commands import ROOT, evenhand
 
+from commands import ROOT, evenhand
 from evenhand import Result
 
 GOLDEN = Path(__file__).with_name("golden")
