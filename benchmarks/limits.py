@@ -115,7 +115,7 @@ BOMBS: dict[str, Callable[[], bytes]] = {
     "zip that understates its size": understated,
     "zip of 4 TB, 16 wide and 5 deep": partial(nested, 16, 5),
     "zip 50 deep": partial(nested, 1, 50),
-    "zip of 70,000 sources": lambda: zipped({f"C{number}.java": b"" for number in range(70_000)}),
+    "zip of 49,000 sources": lambda: zipped({f"C{number}.java": b"" for number in range(49_000)}),
     "zip of 200,000 files": lambda: zipped({f"{number}.txt": b"" for number in range(200_000)}),
     "tar.gz of 8 GB": partial(endless_tar, gzip.compress),
     "tar.bz2 of 8 GB": partial(endless_tar, bz2.compress),

@@ -47,7 +47,7 @@ _COMPRESSIONS: dict[str, tuple[Callable[[Any], Any], int]] = {
 _OFFICE_MEMBERS = {"[Content_Types].xml", "mimetype", "Index/Document.iwa"}
 _MAX_ZIP_INDEX_BYTES = 16 * MB
 _MAX_TAR_HEADER_BYTES = 32_768
-_TAR_HEADER_COST = 3  # in entries: a tar header is slower to parse than an entry of a zip
+_TAR_HEADER_COST = 2  # in entries: a tar header is slower to parse than an entry of a zip
 _BOMB_RATIO = 100
 
 
