@@ -146,7 +146,9 @@ class Decks:
     def full(self) -> tuple[Any, list[str]]:
         """A new deck, and its cards."""
         deck = self._work.Deck()
-        return deck, self.read(deck)
+        if not (cards := self.read(deck)):
+            fail("A new deck holds no cards.", expected=f"{FULL} cards", actual="none", blocked=True)
+        return deck, cards
 
     def holding(self, count: int) -> tuple[Any, list[str]]:
         """A deck with only its last `count` cards left, and those cards."""

@@ -119,6 +119,7 @@ def test_add_to_full(work, cards, decks):
     deck = work.Deck()
     for _ in range(FULL + 1 - len(decks.read(deck))):
         held = decks.read(deck)
+        assert held, "The deck has lost all of its cards."
         try:
             deck.addToEnd(*cards[held[5 % len(held)]])
         except Fault as fault:
@@ -232,7 +233,7 @@ def test_text(decks, texts, a_card):
     """A deck's text has every card, in order."""
     for deck, held in samples(decks):
         shown = a_card.findall(without_addresses(deck.toString()))
-        assert shown == [texts[name] for name in held], "The deck's text does not show its cards."
+        assert shown == [texts.get(name, name) for name in held], "The deck's text does not show its cards."
         decks.expect(deck, held, "asking for its text")
 
 

@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from contextlib import suppress
-from itertools import combinations
 
 import pytest
 
@@ -18,7 +17,7 @@ A_BOOLEAN = re.compile(r"\b(true|false)\b", re.IGNORECASE)
 @pytest.fixture(scope="session")
 def transcripts(work, decks, texts, a_card):
     deck, held = decks.full()
-    whole = [texts[name] for name in held]
+    whole = [texts.get(name, name) for name in held]
     deck_text = " ".join(whole)
     with suppress(Fault):
         deck_text = without_addresses(str(deck)).strip()
@@ -82,12 +81,16 @@ def test_duplicates(work, transcripts):
 
 
 def deals_from_the_top(transcript):
-    for one, other in combinations(transcript.hands(), 2):
-        dealt = sorted(transcript.cards_in(one) + transcript.cards_in(other))
-        decks = [transcript.cards_in(each) for each in transcript.listings if each.stop <= one.start]
-        if not transcript.is_faithful or any(sorted(deck[: 2 * HAND]) == dealt for deck in decks):
-            return True
-    return False
+    hands = [(each, Counter(transcript.cards_in(each))) for each in transcript.hands()]
+    if not transcript.is_faithful:
+        return len(hands) > 1
+    last_start = {frozenset(cards.items()): each.start for each, cards in hands}
+    tops = [(each.stop, Counter(transcript.cards_in(each)[: 2 * HAND])) for each in transcript.listings]
+    return any(
+        stop <= one.start and cards <= top and last_start.get(frozenset((top - cards).items()), -1) > one.start
+        for one, cards in hands
+        for stop, top in tops
+    )
 
 
 @criterion("main.hands")

@@ -1,6 +1,7 @@
 """Reading what main printed. Its wording is free, and debug lines may come anywhere."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterator
 
 from evenhand.checks import Run, without_addresses
@@ -21,7 +22,7 @@ class Transcript:
         self._starts = [index for index in range(len(self.cards)) if self._gaps[index] != self._gaps[index + 1]]
         # A fault in the deck's text is charged to deck.to_string. Then any stretch of its length will do.
         self.is_faithful = shown == deck
-        self.listings = list(self._listings(sorted(deck), min(len(shown), len(deck)) or len(deck)))
+        self.listings = list(self._listings(sorted(deck), min(len(shown), len(deck)) or len(deck) or 1))
         self.count = max(len(self.listings), 0 if shown or not deck_text else self.text.count(deck_text))
 
     def cards_in(self, places: range) -> list[str]:
@@ -43,4 +44,5 @@ class Transcript:
                 yield range(start, start + length)
                 start += length
             else:
-                start = next((each for each in self._starts if each > start), len(self.cards))
+                later = bisect_right(self._starts, start)
+                start = self._starts[later] if later < len(self._starts) else len(self.cards)

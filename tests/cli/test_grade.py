@@ -77,3 +77,8 @@ def test_help_has_examples_and_imports_nothing_heavy(tmp_path):
 def test_the_shell_completes_an_assignment(tmp_path):
     asked = {"_EVENHAND_COMPLETE": "complete_bash", "COMP_WORDS": "evenhand grade work -a go", "COMP_CWORD": "4"}
     assert evenhand(cwd=tmp_path, env=asked).stdout.split() == ["gofish"]
+
+
+def test_a_module_in_the_current_folder_is_never_imported(tmp_path):
+    (tmp_path / "typer.py").write_text("raise SystemExit(9)\n")
+    assert evenhand("--version", cwd=tmp_path).returncode == 0

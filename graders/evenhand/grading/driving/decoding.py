@@ -89,6 +89,8 @@ class Decoder:
         """A value that says the same as one of the wanted type, as that type."""
         if wanted is bool and isinstance(value, int) and value in (0, 1):
             return bool(value)
+        if wanted is int and isinstance(value, float) and value.is_integer():
+            return int(value)
         if wanted is set and isinstance(value, list) and len(items := set(map(hashable, value))) == len(value):
             return items  # a view of a map's keys arrives as a list
         if wanted in (int, float) and isinstance(value, str):
@@ -112,7 +114,7 @@ class Decoder:
                 value._owner = bound  # an object of a class with no name, or one that just has the right methods
             return value._is_a(bound)
         if wanted in (int, float):
-            return isinstance(value, int | float) or any(value is each for each in self._driver.known.get("", ()))
+            return isinstance(value, (int, wanted)) or any(value is each for each in self._driver.known.get("", ()))
         return wanted is None or isinstance(value, wanted)
 
     def _wrong_type(self, value: Any, declared: Type, call: Call) -> Fault:

@@ -15,6 +15,7 @@ from evenhand.result import Status
 # Repeats only make a rare fault show. A program that hangs or pauses is not run for ever on that account.
 _MOST_LIMITS_MET = 2
 _MOST_SECONDS = 15
+_MOST_CHARACTERS = 500_000  # in all runs: checks read them in the grader's own process
 
 
 @dataclass(frozen=True)
@@ -59,7 +60,8 @@ class Programs:
         for index in range(most):
             if index == len(runs):
                 limits_met = sum(run.fault is not None and run.fault.status.is_limit for run in runs)
-                if index >= least and (limits_met >= _MOST_LIMITS_MET or self._seconds > _MOST_SECONDS):
+                is_costly = self._seconds > _MOST_SECONDS or sum(len(run.text) for run in runs) > _MOST_CHARACTERS
+                if index >= least and (limits_met >= _MOST_LIMITS_MET or is_costly):
                     break
                 runs.append(self._run(bound, arguments, typed, watch=not runs))
             if self.may_be_shown and self.first is None:
