@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import signal
 import sys
 
 import pytest
@@ -14,6 +15,9 @@ settings.load_profile("seeded")
 
 
 def pytest_configure(config):
+    # A shell's background job ignores Ctrl-C, and so would every command that a test tries to interrupt.
+    if signal.getsignal(signal.SIGINT) is signal.SIG_IGN:
+        signal.signal(signal.SIGINT, signal.default_int_handler)
     config.addinivalue_line("markers", "java: needs a JDK")
     config.addinivalue_line("markers", "linux: needs Linux's protections")
 
