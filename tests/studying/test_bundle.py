@@ -13,7 +13,8 @@ from commands import ROOT
 from evenhand.authoring.student_bundle import student_bundle, student_files, withheld_files
 from evenhand.errors import InputError, RubricError
 from evenhand.grading.packing import zipped
-from evenhand.rubric.course import BUNDLE_MANIFEST, bundled_course, find_course
+from evenhand.rubric.bundle import BUNDLE_MANIFEST
+from evenhand.rubric.course import bundled_course, find_course
 from evenhand.studying.record import RECORD_FILE
 from studying.courses import FILES, edit, write_files, write_work
 

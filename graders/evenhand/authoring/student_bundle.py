@@ -9,7 +9,8 @@ from typing import Any
 
 from evenhand.errors import RubricError
 from evenhand.grading.packing import zipped
-from evenhand.rubric.course import BUNDLE_MANIFEST, BUNDLE_SCHEMA, HIDDEN, RUBRIC_FILE, Assignment, files_under
+from evenhand.rubric.bundle import BUNDLE_MANIFEST, BUNDLE_SCHEMA
+from evenhand.rubric.course import HIDDEN, RUBRIC_FILE, Assignment, files_under
 
 _FOUND_BY_PYTEST = re.compile(r"(test_.*|.*_test|conftest|__init__)\.py")
 
@@ -24,7 +25,7 @@ def student_files(assignment: Assignment) -> dict[str, bytes]:
     """The course's files that a student may have, by their paths in the course."""
     withheld = set(withheld_files(assignment))
     paths = {name: path for name, path in _course_files(assignment).items() if name not in withheld}
-    course = assignment.folder.parents[1].resolve()
+    course = assignment.course.folder.resolve()
     for name, path in paths.items():
         target = path.resolve()
         inside = target.relative_to(course).as_posix() if target.is_relative_to(course) else ""
@@ -59,7 +60,7 @@ def withheld_files(assignment: Assignment) -> list[str]:
 
 
 def _course_files(assignment: Assignment) -> dict[str, Path]:
-    course = assignment.folder.parents[1]
+    course = assignment.course.folder
     folders = [assignment.folder, *map(assignment.template, assignment.rubric.languages)]
     return {path.relative_to(course).as_posix(): path for folder in folders for path in files_under(folder).values()}
 

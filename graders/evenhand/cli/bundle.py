@@ -88,7 +88,7 @@ def bundle(
 
 def _for_students(assignment: "Assignment", out: Path | None) -> None:
     from evenhand.authoring.student_bundle import student_bundle
-    from evenhand.rubric.course import is_bundle
+    from evenhand.rubric.bundle import is_bundle
 
     path = _write_zip(student_bundle(assignment), out, f"{assignment.name}-students.zip", is_bundle)
     say(f"Wrote {path}")

@@ -61,7 +61,8 @@ def start(
 
 
 def _choose(name: str, course: Path | None) -> "Assignment":
-    from evenhand.rubric.course import BUNDLE_MANIFEST, find_course
+    from evenhand.rubric.bundle import BUNDLE_MANIFEST
+    from evenhand.rubric.course import find_course
 
     path = Path(name)
     known = find_course(course)

@@ -11,15 +11,8 @@ from evenhand.grading.identify import Submission, identify
 from evenhand.intake import Upload, read_upload
 from evenhand.languages import SUFFIXES, language_named
 from evenhand.languages.selection import Candidates
-from evenhand.rubric.course import (
-    Assignment,
-    Course,
-    bundle_home,
-    bundled_course,
-    find_course,
-    is_bundle,
-    open_bundle,
-)
+from evenhand.rubric.bundle import bundle_home, is_bundle
+from evenhand.rubric.course import Assignment, Course, bundled_course, find_course, open_bundle
 from evenhand.studying.record import RECORD_FILE, Record, read_record
 
 _HOW_TO_BEGIN = (

@@ -10,7 +10,7 @@ from evenhand.grading.identify import Submission, identify
 from evenhand.grading.packing import as_handed_in
 from evenhand.intake import Upload
 from evenhand.languages.planting import Kind, Mutant
-from evenhand.rubric.course import Assignment, Course
+from evenhand.rubric.course import Assignment
 from evenhand.rubric.model import Rubric
 
 IN_BEHAVIOUR = {Kind.OPERATOR, Kind.BOUND, Kind.CONSTANT, Kind.STRING, Kind.CONDITION, Kind.STATEMENT, Kind.SUPER_CALL}
@@ -39,7 +39,7 @@ class Planted:
 
 def plan(assignment: Assignment, language: str) -> list[Planted]:
     upload = as_handed_in(read_sources(assignment.reference(language), language), assignment, language)
-    submission = identify(upload, Course(assignment.folder.parents[1]), assignment, language)
+    submission = identify(upload, assignment.course, assignment, language)
     planted = []
     seen: Counter[str] = Counter()
     for mutant in _that_apply(submission):

@@ -14,7 +14,7 @@ from evenhand.intake import Upload, read_upload
 from evenhand.languages import SUFFIXES, language_named
 from evenhand.reports.wording import count, number
 from evenhand.result import Problem, Result, Status
-from evenhand.rubric.course import HIDDEN, RUBRIC_FILE, Assignment, Course
+from evenhand.rubric.course import HIDDEN, RUBRIC_FILE, Assignment
 from evenhand.rubric.loading import load_rubric
 from evenhand.rubric.model import Rubric, Stock
 
@@ -137,7 +137,7 @@ def hidden_failures(upload: Upload, assignment: Assignment, language: str) -> li
     """A result keeps from students why a hidden check failed. Its author needs to know, so it is run again."""
     if not (assignment.folder / HIDDEN).is_dir():
         return []
-    with open_work(identify(upload, Course(assignment.folder.parents[1]), assignment, language)) as work:
+    with open_work(identify(upload, assignment.course, assignment, language)) as work:
         return [each for each in run_suite(assignment, work) if each.entry.hidden and "message" in each.fields]
 
 
