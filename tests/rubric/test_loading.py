@@ -39,7 +39,7 @@ def load(tmp_path, text, encoding="utf-8"):
     return load_rubric(path)
 
 
-@pytest.mark.parametrize(("encoding", "newline"), [("utf-8", "\n"), ("utf-8-sig", "\r\n")])
+@pytest.mark.parametrize(("encoding", "newline"), [("utf-8", "\n"), ("utf-8-sig", "\r\n"), ("utf-8", "\r")])
 def test_points_add_up_exactly(tmp_path, encoding, newline):
     assert load(tmp_path, RUBRIC.replace("\n", newline), encoding).points == Fraction(3, 10)
 

@@ -1,6 +1,8 @@
 """Reading `rubric.toml`, and saying exactly what is wrong with it."""
 
+import re
 import tomllib
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -19,9 +21,14 @@ _PLAIN = {
 }
 
 
-def load_rubric(path: Path) -> Rubric:
+def _utf8(data: bytes) -> str:
+    return re.sub(r"\r\n?", "\n", data.decode("utf-8-sig"))
+
+
+def read_toml(path: Path, decode: Callable[[bytes], str] = _utf8) -> dict[str, Any]:
+    """One of a course's TOML files, unless it is for a newer Evenhand."""
     try:
-        data = tomllib.loads(path.read_text("utf-8-sig"))
+        data = tomllib.loads(decode(path.read_bytes()))
     except OSError as error:
         raise RubricError(f"Cannot read {path}: {error.strerror}.") from error
     except UnicodeDecodeError as error:
@@ -29,7 +36,12 @@ def load_rubric(path: Path) -> Rubric:
     except tomllib.TOMLDecodeError as error:
         raise RubricError(f"{path} is not valid TOML: {error}") from error
     if isinstance(data.get("schema"), int) and data["schema"] > 1:
-        raise RubricError(f"{path}: schema: {data['schema']} is newer than this Evenhand reads. Upgrade Evenhand.")
+        raise RubricError(f"{path}: schema {data['schema']} is newer than this Evenhand reads. Upgrade Evenhand.")
+    return data
+
+
+def load_rubric(path: Path) -> Rubric:
+    data = read_toml(path)
     try:
         return Rubric.model_validate(data)
     except ValidationError as error:

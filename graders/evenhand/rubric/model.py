@@ -117,6 +117,11 @@ class Rubric(Table):
     def criteria(self) -> dict[str, RubricCriterion]:
         return {each.id: each for section in self.sections for each in section.criteria}
 
+    @property
+    def stock_checks(self) -> dict[str, Stock]:
+        """By the id that each has in a result."""
+        return {f"{each.id}.{stock.name}": stock for each in self.criteria.values() for stock in each.stock}
+
     def members_of(self, name: str) -> list[DeclaredMember]:
         """A class's declared members, followed by those that it inherits."""
         declared = self.classes[name]

@@ -6,7 +6,7 @@ from enum import Enum, auto
 from functools import partial
 
 from evenhand.authoring.verifying.faults import IN_BEHAVIOUR, IN_STYLE, Planted
-from evenhand.authoring.verifying.soundness import hidden_failures, is_in_the_code, stock_checks
+from evenhand.authoring.verifying.soundness import hidden_failures, is_in_the_code
 from evenhand.errors import EvenhandError
 from evenhand.grading.runner import Task, grade_all
 from evenhand.languages.planting import Kind
@@ -46,7 +46,7 @@ def judge(result: Result, kind: Kind, style_checks: Collection[str]) -> Verdict:
 
 def grade_faults(faults: Sequence[Planted], assignment: Assignment, jobs: int) -> Iterator[tuple[str, Verdict]]:
     """Each fault's name, with its verdict, as soon as that is ready."""
-    stock = stock_checks(assignment.rubric)
+    stock = assignment.rubric.stock_checks
     style_checks = {name for name, each in stock.items() if each.check in ("doc_comments", "conventions")}
     tasks = (
         Task(each.name, each.upload, partial(judge, kind=each.mutant.kind, style_checks=style_checks), each.language)

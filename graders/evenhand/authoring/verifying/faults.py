@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from evenhand.authoring.verifying.soundness import read_sources, stock_checks
+from evenhand.authoring.verifying.soundness import read_sources
 from evenhand.grading.identify import Submission, identify
 from evenhand.grading.packing import as_handed_in
 from evenhand.intake import Upload
@@ -54,7 +54,7 @@ def _that_apply(submission: Submission) -> Iterator[Mutant]:
     mutants = list(submission.language.mutants(selection.files))
     declared = {found: name for name, (_, found) in selection.found.items()}
     yield from (each for each in mutants if _applies(each, rubric, declared.get(each.within)))
-    if any(each.check == "conventions" for each in stock_checks(rubric).values()):
+    if any(each.check == "conventions" for each in rubric.stock_checks.values()):
         for rule in rubric.style.rules:
             yield from _joined(
                 [each for each in mutants if each.kind is _CONVENTIONS[rule]], rubric.style.tolerance + 1
@@ -76,7 +76,7 @@ def _applies(mutant: Mutant, rubric: Rubric, name: str | None) -> bool:
         case Kind.PACKAGE:
             return mutant.within == rubric.package
         case Kind.DOC_COMMENT:
-            return declared is not None and any(each.check == "doc_comments" for each in stock_checks(rubric).values())
+            return declared is not None and any(each.check == "doc_comments" for each in rubric.stock_checks.values())
     return mutant.kind not in IN_STYLE
 
 

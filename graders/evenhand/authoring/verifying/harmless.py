@@ -1,13 +1,13 @@
 """`reference/<assignment>/harmless.toml`: the faults that need not be caught, and why."""
 
 import json
-import tomllib
 from pathlib import Path
 from typing import Any
 
 from evenhand.errors import RubricError
 from evenhand.intake import decode_text
 from evenhand.rubric.course import Assignment
+from evenhand.rubric.loading import read_toml
 
 HEADER = "schema = 1"
 
@@ -23,16 +23,7 @@ def mark_for(name: str) -> list[str]:
 
 def read_marks(path: Path) -> list[str]:
     """The names of the marked faults."""
-    try:
-        data = tomllib.loads(decode_text(path.read_bytes()))
-    except FileNotFoundError:
-        return []
-    except OSError as error:
-        raise RubricError(f"Cannot read {path}: {error.strerror}.") from error
-    except tomllib.TOMLDecodeError as error:
-        raise RubricError(f"{path} is not valid TOML: {error}") from error
-    if isinstance(data.get("schema"), int) and data["schema"] > 1:
-        raise RubricError(f"{path}: schema {data['schema']} is newer than this Evenhand reads. Upgrade Evenhand.")
+    data = read_toml(path, decode_text) if path.exists() else {}
     if data and data.pop("schema", None) != 1:
         raise RubricError(f"{path} must begin with the line `{HEADER}`.")
     marks = data.pop("harmless", [])

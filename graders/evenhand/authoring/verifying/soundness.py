@@ -16,7 +16,6 @@ from evenhand.reports.wording import count, number
 from evenhand.result import Problem, Result, Status
 from evenhand.rubric.course import HIDDEN, RUBRIC_FILE, Assignment
 from evenhand.rubric.loading import load_rubric
-from evenhand.rubric.model import Rubric, Stock
 
 
 @dataclass(frozen=True)
@@ -25,11 +24,6 @@ class Claim:
 
     text: str
     breaches: Sequence[str] = ()
-
-
-def stock_checks(rubric: Rubric) -> dict[str, Stock]:
-    """By the id that each has in a result."""
-    return {f"{each.id}.{stock.name}": stock for each in rubric.criteria.values() for stock in each.stock}
 
 
 def is_in_the_code(problem: Problem) -> bool:
@@ -87,7 +81,7 @@ def verify_template(assignment: Assignment, language: str, runs: int, jobs: int)
     files = [file for file in upload.files if not engine.survey(file).is_test]
     problems = [*engine.build(files, (), assignment.supplied(language)).problems, *results[0].problems]
     breaches = [_located(each) for each in problems if is_in_the_code(each)]
-    stock = stock_checks(assignment.rubric)
+    stock = assignment.rubric.stock_checks
     for check in (check for result in results for criterion in result.criteria for check in criterion.checks):
         if check.status is Status.GRADER_FAULT:
             breaches.append(f"{check.id}: {check.message}")
