@@ -10,6 +10,7 @@ from evenhand.classroom.downloads import Download, Student, open_download
 from evenhand.classroom.folder import ADJUSTMENTS, GRADEBOOK, GRADES, HAND_BACK, PAGE, ClassFolder, LastRun
 from evenhand.classroom.marking import Marking, blank_result
 from evenhand.errors import InputError
+from evenhand.grading.identify import require_language
 from evenhand.grading.runner import usable_cores
 from evenhand.grading.suite.running import validate_suite
 from evenhand.reports.class_page import render_class_page
@@ -47,8 +48,7 @@ def grade_class(request: Request, on_start: Callable[[Download], Callable[[Mark]
     """`on_start` is told of the class, and gives the function that is told of each mark."""
     assignment, folder = request.assignment, ClassFolder(request.out)
     rubric = assignment.rubric
-    if request.language not in (None, *rubric.languages):
-        raise InputError(f"The language must be {' or '.join(rubric.languages)}, not '{request.language}'.")
+    require_language(request.language, rubric.languages)
     export = _read_export(request)
     with ExitStack() as stack:
         download = stack.enter_context(open_download(request.path, rubric, request.out))

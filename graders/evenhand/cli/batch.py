@@ -26,9 +26,7 @@ def batch(
         ),
     ],
     out: options.OutOption = options.DEFAULT_OUT,
-    jobs: Annotated[
-        int | None, typer.Option("--jobs", "-j", metavar="N", min=1, help="Workers. By default, one for each core.")
-    ] = None,
+    jobs: options.JobsOption = None,
     language: options.LanguageOption = None,
     adjustments: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Your own scores. By default, adjustments.csv in --out.")

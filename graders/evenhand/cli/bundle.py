@@ -40,12 +40,8 @@ def bundle(
     ] = None,
     language: Annotated[
         str | None,
-        typer.Option(
-            "--language",
-            "-l",
-            metavar="LANGUAGE",
-            autocompletion=options.language_names,
-            help="For github, the starter's language: by default the rubric's first. For gradescope, the only one.",
+        options.language_option(
+            "For github, the starter's language: by default the rubric's first. For gradescope, the only one."
         ),
     ] = None,
     fail_under: Annotated[
@@ -76,7 +72,7 @@ def bundle(
     if language and audience is Audience.STUDENTS:
         raise InputError("A bundle for students holds every language of its rubric. Leave --language out.")
     chosen = find_course(course).assignment(assignment)
-    language = language and choose_language(chosen, language.lower())
+    language = language and choose_language(chosen, language)
     validate_suite(chosen)
     if audience is Audience.STUDENTS:
         _for_students(chosen, out)

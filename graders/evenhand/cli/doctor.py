@@ -6,7 +6,7 @@ import typer
 
 from evenhand.cli import options
 from evenhand.cli.terminal import say
-from evenhand.errors import GraderError, InputError
+from evenhand.errors import GraderError
 
 if TYPE_CHECKING:
     from evenhand.sandbox import Trial
@@ -14,14 +14,7 @@ if TYPE_CHECKING:
 
 def doctor(
     language: Annotated[
-        str | None,
-        typer.Option(
-            "--language",
-            "-l",
-            metavar="LANGUAGE",
-            autocompletion=options.language_names,
-            help="Try only this language. By default, each that the course accepts.",
-        ),
+        str | None, options.language_option("Try only this language. By default, each that the course accepts.")
     ] = None,
     require_sandbox: Annotated[
         bool, typer.Option("--require-sandbox", help="Exit with 3 unless every protection is in force.")
@@ -37,15 +30,15 @@ def doctor(
       evenhand doctor --language python    needs no JDK
       evenhand doctor --require-sandbox    before you grade other people's code
     """
+    from evenhand.grading.identify import require_language
     from evenhand.grading.trials import try_languages
     from evenhand.languages import SUFFIXES
     from evenhand.rubric.course import find_course
     from evenhand.sandbox import try_protections
 
-    if language and language.lower() not in SUFFIXES:
-        raise InputError(f"The language must be {' or '.join(SUFFIXES)}, not '{language}'.")
+    require_language(language)
     if language:
-        names = [language.lower()]
+        names = [language]
     else:
         accepted = {name for each in find_course(course).assignments for name in each.rubric.languages}
         names = [name for name in SUFFIXES if name in accepted]

@@ -7,7 +7,6 @@ import typer
 
 from evenhand.cli import options
 from evenhand.cli.terminal import say
-from evenhand.errors import InputError
 
 
 def new(
@@ -17,14 +16,7 @@ def new(
         typer.Option("--from", metavar="SOLUTION", help="Draft the interface from this folder, archive or file."),
     ] = None,
     language: Annotated[
-        str | None,
-        typer.Option(
-            "--language",
-            "-l",
-            metavar="LANGUAGE",
-            autocompletion=options.language_names,
-            help="Only java, or only python. By default both, or that of the solution.",
-        ),
+        str | None, options.language_option("Only java, or only python. By default both, or that of the solution.")
     ] = None,
     course: Annotated[
         Path | None, typer.Option("--course", metavar="DIR", help="The course. By default the current folder.")
@@ -38,11 +30,9 @@ def new(
       evenhand new bank --from solutions/bank
     """
     from evenhand.authoring.scaffold.placing import place, require_room
-    from evenhand.languages import SUFFIXES
+    from evenhand.grading.identify import require_language
 
-    language = language and language.lower()
-    if language is not None and language not in SUFFIXES:
-        raise InputError(f"The language must be {' or '.join(SUFFIXES)}, not '{language}'.")
+    require_language(language)
     folder = (course or Path.cwd()).resolve()
     require_room(folder, assignment)
     files, warnings = _files(assignment, solution, language)

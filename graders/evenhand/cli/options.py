@@ -1,7 +1,8 @@
 """The options that several commands share."""
 
+import math
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -26,6 +27,13 @@ def _lower(text: str | None) -> str | None:
     return text and text.lower()
 
 
+def language_option(meaning: str) -> Any:
+    """`--language`, with what it means to one command."""
+    return typer.Option(
+        "--language", "-l", metavar="LANGUAGE", autocompletion=language_names, callback=_lower, help=meaning
+    )
+
+
 AssignmentOption = Annotated[
     str | None,
     typer.Option(
@@ -36,16 +44,10 @@ AssignmentOption = Annotated[
         help="The assignment. By default it is detected.",
     ),
 ]
-LanguageOption = Annotated[
-    str | None,
-    typer.Option(
-        "--language",
-        "-l",
-        metavar="LANGUAGE",
-        autocompletion=language_names,
-        callback=_lower,
-        help="java or python. By default it is detected.",
-    ),
+LanguageOption = Annotated[str | None, language_option("java or python. By default it is detected.")]
+JobsOption = Annotated[
+    int | None,
+    typer.Option("--jobs", "-j", metavar="N", min=1, help="How many to grade at once. By default, one for each core."),
 ]
 CourseOption = Annotated[
     Path | None,
@@ -76,5 +78,5 @@ def require_sandbox() -> None:
 
 
 def require_number(points: float | None) -> None:
-    if points is not None and points != points:
+    if points is not None and math.isnan(points):
         raise InputError("--fail-under needs a number of points.")

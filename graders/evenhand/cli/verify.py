@@ -30,17 +30,9 @@ def verify(
         list[str] | None,
         typer.Option("--only", metavar="TEXT", help="Plant only the faults with this in their names. May be repeated."),
     ] = None,
-    language: Annotated[
-        str | None,
-        typer.Option(
-            "--language", "-l", metavar="LANGUAGE", autocompletion=options.language_names, help="Only this language."
-        ),
-    ] = None,
+    language: Annotated[str | None, options.language_option("Only this language.")] = None,
     runs: Annotated[int, typer.Option(metavar="N", min=1, help="How many runs have to agree.")] = 3,
-    jobs: Annotated[
-        int | None,
-        typer.Option("--jobs", "-j", metavar="N", min=1, help="How many to grade at once. By default, one a core."),
-    ] = None,
+    jobs: options.JobsOption = None,
     course: options.CourseOption = None,
 ) -> None:
     """Check a course: its rubrics, references and templates.
@@ -52,13 +44,11 @@ def verify(
       evenhand verify gofish --mutants --only Deck.shuffle --language python
     """
     from evenhand.authoring.verifying.verification import Verification
+    from evenhand.grading.identify import require_language
     from evenhand.grading.runner import usable_cores
-    from evenhand.languages import SUFFIXES
     from evenhand.reports.wording import count
 
-    language = language and language.lower()
-    if language not in (None, *SUFFIXES):
-        raise InputError(f"The language must be {' or '.join(SUFFIXES)}, not '{language}'.")
+    require_language(language)
     if only and not mutants:
         raise InputError("--only chooses among planted faults, so it needs --mutants.")
     run = Verification(language, runs, jobs or usable_cores(), mutants, only or (), _track)

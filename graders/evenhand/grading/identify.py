@@ -1,6 +1,6 @@
 """Which assignment an upload answers, and in which language."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -37,12 +37,17 @@ class _Reading:
         return (len(self.selection.found) / len(classes) + len(names & used) / max(1, len(names))) / 2
 
 
+def require_language(language: str | None, allowed: Collection[str] = SUFFIXES) -> None:
+    """Raise InputError if a language is named, and is none of those allowed."""
+    if language is not None and language not in allowed:
+        raise InputError(f"The language must be {' or '.join(allowed)}, not '{language}'.")
+
+
 def identify(upload: Upload, course: Course, assignment: Assignment | None, language: str | None) -> Submission:
     """Settle what was not given. Raises InputError where there is nothing to grade, or no way to tell."""
     assignments = [assignment] if assignment else course.assignments
     allowed = [name for name in SUFFIXES if any(name in each.rubric.languages for each in assignments)]
-    if language is not None and language not in allowed:
-        raise InputError(f"The language must be {' or '.join(allowed)}, not '{language}'.")
+    require_language(language, allowed)
     wanted = [language] if language else allowed
     present = [name for name in wanted if any(file.plain_name.endswith(SUFFIXES[name]) for file in upload.files)]
     if not present:

@@ -7,13 +7,13 @@ from evenhand.grading.driving.agent import Agent
 from evenhand.grading.driving.record import Call
 from evenhand.grading.fault import Fault
 from evenhand.intake import File
-from evenhand.languages import SUFFIXES, language_named
+from evenhand.languages import language_named
 from evenhand.languages.protocol import Language
 from evenhand.rubric.model import Limits
 from evenhand.sandbox import Trial
 
 
-def try_languages(names: Iterable[str] = SUFFIXES) -> list[Trial]:
+def try_languages(names: Iterable[str]) -> list[Trial]:
     return [_try(language_named(name)) for name in names]
 
 
