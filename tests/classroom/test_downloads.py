@@ -7,8 +7,9 @@ import pytest
 
 from classroom.classes import write, zipped
 from commands import ROOT
-from evenhand.classroom.downloads import open_download, tree
+from evenhand.classroom.downloads import open_download
 from evenhand.errors import InputError
+from evenhand.intake import tree
 from evenhand.rubric.course import Assignment
 from evenhand.storage import claim_output
 

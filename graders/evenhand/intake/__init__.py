@@ -1,8 +1,23 @@
-"""Unpacks and decodes an upload, in memory. Which of its files count is for a language to say."""
+"""Unpacks and decodes an upload, in memory. Which of its files count is for a language to say.
 
-from evenhand.intake.archives import zip_member_path
+The one other public module is `tree`, which browses a whole class's download.
+"""
+
+from evenhand.intake.archives import ARCHIVE_SUFFIXES
 from evenhand.intake.decoding import decode_text
+from evenhand.intake.entries import UnreadableError
+from evenhand.intake.names import plain_suffix, split_copy
 from evenhand.intake.unpacking import gather_upload, read_upload
 from evenhand.intake.upload import File, Upload
 
-__all__ = ["File", "Upload", "decode_text", "gather_upload", "read_upload", "zip_member_path"]
+__all__ = [
+    "ARCHIVE_SUFFIXES",
+    "File",
+    "UnreadableError",
+    "Upload",
+    "decode_text",
+    "gather_upload",
+    "plain_suffix",
+    "read_upload",
+    "split_copy",
+]

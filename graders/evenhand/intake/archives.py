@@ -4,9 +4,7 @@ import bz2
 import gzip
 import io
 import lzma
-import stat
 import struct
-import sys
 import tarfile
 import zipfile
 import zlib
@@ -17,7 +15,8 @@ from typing import IO, Any, cast
 from evenhand.intake.decoding import decode_name
 from evenhand.intake.entries import LINK, SPECIAL, Entry, UnreadableError, checked_path
 from evenhand.intake.limits import MAX_UNPACKED_BYTES, MB, Budget, LimitError
-from evenhand.intake.names import base_name, clean_path, plain_suffix, split_copy
+from evenhand.intake.names import base_name, plain_suffix, split_copy
+from evenhand.intake.zip_members import is_encrypted, is_folder, member_path, obstacle_of, open_member
 
 HEAD_BYTES = 512
 DAMAGED = "cut off or damaged"
@@ -86,18 +85,6 @@ def list_archive(path: str, kind: str, stream: IO[bytes], budget: Budget) -> lis
     return [Entry(checked_path(inner_name), lambda: cast("IO[bytes]", content))]
 
 
-def zip_member_path(member: zipfile.ZipInfo) -> str:
-    """A member's harmless, relative path, whichever system and code page made the zip."""
-    if member.flag_bits & 0x800 or member.orig_filename.isascii():
-        return clean_path(member.orig_filename)
-    raw = member.orig_filename.encode("cp437")
-    # Info-ZIP and WinRAR add the name in UTF-8, in a field that is tagged with the old name's checksum.
-    start = member.extra.find(b"\x01" + struct.pack("<I", zlib.crc32(raw)))
-    if start >= 4 and member.extra[start - 4 : start - 2] == b"up":
-        raw = member.extra[start + 5 : start + int.from_bytes(member.extra[start - 2 : start], "little")]
-    return clean_path(decode_name(raw))
-
-
 class _Metered(io.BufferedIOBase):
     """Stands between a parser and its input, since `zipfile` and `tarfile` believe any size that they are told."""
 
@@ -140,32 +127,17 @@ def _list_zip(source: _Metered, budget: Budget) -> list[Entry]:
     source.read_index = read_index
     archive = zipfile.ZipFile(source)
     source.read_index = None
-    members = [member for member in archive.infolist() if not member.orig_filename.endswith(("/", "\\"))]
+    members = [member for member in archive.infolist() if not is_folder(member)]
     if sum(member.file_size for member in members) > max(MAX_UNPACKED_BYTES, _BOMB_RATIO * size):
         raise LimitError("is too large once unpacked")
     if any(member.filename in _OFFICE_MEMBERS for member in members):
         raise UnreadableError("an office document, not source code")
-    if members and all(member.flag_bits & 1 for member in members):
+    if is_encrypted(archive):
         raise UnreadableError("an encrypted archive, which cannot be opened")
-    open_member = partial(_open_zip_member, archive)
     return [
-        Entry(checked_path(zip_member_path(member)), partial(open_member, member), member.file_size, _obstacle(member))
-        for member in members
+        Entry(checked_path(member_path(each)), partial(open_member, archive, each), each.file_size, obstacle_of(each))
+        for each in members
     ]
-
-
-def _obstacle(member: zipfile.ZipInfo) -> str:
-    return LINK if member.create_system == 3 and stat.S_ISLNK(member.external_attr >> 16) else ""
-
-
-def _open_zip_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> IO[bytes]:
-    if member.flag_bits & 1:
-        raise UnreadableError("encrypted")
-    # `zipfile` puts no bound on what one read of the other methods may yield.
-    if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-        raise UnreadableError("compressed by an unusual method, which cannot be opened")
-    member.file_size = sys.maxsize  # read what is really there, so that a false size meets the limits
-    return archive.open(member)
 
 
 def _list_tar(source: _Metered, budget: Budget) -> list[Entry]:

@@ -33,6 +33,13 @@ def open_on_disk(path: str | Path) -> IO[bytes]:
     return open(path, "rb", opener=lambda name, flags: os.open(name, flags | careful))
 
 
+def own_output(folder: Path) -> set[str]:
+    """What Evenhand wrote in a folder that anybody may have filled. Empty unless its marker is safe to read."""
+    marker = folder / OUTPUT_MARKER
+    is_safe = not marker.is_symlink() and marker.is_file() and marker.stat().st_size <= MAX_MARKER_BYTES
+    return written_by_us(folder) if is_safe else set()
+
+
 def list_folder(root: Path, budget: Budget) -> list[Entry]:
     """The files under `root`, without going into clutter. Raises OSError if `root` itself cannot be listed."""
     entries = []
@@ -66,7 +73,6 @@ def _children(folder: Path, budget: Budget) -> list[os.DirEntry[str]]:
             budget.list_entries(1)
             children[child.name] = child
     skipped = environment_parts(folder.name, children)
-    marker = children.get(OUTPUT_MARKER)
-    if marker and marker.is_file(follow_symlinks=False) and marker.stat().st_size <= MAX_MARKER_BYTES:
-        skipped |= written_by_us(folder)
+    if OUTPUT_MARKER in children:
+        skipped |= own_output(folder)
     return [child for name, child in sorted(children.items()) if name not in skipped and not is_clutter(name)]

@@ -5,15 +5,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from evenhand.classroom.downloads.tree import Node
 from evenhand.errors import InputError
-from evenhand.intake import decode_text
-from evenhand.intake.archives import DAMAGE
-from evenhand.intake.entries import UnreadableError
-from evenhand.intake.limits import MB
+from evenhand.intake import UnreadableError, decode_text
+from evenhand.intake.tree import Node, read_start
 
 METADATA = "submission_metadata.yml"
-_MAX_BYTES = 100 * MB
+_MAX_BYTES = 100_000_000
 _DEEPEST = 100
 
 
@@ -37,19 +34,16 @@ def read_metadata(node: Node) -> defaultdict[str, Submission]:
     submissions: defaultdict[str, Submission] = defaultdict(Submission)
     people: defaultdict[tuple[str, str], dict[str, str]] = defaultdict(dict)
     try:
-        with node.open() as stream:
-            data = stream.read(MB)
-            while len(data) <= _MAX_BYTES and (more := stream.read(16 * MB)):
-                data += more
+        data = read_start(node, _MAX_BYTES + 1)
         if len(data) > _MAX_BYTES:
-            raise UnreadableError(f"larger than {_MAX_BYTES // MB} MB")
+            raise UnreadableError(f"larger than {_MAX_BYTES // 1_000_000} MB")
         for path, value in _scalars(decode_text(data)):
             match [step.removeprefix(":") for step in path]:
                 case [folder, "created_at"]:
                     submissions[folder].created = value
                 case [folder, "submitters", index, "name" | "sid" | "email" as key]:
                     people[folder, index][key] = value
-    except (UnreadableError, yaml.YAMLError, *DAMAGE) as error:
+    except (UnreadableError, yaml.YAMLError, ValueError) as error:
         reason = " ".join(str(error).replace('"<unicode string>"', "the file").split())
         raise InputError(f"Cannot read {METADATA} ({reason}). Export the submissions from Gradescope again.") from None
     for (folder, _), fields in people.items():

@@ -8,10 +8,9 @@ from pathlib import Path
 from evenhand.classroom.downloads.gradescope import METADATA
 from evenhand.classroom.downloads.layouts import recognise
 from evenhand.classroom.downloads.student import Part, Student, give_keys
-from evenhand.classroom.downloads.tree import Node, OnDisk, is_output, open_tree
 from evenhand.errors import InputError
-from evenhand.intake.archives import ARCHIVE_SUFFIXES
-from evenhand.intake.names import plain_suffix, split_copy
+from evenhand.intake import ARCHIVE_SUFFIXES, plain_suffix, split_copy
+from evenhand.intake.tree import Node, OnDisk, is_output, open_tree
 from evenhand.languages import SUFFIXES
 from evenhand.rubric.model import Rubric
 from evenhand.rubric.names import words

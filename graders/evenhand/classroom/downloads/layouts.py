@@ -10,11 +10,8 @@ from typing import TypeVar
 
 from evenhand.classroom.downloads import gradescope
 from evenhand.classroom.downloads.student import Part, Student
-from evenhand.classroom.downloads.tree import Node
-from evenhand.intake import decode_text
-from evenhand.intake.archives import ARCHIVE_SUFFIXES, DAMAGE
-from evenhand.intake.entries import UnreadableError
-from evenhand.intake.names import plain_suffix, split_copy
+from evenhand.intake import ARCHIVE_SUFFIXES, UnreadableError, decode_text, plain_suffix, split_copy
+from evenhand.intake.tree import Node, read_start
 
 CANVAS, MOODLE, BLACKBOARD, BRIGHTSPACE, GRADESCOPE = "Canvas", "Moodle", "Blackboard", "Brightspace", "Gradescope"
 
@@ -98,10 +95,10 @@ def _receipt(entry: Named) -> tuple[str, str] | None:
     if found["file"] or node.is_folder:
         return None
     try:
-        with node.open() as stream:
-            line = re.match(r"[^:\n]+: *(.*\S) *\((.+)\) *$", decode_text(stream.read(2000)), re.MULTILINE)
-    except (UnreadableError, *DAMAGE):
+        start = decode_text(read_start(node, 2000))
+    except UnreadableError:
         return None
+    line = re.match(r"[^:\n]+: *(.*\S) *\((.+)\) *$", start, re.MULTILINE)
     return (line[1], line[2]) if line and found["stem"].endswith(f"_{line[2]}") else None
 
 

@@ -8,9 +8,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from evenhand.classroom.downloads.tree import Node, OnDisk, Opener
 from evenhand.errors import InputError
 from evenhand.intake import Upload, gather_upload, read_upload
+from evenhand.intake.tree import Node, OnDisk, Opener
 from evenhand.languages import SUFFIXES
 
 _LONGEST_NAME = 40

@@ -1,10 +1,8 @@
 """Stock checks on how the work was handed in."""
 
-from pathlib import PurePosixPath
-
 from evenhand.grading.stock.findings import at, demand_none, require_some_work
 from evenhand.grading.work import Work
-from evenhand.intake import File
+from evenhand.intake import plain_suffix
 from evenhand.result import Finding
 from evenhand.rubric.model import Stock
 
@@ -38,7 +36,7 @@ def archive(work: Work, stock: Stock) -> None:
     held: dict[str, set[str]] = {}
     for file in upload.files:
         for name in file.archives:
-            if _suffix(name) in suffixes:
+            if plain_suffix(name) in suffixes:
                 held.setdefault(name, set()).add(file.plain_name)
     needed = {file.plain_name for file in binding.program.files if file.text.strip()}
     if any(needed <= names for names in held.values()):
@@ -46,12 +44,8 @@ def archive(work: Work, stock: Stock) -> None:
     if held:
         fullest = max(held, key=lambda name: len(held[name] & needed))
         message = f"{fullest} lacks {', '.join(sorted(needed - held[fullest]))}."
-    elif empty := [name for name in upload.others if _suffix(name) in suffixes]:
+    elif empty := [name for name in upload.others if plain_suffix(name) in suffixes]:
         message = f"{empty[0]} holds no source files."
     else:
         message = f"There is no {suffixes[0]} file that holds the source files."
     demand_none([Finding(message=f"{message} `evenhand pack` makes one.")], "")
-
-
-def _suffix(path: str) -> str:
-    return PurePosixPath(File(path, b"").plain_name).suffix

@@ -1,8 +1,7 @@
-"""A download's files and folders, alike on disk and in a zip. No link is followed, and no pipe is opened."""
+"""A class's download, browsed alike on disk and in a zip. No link is followed, and no pipe is opened."""
 
 import io
 import os
-import stat
 import zipfile
 from collections import defaultdict
 from collections.abc import Callable, Iterator
@@ -13,13 +12,12 @@ from pathlib import Path
 from typing import IO, Protocol
 
 from evenhand.errors import InputError
-from evenhand.intake import zip_member_path
-from evenhand.intake.archives import DAMAGE
-from evenhand.intake.entries import LINK, MAX_MARKER_BYTES, SPECIAL, UnreadableError, is_clutter
-from evenhand.intake.folders import disk_name, list_folder, open_on_disk
+from evenhand.intake import zip_members
+from evenhand.intake.archives import DAMAGE, DAMAGED
+from evenhand.intake.entries import LINK, SPECIAL, UnreadableError, is_clutter
+from evenhand.intake.folders import disk_name, list_folder, open_on_disk, own_output
 from evenhand.intake.limits import MB, Budget
 from evenhand.intake.names import clean_path
-from evenhand.storage import OUTPUT_MARKER, written_by_us
 
 Opener = Callable[[], IO[bytes]]
 
@@ -43,7 +41,7 @@ class Node(Protocol):
         """Every file under a folder, by its path from there."""
 
     def open(self) -> IO[bytes]:
-        """A file's content. Raises UnreadableError, or one of intake's DAMAGE."""
+        """A file's content. Raises UnreadableError, or one of DAMAGE."""
 
 
 @dataclass(frozen=True)
@@ -76,13 +74,8 @@ class OnDisk:
 
 
 def _others_than_ours(folder: Path) -> list[Path]:
-    ours = written_by_us(folder) if _has_marker(folder) else set()
+    ours = own_output(folder)
     return [path for path in sorted(folder.iterdir()) if path.name not in ours and not is_clutter(path.name)]
-
-
-def _has_marker(folder: Path) -> bool:
-    marker = folder / OUTPUT_MARKER
-    return not marker.is_symlink() and marker.is_file() and marker.stat().st_size <= MAX_MARKER_BYTES
 
 
 def is_output(path: Path, depth: int = 3) -> bool:
@@ -91,7 +84,7 @@ def is_output(path: Path, depth: int = 3) -> bool:
         if not depth or not OnDisk(path).is_folder:
             return False
         others = _others_than_ours(path)
-        return all(is_output(each, depth - 1) for each in others) if others else _has_marker(path)
+        return all(is_output(each, depth - 1) for each in others) if others else bool(own_output(path))
     except OSError:
         return False
 
@@ -108,7 +101,7 @@ class InZip:
 
     @property
     def is_folder(self) -> bool:
-        return any(path or _is_folder(member) for path, member in self.members)
+        return any(path or zip_members.is_folder(member) for path, member in self.members)
 
     def children(self) -> list[Node]:
         found = defaultdict(list)
@@ -119,22 +112,23 @@ class InZip:
         return [InZip(name, self.archive, members) for name, members in sorted(found.items())]
 
     def files(self) -> list[tuple[str, Opener]]:
-        return [(path, partial(self._open, member)) for path, member in self.members if not _is_folder(member)]
+        files = [(path, member) for path, member in self.members if not zip_members.is_folder(member)]
+        return [(path, partial(zip_members.open_member, self.archive, member)) for path, member in files]
 
     def open(self) -> IO[bytes]:
-        return self._open(self.members[-1][1])
-
-    def _open(self, member: zipfile.ZipInfo) -> IO[bytes]:
-        if member.create_system == 3 and stat.S_ISLNK(member.external_attr >> 16):
-            raise UnreadableError(LINK)
-        # `zipfile` puts no bound on what one read of the other methods may yield.
-        if member.flag_bits & 1 or member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-            raise UnreadableError("encrypted, or compressed by an unusual method")
-        return self.archive.open(member)
+        return zip_members.open_member(self.archive, self.members[-1][1])
 
 
-def _is_folder(member: zipfile.ZipInfo) -> bool:
-    return member.orig_filename.endswith(("/", "\\"))
+def read_start(node: Node, limit: int) -> bytes:
+    """A file's first `limit` bytes. Raises UnreadableError."""
+    content = bytearray()
+    try:
+        with node.open() as stream:
+            while len(content) < limit and (more := stream.read(min(MB, limit - len(content)))):
+                content += more
+    except DAMAGE as error:
+        raise UnreadableError(getattr(error, "strerror", None) or DAMAGED) from error
+    return bytes(content)
 
 
 class _BoundedIndex(io.BufferedReader):
@@ -162,8 +156,6 @@ def open_tree(path: Path) -> Iterator[Node]:
             archive = zipfile.ZipFile(stream)
         except DAMAGE:
             raise InputError(f"{path} is not a zip, or is cut off or damaged. {advice}") from None
-        members = archive.infolist()
-        files = [member for member in members if not _is_folder(member)]
-        if files and all(member.flag_bits & 1 for member in files):
+        if zip_members.is_encrypted(archive):
             raise InputError(f"{path} is encrypted. Unpack it, and give the folder.")
-        yield InZip(path.name, archive, [(zip_member_path(member), member) for member in members])
+        yield InZip(path.name, archive, [(zip_members.member_path(each), each) for each in archive.infolist()])

@@ -1,0 +1,53 @@
+"""One member of a zip, be that a student's or a whole class's."""
+
+import stat
+import struct
+import sys
+import zipfile
+import zlib
+from typing import IO
+
+from evenhand.intake.decoding import decode_name
+from evenhand.intake.entries import LINK, UnreadableError
+from evenhand.intake.names import clean_path
+
+_ENCRYPTED, _NAME_IN_UTF8 = 0x1, 0x800  # flags
+_UNIX = 3
+
+
+def member_path(member: zipfile.ZipInfo) -> str:
+    """A member's harmless, relative path, whichever system and code page made the zip."""
+    if member.flag_bits & _NAME_IN_UTF8 or member.orig_filename.isascii():
+        return clean_path(member.orig_filename)
+    raw = member.orig_filename.encode("cp437")
+    # Info-ZIP and WinRAR add the name in UTF-8, in a field that is tagged with the old name's checksum.
+    start = member.extra.find(b"\x01" + struct.pack("<I", zlib.crc32(raw)))
+    if start >= 4 and member.extra[start - 4 : start - 2] == b"up":
+        raw = member.extra[start + 5 : start + int.from_bytes(member.extra[start - 2 : start], "little")]
+    return clean_path(decode_name(raw))
+
+
+def is_folder(member: zipfile.ZipInfo) -> bool:
+    return member.orig_filename.endswith(("/", "\\"))
+
+
+def is_encrypted(archive: zipfile.ZipFile) -> bool:
+    """Whether it has files, and none can be read without a password."""
+    files = [member for member in archive.infolist() if not is_folder(member)]
+    return bool(files) and all(member.flag_bits & _ENCRYPTED for member in files)
+
+
+def obstacle_of(member: zipfile.ZipInfo) -> str:
+    return LINK if member.create_system == _UNIX and stat.S_ISLNK(member.external_attr >> 16) else ""
+
+
+def open_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> IO[bytes]:
+    if obstacle := obstacle_of(member):
+        raise UnreadableError(obstacle)
+    if member.flag_bits & _ENCRYPTED:
+        raise UnreadableError("encrypted")
+    # `zipfile` puts no bound on what one read of the other methods may yield.
+    if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        raise UnreadableError("compressed by an unusual method, which cannot be opened")
+    member.file_size = sys.maxsize  # read what is really there, so that a false size meets the limits
+    return archive.open(member)
