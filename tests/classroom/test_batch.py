@@ -8,6 +8,7 @@ import sys
 import time
 import zipfile
 from contextlib import suppress
+from dataclasses import replace
 
 import psutil
 import pytest
@@ -16,6 +17,7 @@ from classroom.classes import JAVA, RIGHT, RUBRIC, WRONG, write, zipped
 from commands import ROOT
 from evenhand.classroom import marking
 from evenhand.errors import InputError, RubricError
+from evenhand.languages import java
 from evenhand.rubric.course import Assignment
 
 
@@ -86,6 +88,24 @@ def test_a_rerun_grades_only_what_changed(desk, monkeypatch):
         desk.run()
         assert desk.graded() == ["ada"]
     assert [each.name for each in (desk.out / "students").iterdir()] == ["ada"]
+
+
+@pytest.mark.java
+def test_another_jdk_regrades_java_alone_and_none_at_all_loses_nothing(desk, monkeypatch):
+    write(desk.submissions, {"ada/counter.py": RIGHT, "bo/Counter.java": JAVA})
+    desk.run()
+    assert desk.graded() == ["ada", "bo"]
+    desk.adjust("bo,,,,1,Neat")
+    with monkeypatch.context() as without:
+        without.setenv("PATH", "")
+        without.setenv("JAVA_HOME", "")
+        assert (desk.run()["bo"].score, desk.graded()) == (7, [])
+    desk.run()
+    assert desk.graded() == []
+    newer = replace(java.find_jdk(), version="99")
+    monkeypatch.setattr(java, "find_jdk", lambda: newer)
+    for regraded in ["bo"], []:
+        assert (desk.run()["bo"].score, desk.graded()) == (7, regraded)
 
 
 def test_the_engine_s_digest_follows_its_code(tmp_path, monkeypatch):

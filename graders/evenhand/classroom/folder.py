@@ -43,6 +43,7 @@ class Record(_Stored):
 
     digest: str = ""  # of the submission
     inputs: str = ""  # a digest of all that `result` came from
+    toolchain: str | None = None  # the version of its language that gave `result`
     result: Result | None = None  # without adjustments
     adjusted: dict[str, str] = {}  # each adjustment ever seen, and the digest of the submission that it was made for
 

@@ -17,6 +17,7 @@ from evenhand.errors import EvenhandError, GraderError, InputError
 from evenhand.grading.runner import Task, grade_all
 from evenhand.grading.scoring import score_sections
 from evenhand.intake import Upload
+from evenhand.languages import language_named
 from evenhand.reports.html import render_report
 from evenhand.reports.marks import Mark, Who, mark_of
 from evenhand.result import Adjustment, Result, Status
@@ -29,7 +30,8 @@ Graded = tuple[Result, str]  # the automatic result, and the report with its adj
 def engine_digest() -> str:
     """Changes with Evenhand's own code, which its version need not."""
     files = files_under(Path(evenhand.__file__).parent)
-    return _digest([(name, _digest(path.read_bytes())) for name, path in files.items() if name[:7] != "course/"])
+    code = {name: path for name, path in files.items() if not name.startswith("course/")}  # a wheel carries one
+    return _digest([(name, _digest(path.read_bytes())) for name, path in code.items()])
 
 
 def _digest(data: object) -> str:
@@ -82,7 +84,9 @@ class Marking:
                 if isinstance(outcome, EvenhandError):
                     self._fail(turn, outcome)
                 else:
-                    self._settle(turn, *outcome)
+                    result, page = outcome
+                    turn.record.toolchain = language_named(result.language).toolchain()
+                    self._settle(turn, result, page)
         return [self._marks[student.key] for student in students]
 
     @cached_property
@@ -102,7 +106,8 @@ class Marking:
             turn.unread = upload.notes
             seen = student.name, upload.name, upload.digest, upload.others, upload.notes, upload.flattened
             turn.record.inputs = _digest([self._grader, seen])
-            if last.result and last.inputs == turn.record.inputs and not self.regrade:
+            if last.result and last.inputs == turn.record.inputs and not (self.regrade or _has_new_toolchain(last)):
+                turn.record.toolchain = last.toolchain
                 self._settle(turn, last.result, is_kept=True)
             else:
                 self._turns[student.key] = turn
@@ -140,6 +145,12 @@ class Marking:
         mark = mark_of(who, result, fault=fault, doubts=[*student.doubts, *turn.unread], is_kept=is_kept)
         self._marks[student.key] = mark
         self.on_mark(mark)
+
+
+def _has_new_toolchain(last: Record) -> bool:
+    """A newer compiler may accept more. Where there is none at all, grading again could only lose the result."""
+    now = last.result and language_named(last.result.language).toolchain()
+    return now not in (None, last.toolchain)
 
 
 def _read(student: Student) -> Upload | EvenhandError:

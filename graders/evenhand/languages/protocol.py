@@ -53,6 +53,9 @@ class Language(Protocol):
     def warm_up(self) -> None:
         """Start whatever `build` will need, without waiting for it."""
 
+    def toolchain(self) -> str | None:
+        """The version of what builds and runs it here, on which a result depends. None where there is nothing."""
+
     def survey(self, file: File) -> Survey:
         """Look at a file without building it. This never fails."""
 

@@ -10,6 +10,7 @@ from evenhand.intake import File
 from evenhand.languages.java import forms, runtime
 from evenhand.languages.java.compiler import COMPILER
 from evenhand.languages.java.exceptions import ACCIDENTS, KINDS
+from evenhand.languages.java.jdk import find_jdk
 from evenhand.languages.java.surveying import survey
 from evenhand.languages.outline import Program, Survey
 from evenhand.languages.protocol import Language, Step, Style
@@ -35,6 +36,12 @@ class Java:
     def warm_up(self) -> None:
         with suppress(GraderError):  # `build` will say so, if it is ever called
             COMPILER.start()
+
+    def toolchain(self) -> str | None:
+        try:
+            return find_jdk().version
+        except GraderError:
+            return None
 
     def survey(self, file: File) -> Survey:
         return survey(file)

@@ -1,5 +1,6 @@
 """Python submissions: outlined and compiled here without being run, then run by the agent."""
 
+import sys
 from collections.abc import Iterator, Mapping, Sequence
 from types import MappingProxyType
 from typing import TYPE_CHECKING
@@ -34,6 +35,9 @@ class Python:
 
     def warm_up(self) -> None:
         """The compiler is this interpreter, so there is nothing to start."""
+
+    def toolchain(self) -> str | None:
+        return sys.version
 
     def mutants(self, files: Sequence[File]) -> Iterator["Mutant"]:
         from evenhand.languages.python.mutants import mutants
