@@ -49,7 +49,7 @@ def identify(upload: Upload, course: Course, assignment: Assignment | None, lang
     allowed = [name for name in SUFFIXES if any(name in each.rubric.languages for each in assignments)]
     require_language(language, allowed)
     wanted = [language] if language else allowed
-    present = [name for name in wanted if any(file.plain_name.endswith(SUFFIXES[name]) for file in upload.files)]
+    present = [name for name in wanted if upload.sources(SUFFIXES[name])]
     if not present:
         suffixes = " or ".join(SUFFIXES[name] for name in wanted)
         raise InputError(

@@ -3,6 +3,7 @@
 import hashlib
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import PurePosixPath
 
 from evenhand.intake.archives import ARCHIVE_SUFFIXES
 from evenhand.intake.decoding import decode_text
@@ -35,6 +36,11 @@ class File:
         return split_copy(self.name)[0]
 
     @property
+    def stem(self) -> str:
+        """The plain name without its suffix."""
+        return PurePosixPath(self.plain_name).stem
+
+    @property
     def copy_number(self) -> int:
         """The 1 of `Card-1.java` or `Card (1).java`, else 0."""
         return split_copy(self.name)[1]
@@ -61,6 +67,10 @@ class Upload:
         """Changes with the sources' paths, archives or content. Without sources, it follows what was found."""
         parts = [(file.archives, file.path, hashlib.sha256(file.data).hexdigest()) for file in self.files]
         return hashlib.sha256(ascii(parts or self.describe()).encode()).hexdigest()
+
+    def sources(self, suffix: str) -> list[File]:
+        """The files of one language."""
+        return [file for file in self.files if file.plain_name.endswith(suffix)]
 
     def describe(self) -> str:
         """What was found, as a phrase: "4 compiled .class files and report.pdf"."""

@@ -36,7 +36,7 @@ class Candidates:
 
     def __init__(self, upload: Upload, language: Language) -> None:
         self.language = language
-        files = [file for file in upload.files if file.plain_name.endswith(language.suffix)]
+        files = upload.sources(language.suffix)
         self._too_long = _too_long(files)
         self.surveys: dict[File, Survey] = {file: language.survey(file) for file in files if file not in self._too_long}
         self._providers: defaultdict[str, dict[File, str]] = defaultdict(dict)
@@ -98,7 +98,7 @@ class Candidates:
             if drivers:
                 best = min(drivers, key=lambda f: (-len(self.surveys[f].mentions & names), f in classes, rank(f, "")))
                 provides = self.surveys[best].provides
-                selection.found[name] = best, _stem(best) if _stem(best) in provides else provides[0]
+                selection.found[name] = best, best.stem if best.stem in provides else provides[0]
 
     def _add_needs(self, selection: Selection, rank: "_Ranking") -> None:
         chosen = list(dict.fromkeys(file for file, _ in selection.found.values()))
@@ -115,8 +115,8 @@ class Candidates:
         missing = [rf"\b{re.escape(name)}\b" for name in rubric.classes if name not in selection.found]
         needed = {self._key(name) for file in selection.files for name in self.surveys[file].refers}
         for file in self._too_long:
-            is_needed = self._key(_stem(file)) in needed and self._key(_stem(file)) not in self._providers
-            if is_needed or any(re.search(name, f"{_stem(file)} {file.text}") for name in missing):
+            is_needed = self._key(file.stem) in needed and self._key(file.stem) not in self._providers
+            if is_needed or any(re.search(name, f"{file.stem} {file.text}") for name in missing):
                 return f"{_label(file)} is too long"
         if len(selection.files) > MOST_FILES_GRADED:
             return f"the classes need more than {MOST_FILES_GRADED} files"
@@ -145,7 +145,7 @@ class _Ranking:
             file.in_build_folder + sum(map(_is_spare, folders)),
             -sum(_place(file) in places for places in self._places),
             survey.package != self._package,
-            slips(name, _stem(file)) != 0,
+            slips(name, file.stem) != 0,
             -file.copy_number,
             -len(file.text),
             file.path,
@@ -167,10 +167,6 @@ def _too_long(files: Sequence[File], room: int = MOST_TOKENS_SURVEYED) -> dict[F
 
 def _is_spare(folder: str) -> bool:
     return folder.lower() in _TEST_FOLDERS or not _SPARE_WORDS.isdisjoint(words(folder))
-
-
-def _stem(file: File) -> str:
-    return PurePosixPath(file.plain_name).stem
 
 
 def _place(file: File) -> tuple[object, ...]:

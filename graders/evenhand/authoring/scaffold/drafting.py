@@ -43,7 +43,7 @@ def draft_from(solution: Path, name: str, wanted: str | None) -> Draft:
 
 def _language_of(upload: Upload, wanted: str | None) -> str:
     possible = {wanted: SUFFIXES[wanted]} if wanted else SUFFIXES
-    present = [name for name, suffix in possible.items() if any(f.plain_name.endswith(suffix) for f in upload.files)]
+    present = [name for name, suffix in possible.items() if upload.sources(suffix)]
     if not present:
         suffixes = " or ".join(possible.values())
         raise InputError(f"{upload.name} has no {suffixes} files. Found: {upload.describe()}. Give --from a solution.")
@@ -55,8 +55,8 @@ def _language_of(upload: Upload, wanted: str | None) -> str:
 def _sources(upload: Upload, language: Language) -> list[File]:
     """One copy of each file, without unit tests."""
     sources: dict[str, File] = {}
-    for file in upload.files:
-        if file.plain_name.endswith(language.suffix) and not language.survey(file).is_test:
+    for file in upload.sources(language.suffix):
+        if not language.survey(file).is_test:
             path = PurePosixPath(file.path).with_name(file.plain_name).as_posix()
             sources.setdefault(path, File(path, file.data))
     return list(sources.values())

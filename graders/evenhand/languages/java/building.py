@@ -9,7 +9,7 @@ from evenhand.languages.java.marking import marked
 from evenhand.languages.java.model import Hierarchy, JavaProgram
 from evenhand.languages.java.outlining import outline
 from evenhand.languages.java.rescue import Rescue
-from evenhand.languages.java.surveying import stem_of, survey
+from evenhand.languages.java.surveying import survey
 from evenhand.languages.java.suspicions import suspicions
 from evenhand.languages.java.syntax import Source
 from evenhand.languages.java.tokens import literals, tokenize
@@ -57,7 +57,7 @@ def _drop_copies(drafts: Sequence[Draft], library: Sequence[File]) -> Iterator[F
     supplied = {name for file in library for name in _qualified(file)}
     for package, name in sorted({name for draft in drafts for name in _qualified(draft.file)}):
         homes = [each for each in drafts if (package, name) in _qualified(each.file)]
-        homes.sort(key=lambda each: stem_of(each.file) != name)
+        homes.sort(key=lambda each: each.file.stem != name)
         is_supplied = (package, name) in supplied
         for draft in homes if is_supplied else homes[1:]:
             draft.split(parses=False)
@@ -72,7 +72,7 @@ def _qualified(file: File) -> set[tuple[str, str]]:
 
 
 def _misnamed_files(program: JavaProgram) -> Iterator[Finding]:
-    stems = {file.path: stem_of(file) for file in program.files}
+    stems = {file.path: file.stem for file in program.files}
     for each in Hierarchy(program).classes:
         if each.public and not each.outer and each.name != stems[each.file]:
             message = f"{each.name} is public, so javac needs it to be in a file named {each.name}.java."

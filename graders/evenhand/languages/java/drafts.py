@@ -8,7 +8,7 @@ from evenhand.intake import File
 from evenhand.languages.java.layout import lay_out
 from evenhand.languages.java.pieces import Piece, TypePiece, walk
 from evenhand.languages.java.stubs import any_constructor, stand_ins, throwing
-from evenhand.languages.java.surveying import is_compact, stem_of, survey
+from evenhand.languages.java.surveying import is_compact, survey
 from evenhand.result import Problem
 
 _EVERY_STAND_IN = 99
@@ -48,7 +48,7 @@ class Draft:
         self._edits: list[_Edit] = []
 
     def split(self, *, parses: bool) -> None:
-        self.pieces = self.pieces or lay_out(self.file.text, stem_of(self.file), parses=parses)
+        self.pieces = self.pieces or lay_out(self.file.text, self.file.stem, parses=parses)
 
     @property
     def types(self) -> dict[str, TypePiece]:

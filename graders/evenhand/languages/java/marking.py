@@ -8,7 +8,7 @@ from evenhand.languages.java.model import JavaClass, JavaMember
 from evenhand.languages.java.outlining import blank_class, visibility_of
 from evenhand.languages.java.pieces import Piece, TypePiece
 from evenhand.languages.java.stubs import ANY_ARGUMENTS
-from evenhand.languages.java.surveying import is_compact, stem_of
+from evenhand.languages.java.surveying import is_compact
 from evenhand.languages.outline import CONSTRUCTOR, Member, Parameter
 from evenhand.result import Problem
 
@@ -17,7 +17,7 @@ def marked(classes: list[JavaClass], draft: Draft) -> list[JavaClass]:
     if not draft.pieces:
         return classes
     if is_compact(draft.pieces):
-        outer = classes[-1] if classes and classes[-1].name == stem_of(draft.file) else None
+        outer = classes[-1] if classes and classes[-1].name == draft.file.stem else None
         classes = [*_mark(draft.pieces, outer, None, classes, draft), *filter(None, [outer])]
     else:
         classes = list(_mark(draft.pieces, None, None, classes, draft))

@@ -7,7 +7,7 @@ from tree_sitter import Node
 
 from evenhand.intake import File
 from evenhand.languages.java.model import JavaClass, JavaMember
-from evenhand.languages.java.surveying import stem_of, survey
+from evenhand.languages.java.surveying import survey
 from evenhand.languages.java.syntax import (
     CONSTRUCTORS,
     TYPES,
@@ -55,7 +55,7 @@ def blank_class(file: File, name: str, outer: JavaClass | None, line: int) -> Ja
 
 
 def _classes(source: Source, node: Node, outer: JavaClass | None, depth: int) -> Iterator[JavaClass]:
-    found = blank_class(source.file, name_of(node) or stem_of(source.file), outer, line_of(node))
+    found = blank_class(source.file, name_of(node) or source.file.stem, outer, line_of(node))
     modifiers = modifiers_of(node) | ({"public", "static"} if outer and outer.kind == "interface" else set())
     interfaces = child(node, "super_interfaces") or child(node, "extends_interfaces")
     found.node, found.kind = node, TYPES.get(node.type, "class")

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Sequence
 from functools import lru_cache
-from pathlib import PurePosixPath
 
 from evenhand.intake import File
 from evenhand.languages.java.layout import lay_out, surplus_of_braces
@@ -16,12 +15,12 @@ _TEST_LIBRARY = re.compile(r"(static)?(org\.junit|junit|org\.testng)\.")
 
 @lru_cache(maxsize=64)
 def survey(file: File) -> Survey:
-    pieces = lay_out(file.text, stem_of(file), parses=surplus_of_braces(file.text) == 0)
+    pieces = lay_out(file.text, file.stem, parses=surplus_of_braces(file.text) == 0)
     if not any(each.kind == "type" for each in pieces):
-        pieces = lay_out(file.text, stem_of(file), parses=False)
+        pieces = lay_out(file.text, file.stem, parses=False)
     types = [each for each in walk(pieces) if isinstance(each, TypePiece)]
     programs = [each.path[0] for each in types if _is_program(each)]
-    unnamed = [stem_of(file)] if is_compact(pieces) else []
+    unnamed = [file.stem] if is_compact(pieces) else []
     declares = (*unnamed, *(each.name for each in types))
     imports = [each for each in pieces if each.kind == "import"]
     library = {each.name for each in imports if each.words[1:2] in (["java"], ["javax"])}
@@ -35,10 +34,6 @@ def survey(file: File) -> Survey:
         runnable=bool(programs or unnamed),
         is_test=any(_TEST_LIBRARY.match("".join(each.words[1:])) for each in imports),
     )
-
-
-def stem_of(file: File) -> str:
-    return PurePosixPath(file.plain_name).stem
 
 
 def package_of(pieces: Sequence[Piece]) -> str:

@@ -8,7 +8,7 @@ from evenhand.intake import File
 from evenhand.languages.java.compiler import Error
 from evenhand.languages.java.jdk import HOW_TO_INSTALL, find_jdk
 from evenhand.languages.java.layout import lay_out
-from evenhand.languages.java.surveying import is_compact, stem_of
+from evenhand.languages.java.surveying import is_compact
 from evenhand.languages.java.syntax import descendants, line_of, parse, text_of
 
 _NEWEST = 25
@@ -52,7 +52,7 @@ def _novelties(file: File, errors: Sequence[Error], files: Sequence[File]) -> It
     # A typo can look like new syntax, so that counts only in a file that is otherwise well formed.
     if errors[0].code.startswith(("cant.", "gave.up")) or (root := parse(file.text)).has_error:
         return
-    if is_compact(lay_out(file.text, stem_of(file), parses=True)):
+    if is_compact(lay_out(file.text, file.stem, parses=True)):
         yield "a main method outside any class", errors[0].line, 25
     for node in descendants(root):
         if node.type in _SYNTAX:

@@ -12,6 +12,8 @@ from evenhand.languages.python.bodies import Body
 from evenhand.languages.python.source import Source
 from evenhand.languages.python.spelling import plain_name, type_of
 from evenhand.languages.python.syntax import (
+    ENUMS,
+    NAMED_TUPLES,
     Function,
     decorators_of,
     dotted,
@@ -72,11 +74,11 @@ class Scope:
 
     @property
     def is_enum(self) -> bool:
-        return bool(self.family & {"Enum", "IntEnum", "StrEnum", "Flag", "IntFlag"})
+        return bool(self.family & ENUMS)
 
     @property
     def is_tuple(self) -> bool:
-        return bool({"NamedTuple", "namedtuple"}.intersection(self.bases))
+        return bool(NAMED_TUPLES.intersection(self.bases))
 
     @cached_property
     def dataclass(self) -> dict[str | None, object] | None:

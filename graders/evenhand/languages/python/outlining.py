@@ -11,12 +11,11 @@ from evenhand.languages.python.demo import is_runnable
 from evenhand.languages.python.members import Scope
 from evenhand.languages.python.source import Source
 from evenhand.languages.python.suspicions import Suspicions
-from evenhand.languages.python.syntax import bound_by, last_name, root_name
+from evenhand.languages.python.syntax import LISTS, bound_by, last_name, root_name
 from evenhand.result import Problem
 from evenhand.rubric.signature import Type
 
 _MARKERS = {"object", "ABC", "Generic", "Protocol"}  # bases that bring no members
-_LISTS = {"list", "List", "UserList"}
 
 
 def scopes_of(sources: Sequence[Source]) -> list[Scope]:
@@ -69,7 +68,7 @@ def _class(scope: Scope, declared: Collection[str]) -> Class:
         kind="enum" if scope.is_enum else "interface" if "Protocol" in scope.bases else "class",
         public=not scope.name.startswith("_"),
         abstract=is_marked or any(each.abstract for each in members),
-        extends=Type("ArrayList" if base in _LISTS and not main else base, None) if base else None,
+        extends=Type("ArrayList" if base in LISTS and not main else base, None) if base else None,
         broken=_unknown_base(scope),
         flawed=flaw.problem if flaw else None,
     )
@@ -91,7 +90,7 @@ def _main_base(scope: Scope, declared: Collection[str]) -> str:
     """An outline has room for one superclass. The members of the student's other ones count as the class's own."""
     own = {parent.name for parent in scope.parents}
     bases = [name for name in scope.bases if name not in _MARKERS]
-    return min(bases, key=lambda name: (name not in declared, name not in _LISTS, name not in own), default="")
+    return min(bases, key=lambda name: (name not in declared, name not in LISTS, name not in own), default="")
 
 
 def _implicit(scope: Scope) -> Iterator[Member]:

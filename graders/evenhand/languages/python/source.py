@@ -26,7 +26,7 @@ class Source:
 
     @cached_property
     def stem(self) -> str:
-        return PurePosixPath(self.file.plain_name).stem
+        return self.file.stem
 
     @cached_property
     def folders(self) -> tuple[str, ...]:

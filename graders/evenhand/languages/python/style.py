@@ -14,6 +14,7 @@ from evenhand.languages.python.outlining import scopes_of
 from evenhand.languages.python.salvage import words_in
 from evenhand.languages.python.source import Source, read
 from evenhand.languages.python.syntax import (
+    LISTS,
     Definition,
     Function,
     decorators_of,
@@ -44,7 +45,7 @@ def _documented(scope: Scope) -> Iterator[tuple[Fraction, Finding | None]]:
     if scope.name.startswith("_"):
         return
     inherited = {body.node.name for each in scope.ancestors for body in each.bodies}
-    inherited |= set(dir(list)) if scope.family & {"list", "List", "UserList"} else set()
+    inherited |= set(dir(list)) if scope.family & LISTS else set()
     functions = {
         body.node.name: body.node for body in scope.bodies if not decorators_of(body.node) & {"setter", "deleter"}
     }

@@ -9,6 +9,10 @@ Function = ast.FunctionDef | ast.AsyncFunctionDef
 Definition = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
 Import = ast.Import | ast.ImportFrom
 
+ENUMS = frozenset({"Enum", "IntEnum", "StrEnum", "Flag", "IntFlag"})
+NAMED_TUPLES = frozenset({"namedtuple", "NamedTuple"})
+LISTS = frozenset({"list", "List", "UserList"})
+
 _NODES: WeakKeyDictionary[ast.AST, list[ast.AST]] = WeakKeyDictionary()
 
 
@@ -203,8 +207,8 @@ def identifiers(node: ast.AST) -> set[str]:
 
 def type_maker(value: ast.AST | None) -> str:
     """The "Enum" of `Enum("Suit", ...)` or the "namedtuple" of `namedtuple("Card", ...)`, else ""."""
-    makers = ("Enum", "IntEnum", "StrEnum", "Flag", "IntFlag", "namedtuple", "NamedTuple")
-    return last_name(value) if isinstance(value, ast.Call) and last_name(value) in makers else ""
+    name = last_name(value) if isinstance(value, ast.Call) else ""
+    return name if name in ENUMS or name in NAMED_TUPLES else ""
 
 
 def may_change(node: ast.AST) -> bool:
