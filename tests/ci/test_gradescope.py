@@ -68,14 +68,16 @@ def test_the_zip_has_the_hidden_checks_and_no_reference(tmp_path):
     assert REFERENCE_WORD.encode() not in held
 
 
-def test_a_hidden_check_counts_but_shows_nothing_until_grades_are_published(root):
+@pytest.mark.parametrize("reveal", ["title", "message", "everything"])
+def test_a_hidden_check_counts_but_shows_nothing_until_grades_are_published(tmp_path, reveal):
+    root = unpack(Course(secret_course(tmp_path / "course", reveal)).assignments[0], tmp_path / "root")
     write(root / "submission", {"counter.py": ONLY_SMALL})
     failing, _ = run(root)
     write(root / "submission", {"counter.py": RIGHT})
     passing, _ = run(root)
     assert (failing["score"], passing["score"]) == (5, 8)
     assert [test["visibility"] for test in failing["tests"]] == ["visible", "after_published"]
-    assert "98765" in failing["tests"][1]["output"]  # this rubric reveals everything, in the end
+    assert reveal == "message" or ("98765" in failing["tests"][1]["output"]) == (reveal == "everything")
     assert (failing["output"], failing["tests"][0]) == (passing["output"], passing["tests"][0])
 
 
@@ -92,6 +94,8 @@ def test_an_upload_with_no_source_is_the_students_to_mend(root):
     write(root / "submission", {"essay.pdf": "%PDF"})
     results, _ = run(root)
     assert "essay.pdf" in results["output"]
+    assert results["output"].count("Hand in") == 1
+    assert results["tests"][0]["max_score"] == 8  # a person gives the other two
     assert (results["score"], results["extra_data"]) == (0, {"grader_fault": False})
 
 
@@ -121,6 +125,7 @@ def test_work_in_two_languages_gets_advice_that_a_student_can_follow(tmp_path):
     output = run(root)[0]["output"]
     assert "more than one language" in output
     assert "--language" not in output
+    assert "Hand in" in output
 
 
 def test_a_zip_that_gradescope_has_unpacked_keeps_its_point(tmp_path):

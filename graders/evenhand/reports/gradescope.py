@@ -39,7 +39,7 @@ def refusal(reason: str, points: float) -> dict[str, Any]:
     """For an upload with nothing to grade."""
     reason = printable(clip(reason, 2_000))
     test = _failed("The submission can be graded", reason) | {"score": 0, "max_score": points}
-    return _page(0, f"{reason}\n\nHand in the source files of this assignment, in one language, and try again.", [test])
+    return _page(0, reason, [test])
 
 
 def our_fault(cause: str) -> dict[str, Any]:

@@ -17,6 +17,7 @@ from evenhand.intake import read_upload
 from evenhand.languages import SUFFIXES
 from evenhand.reports import gradescope, wording
 from evenhand.rubric.course import Assignment, Course
+from evenhand.rubric.model import RubricCriterion
 from evenhand.storage import write_atomically
 
 
@@ -45,8 +46,10 @@ def _grade(root: Path, languages: list[str]) -> dict[str, Any]:
         upload = read_upload(folder, SUFFIXES.values())
         submission = identify(upload, course, assignment, languages[0] if len(languages) == 1 else None)
     except InputError as error:
-        reason = str(error).partition(" Choose with --")[0]  # a student has no flags here
-        return gradescope.refusal(reason, float(assignment.rubric.points))
+        reason, has_flag, _ = str(error).partition(" Choose with --")  # a student has no flags here
+        reason += " Hand in the files of one language only." if has_flag else ""
+        points = sum(each.points for each in assignment.rubric.criteria.values() if not each.manual)
+        return gradescope.refusal(reason, float(points))
     language = submission.language.name
     if archive_name(assignment, language).endswith(".zip"):  # Gradescope has unpacked it
         submission = identify(as_handed_in(upload, assignment, language), course, assignment, language)
@@ -55,11 +58,16 @@ def _grade(root: Path, languages: list[str]) -> dict[str, Any]:
     hidden = {
         check.id
         for criterion in result.criteria
-        for declared in [assignment.rubric.criteria[criterion.id]]
         for check in criterion.checks
-        if declared.hidden or check.id.removeprefix(f"{criterion.id}.") in declared.hidden_checks
+        if _is_hidden(check.id, assignment.rubric.criteria[criterion.id])
     }
     return gradescope.results(result, hidden)
+
+
+def _is_hidden(check_id: str, declared: RubricCriterion) -> bool:
+    """A hidden check may go by another name in the result, so it is told by not being one of the visible ones."""
+    visible = {f"{declared.id}.{name}" for name in declared.shares if name not in declared.hidden_checks}
+    return declared.hidden or (bool(declared.hidden_checks) and check_id not in visible)
 
 
 def _write_results(root: Path, languages: list[str]) -> None:
