@@ -8,32 +8,14 @@ import tomllib
 import pytest
 
 from commands import ROOT, evenhand
+from rubrics import small_rubric
 
-RUBRIC = """\
-schema = 1
-title = "Gate"
-points = 4
-languages = ["python"]
-
-[classes.Gate]
-members = ["Gate(int limit)", "boolean admits(int age)"]
-
-[[section]]
-id = "gate"
-title = "Gate"
-points = 4
-
-[[section.criterion]]
-id = "gate.state"
-title = "Private data"
-points = 1
-stock = [{ check = "private_state", of = "Gate" }]
-
-[[section.criterion]]
-id = "gate.admits"
-title = "Who gets in"
-points = 3
-"""
+RUBRIC = small_rubric(
+    "Gate",
+    'languages = ["python"]\n[classes.Gate]\nmembers = ["Gate(int limit)", "boolean admits(int age)"]',
+    ("gate.state", "Private data", 1, 'stock = [{ check = "private_state", of = "Gate" }]'),
+    ("gate.admits", "Who gets in", 3),
+)
 SUITE = '''\
 from evenhand.checks import criterion
 

@@ -9,30 +9,12 @@ from pathlib import Path
 from commands import evenhand
 from evenhand.classroom.batch import Request, grade_class
 from evenhand.rubric.course import Assignment
+from rubrics import small_rubric
 
-RUBRIC = """schema = 1
-title = "A counter"
-points = 10
-
-[classes.Counter]
-members = ["public Counter()", "public int one()", "public int two()"]
-
-[[section]]
-id = "counter"
-title = "Counter"
-points = 10
-
-[[section.criterion]]
-id = "one"
-title = "Counting to one"
-points = 4
-
-[[section.criterion]]
-id = "two"
-title = "Counting to two"
-points = 6
-"""
-MANUAL = '\n[[section.criterion]]\nid = "design"\ntitle = "Design"\npoints = 5\nmanual = true\n'
+_DECLARED = '[classes.Counter]\nmembers = ["public Counter()", "public int one()", "public int two()"]'
+_CRITERIA = ("one", "Counting to one", 4), ("two", "Counting to two", 6)
+RUBRIC = small_rubric("A counter", _DECLARED, *_CRITERIA)
+WITH_MANUAL = small_rubric("A counter", _DECLARED, *_CRITERIA, ("design", "Design", 5, "manual = true"))
 # It logs whom it grades, and a file named after a student makes it go wrong for them.
 SUITE = '''import os
 import signal
@@ -95,7 +77,7 @@ class Desk:
         write(self.suite, {"rubric.toml": RUBRIC, "test_counter.py": SUITE.format(home=str(self.home))})
 
     def add_manual_criterion(self):
-        write(self.suite, {"rubric.toml": RUBRIC.replace("points = 10", "points = 15") + MANUAL})
+        write(self.suite, {"rubric.toml": WITH_MANUAL})
 
     def hand_in(self, **sources):
         write(self.submissions, {f"{name}/counter.py": text for name, text in sources.items()})

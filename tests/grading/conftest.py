@@ -3,34 +3,16 @@ import textwrap
 import pytest
 
 import evenhand
+from rubrics import small_rubric
 
-RUBRIC = """\
-schema = 1
-title = "Counter"
-points = 4
-
+DECLARED = """\
 [limits]
 cpu_seconds = 0.5
 
 [classes.Counter]
 members = ["Counter()", "void add(int amount)", "int total()"]
-
-[[section]]
-id = "all"
-title = "All"
-points = 4
-
-[[section.criterion]]
-id = "adds"
-title = "Adding"
-points = 3
 """
-FRESH = """
-[[section.criterion]]
-id = "fresh"
-title = "A new counter"
-points = 1
-"""
+RUBRIC = small_rubric("Counter", DECLARED, ("adds", "Adding", 3), ("fresh", "A new counter", 1))
 SUITE = '''\
 from evenhand.checks import criterion
 
@@ -67,7 +49,7 @@ def grade_counter(tmp_path):
 
     def grade(*, rubric=("", ""), suite=("", ""), solution=("", "")):
         files = {
-            "course/rubric/counter/rubric.toml": (RUBRIC + FRESH, rubric),
+            "course/rubric/counter/rubric.toml": (RUBRIC, rubric),
             "course/rubric/counter/test_counter.py": (SUITE, suite),
             "work/counter.py": (SOLUTION, solution),
         }
