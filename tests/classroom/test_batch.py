@@ -133,6 +133,11 @@ def test_a_fault_of_ours_is_no_zero_harms_nobody_else_and_is_not_kept(desk):
     assert "not brought up to date:\n  reports.zip" in done.stdout
 
 
+def test_a_student_with_no_score_is_under_any_threshold(desk):
+    write(desk.submissions, {"ada/counter.py": RIGHT, "bo/essay.pdf": ""})
+    assert [desk.command(*flags).returncode for flags in ([], ["--fail-under", "0"])] == [0, 1]
+
+
 def wait_until(condition):
     deadline = time.monotonic() + 120
     while not condition():

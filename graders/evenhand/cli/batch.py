@@ -89,7 +89,7 @@ def batch(
         other_formats.write_class(chosen.name, chosen.rubric.title, _rows(finished, out))
     if any(mark.is_our_fault for mark in finished.marks):
         raise typer.Exit(GraderError.exit_code)
-    if fail_under and any(mark.score is None or mark.score < fail_under for mark in finished.marks):
+    if fail_under is not None and any(mark.score is None or mark.score < fail_under for mark in finished.marks):
         raise typer.Exit(1)
 
 
