@@ -3,7 +3,7 @@ from fractions import Fraction
 import pytest
 
 from evenhand.errors import InputError, RubricError
-from evenhand.rubric.course import bundled_course
+from evenhand.rubric.course import Assignment, bundled_course
 from evenhand.rubric.loading import load_rubric
 from evenhand.rubric.names import slips
 
@@ -65,6 +65,13 @@ def test_a_mistake_is_refused_with_file_key_and_cause(tmp_path, old, new, told):
         load(tmp_path, RUBRIC.replace(old, new))
     assert "rubric.toml" in str(refusal.value)
     assert told in str(refusal.value)
+
+
+def test_a_supplied_file_that_is_no_source_is_refused_by_name(tmp_path):
+    (tmp_path / "java").mkdir()
+    (tmp_path / "java" / "acm.jar").write_bytes(b"PK\x03\x04\xca\xfe")
+    with pytest.raises(RubricError, match=r"acm\.jar is not UTF-8 text.*source files"):
+        Assignment(tmp_path).supplied("java")
 
 
 def test_the_bundled_sections_have_the_right_points():

@@ -7,7 +7,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from evenhand.errors import InputError
+from evenhand.errors import InputError, RubricError
 from evenhand.rubric.bundle import read_bundle, unpack_bundle
 from evenhand.storage import written_by_us
 
@@ -58,7 +58,15 @@ class Assignment:
 
     def supplied(self, language: str) -> dict[str, str]:
         """The sources that the rubric builds beside every submission."""
-        return {name: path.read_text("utf-8-sig") for name, path in files_under(self.folder / language).items()}
+        sources = {}
+        for name, path in files_under(self.folder / language).items():
+            try:
+                sources[name] = path.read_text("utf-8-sig")
+            except UnicodeDecodeError:
+                raise RubricError(
+                    f"{path} is not UTF-8 text. That folder takes only source files, saved as UTF-8, and no archive."
+                ) from None
+        return sources
 
     @property
     def data(self) -> Path | None:
