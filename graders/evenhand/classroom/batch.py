@@ -8,10 +8,11 @@ from pathlib import Path
 from evenhand.classroom import adjustments, gradebook, grades
 from evenhand.classroom.downloads import Download, Student, open_download
 from evenhand.classroom.folder import ADJUSTMENTS, GRADEBOOK, GRADES, HAND_BACK, PAGE, ClassFolder, LastRun
-from evenhand.classroom.marking import Marking, blank_result
+from evenhand.classroom.marking import Marking
 from evenhand.errors import InputError
 from evenhand.grading.identify import require_language
 from evenhand.grading.runner import usable_cores
+from evenhand.grading.scoring import blank_result
 from evenhand.grading.suite.running import validate_suite
 from evenhand.reports.class_page import render_class_page
 from evenhand.reports.marks import Mark, Notice

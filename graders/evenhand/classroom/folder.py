@@ -16,13 +16,11 @@ from evenhand.reports.html import render_report
 from evenhand.result import Result
 from evenhand.storage import REPORT, RESULT, claim_output, write_atomically
 
-PAGE, GRADES, STUDENTS, ADJUSTMENTS, HAND_BACK = (
-    "index.html",
-    "grades.csv",
-    "students",
-    "adjustments.csv",
-    "reports.zip",
-)
+PAGE = "index.html"
+GRADES = "grades.csv"
+STUDENTS = "students"
+ADJUSTMENTS = "adjustments.csv"
+HAND_BACK = "reports.zip"
 GRADEBOOK = "gradebook"  # with the suffix of the export
 _STATE = ".evenhand-class"
 

@@ -15,7 +15,7 @@ from evenhand.classroom.downloads import Student
 from evenhand.classroom.folder import ClassFolder, Record
 from evenhand.errors import EvenhandError, GraderError, InputError
 from evenhand.grading.runner import Task, grade_all
-from evenhand.grading.scoring import score_sections
+from evenhand.grading.scoring import blank_result
 from evenhand.intake import Upload
 from evenhand.languages import language_named
 from evenhand.reports.html import render_report
@@ -36,23 +36,6 @@ def engine_digest() -> str:
 
 def _digest(data: object) -> str:
     return hashlib.sha256(data if isinstance(data, bytes) else ascii(data).encode()).hexdigest()
-
-
-def blank_result(assignment: Assignment, name: str = "") -> Result:
-    """The rubric, with nothing scored."""
-    rubric = assignment.rubric
-    result = Result(
-        assignment=assignment.name,
-        title=rubric.title,
-        language="",
-        submission=name,
-        score=None,
-        max_score=float(rubric.points),
-        sections=score_sections(rubric, []),
-    )
-    for criterion in result.criteria:
-        criterion.unchecked = 0
-    return result
 
 
 @dataclass

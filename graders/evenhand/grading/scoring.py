@@ -6,7 +6,8 @@ from fractions import Fraction
 
 from evenhand.grading.suite.checklist import Entry
 from evenhand.grading.suite.running import Outcome
-from evenhand.result import Check, Criterion, Section, Status, add_up
+from evenhand.result import Check, Criterion, Result, Section, Status, add_up
+from evenhand.rubric.course import Assignment
 from evenhand.rubric.model import Rubric, RubricCriterion
 
 
@@ -23,6 +24,23 @@ def score_sections(rubric: Rubric, outcomes: Sequence[Outcome]) -> list[Section]
             Section(id=section.id, title=section.title, score=score, max_score=float(section.points), criteria=criteria)
         )
     return sections
+
+
+def blank_result(assignment: Assignment, name: str = "") -> Result:
+    """The rubric, with nothing scored."""
+    rubric = assignment.rubric
+    result = Result(
+        assignment=assignment.name,
+        title=rubric.title,
+        language="",
+        submission=name,
+        score=None,
+        max_score=float(rubric.points),
+        sections=score_sections(rubric, []),
+    )
+    for criterion in result.criteria:
+        criterion.unchecked = 0
+    return result
 
 
 def _criterion(declared: RubricCriterion, rubric: Rubric, cases: dict[Entry, list[Outcome]]) -> Criterion:

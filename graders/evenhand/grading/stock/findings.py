@@ -7,6 +7,8 @@ from evenhand.grading.fault import Fault
 from evenhand.languages.outline import Class, Member
 from evenhand.result import Finding, Status
 
+NOTHING_FOUND = "None of the task's classes was found."
+
 
 def at(place: Class | Member, message: str) -> Finding:
     return Finding(message=message, file=place.file, line=place.line)
@@ -24,6 +26,3 @@ def require_some_work(classes: Sequence[Class]) -> None:
     """Tidy files that answer some other task earn nothing."""
     if not classes:
         raise Fault("None of the task's classes is there yet.", Status.BLOCKED, cause=NOTHING_FOUND, calls=())
-
-
-NOTHING_FOUND = "None of the task's classes was found."

@@ -156,13 +156,9 @@ def calls_super(work: Work, stock: Stock) -> None:
         for each in other.named(bound.declared.name)
         if each.member
     }
-    wanted = (
-        {CONSTRUCTOR}
-        if bound.declared.kind == "constructor"
-        else inherited | {"repr"}
-        if "toString" in inherited
-        else inherited
-    )
+    if "toString" in inherited:
+        inherited.add("repr")  # a language's second form of an object's text
+    wanted = {CONSTRUCTOR} if bound.declared.kind == "constructor" else inherited
     if not any(each.super_calls & wanted for each in driver.binding.reached_from(bound.member, [found])):
         if bound.member.broken:
             raise does_not_compile(driver.label(bound, found), bound.member.broken)
