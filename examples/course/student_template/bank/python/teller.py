@@ -2,7 +2,7 @@
 
 
 def main() -> None:
-    print("The teller is not written yet.")
+    raise NotImplementedError("Write Teller.main")
 
 
 if __name__ == "__main__":
