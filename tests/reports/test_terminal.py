@@ -61,7 +61,18 @@ def test_it_fits_one_screen(make, width):
 def test_what_is_left_out_is_counted():
     text = printed(many_failures())
     assert "and 54 more to fix" in text
-    assert re.search(r"… 37 more lines\n(.*step.*\n)+.*last\(\);", text)
+    assert re.search(r"… 37 earlier lines\n(.*step.*\n)+.*last\(\);", text)
+
+
+def test_a_long_statement_is_folded_as_code_and_never_cut_in_two():
+    last = "System.out.println(player.howManyColourShape(Colour.RED, Shape.CIRCLE));    // expected 0, got 3"
+    wrong = check("Long", Status.WRONG_ANSWER, reproduction="step();\n" * 50 + last, hint="Look again.\n" * 50)
+    text = re.sub(r"(?m)^ {12}", "", printed(only(wrong), force_terminal=True, color_system=None))
+    assert "\nSystem.out.println(\n    player.howManyColourShape(Colour.RED, Shape.CIRCLE));\n// expected 0" in text
+
+
+def test_a_failure_that_may_come_of_another_says_so():
+    assert "It calls Deck.remove" in printed(only(check("Dealing", Status.WRONG_ANSWER, relies_on="Deck.remove")))
 
 
 def test_the_pointer_stays_under_a_difference_far_along_a_line():

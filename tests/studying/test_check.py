@@ -48,6 +48,32 @@ def test_the_list_shrinks_and_a_mistake_comes_before_it(run, started):
     assert "--only card.getters" in done.out
 
 
+def test_what_does_not_compile_is_to_fix_and_not_to_write(run, started):
+    work = started("sleuth")
+    shutil.copy(ROOT / "reference/sleuth/python/card.py", work)
+    edit(work / "card.py", "return self._number", "return self._number +")
+    assert "1 thing to fix, and 1 to write" in run("check", cwd=work).out
+
+
+def test_a_member_with_other_parameters_is_to_fix_and_not_to_write(run, started):
+    work = started("sleuth", solved=True)
+    edit(work / "player.py", "def has_card(self, ", "def has_card(self, extra, ")
+    said = run("check", cwd=work).out
+    assert "Fix this first" in said
+    assert "to write" not in said
+
+
+@pytest.mark.parametrize("assignment", ["sleuth", "module02"])
+def test_grade_says_plainly_that_none_of_the_classes_is_there(run, tmp_path, assignment):
+    work = write_files(tmp_path / "work", {"hello.py": "print('hello')"})
+    said = run("grade", work, "-a", assignment, "--markdown", "out.md", cwd=tmp_path).out
+    assert "Fix this first\n  None of the task's classes was found.\n  The task asks for" in said
+    assert "Not found: There is no Card yet. (+" in said
+    page = (tmp_path / "evenhand-out/report.html").read_text("utf-8")
+    assert not re.search("stops your code|waits? on this", said + page)
+    assert "was found.</code>\n\n<pre>\nThe task asks for" in (tmp_path / "out.md").read_text("utf-8")
+
+
 @pytest.mark.parametrize(
     ("body", "said"),
     [("raise NotImplementedError", "Write Echo.shout  echo.py:3"), ("raise ValueError(text)", "Threw an exception")],
@@ -94,6 +120,7 @@ def test_the_flags(run, started, monkeypatch):
     assert (one.code, "Score 7 / 10" in one.out) == (1, True)
     assert not (work / "evenhand-out").exists()
     assert run("check", "--only", "enums.sh", cwd=work).code == 0
+    assert "player.how_many_colour only" in run("check", "--only", "how_many_colour", cwd=work).out
     assert "card.getters" in run("check", "--only", "nothing", cwd=work).err
     everything = run("check", "--all", "--open", cwd=work)
     assert everything.out.count("Try it") > 1

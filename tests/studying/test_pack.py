@@ -32,7 +32,9 @@ def test_module02_in_java_is_a_real_jar_that_earns_its_point(run, tmp_path):
 
 def test_packing_inside_the_package_keeps_its_folder(run, tmp_path):
     package = copy_reference("module02", "python", tmp_path / "work") / "m02"
-    assert "Score 50 / 50" in run("pack", cwd=package).out
+    said = run("pack", cwd=package).out
+    assert "Score 50 / 50" in said
+    assert all(name in said for name in names(package / "Module02Test.zip"))
     assert "m02/card.py" in names(package / "Module02Test.zip")
 
 

@@ -43,7 +43,7 @@ def start(
     """
     from evenhand.authoring.student_bundle import student_bundle
     from evenhand.rubric.course import bundled_course
-    from evenhand.studying.starting import start_work
+    from evenhand.studying.starting import start_work, task_among
     from evenhand.studying.workspace import shown
 
     chosen = _choose(assignment, course)
@@ -53,7 +53,7 @@ def start(
     for verb, names in ("wrote", done.written), ("kept your", done.kept):
         for name in names:
             say(f"  {verb} {name}")
-    task = next((name for name in (*done.written, *done.kept) if name.lower().startswith("task.")), None)
+    task = task_among([*done.written, *done.kept])
     say(f"\nRead {task}, and check your work as you go:" if task else "\nCheck your work as you go:")
     if done.folder.resolve() != Path.cwd().resolve():
         say(f"  cd {shown(done.folder)}")

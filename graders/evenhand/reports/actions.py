@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from evenhand.reports import wording
-from evenhand.reports.plain import Row, one_line, score_of, tell_check, tell_fix
+from evenhand.reports.plain import Row, name_fix, one_line, tell_check, tell_fix
 from evenhand.reports.text import clip, printable
-from evenhand.result import Check, Finding, Fix, Result, Status
+from evenhand.result import Check, Finding, Fix, Result
 
 SHOWN_OF_A_LEVEL = 10
 # The runner trims a line before it looks for `::`, and finds the old form, `##[`, anywhere.
@@ -50,7 +50,7 @@ def annotate_result(result: Result, path: Path | None) -> Iterator[Annotation]:
             for each in check.findings:
                 yield Annotation("warning", check.title, each.message, *_locate(each, path))
         else:
-            yield Annotation("error", _title(fix), tell_fix(fix), *_locate(_place(fix), path))
+            yield Annotation("error", name_fix(fix), tell_fix(fix), *_locate(_place(fix), path))
     for note in result.notes:
         yield Annotation("notice", "Note", note.message, *_locate(note, path))
 
@@ -63,20 +63,14 @@ def annotate_row(row: Row) -> Iterator[Annotation]:
     elif fault := next(_faults(row.result, f"{row.name}: "), None):
         yield fault
     elif fixes := row.result.fixes():
-        title = f"{row.name} ({score_of(row.result)}): {_title(fixes[0])}"
+        title = f"{row.name} ({wording.score_of(row.result)}): {name_fix(fixes[0])}"
         place = _locate(_place(fixes[0]), row.path)
         yield Annotation("warning", title, tell_fix(fixes[0]), *place)
 
 
 def _faults(result: Result, prefix: str) -> Iterator[Annotation]:
-    for _, check in result.failures():
-        if check.status is Status.GRADER_FAULT:
-            yield Annotation("error", f"{prefix}{wording.label(check)}: {check.title}", tell_check(check))
-
-
-def _title(fix: Fix) -> str:
-    check = wording.lead(fix)
-    return f"{wording.label(check)}: {check.title}" if check else wording.fix_title(fix)
+    for check in wording.grader_faults(result):
+        yield Annotation("error", f"{prefix}{wording.label(check)}: {check.title}", tell_check(check))
 
 
 def _place(fix: Fix) -> Check | Finding | None:

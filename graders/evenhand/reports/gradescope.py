@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator
 from typing import Any
 
 from evenhand.reports import wording
-from evenhand.reports.plain import one_line, tell_check, tell_findings, tell_fix
+from evenhand.reports.plain import name_fix, one_line, tell_check, tell_findings, tell_fix
 from evenhand.reports.text import clip, printable
 from evenhand.result import Result, Status, add_up
 
@@ -63,7 +63,7 @@ def _overview(result: Result, hidden: Collection[str]) -> Iterator[str]:
     if result.pending:
         yield f"A person has yet to score another {wording.count(result.pending, 'point')}."
     for fix in visible.fixes()[:1]:
-        yield f"Fix this first ({wording.stake(fix).lower()})\n{one_line(wording.fix_title(fix))}\n{tell_fix(fix)}"
+        yield f"Fix this first{wording.aside(fix)}\n{one_line(name_fix(fix))}\n{tell_fix(fix)}"
     if result.notes:
         yield f"Notes\n{printable(clip(tell_findings(result.notes), 4_000))}"
 

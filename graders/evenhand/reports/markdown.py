@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from html import escape
 
 from evenhand.reports import wording
-from evenhand.reports.plain import Row, one_line, score_of, tell_check, tell_findings, tell_fix
+from evenhand.reports.plain import Row, one_line, tell_check, tell_findings, tell_fix
 from evenhand.reports.text import clip, printable
-from evenhand.result import Result, Status
+from evenhand.result import Result
 
 SIGNATURE = "<!-- Written by Evenhand -->"
 _CUT = "\n*The rest is left out for lack of room. The HTML report has it all.*\n"
@@ -16,23 +16,20 @@ _ACTIVE = re.compile(r"[\\`*\[\]|~$]|(?<![^\W_])_|_(?![^\W_])|(?<=www)\.|:(?=\S)
 
 
 def result_blocks(result: Result) -> Iterator[str]:
-    yield f"## {_prose(result.title)}: {score_of(result)}\n\n"
+    yield f"## {_prose(result.title)}: {wording.score_of(result)}\n\n"
     yield f"{_code(result.submission)} ({_prose(result.language)}). {wording.headline(result).removesuffix('.')}\n\n"
     for caveat in filter(None, [*wording.caveats(result), wording.protections_off(result)]):
         yield f"> {_prose(caveat)}\n\n"
-    rows = "".join(
-        f"| {_prose(each.title)} | {wording.number(each.score)} / {wording.number(each.max_score)} |\n"
-        for each in result.sections
-    )
+    rows = "".join(f"| {_prose(each.title)} | {wording.points_of(each)} |\n" for each in result.sections)
     yield f"| Section | Points |\n|:--|--:|\n{rows}\n"
     for index, fix in enumerate(result.fixes()):
         check = wording.lead(fix)
         title = f"{wording.label(check)}: {_prose(check.title)}" if check else _code(wording.fix_title(fix))
         heading = ("### Fix this first\n\n", "### Then\n\n", "")[min(index, 2)]
-        yield f"{heading}#### {title}\n\n{wording.stake(fix)}.\n\n{_block(tell_fix(fix))}"
-    for _, check in result.failures():
-        if check.status is Status.GRADER_FAULT:
-            yield f"#### {wording.label(check)}: {_prose(check.title)}\n\n{_block(tell_check(check))}"
+        stake = wording.stake(fix) and f"{wording.stake(fix)}.\n\n"
+        yield f"{heading}#### {title}\n\n{stake}{_block(tell_fix(fix))}"
+    for check in wording.grader_faults(result):
+        yield f"#### {wording.label(check)}: {_prose(check.title)}\n\n{_block(tell_check(check))}"
     if result.notes:
         yield f"### Notes\n\n{_block(printable(clip(tell_findings(result.notes), 10_000)))}"
 
@@ -49,7 +46,7 @@ def class_row(row: Row) -> str:
     if row.result is None:
         score, remark = "No score", "Grader fault: " * row.is_our_fault + _code(row.reason)
     else:
-        score = score_of(row.result)
+        score = wording.score_of(row.result)
         remark = "Grader fault" if row.result.score is None else wording.headline(row.result)
     return f"| {_code(row.name)} | {score} | {remark} |\n"
 

@@ -23,42 +23,47 @@ class Row:
     path: Path | None = None  # the submission's own folder or file, if it has one on disk
 
 
-def score_of(result: Result) -> str:
-    if result.score is None:
-        return "No score"
-    return f"{wording.number(result.score)} / {wording.number(result.max_score)}"
-
-
 def one_line(text: str, length: int = 300) -> str:
     return " ".join(printable(clip(text, length)).split("\n"))
 
 
 def tell_fix(fix: Fix) -> str:
+    """What goes under the fix's title."""
+    if fix.problem and fix.problem.message == wording.fix_title(fix):
+        return printable(clip(fix.problem.explanation or "", _LONGEST_FIELD))
     check = wording.lead(fix)
-    return tell_check(check) if check else tell_problems([fix.problem] if fix.problem else [])
+    return tell_check(check) if check else _tell_problem(fix.problem) if fix.problem else ""
 
 
-def tell_problems(problems: Iterable[Problem]) -> str:
-    return "\n\n".join(
-        _lay_out([("Where", wording.place(each)), ("Message", each.message), ("Meaning", each.explanation)])
-        for each in problems
-    )
+def name_fix(fix: Fix) -> str:
+    check = wording.lead(fix)
+    return f"{wording.label(check)}: {check.title}" if check else wording.fix_title(fix)
+
+
+def _tell_problem(problem: Problem) -> str:
+    return _lay_out([("Where", wording.place(problem)), ("Message", problem.message), ("Meaning", problem.explanation)])
 
 
 def tell_check(check: Check, problems: Iterable[Problem] = ()) -> str:
     """Why a check failed, with the first of `problems` that it waits on."""
     if check.passed or check.hidden:
         return ""
-    fields = [
-        *_values(check),
-        ("Try it", check.reproduction),
-        ("Printed", check.printed),
-        ("Trace", tell_findings(check.trace)),
-        ("Where", tell_findings(check.findings) if check.findings or check.trace else wording.place(check)),
-        ("Hint", check.hint),
-    ]
-    cause = tell_problems([each for each in problems if each.cause == check.cause][:1])
+    fields = [*_values(check), ("Try it", check.reproduction), *evidence(check)]
+    cause = next((_tell_problem(each) for each in problems if each.cause == check.cause), "")
     return "\n".join(filter(None, [printable(clip(check.message, _LONGEST_FIELD)), cause or _lay_out(fields)]))
+
+
+def evidence(check: Check) -> Iterator[tuple[str, str | None]]:
+    """The labelled fields that follow a check's values and its reproduction. An empty one is not shown."""
+    yield "Printed", check.printed
+    yield "Trace", tell_findings(check.trace)
+    if check.findings or check.trace:
+        yield "Where" if any(each.file for each in check.findings) else "Details", tell_findings(check.findings)
+    else:
+        yield "Where", wording.place(check)
+    if check.relies_on:
+        yield "Also", f"It calls {check.relies_on}, which fails a check of its own. Mend that first."
+    yield "Hint", check.hint
 
 
 def tell_findings(findings: Iterable[Finding]) -> str:

@@ -8,8 +8,10 @@ from rich.text import Text
 
 from evenhand.reports import wording
 from evenhand.reports.difference import Piece, Side, compare, line_up, reveal
+from evenhand.reports.folding import fold
+from evenhand.reports.plain import evidence, tell_findings
 from evenhand.reports.text import clip, printable, split_lines
-from evenhand.result import Check, Finding, Fix, Problem, Result, Section, Status
+from evenhand.result import Check, Fix, Problem, Result, Section
 
 __all__ = ["Layout", "print_lines", "print_summary", "screen_height", "summary"]
 
@@ -18,7 +20,7 @@ _ASCII = {"█": "#", "░": "-", "·": "_", "↵": "\\n", "→": "\\t", "…": 
 _GUTTER, _BAR, _WIDEST = 12, 10, 110
 _OTHER_FIXES = 5
 _PIPED_HEIGHT, _LINES_FOR_THE_CALLER = 42, 2
-_DEPTHS, _UNCUT = (14, 10, 6, 3), 200
+_DEPTHS, _UNCUT = (14, 10, 8, 6, 5, 4, 3), 200
 
 
 def print_summary(result: Result, console: Console, *, everything: bool = False) -> None:
@@ -89,17 +91,15 @@ class Layout:
             for _, check in fix.checks:
                 if check is not wording.lead(fix):
                     yield from (Text(), *self.title(check), *self.check(check))
-        for _, check in self.result.failures():
-            if check.status is Status.GRADER_FAULT:
-                yield from (Text(), *self.title(check), *self.check(check))
+        for check in wording.grader_faults(self.result):
+            yield from (Text(), *self.title(check), *self.check(check))
         yield from self.footer(list_notes=True)
 
     def score(self) -> Iterator[Text]:
         result = self.result
-        points = f"{wording.number(result.score)} / {wording.number(result.max_score)}"
         yield self.fit(self.text(result.title, "bold") + self.text(f"  {result.submission} ({result.language})", "dim"))
         style = f"bold {_COLOURS[wording.standing(result)]}"
-        score = self.text("No score" if result.score is None else f"Score {points}", style)
+        score = self.text("No score" if result.score is None else f"Score {wording.points_of(result)}", style)
         yield from Text.assemble(score, "  ", self.headline).wrap(self.console, self.width)
         for caveat in wording.caveats(result):
             yield from self.text(caveat).wrap(self.console, self.width)
@@ -126,24 +126,23 @@ class Layout:
     def footer(self, *, list_notes: bool) -> Iterator[Text]:
         notes = self.result.notes
         if list_notes and notes:
-            yield from (Text(), *self.findings("Notes", notes))
+            yield from (Text(), *self.field("Notes", tell_findings(notes)))
         elif notes:
             more = self.text(f" (and {len(notes) - 1} more)" * (len(notes) > 1), "dim")
             yield from self.labelled("Note", [self.fit(self.text(notes[0].message), self.room - len(more)) + more])
-        if not list_notes:
-            faults = (check for _, check in self.result.failures() if check.status is Status.GRADER_FAULT)
-            if (fault := next(faults, None)) and not fault.hidden:
+        for fault in wording.grader_faults(self.result)[:1]:
+            if not list_notes and not fault.hidden:
                 yield from self.field("Our fault", fault.message or fault.title)
         if off := wording.protections_off(self.result):
             yield from self.wrapped(self.text(off, "dim"), self.width)
 
     def heading(self, words: str, fix: Fix) -> Text:
-        return self.fit(Text.assemble((words, "bold cyan"), f" ({wording.stake(fix).lower()})"))
+        return self.fit(Text.assemble((words, "bold cyan"), wording.aside(fix)))
 
     def one_line(self, fix: Fix) -> Text:
         points = self.text(f" (+{wording.number(fix.points)})" * bool(fix.points), "dim")
         check = wording.lead(fix)
-        line = Text.assemble((f"{wording.label(check)}: ", "red") if check else "", self.text(wording.fix_title(fix)))
+        line = self.text(f"{wording.label(check)}: " if check else "", "red") + self.text(wording.fix_in_brief(fix))
         return self.fit(line, self.room - len(points)) + points
 
     def fix(self, fix: Fix) -> Iterator[Text]:
@@ -163,8 +162,11 @@ class Layout:
         code = dict(enumerate(split_lines(text), 1)).get(problem.line or 0, "").strip()
         if code not in problem.message:
             yield from self.field("Your line", code)
-        yield from self.field("Message", problem.message, "red")
-        yield from self.field("Meaning", problem.explanation)
+        if problem.message == wording.problem_title(problem):
+            yield from self.indented(self.text(problem.explanation)) if problem.explanation else ()
+        else:
+            yield from self.field("Message", problem.message, "red")
+            yield from self.field("Meaning", problem.explanation)
 
     def check(self, check: Check) -> Iterator[Text]:
         if check.hidden:
@@ -179,13 +181,20 @@ class Layout:
             for label, value in (("Expected", check.expected), ("Actual", check.actual)):
                 if value is not None:
                     yield from self.labelled(label, self.wrapped(self.pieces(reveal(value))))
-        yield from self.field("Try it", check.reproduction, "cyan")
-        yield from self.field("Printed", check.printed)
-        yield from self.findings("Trace", check.trace)
-        yield from self.findings("Where", check.findings)
-        if not check.trace and not check.findings:
-            yield from self.field("Where", wording.place(check))
-        yield from self.field("Hint", check.hint)
+        yield from self.labelled("Try it", self.program(check.reproduction or ""))
+        for label, value in evidence(check):
+            yield from self.field(label, value)
+
+    def program(self, code: str) -> list[Text]:
+        """Whole statements, and of too many the last ones, since the very last is the one that fails."""
+        lines = split_lines(self.text(code).plain)
+        statements = [self.wrapped(self.text("\n".join(fold(line, self.room)), "cyan")) for line in lines]
+        left_out = 0
+        if sum(map(len, statements)) > self.depth + 1:
+            while len(statements) > 1 and sum(map(len, statements)) > self.depth:
+                statements, left_out = statements[1:], left_out + 1
+        gap = [self.text(f"… {wording.count(left_out, 'earlier line')}", "dim")] * bool(left_out)
+        return [*gap, *(row for statement in statements for row in statement)]
 
     def comparison(self, expected: str, actual: str) -> Iterator[Text]:
         comparison = compare(expected, actual)
@@ -226,9 +235,6 @@ class Layout:
     def item(self, item: tuple[int, str] | None) -> Text:
         return Text.assemble((f"[{item[0]}] ", "dim"), self.pieces(reveal(item[1]))) if item else Text()
 
-    def findings(self, label: str, findings: list[Finding]) -> Iterator[Text]:
-        yield from self.field(label, "\n".join(f"{wording.place(each)}  {each.message}".strip() for each in findings))
-
     def field(self, label: str, value: str | None, style: str = "") -> Iterator[Text]:
         if value:
             yield from self.labelled(label, self.wrapped(self.text(value.rstrip("\n"), style)))
@@ -243,7 +249,7 @@ class Layout:
         return (Text("  ") + line for line in self.wrapped(text, self.width - 2))
 
     def wrapped(self, text: Text, width: int = 0) -> list[Text]:
-        """The text folded, less its middle where that is too deep: a reproduction's last line matters most."""
+        """The text folded, less its middle where that is too deep."""
         lines = list(text.wrap(self.console, width or self.room, overflow="fold", tab_size=4))
         if len(lines) <= self.depth + 1:
             return lines

@@ -3,6 +3,7 @@
 from decimal import ROUND_DOWN, Decimal
 from typing import Literal
 
+from evenhand.reports.text import clip
 from evenhand.result import Adjustment, Check, Criterion, Finding, Fix, Problem, Result, Section, Status, add_up
 
 Standing = Literal["full", "partial", "none", "waiting", "fault"]
@@ -134,9 +135,16 @@ def fix_title(fix: Fix) -> str:
     return problem_title(fix.problem) if fix.problem else _clearest(fix).title
 
 
+def fix_in_brief(fix: Fix) -> str:
+    """For a list. What is missing holds back many checks, and the title of any one of them would mislead."""
+    check = lead(fix)
+    is_absent = check and check.status is Status.MISSING and check.cause and not check.hidden
+    return check.message if check and is_absent and check.message else fix_title(fix)
+
+
 def problem_title(problem: Problem) -> str:
     if not problem.file:
-        return "Something stops your code from running"
+        return clip(problem.message.partition("\n")[0], 300)
     return f"An error {f'at line {problem.line} of' if problem.line else 'in'} {problem.file.rpartition('/')[2]}"
 
 
@@ -145,11 +153,30 @@ def _clearest(fix: Fix) -> Check:
 
 
 def stake(fix: Fix) -> str:
-    """What waits on a fix."""
+    """What waits on a fix. Nothing is said of trouble with the submission as a whole: any point may wait on that."""
+    if fix.problem and not fix.problem.file:
+        return ""
     if not fix.points:
         return "No points wait on this"
     checks = f", in {len(fix.checks)} checks" if len(fix.checks) > 1 else ""
     return f"{count(fix.points, 'point')} {'waits' if fix.points == 1 else 'wait'} on this{checks}"
+
+
+def aside(fix: Fix) -> str:
+    """The stake, to follow a heading."""
+    return f" ({stake(fix).lower()})" if stake(fix) else ""
+
+
+def grader_faults(result: Result) -> list[Check]:
+    return [check for _, check in result.failures() if check.status is Status.GRADER_FAULT]
+
+
+def score_of(result: Result) -> str:
+    return "No score" if result.score is None else points_of(result)
+
+
+def points_of(part: Result | Section) -> str:
+    return f"{number(part.score)} / {number(part.max_score)}"
 
 
 def tally(result: Result) -> str:

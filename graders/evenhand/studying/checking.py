@@ -25,6 +25,7 @@ def _criterion_named(wanted: str, rubric: Rubric) -> str:
     criteria = rubric.criteria
     if wanted not in criteria:
         near = [key for key, each in criteria.items() if wanted.lower() in f"{key}\n{each.title}".lower()]
+        near = [key for key in near if key.endswith(f".{wanted}")] or near
         if len(near) != 1:
             width = max(map(len, near or criteria))
             listing = "".join(f"\n  {key:{width}}  {criteria[key].title}" for key in near or criteria)

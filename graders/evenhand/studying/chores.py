@@ -8,37 +8,39 @@ from evenhand.grading.identify import Submission
 from evenhand.grading.stock.findings import NOTHING_FOUND
 from evenhand.intake import File
 from evenhand.reports.text import split_lines
-from evenhand.reports.todo import Chore, Todo
+from evenhand.reports.unfinished import Chore, Unfinished
 from evenhand.result import DiagramClass, DiagramMember, Fix, Result, Status
-from evenhand.rubric.course import files_under
+from evenhand.studying.starting import starter_files, task_among
 
 # A template marks a gap with a line that throws, and says so: best as "Write" and what belongs there.
 _NAMED_GAP = re.compile(r"""(["'])Write (.+?)\1""")
 _GAP = re.compile(r"""["'](Write |todo)|not implemented|notimplemented\w|unsupported ?operation|not written""", re.I)
 _NOT_RUN = (Status.MISSING, Status.UNMET, Status.BLOCKED, Status.FAILED)
+_BROKEN = "It does not compile."  # which the diagram says of code that is written, and has to be mended
 
 _Part = TypeVar("_Part", DiagramClass, DiagramMember)
 _Gaps = dict[tuple[str | None, int | None], str]  # the text of each, by file and line
 
 
-def what_is_left(result: Result, submission: Submission) -> Todo | None:
+def what_is_left(result: Result, submission: Submission) -> Unfinished | None:
     """None once everything has been written, well or not."""
-    paths = files_under(submission.assignment.template(submission.language.name))
-    starters = [File(name, path.read_bytes()) for name, path in paths.items()]
+    template = starter_files(submission.assignment, submission.language.name)
+    starters = [File(name, content) for name, content in template.items()]
     gaps = _gaps(result, starters)
     fixes = result.fixes()
     unwritten = [fix for fix in fixes if _is_unwritten(fix, gaps)]
     if not any(_thrown_at(fix) in gaps for fix in fixes):
         gaps = {}  # a line that never throws is no gap, whatever it says
-    chores = list(_chores(result, gaps)) if unwritten else []
+    # A member that takes other arguments fails its checks as missing, yet it is written.
+    states = {state for owner in result.classes for state in (owner.state, *(each.state for each in owner.members))}
+    chores = list(_chores(result, gaps)) if unwritten and (gaps or "missing" in states) else []
     is_untouched = {source.text for source in result.sources} <= {file.text for file in starters}
     if is_untouched and not chores:
         chores = list(_open_criteria(result))
     if not chores:
         return None
     mistakes = [fix for fix in fixes if fix not in unwritten and _is_mistake(fix)]
-    task = next((name for name in paths if name.lower().startswith("task.")), None)
-    return Todo(chores, [] if is_untouched and not result.problems else mistakes, task)
+    return Unfinished(chores, [] if is_untouched and not result.problems else mistakes, task_among(template))
 
 
 def _open_criteria(result: Result) -> Iterator[Chore]:
@@ -79,6 +81,8 @@ def _chores(result: Result, gaps: _Gaps) -> Iterator[Chore]:
         if owner.state == "missing":
             yield Chore(owner.name, f"the whole {owner.kind}", f"Write the {owner.kind} {owner.name}")
             continue
+        if owner.detail == _BROKEN:
+            continue
         data = _unfinished(owner, [each for each in owner.members if each.kind != "method"])
         methods = _unfinished(owner, [each for each in owner.members if each.kind == "method"])
         if inside := [*data, *_gaps_in(owner, result, gaps), *methods]:
@@ -91,9 +95,9 @@ def _chores(result: Result, gaps: _Gaps) -> Iterator[Chore]:
 def _unfinished(owner: DiagramClass, members: list[DiagramMember]) -> Iterator[Chore]:
     for member in members:
         name = _short(member.signature)
-        name = "the constructor" if name == owner.name else name
-        if member.detail:
-            yield Chore(owner.name, name, member.detail, member.file, member.line)
+        name, whose = ("the constructor", "") if name == owner.name else (name, f"{owner.name}.")
+        if member.detail and member.detail != _BROKEN:
+            yield Chore(owner.name, name, whose + member.detail, member.file, member.line)
         elif member.state == "missing":
             what = member.signature if member.kind == "method" else f"the {member.kind} {name}"
             yield Chore(owner.name, name, f"Add {what} to {owner.name}", owner.file, owner.line)

@@ -11,13 +11,14 @@ from evenhand.grading.identify import Submission
 from evenhand.reports import wording
 from evenhand.reports.changes import changes
 from evenhand.reports.terminal import Layout, print_lines, screen_height, summary
-from evenhand.reports.todo import todo_screen
+from evenhand.reports.unfinished import unfinished_screen
 from evenhand.result import Result
 from evenhand.studying.archive import archive_path, contents, is_current
 from evenhand.studying.chores import what_is_left
 from evenhand.studying.workspace import shown
 
 _SPARE_LINES = 2  # the prompt, and the gap above the advice
+_LINES_OF_NAMES = 2
 
 
 class Screen:
@@ -25,8 +26,8 @@ class Screen:
         self._result, self._submission, self._console, self._everything = result, submission, console, everything
         self._layout = Layout(result, console)
         self._is_whole = len(result.criteria) == len(submission.assignment.rubric.criteria)
-        self._todo = what_is_left(result, submission) if self._is_whole and not everything else None
-        self._fixes = self._todo.mistakes if self._todo else result.fixes()
+        self._left = what_is_left(result, submission) if self._is_whole and not everything else None
+        self._fixes = self._left.mistakes if self._left else result.fixes()
 
     def after_check(self, root: Path, report: Path | None) -> None:
         self._print([*self._about_packing(root), *self._about_report(report, self._other_views())])
@@ -43,17 +44,16 @@ class Screen:
     def after_pack(self, archive: Path, names: list[str]) -> None:
         text = self._layout.text
         listing = text(f"Packed {wording.count(len(names), 'file')}: {', '.join(names)}")
-        self._print(
-            [self._layout.fit(listing), text(f"Hand in {shown(archive)}. That is the file graded above.", "bold")]
-        )
+        lines = Layout(self._result, self._console, _LINES_OF_NAMES).wrapped(listing, self._layout.width)
+        self._print([*lines, text(f"Hand in {shown(archive)}. That is the file graded above.", "bold")])
 
     def _print(self, advice: list[Text]) -> None:
         result, console = self._result, self._console
         height = screen_height(console) - _SPARE_LINES - sum(-(-each.cell_len // console.width) for each in advice)
         if self._everything:
             lines = list(self._layout.everything(self._fixes))
-        elif self._todo:
-            lines = todo_screen(result, self._todo, console, height)
+        elif self._left:
+            lines = unfinished_screen(result, self._left, console, height)
         else:
             headline = "This criterion passes" * (not self._is_whole and not any(result.failures()))
             lines = summary(result, console, self._fixes, height, headline)

@@ -1,5 +1,6 @@
 """Writing an assignment's template into a folder, beside whatever is there already."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -34,7 +35,7 @@ def start_work(assignment: Assignment, folder: Path | None, language: str | None
             "Name another folder after the assignment."
         )
     language = choose_language(assignment, earlier.language if earlier else language)
-    starters = {name: path.read_bytes() for name, path in files_under(assignment.template(language)).items()}
+    starters = starter_files(assignment, language)
     kept = _already_there(starters, folder, language)
     written = [name for name in starters if name not in kept]
     if bundle:
@@ -43,6 +44,15 @@ def start_work(assignment: Assignment, folder: Path | None, language: str | None
     for name in written:
         write_atomically(folder / name, starters[name])
     return Start(folder, language, written, kept)
+
+
+def starter_files(assignment: Assignment, language: str) -> dict[str, bytes]:
+    return {name: path.read_bytes() for name, path in files_under(assignment.template(language)).items()}
+
+
+def task_among(names: Iterable[str]) -> str | None:
+    """The starter file that says what to write."""
+    return next((name for name in names if name.lower().startswith("task.")), None)
 
 
 def _default_folder(assignment: Assignment) -> Path:

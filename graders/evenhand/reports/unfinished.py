@@ -9,8 +9,6 @@ from evenhand.reports import wording
 from evenhand.reports.terminal import Layout, summary
 from evenhand.result import Finding, Fix, Result
 
-_WIDEST_GROUP = 24
-
 
 @dataclass(frozen=True)
 class Chore:
@@ -24,34 +22,34 @@ class Chore:
 
 
 @dataclass(frozen=True)
-class Todo:
+class Unfinished:
     chores: list[Chore]
     mistakes: list[Fix]  # in what has been written
     task: str | None  # the file that says what to write
 
 
-def todo_screen(result: Result, todo: Todo, console: Console, height: int) -> list[Text]:
+def unfinished_screen(result: Result, left: Unfinished, console: Console, height: int) -> list[Text]:
     """A mistake in what is written comes before writing more."""
-    to_write = f"{wording.count(len(todo.chores), 'thing')} to write"
-    if todo.mistakes:
-        headline = f"{wording.count(len(todo.mistakes), 'thing')} to fix, and {len(todo.chores)} to write"
-        return summary(result, console, todo.mistakes, height, headline)
-    layout, first = Layout(result, console, headline=to_write), todo.chores[0]
+    to_write = f"{wording.count(len(left.chores), 'thing')} to write"
+    if left.mistakes:
+        headline = f"{wording.count(len(left.mistakes), 'thing')} to fix, and {len(left.chores)} to write"
+        return summary(result, console, left.mistakes, height, headline)
+    layout, first = Layout(result, console, headline=to_write), left.chores[0]
     place = wording.place(Finding(message="", file=first.file, line=first.line))
     lines = [*layout.score(), Text(), Text("Next", "bold cyan")]
     lines += layout.indented(layout.text(first.deed, "bold") + layout.text(f"  {place}" * bool(place)))
-    if todo.task:
-        lines += layout.indented(layout.text(f"{todo.task} has the details."))
+    if left.task:
+        lines += layout.indented(layout.text(f"{left.task} has the details."))
     footer = list(layout.footer(list_notes=False))
     spare = max(2, height - len(lines) - len(footer) - 2)
-    return [*lines, Text(), Text("To do", "bold cyan"), *_rows(layout, todo.chores, spare), *footer]
+    return [*lines, Text(), Text("To do", "bold cyan"), *_rows(layout, left.chores, spare), *footer]
 
 
 def _rows(layout: Layout, chores: list[Chore], height: int) -> list[Text]:
     groups: dict[str, list[str]] = {}
     for chore in chores:
         groups.setdefault(chore.group, []).append(chore.label)
-    width = min(max(layout.text(name).cell_len for name in groups), _WIDEST_GROUP, layout.width // 3)
+    width = min(max(layout.text(name).cell_len for name in groups), layout.width * 2 // 5)
     room = layout.width - width - len("  [ ]   ")
     folded: list[Text] = []
     brief: list[Text] = []

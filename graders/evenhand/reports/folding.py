@@ -1,0 +1,46 @@
+"""Folding a line of a reproduction so that it fits, and still runs when it is copied."""
+
+import re
+import textwrap
+from collections.abc import Iterator
+
+from rich.cells import cell_len
+
+_TOKEN = re.compile(r""""(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|(?P<comment>(?://|\#) .*)|, |.""")
+_HANGING = "    "
+_LONGEST = 2_000  # the middle of a longer line is left out anyway
+
+
+def fold(line: str, width: int) -> list[str]:
+    """A remark moves below its statement. Code breaks only inside brackets, so a long literal may still stick out."""
+    if cell_len(line) <= width or len(line) > _LONGEST:
+        return [line]
+    indent = line[: len(line) - len(line.lstrip())]
+    comment = next((token[0] for token in _TOKEN.finditer(line) if token["comment"]), "")
+    code = line.removesuffix(comment).rstrip()
+    marker, _, remark = comment.partition(" ")
+    lead = f"{indent}{marker} "
+    remarks = textwrap.wrap(remark, max(1, width - len(lead)), break_on_hyphens=False)
+    return [*_fold_code(code, width, indent + _HANGING), *(lead + each for each in remarks)]
+
+
+def _fold_code(code: str, width: int, indent: str) -> Iterator[str]:
+    breaks, start, lead = list(_breaks(code)), 0, ""
+    while cell_len(lead + code[start:]) > width and (later := [each for each in breaks if each[0] > start]):
+        fitting = [each for each in later[:width] if cell_len(lead + code[start : each[0]].rstrip()) <= width]
+        # The outermost break keeps the calls within it whole.
+        end, _ = min(reversed(fitting), key=lambda each: each[1], default=later[0])
+        yield lead + code[start:end].rstrip()
+        start, lead = end, indent
+    if code:
+        yield lead + code[start:]
+
+
+def _breaks(code: str) -> Iterator[tuple[int, int]]:
+    """Where a new line may begin, and inside how many brackets."""
+    depth = 0
+    for token in _TOKEN.finditer(code):
+        opens = token[0] in ("(", "[", "{")
+        depth += opens - (token[0] in (")", "]", "}"))
+        if depth and (opens or token[0] == ", ") and not code.startswith((")", "]", "}"), token.end()):
+            yield token.end(), depth
