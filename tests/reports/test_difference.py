@@ -51,6 +51,10 @@ def test_a_lost_item_does_not_put_the_rest_out_of_step():
     assert (rows[0].note, rows[3].expected) == ("3 matching items", (5, "f"))
 
 
+def test_a_chance_match_does_not_pull_unlike_sequences_out_of_step():
+    assert [row.kind for row in line_up(list("abcdx"), list("xefgh"))] == ["different"] * 5
+
+
 def test_long_sequences_show_their_first_difference_and_admit_the_cut():
     items = [str(n) for n in range(5000)]
     rows = line_up(items, items[:3000] + items[3001:])

@@ -51,6 +51,12 @@ def test_the_page_tells_the_score_the_first_fix_and_each_check(open_page, report
     assert page.evaluate(BROKEN_LINKS) == []
 
 
+def test_a_failure_that_may_come_of_another_says_so_before_the_details(open_page):
+    dealing = results.check("Dealing", "wrong_answer", expected="51", actual="52", relies_on="Deck.remove")
+    told = open_page(render_report(results.only(dealing))).inner_text("#first")
+    assert told.index("calls Deck.remove, which fails") < told.index("51")
+
+
 def test_a_compile_problem_leads(open_page):
     page = open_page(render_report(results.not_compiling()))
     assert page.inner_text("#first .compiler") == "';' expected"

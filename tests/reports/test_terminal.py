@@ -72,7 +72,7 @@ def test_a_long_statement_is_folded_as_code_and_never_cut_in_two():
 
 
 def test_a_failure_that_may_come_of_another_says_so():
-    assert "It calls Deck.remove" in printed(only(check("Dealing", Status.WRONG_ANSWER, relies_on="Deck.remove")))
+    assert "calls `Deck.remove`" in printed(only(check("Dealing", Status.WRONG_ANSWER, relies_on="Deck.remove")))
 
 
 def test_the_pointer_stays_under_a_difference_far_along_a_line():

@@ -88,14 +88,14 @@ def line_up(expected: list[str], actual: list[str], limit: int = 40) -> list[Row
     agreed = next((i for i, (one, other) in enumerate(zip_longest(expected, actual)) if one != other), len(expected))
     end = agreed + _ITEMS_COMPARED
     ours, theirs = list(enumerate(expected[:end])), list(enumerate(actual[:end]))
-    rows = [Row("same", ours[i], theirs[i]) for i in range(agreed)]
+    in_place = [_pair(*each) for each in zip_longest(ours, theirs)]
+    aligned = in_place[:agreed]
     matcher = SequenceMatcher(None, expected[agreed:end], actual[agreed:end], autojunk=False)
-    for tag, i, i_end, j, j_end in matcher.get_opcodes():
-        for one, other in zip_longest(ours[agreed + i : agreed + i_end], theirs[agreed + j : agreed + j_end]):
-            if one and other:
-                rows.append(Row("same" if tag == "equal" else "different", one, other))
-            else:
-                rows.append(Row("missing" if one else "extra", one, other))
+    for _, i, i_end, j, j_end in matcher.get_opcodes():
+        pairs = zip_longest(ours[agreed + i : agreed + i_end], theirs[agreed + j : agreed + j_end])
+        aligned += [_pair(*each) for each in pairs]
+    # A chance match far along would make all that comes before it look missing.
+    rows = min(aligned, in_place, key=lambda rows: sum(row.kind != "same" for row in rows))
     if cut_short := max(len(expected), len(actual)) > end:
         # Near the cut, an item may lack its partner only because the partner lies beyond it.
         rows = rows[: agreed + _ITEMS_COMPARED // 2]
@@ -103,6 +103,12 @@ def line_up(expected: list[str], actual: list[str], limit: int = 40) -> list[Row
     if cut_short or len(rows) > limit:
         return [*rows[: limit - 1], Row("gap", note="the rest is not shown")]
     return rows
+
+
+def _pair(one: tuple[int, str] | None, other: tuple[int, str] | None) -> Row:
+    if one and other:
+        return Row("same" if one[1] == other[1] else "different", one, other)
+    return Row("missing" if one else "extra", one, other)
 
 
 def _folded(rows: list[Row], around: int) -> list[Row]:

@@ -61,8 +61,7 @@ def evidence(check: Check) -> Iterator[tuple[str, str | None]]:
         yield "Where" if any(each.file for each in check.findings) else "Details", tell_findings(check.findings)
     else:
         yield "Where", wording.place(check)
-    if check.relies_on:
-        yield "Also", f"It calls {check.relies_on}, which fails a check of its own. Mend that first."
+    yield "Also", wording.knock_on(check)
     yield "Hint", check.hint
 
 

@@ -167,6 +167,13 @@ def aside(fix: Fix) -> str:
     return f" ({stake(fix).lower()})" if stake(fix) else ""
 
 
+def knock_on(check: Check) -> str:
+    """A failure may only come of another one. It may as well be a second mistake."""
+    if not check.relies_on:
+        return ""
+    return f"This code calls `{check.relies_on}`, which fails a check of its own. Mend that first, then look again."
+
+
 def grader_faults(result: Result) -> list[Check]:
     return [check for _, check in result.failures() if check.status is Status.GRADER_FAULT]
 
