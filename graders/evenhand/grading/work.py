@@ -24,20 +24,16 @@ class Work:
         self._submission = submission
         self._driver = driver
         self._programs = Programs(driver)
-        self._names: dict[str, ClassProxy | Options] = {}
-        binding = driver.binding
-        for name, bound in binding.classes.items():
-            is_enum = bound.declared.kind == "enum"
-            self._names[name] = (
-                self._learn(name, bound.declared.values) if is_enum else ClassProxy(driver, self._programs, bound)
-            )
-        for name, spellings in binding.rubric.choices.items():
-            self._names[name] = self._learn(name, tuple(spellings))
+        for name, bound in driver.binding.classes.items():
+            if bound.declared.kind == "enum":
+                setattr(self, name, self._learn(name, bound.declared.values))
+            else:
+                setattr(self, name, ClassProxy(driver, self._programs, bound))
+        for name, spellings in driver.binding.rubric.choices.items():
+            setattr(self, name, self._learn(name, tuple(spellings)))
 
     def __getattr__(self, name: str) -> Any:
-        if name.startswith("_") or name not in self._names:
-            raise AttributeError(f"The rubric declares no class or choice {name}.")
-        return self._names[name]
+        raise AttributeError(f"The rubric declares no class or choice {name}.")
 
     def __repr__(self) -> str:
         return f"<work {self._submission.upload.name}>"

@@ -13,12 +13,14 @@ def words(name: str) -> tuple[str, ...]:
     return tuple(word.lower() for word in _WORD.findall(name)) or (name,)
 
 
+@lru_cache(maxsize=4096)
 def subject(name: str) -> tuple[str, ...]:
     """What a getter or a setter is about: `getDeckSize` gives ("deck", "size")."""
     parts = words(name)
     return parts[1:] if len(parts) > 1 and parts[0] in ("get", "set", "is") else parts
 
 
+@lru_cache(maxsize=4096)
 def slips(declared: str, found: str) -> int | None:
     """How many typing slips turn one name into the other, or None if too many for a near miss.
 

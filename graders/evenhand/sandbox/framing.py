@@ -20,6 +20,11 @@ class Frames:
     def feed(self, chunk: bytes, output_limit: int, reply_limit: int) -> bytes | Status | None:
         """Return the reply once it is whole, or the limit that was passed, or None if more is needed."""
         unread = self._unread
+        if not unread and not self._in_reply:  # the two usual cases, of thousands in a suite
+            if not chunk:
+                return None
+            if len(chunk) <= reply_limit and chunk.startswith(self._marker) and chunk.find(b"\n") == len(chunk) - 1:
+                return chunk[len(self._marker) : -1]
         unread += chunk
         if not self._in_reply:
             start = unread.find(self._marker)

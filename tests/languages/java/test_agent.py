@@ -143,7 +143,7 @@ def test_fields_follow_a_cycle_once(agent):
     agent.value("set", on=second, member="next", args=[first])
     answer = agent.ask("fields", on=first)
     assert answer["value"] == {"map": [["made", 2], ["value", 9], ["next", second]]}
-    assert answer["objects"]["2"] == {"map": [["value", 2], ["next", first]]}
+    assert answer["objects"]["2"] == {"value": 2, "next": first}
 
 
 def test_an_enums_value_has_fields_and_text(agent):

@@ -113,7 +113,7 @@ def test_fields_follow_a_cycle_once(start):
     agent.value("set", on=second, member="next", args=[first])
     answer = agent.ask("fields", on=first)
     assert dict(answer["value"]["map"]) == {"made": 2, "__value": 1, "_colour": None, "next": second}
-    assert dict(answer["objects"]["2"]["map"]) == {"__value": 2, "_colour": RED, "next": first}
+    assert answer["objects"]["2"] == {"__value": 2, "_colour": RED, "next": first}
     assert agent.value("fields", on=RED) == {"map": [["value", "r"]]}
     assert agent.value("fields", "Card") == {"map": [["made", 2]]}
 
@@ -132,7 +132,7 @@ def test_fields_of_slots_records_and_long_chains(start):
                 self.next = Node(count - 1) if count else Pair(7)
     """)
     objects = agent.ask("fields", on=agent.new("Node", 0))["objects"]
-    assert objects == {"1": {"map": [["next", {"ref": 2, "class": "Pair"}]]}, "2": {"map": [["left", 7]]}}
+    assert objects == {"1": {"next": {"ref": 2, "class": "Pair"}}, "2": {"left": 7}}
     assert len(agent.ask("fields", on=agent.new("Node", 400))["objects"]) == 300
 
 

@@ -54,10 +54,10 @@ class Decoder:
         return value
 
     def _value(self, wire: Any, arguments: tuple[Type, ...], call: Call) -> Any:
+        if type(wire) is dict and "ref" in wire:
+            return self._handle(self._driver, wire["ref"], wire["class"], is_new=call.request["op"] == "new")
         first, second, *_ = *arguments, None, None
         match wire:
-            case {"ref": int(ref), "class": str(name)}:
-                return self._handle(self._driver, ref, name, is_new=call.request["op"] == "new")
             case {"list": list(items)}:
                 return [self._decode(each, first, call) for each in items]
             case {"set": list(items)}:

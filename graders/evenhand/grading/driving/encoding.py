@@ -10,6 +10,8 @@ from evenhand.grading.driving.values import Constant, Handle, Option
 
 def encode(value: Any, agent: Agent, *, as_text: bool = False) -> Any:
     """`as_text` is for a student's parameter that takes text, where the rubric has a number or an enum's value."""
+    if type(value) is int and not as_text:
+        return value
     match value:
         case Handle():
             if value._life != agent.life:

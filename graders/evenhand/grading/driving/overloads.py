@@ -13,6 +13,8 @@ _EXACT, _NEAR, _POSSIBLE, _UNFIT = 3, 2, 1, -100
 
 def choose(overloads: Sequence[BoundMember], arguments: Sequence[Any], owner: str) -> BoundMember:
     """The best fit; of equals, the one that is declared first."""
+    if len(overloads) == 1 and len(overloads[0].declared.parameters) == len(arguments):
+        return overloads[0]
     fitting = [each for each in overloads if len(each.declared.parameters) == len(arguments)]
     if not fitting:
         is_method = overloads and overloads[0].declared.kind == "method"
@@ -22,7 +24,7 @@ def choose(overloads: Sequence[BoundMember], arguments: Sequence[Any], owner: st
     def fit(bound: BoundMember) -> int:
         return sum(_fit(kind, each) for (kind, _), each in zip(bound.declared.parameters, arguments, strict=True))
 
-    return max(fitting, key=fit) if len(fitting) > 1 else fitting[0]
+    return max(fitting, key=fit)
 
 
 def _fit(kind: Type, argument: Any) -> int:

@@ -7,8 +7,6 @@ from evenhand.grading.driving.decoding import hashable, scalar
 from evenhand.grading.driving.values import Snapshot
 from evenhand.grading.matching.binding import Binding
 
-_PLAIN = frozenset({type(None), bool, int, float, str})
-
 
 class Snapshots:
     """A linked list brings hundreds of objects at a time, so the work for each one is kept small."""
@@ -16,38 +14,38 @@ class Snapshots:
     def __init__(self, binding: Binding) -> None:
         self._binding = binding
         self._kind = cache(self._find_kind)
-        self._field_name = cache(self._find_field_name)
+        self._field_names = cache(self._find_field_names)
 
     def read(self, answer: dict[str, Any], class_name: str, ref: int | None) -> Snapshot:
-        top = Snapshot(*self._kind(class_name), _ref=ref)
-        made = {} if ref is None else {ref: top}
-        objects, field_name = answer.get("objects") or {}, self._field_name
-        waiting = [(top, answer["value"])]
-
-        def value_of(wire: Any) -> Any:
-            if type(wire) in _PLAIN:
-                return wire
-            if "ref" in wire:
-                if (number := wire["ref"]) not in made:
-                    made[number] = Snapshot(*self._kind(wire["class"]), _ref=number)
-                    if pairs := objects.get(str(number)):
-                        waiting.append((made[number], pairs))
-                return made[number]
-            if "map" in wire:
-                return {hashable(value_of(key)): value_of(value) for key, value in wire["map"]}
-            items = wire.get("list", wire.get("set"))
-            return scalar(wire) if items is None else list(map(value_of, items))
-
-        for snapshot, pairs in waiting:  # which grows as we go
-            snapshot.fields = {field_name(snapshot.type, name): value_of(wire) for name, wire in pairs["map"]}
+        top = Snapshot(*self._kind(class_name), {}, ref)
+        met = {} if ref is None else {ref: top}
+        waiting = [top]
+        objects = {**answer.get("objects", {}), str(ref): dict(answer["value"]["map"])}
+        for snapshot in waiting:  # which grows as we go
+            if own := objects.get(str(snapshot._ref)):
+                for name, wire in zip(self._field_names(snapshot.type, *own), own.values(), strict=True):
+                    snapshot.fields[name] = wire if type(wire) is int else self._value(wire, met, waiting)
         return top
+
+    def _value(self, wire: Any, met: dict[int, Snapshot], waiting: list[Snapshot]) -> Any:
+        if type(wire) is not dict:
+            return scalar(wire)
+        if (ref := wire.get("ref")) is not None:
+            if ref not in met:
+                met[ref] = Snapshot(*self._kind(wire["class"]), {}, ref)
+                waiting.append(met[ref])
+            return met[ref]
+        if "map" in wire:
+            return {hashable(self._value(k, met, waiting)): self._value(v, met, waiting) for k, v in wire["map"]}
+        items = wire.get("list", wire.get("set"))
+        return scalar(wire) if items is None else [self._value(each, met, waiting) for each in items]
 
     def _find_kind(self, class_name: str) -> tuple[str, bool]:
         bound = self._binding.bound_class_of(class_name)
         return bound.name if bound else str.__str__(class_name), self._binding.class_named(class_name) is not None
 
-    def _find_field_name(self, kind: str, name: str) -> str:
-        """The declared name of a field, where it has one."""
+    def _find_field_names(self, kind: str, *names: str) -> list[str]:
+        """The declared name of each field, where it has one."""
         members = self._binding.classes[kind].members if kind in self._binding.classes else []
-        names = {m.member.name: m.declared.name for m in members if m.member and m.declared.kind == "field"}
-        return names.get(name) or names.get(name[max(0, name.rfind("__")) :], name)
+        declared = {m.member.name: m.declared.name for m in members if m.member and m.declared.kind == "field"}
+        return [declared.get(name) or declared.get(name[max(0, name.rfind("__")) :], name) for name in names]

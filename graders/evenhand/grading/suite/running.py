@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any, cast
 
 import pytest
-from pytest_jsonreport.plugin import JSONReport
+from pytest_jsonreport import plugin as json_report
 
 from evenhand.errors import EvenhandError, RubricError
 from evenhand.grading.driving.record import Call
@@ -135,17 +135,17 @@ def validate_suite(assignment: Assignment) -> None:
 
 def run_suite(assignment: Assignment, work: Work | None, only: str | None = None) -> list[Outcome]:
     """Run every check, or those of the criterion `only`."""
-    grading, report = _Grading(assignment, work, only), JSONReport()
+    grading, report = _Grading(assignment, work, only), json_report.JSONReport()
     course = str(assignment.folder.parents[1])
     arguments = [
         *(str(assignment.folder), "-c", os.devnull, "--rootdir", course, "--confcutdir", str(assignment.folder)),
         *("--import-mode=importlib", "--disable-plugin-autoload", "--tb=no", "--capture=no", "-qq"),
         *(f"-pno:{name}" for name in _UNUSED_PLUGINS),
-        *("-p", "pytest_jsonreport.plugin", "--json-report-file=none", "-W", "ignore"),
+        *("--json-report-file=none", "-W", "ignore"),
         *("--json-report-omit", "collectors", "log", "traceback", "streams", "warnings", "keywords"),
     ]
     with _ONE_AT_A_TIME, _isolated(assignment.folder), redirect_stdout(io.StringIO()) as said:
-        code = pytest.main(arguments, plugins=[report, grading])
+        code = pytest.main(arguments, plugins=[json_report, report, grading])
     if grading.error:
         raise grading.error
     if report.report is None:

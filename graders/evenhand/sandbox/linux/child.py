@@ -45,9 +45,10 @@ class LinuxChild(Child):
         self._unsent = bytearray()
         self._poll = select.poll()
         self._poll.register(self._output, select.POLLIN)
-        self._poll.register(self._input, select.POLLOUT)
+        self._tasks = Path(f"/proc/{self.popen.pid}/task")
 
     def send(self, data: bytes) -> None:
+        was_waiting = bool(self._unsent)
         self._unsent += data
         try:
             del self._unsent[: os.write(self._input, self._unsent)]
@@ -55,8 +56,9 @@ class LinuxChild(Child):
             pass
         except BrokenPipeError:
             self._unsent.clear()
-        self._poll.register(self._input, select.POLLOUT)
-        if not self._unsent:
+        if self._unsent:
+            self._poll.register(self._input, select.POLLOUT)
+        elif was_waiting:
             self._poll.unregister(self._input)
 
     def receive(self, timeout: float) -> bytes | None:
@@ -69,7 +71,7 @@ class LinuxChild(Child):
     def threads(self) -> int:
         try:
             # A folder has two links, and one more for each folder in it. This spares most runs the import of psutil.
-            return Path(f"/proc/{self.popen.pid}/task").stat().st_nlink - 2
+            return self._tasks.stat().st_nlink - 2
         except OSError:
             return 0
 
@@ -79,7 +81,7 @@ class LinuxChild(Child):
         try:
             process = psutil.Process(self.popen.pid)
             cpu, memory = process.cpu_times(), process.memory_info()
-            awake = any(map(_wants_to_run, Path(f"/proc/{self.popen.pid}/task").iterdir()))
+            awake = any(map(_wants_to_run, self._tasks.iterdir()))
         except (psutil.Error, OSError):
             return None
         # On a busy machine it may be asleep only because we have yet to attend to its pipes.

@@ -98,31 +98,37 @@ final class Encoder {
 
     /** The answer to `fields`. Without a `target`, only the static ones. */
     Map<String, Object> survey(Class<?> type, Object target) throws IllegalAccessException {
-        Object own = fields(type, target, true);
+        List<Object> own = new ArrayList<>();
+        for (Field field : fieldsOf(type)) {
+            if (target != null || Modifier.isStatic(field.getModifiers())) {
+                own.add(Arrays.asList(field.getName(), encode(field.get(target))));
+            }
+        }
         Map<Integer, Object> reached = new LinkedHashMap<>();
         for (int i = 0; i < met.size() && reached.size() < MOST_OBJECTS; i++) {
             Object next = met.get(i);
-            if (program.isStudents(next.getClass()) && !reached.containsKey(numbers.get(next))) {
-                reached.put(numbers.get(next), fields(next.getClass(), next, false));
+            Integer number = numbers.get(next);
+            if (!reached.containsKey(number) && program.isStudents(next.getClass())) {
+                reached.put(number, instanceFields(next));
             }
         }
-        return Json.object("value", own, "objects", reached);
+        return Json.object("value", Json.object("map", own), "objects", reached);
     }
 
-    private Object fields(Class<?> type, Object target, boolean statics) throws IllegalAccessException {
-        List<Object> pairs = new ArrayList<>();
-        for (Field field : fieldsOf(type)) {
-            if (Modifier.isStatic(field.getModifiers()) ? statics : target != null) {
-                pairs.add(Arrays.asList(field.getName(), encode(field.get(target))));
+    private Map<String, Object> instanceFields(Object target) throws IllegalAccessException {
+        Map<String, Object> values = new LinkedHashMap<>();
+        for (Field field : fieldsOf(target.getClass())) {
+            if (!Modifier.isStatic(field.getModifiers())) {
+                values.put(field.getName(), encode(field.get(target)));
             }
         }
-        return Json.object("map", pairs);
+        return values;
     }
 
-    private List<Field> fieldsOf(Class<?> type) {
-        List<Field> fields = program.fields.get(type);
-        if (fields == null) {
-            fields = new ArrayList<>();
+    private Field[] fieldsOf(Class<?> type) {
+        Field[] known = program.fields.get(type);
+        if (known == null) {
+            List<Field> fields = new ArrayList<>();
             Set<String> names = new HashSet<>();
             for (Class<?> owner = type; program.isStudents(owner); owner = owner.getSuperclass()) {
                 for (Field field : owner.getDeclaredFields()) {
@@ -132,9 +138,10 @@ final class Encoder {
                     }
                 }
             }
-            program.fields.put(type, fields);
+            known = fields.toArray(new Field[0]);
+            program.fields.put(type, known);
         }
-        return fields;
+        return known;
     }
 
     private List<Object> entries(Map<?, ?> map) {
@@ -146,14 +153,16 @@ final class Encoder {
     }
 
     private Object reference(Object value) {
-        if (!numbers.containsKey(value)) {
+        Integer number = numbers.get(value);
+        if (number == null) {
             objects.add(value);
-            numbers.put(value, objects.size());
+            number = objects.size();
+            numbers.put(value, number);
         }
         met.add(value);
         Class<?> type = value.getClass();
         String name = program.isStudents(type) && !type.isAnonymousClass() ? type.getSimpleName() : type.getName();
         room -= name.length() + 18;
-        return Json.object("ref", numbers.get(value), "class", name);
+        return Json.object("ref", number, "class", name);
     }
 }

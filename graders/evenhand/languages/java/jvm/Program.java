@@ -16,7 +16,7 @@ final class Program extends ClassLoader {
     /** What reflection has found in these classes, which is slow to find again. */
     final Map<List<Object>, Executable> chosen = new HashMap<>();
     final Map<String, Field> constants = new HashMap<>();
-    final Map<Class<?>, List<Field>> fields = new HashMap<>();
+    final Map<Class<?>, Field[]> fields = new HashMap<>();
 
     private final Map<?, ?> classes;
     private final Map<?, ?> files;

@@ -22,6 +22,8 @@ if TYPE_CHECKING:
     Message = dict[str, Any]
 
 _MOST_SEEN = 60
+_MAKE_ENCODER: Any = _json.make_encoder
+_ENCODE = _MAKE_ENCODER(None, lambda _: None, _json.encode_basestring_ascii, None, ":", ",", False, False, False)
 
 
 class _Dialect:
@@ -46,7 +48,8 @@ class Agent:
         try:
             if request["op"] == "load":
                 self._install(request)
-            if request["op"] == "load" or request.get("fresh"):
+                self._refresh()
+            elif request.get("fresh"):
                 self._refresh()
             self._console.type(request.get("input") or "", echo=bool(request.get("echo")))
             answer = self._attempt(request)
@@ -138,7 +141,7 @@ class Agent:
         return self._values.decode(request["on"]) if "on" in request else self._values.find(request["class"])
 
     def _arguments(self, request: Message) -> list[Any]:
-        return [self._values.decode(each) for each in request.get("args", ())]
+        return list(map(self._values.decode, request.get("args", ())))
 
     def _do_load(self, request: Message) -> Message:
         for source in () if request.get("lazy") else self._modules.sources.values():
@@ -228,12 +231,7 @@ def _error(kind: str, message: str, trace: list[Message] | None = None, **detail
 
 
 def _to_json(data: object) -> str:
-    encoder: Any = _json.make_encoder
-    return "".join(encoder(None, _no_json, _json.encode_basestring_ascii, None, ":", ",", False, False, False)(data, 0))
-
-
-def _no_json(_: object) -> None:
-    return None
+    return "".join(_ENCODE(data, 0))
 
 
 def serve() -> None:

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 _DEEPEST = 50
 _MOST_OBJECTS = 300
 _LONGEST_INTEGER = 14_000  # bits: Python refuses to write many more
+_SMALL = 1 << 30
 _MODULE = type(sys)
 _SLOT = type(vars(type)["__mro__"]), type(vars(type)["__dict__"]), type(vars(_MODULE)["__dict__"])
 _MRO: Callable[[type], tuple[type, ...]] = vars(type)["__mro__"].__get__
@@ -84,12 +85,14 @@ class Values:
         if path not in self._modules.sources:
             raise Refusal("missing", f"There is no {path}.")
         found = self._modules.load(self._modules.sources[path])
-        for name in filter(None, names.split(".")):
+        for name in names.split(".") if names else ():
             found = self.member(found, name)
         return found
 
     def member(self, owner: object, name: str) -> Any:
         """Read a member as student code would. Only this runs that code."""
+        if not name.startswith("__"):
+            return getattr(owner, name)
         *mangled, plain = spellings(owner, name)
         return getattr(owner, next((each for each in mangled if hasattr(owner, each)), plain))
 
@@ -139,15 +142,17 @@ class Values:
         waiting, passed = [target, *named.values()], set()
         objects, numbers = answer["objects"], self._numbers
         for value in waiting:  # which grows as we go
-            if value is None or type(value) is int or id(value) in passed or len(objects) == _MOST_OBJECTS:
+            if (place := id(value)) in passed or len(objects) == _MOST_OBJECTS:
                 continue
-            passed.add(id(value))
-            if id(value) not in numbers:
+            passed.add(place)
+            if place not in numbers:
                 waiting += _contents(value)
             elif self._is_students(value):
-                own = self._instance_fields(value)
-                objects[str(numbers[id(value)])] = self._encode_map(own.items(), 0)
-                waiting += own.values()
+                objects[numbers[place]] = own = self._instance_fields(value)
+                for name, each in own.items():
+                    if each is not None and (type(each) is not int or not -_SMALL < each < _SMALL):
+                        own[name] = self.encode(each)
+                        waiting.append(each)
         return answer
 
     def _is_students(self, value: object) -> bool:
@@ -194,10 +199,11 @@ class Values:
         return {"static": identity, "name": name} | ({"value": plain} if is_a(value, int) or is_a(value, str) else {})
 
     def _ref(self, value: object, name: str) -> dict[str, Any]:
-        if id(value) not in self._numbers:
+        number = self._numbers.get(id(value))
+        if number is None:
             self._objects.append(value)
-            self._numbers[id(value)] = len(self._objects)
-        return {"ref": self._numbers[id(value)], "class": name}
+            number = self._numbers[id(value)] = len(self._objects)
+        return {"ref": number, "class": name}
 
 
 def _is_standard(kind: type, name: str) -> bool:
@@ -249,6 +255,8 @@ def _only_slot(value: object) -> Any:
 
 
 def _contents(value: Any) -> list[object]:
+    if type(value) is int or type(value) is str:
+        return []
     name = f"{_about(type(value), '__module__')}.{name_of(type(value))}".removeprefix("builtins.")
     if name not in _FORMS or not _is_standard(type(value), name):
         return []
