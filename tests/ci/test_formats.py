@@ -143,6 +143,11 @@ def test_markdown_leads_with_the_score_and_the_first_fix():
     assert page.index("0 / 13.5") < page.index("Fix this first") < page.index("';' expected") < page.index("Costly")
 
 
+def test_a_flaw_of_structure_is_a_warning_even_where_it_is_the_only_one():
+    result = results.only(results.check("Private", Status.UNMET), results.check("Right", Status.WRONG_ANSWER))
+    assert [each.level for each in annotate_result(result, None)] == ["warning", "error"]
+
+
 def test_an_annotation_is_escaped():
     annotation = Annotation("error", "a: b, 5%", "one\ntwo %0A", "x,y.py", 3)
     assert str(annotation) == "::error title=a%3A b%2C 5%25,file=x%2Cy.py,line=3::one%0Atwo %250A"

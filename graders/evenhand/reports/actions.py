@@ -9,7 +9,7 @@ from pathlib import Path
 from evenhand.reports import wording
 from evenhand.reports.plain import Row, name_fix, one_line, tell_check, tell_fix
 from evenhand.reports.text import clip, printable
-from evenhand.result import Check, Finding, Fix, Result
+from evenhand.result import Check, Finding, Fix, Result, Status
 
 SHOWN_OF_A_LEVEL = 10
 # The runner trims a line before it looks for `::`, and finds the old form, `##[`, anywhere.
@@ -50,7 +50,8 @@ def annotate_result(result: Result, path: Path | None) -> Iterator[Annotation]:
             for each in check.findings:
                 yield Annotation("warning", check.title, each.message, *_locate(each, path))
         else:
-            yield Annotation("error", name_fix(fix), tell_fix(fix), *_locate(_place(fix), path))
+            level = "warning" if check and check.status is Status.UNMET and not check.hidden else "error"
+            yield Annotation(level, name_fix(fix), tell_fix(fix), *_locate(_place(fix), path))
     for note in result.notes:
         yield Annotation("notice", "Note", note.message, *_locate(note, path))
 
