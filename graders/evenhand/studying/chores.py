@@ -14,7 +14,7 @@ from evenhand.studying.starting import starter_files, task_among
 
 # A template marks a gap with a line that throws, and says so: best as "Write" and what belongs there.
 _NAMED_GAP = re.compile(r"""(["'])Write (.+?)\1""")
-_GAP = re.compile(r"""["'](Write |todo)|not implemented|notimplemented\w|unsupported ?operation|not written""", re.I)
+_GAP = re.compile(r"""["'](Write |to-?do)|not implemented|notimplemented\w|unsupported ?operation|not written""", re.I)
 _NOT_RUN = (Status.MISSING, Status.UNMET, Status.BLOCKED, Status.FAILED)
 _BROKEN = "It does not compile."  # which the diagram says of code that is written, and has to be mended
 
