@@ -17,9 +17,8 @@ final class Agent implements Runnable {
 
     private final Channel channel = new Channel();
     private final Console console = new Console(channel);
-    private Map<?, ?> code = Map.of("classes", Map.of(), "files", Map.of());
     private long replyLimit = 1 << 20;
-    private volatile Session session = new Session(new Program(code));
+    private volatile Session session = new Session(Program.of(Json.object("classes", Map.of(), "files", Map.of())));
     private boolean owesAnswer;
     private byte[] reserve = new byte[1 << 19]; // let go to make room for the answer when memory runs out
 
@@ -82,11 +81,10 @@ final class Agent implements Runnable {
     private Map<String, Object> carryOut(Map<?, ?> request) throws ReflectiveOperationException {
         boolean load = "load".equals(request.get("op"));
         if (load) {
-            code = request;
             replyLimit = request.get("reply_limit") instanceof Long limit ? limit : replyLimit;
         }
         if (load || Boolean.TRUE.equals(request.get("fresh"))) {
-            session = new Session(!load && session.program.reset() ? session.program : new Program(code));
+            session = new Session(load ? Program.of(request) : session.program.afresh());
             Locale.setDefault(Locale.US);
             // The JDK finds some of its own parts, such as the default random generator, through this loader.
             Thread.currentThread().setContextClassLoader(ClassLoader.getSystemClassLoader());

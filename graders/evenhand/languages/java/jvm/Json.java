@@ -56,10 +56,11 @@ final class Json {
     }
 
     private char peek() {
-        while (" ,:".indexOf(text.charAt(at)) >= 0) {
-            at++;
+        char next = text.charAt(at);
+        while (next == ' ' || next == ',' || next == ':') {
+            next = text.charAt(++at);
         }
-        return text.charAt(at);
+        return next;
     }
 
     private Object word() {
@@ -82,6 +83,12 @@ final class Json {
     }
 
     private String string() {
+        int end = text.indexOf('"', at + 1);
+        String plain = text.substring(at + 1, end);
+        if (plain.indexOf('\\') < 0) {
+            at = end + 1;
+            return plain;
+        }
         StringBuilder out = new StringBuilder();
         for (at++; text.charAt(at) != '"'; at++) {
             char next = text.charAt(at);

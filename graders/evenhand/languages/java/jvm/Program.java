@@ -18,23 +18,35 @@ final class Program extends ClassLoader {
     final Map<String, Field> constants = new HashMap<>();
     final Map<Class<?>, Field[]> fields = new HashMap<>();
 
-    private final Map<?, ?> classes;
+    private final Map<String, Code> classes;
     private final Map<?, ?> files;
     private final List<Class<?>> defined = new ArrayList<>();
     private boolean hasInitialisers;
 
-    /** The code has the bytes of all `classes`, and the `files` of those that the student wrote. */
-    Program(Map<?, ?> code) {
+    private record Code(byte[] bytes, boolean hasInitialiser) { }
+
+    private Program(Map<String, Code> classes, Map<?, ?> files) {
         super(getPlatformClassLoader());
-        classes = (Map<?, ?>) code.get("classes");
-        files = (Map<?, ?>) code.get("files");
+        this.classes = classes;
+        this.files = files;
+    }
+
+    /** The request has the bytes of all `classes`, and the `files` of those that the student wrote. */
+    static Program of(Map<?, ?> request) {
+        Map<String, Code> classes = new HashMap<>();
+        for (Map.Entry<?, ?> each : ((Map<?, ?>) request.get("classes")).entrySet()) {
+            byte[] bytes = Base64.getDecoder().decode((String) each.getValue());
+            boolean hasInitialiser = new String(bytes, StandardCharsets.ISO_8859_1).contains("<clinit>");
+            classes.put((String) each.getKey(), new Code(bytes, hasInitialiser));
+        }
+        return new Program(classes, (Map<?, ?>) request.get("files"));
     }
 
     /**
-     * Puts the static state back as it was, and says whether that could be done. Where no class has a static
-     * initialiser, every variable began as zero or null, and the classes can keep their compiled code.
+     * The same classes, with their static state as it was at first. Where none has a static initialiser, every
+     * variable began as zero or null, and the classes can keep their compiled code.
      */
-    synchronized boolean reset() {
+    synchronized Program afresh() {
         try {
             for (int i = 0; i < defined.size() && !hasInitialisers; i++) { // looking at fields may load more
                 for (Field field : defined.get(i).getDeclaredFields()) {
@@ -45,9 +57,9 @@ final class Program extends ClassLoader {
                 }
             }
         } catch (IllegalAccessException | LinkageError unusable) {
-            return false;
+            return new Program(classes, files);
         }
-        return !hasInitialisers;
+        return hasInitialisers ? new Program(classes, files) : this;
     }
 
     /** The student's file that declares a class, or null. */
@@ -74,16 +86,16 @@ final class Program extends ClassLoader {
     @Override
     protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
         if (!classes.containsKey(name)) {
-            return name.equals(Broken.class.getName()) ? Broken.class : super.loadClass(name, resolve);
+            return name.equals(Broken.class.getName()) ? Broken.class : Class.forName(name, false, getParent());
         }
         synchronized (getClassLoadingLock(name)) {
             Class<?> loaded = findLoadedClass(name);
             if (loaded != null) {
                 return loaded;
             }
-            byte[] bytes = Base64.getDecoder().decode((String) classes.get(name));
-            hasInitialisers |= new String(bytes, StandardCharsets.ISO_8859_1).contains("<clinit>");
-            Class<?> type = defineClass(name, bytes, 0, bytes.length);
+            Code code = classes.get(name);
+            hasInitialisers |= code.hasInitialiser;
+            Class<?> type = defineClass(name, code.bytes, 0, code.bytes.length);
             defined.add(type);
             return type;
         }

@@ -46,6 +46,9 @@ class Modules:
         self, records: list[dict[str, Any]], console: Console, failures: Failures, interpreter: Interpreter
     ) -> None:
         self.sources = {record["path"]: Source(record) for record in records}
+        self._by_stem: dict[str, list[Source]] = {}
+        for source in self.sources.values():
+            self._by_stem.setdefault(source.stem.lower(), []).append(source)
         self._folders = {folder.lower() for source in self.sources.values() for folder in source.folders}
         self._console = console
         self._failures = failures
@@ -63,7 +66,7 @@ class Modules:
 
     def load(self, source: Source) -> ModuleType:
         if source not in self._loaded and source.stem != "__init__":
-            for front in self.sources.values():  # as in Python, a package starts before its modules
+            for front in self._by_stem.get("__init__", ()):  # as in Python, a package starts before its modules
                 if front.stem == "__init__" and front.folders == source.folders:
                     self.load(front)
         if source in self._loaded:
@@ -153,8 +156,8 @@ class Modules:
             beside = source.folders == importer.folders
             return source is not importer, source.folders[-1:] == parts[-2:-1] != [], source.stem == parts[-1], beside
 
-        matches = [source for source in self.sources.values() if source.stem.lower() == parts[-1].lower()]
-        return max(matches, key=fit, default=None)
+        matches = self._by_stem.get(parts[-1].lower(), [])
+        return matches[0] if len(matches) == 1 else max(matches, key=fit, default=None)
 
     def _package(self, name: str, importer: Source) -> ModuleType:
         folder = [name.lower()] if name.lower() in self._folders else []
