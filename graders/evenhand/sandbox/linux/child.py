@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from concurrent.futures import Executor
 
 _PR_SET_PDEATHSIG = 1
+_TICKS, _PAGE = os.sysconf("SC_CLK_TCK"), resource.getpagesize()
 _LIMITS = {
     resource.RLIMIT_FSIZE: 0,
     resource.RLIMIT_CORE: 0,
@@ -70,23 +71,22 @@ class LinuxChild(Child):
 
     def threads(self) -> int:
         try:
-            # A folder has two links, and one more for each folder in it. This spares most runs the import of psutil.
+            # A folder has two links, and one more for each folder in it.
             return self._tasks.stat().st_nlink - 2
         except OSError:
             return 0
 
     def usage(self) -> Usage | None:
-        import psutil
-
+        """proc(5) gives the fields. psutil reads the same, but takes longer to import than most calls take to run."""
         try:
-            process = psutil.Process(self.popen.pid)
-            cpu, memory = process.cpu_times(), process.memory_info()
+            ticks = sum(map(int, _status(self._tasks.parent)[11:13]))
+            resident, shared = map(int, self._tasks.with_name("statm").read_bytes().split()[1:3])
             awake = any(map(_wants_to_run, self._tasks.iterdir()))
-        except (psutil.Error, OSError):
+        except (OSError, ValueError):
             return None
         # On a busy machine it may be asleep only because we have yet to attend to its pipes.
         awake |= any(events & (select.POLLIN | select.POLLOUT) for _, events in self._poll.poll(0))
-        return Usage(cpu.user + cpu.system, memory.rss - memory.shared, self.threads(), asleep=0 if awake else 1)
+        return Usage(ticks / _TICKS, (resident - shared) * _PAGE, self.threads(), asleep=0 if awake else 1)
 
     def kill(self) -> None:
         reaper.kill_tree(self.popen.pid)
@@ -99,9 +99,14 @@ class LinuxChild(Child):
 def _wants_to_run(thread: Path) -> bool:
     """Whether a thread is running, or waiting for a core or a disk."""
     try:
-        return (thread / "stat").read_bytes().rpartition(b") ")[2][:1] in (b"R", b"D")
+        return _status(thread)[:1] in ([b"R"], [b"D"])
     except OSError:
         return False
+
+
+def _status(task: Path) -> list[bytes]:
+    """The fields of `stat` that follow the program's name."""
+    return (task / "stat").read_bytes().rpartition(b") ")[2].split()
 
 
 @cache
