@@ -11,9 +11,9 @@ from evenhand.classroom.folder import ADJUSTMENTS, GRADEBOOK, GRADES, HAND_BACK,
 from evenhand.classroom.marking import Marking
 from evenhand.errors import InputError
 from evenhand.grading.identify import require_language
-from evenhand.grading.runner import usable_cores
 from evenhand.grading.scoring import blank_result
 from evenhand.grading.suite.running import validate_suite
+from evenhand.grading.workers import usable_cores
 from evenhand.reports.class_page import render_class_page
 from evenhand.reports.marks import Mark, Notice
 from evenhand.result import Adjustment

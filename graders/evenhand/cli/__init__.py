@@ -68,6 +68,7 @@ def main() -> None:
     # Most of what is made lives as long as the process, so looking for garbage often, or at the end, is time lost.
     gc.set_threshold(100_000, 5, 5)
     atexit.register(gc.freeze)
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")  # the search reads every installed package
     guard_log()
     try:
         app(prog_name="evenhand")

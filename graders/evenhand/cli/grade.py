@@ -64,8 +64,9 @@ def _check_out(out: Path, names: list[str]) -> None:
 
 
 def _grade(path: Path, name: str | None, language: str | None, folder: Path | None, *, as_packed: bool) -> "Result":
+    from evenhand.grading.workers import side_by_side
     from evenhand.intake import read_upload
-    from evenhand.languages import SUFFIXES, warm_up
+    from evenhand.languages import SUFFIXES, language_named, languages_in
     from evenhand.rubric.course import find_course
 
     course = find_course(folder)
@@ -76,14 +77,27 @@ def _grade(path: Path, name: str | None, language: str | None, folder: Path | No
         upload = loose_sources(path)
     else:
         upload = read_upload(path, SUFFIXES.values())
-    warm_up(upload, language)  # so that a compiler starts while pytest is imported
+    likely = [each for each in languages_in(upload) if language in (None, each)]
 
-    from evenhand.grading.identify import identify
-    from evenhand.grading.pipeline import grade_submission
-    from evenhand.studying.checking import check_work
+    def grade_upload() -> "Result":
+        for each in likely:
+            language_named(each).warm_up()  # so that a compiler starts while pytest is imported
 
-    submission = identify(upload, course, assignment, language)
-    return check_work(submission) if as_packed else grade_submission(submission)
+        from evenhand.grading.identify import identify
+        from evenhand.grading.pipeline import grade_submission
+        from evenhand.studying.checking import check_work
+
+        submission = identify(upload, course, assignment, language)
+        return check_work(submission) if as_packed else grade_submission(submission)
+
+    def prepare_to_show() -> None:
+        import evenhand.reports.terminal  # noqa: F401
+        from evenhand.reports.html import rehearse
+
+        for each in likely:
+            rehearse(each, [file.text for file in upload.sources(SUFFIXES[each])])
+
+    return side_by_side(grade_upload, prepare_to_show)
 
 
 def _show(result: "Result", out: Path, *, everything: bool) -> None:

@@ -45,7 +45,7 @@ def verify(
     """
     from evenhand.authoring.verifying.verification import Verification
     from evenhand.grading.identify import require_language
-    from evenhand.grading.runner import usable_cores
+    from evenhand.grading.workers import usable_cores
     from evenhand.reports.wording import count
 
     require_language(language)

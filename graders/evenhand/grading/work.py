@@ -68,7 +68,8 @@ def open_work(submission: Submission) -> Iterator[Work]:
     try:
         names = [found for _, found in submission.selection.found.values()]
         program = language.build(submission.selection.files, names, assignment.supplied(language.name))
+        binding = Binding(rubric, language, program, submission.selection)
         agent.load(program)
-        yield Work(submission, Driver(Binding(rubric, language, program, submission.selection), agent, Instance))
+        yield Work(submission, Driver(binding, agent, Instance))
     finally:
         agent.close()

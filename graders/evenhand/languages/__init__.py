@@ -18,8 +18,6 @@ def language_named(name: str) -> "Language":
     return language
 
 
-def warm_up(upload: "Upload", only: str | None = None) -> None:
-    """Start whatever building this upload is likely to need, without waiting for it."""
-    for name, suffix in SUFFIXES.items():
-        if only in (None, name) and any(file.plain_name.endswith(suffix) for file in upload.files):
-            language_named(name).warm_up()
+def languages_in(upload: "Upload") -> list[str]:
+    """The names of those that it holds sources of."""
+    return [name for name, suffix in SUFFIXES.items() if upload.sources(suffix)]

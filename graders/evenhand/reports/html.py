@@ -1,10 +1,12 @@
 """A student's report: one page that needs no network."""
 
+from collections.abc import Sequence
+
 from evenhand.reports import diagram, difference, wording
-from evenhand.reports.listing import Remark, highlight, list_sources
+from evenhand.reports.listing import REMEMBERED, Remark, highlight, list_sources
 from evenhand.reports.pages import render_page
 from evenhand.reports.text import split_lines
-from evenhand.result import Check, Fix, Problem, Result, Status
+from evenhand.result import Check, Fix, Problem, Result, Source, Status
 
 __all__ = ["render_report"]
 
@@ -18,6 +20,23 @@ def render_report(result: Result) -> str:
         diagram=diagram,
         difference=difference,
         highlight=highlight,
+    )
+
+
+def rehearse(language: str, texts: Sequence[str]) -> None:
+    """Do ahead of time what takes a first report longest: loading the templates and the lexer, and highlighting."""
+    sources = [Source(path="", text=text) for text in texts[:REMEMBERED]]
+    render_report(
+        Result(
+            assignment="",
+            title="",
+            language=language,
+            submission="",
+            score=0,
+            max_score=1,
+            sections=[],
+            sources=sources,
+        )
     )
 
 

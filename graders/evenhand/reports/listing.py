@@ -1,8 +1,9 @@
 """The student's source for the page: highlighted, with an anchor for each line and the findings beside it."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, lru_cache
 from html import escape
 from typing import NamedTuple
 
@@ -15,6 +16,7 @@ from pygments.util import ClassNotFound
 from evenhand.reports.text import clip, printable, split_lines
 from evenhand.result import Result
 
+REMEMBERED = 8  # highlighted files
 _LINES_SHOWN, _LINE_LENGTH = 3000, 1000
 # Lexers take quadratic time on some input, so only so much is highlighted. The rest is shown plain.
 _HIGHLIGHTED_A_FILE, _HIGHLIGHTED_IN_ALL = 30_000, 100_000
@@ -46,7 +48,7 @@ class Listing:
     anchor: str
     path: str
     archive: str | None
-    lines: list[Markup]
+    lines: Sequence[Markup]
     omitted: int
     remarks: dict[int, list[Remark]] = field(default_factory=lambda: defaultdict(list))
 
@@ -77,7 +79,8 @@ def list_sources(result: Result) -> dict[str, Listing]:
     return listings
 
 
-def highlight(code: str, language: str) -> list[Markup]:
+@lru_cache(maxsize=REMEMBERED)
+def highlight(code: str, language: str) -> Sequence[Markup]:
     """Each line as HTML that is whole by itself, even inside a comment of many lines."""
     text = "".join(f"{printable(line)}\n" for line in split_lines(code))
     parts = []
