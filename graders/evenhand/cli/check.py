@@ -1,5 +1,6 @@
 """`evenhand check`"""
 
+import gc
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
@@ -17,7 +18,7 @@ if TYPE_CHECKING:
     from evenhand.studying.workspace import Workspace
 
 WorkArgument = Annotated[
-    Path | None, typer.Argument(metavar="[PATH]", help="Your work. By default the folder that you are in.")
+    Path | None, typer.Argument(metavar="PATH", help="Your work. By default the folder that you are in.")
 ]
 
 
@@ -82,13 +83,20 @@ class _Session:
 
         if not self.workspace.root.is_dir():
             raise InputError(f"--watch needs the folder that you work in, and {self.workspace.root.name} is a file.")
-        for _ in saves(self.workspace.root):
+        for _ in saves(self.workspace.root, self._get_ready):
             try:
                 self.check()
             except EvenhandError as error:
                 if self.last is None:
                     raise
                 complain(f"{error}\nStill watching.")
+
+    def _get_ready(self) -> None:
+        gc.collect(0)  # or it would be done in the middle of a check
+        if self.last:
+            from evenhand.languages import language_named
+
+            language_named(self.last.language).practise()
 
     def check(self) -> "Result":
         submission = self.workspace.read()

@@ -24,7 +24,7 @@ def start(
     ],
     folder: Annotated[
         Path | None,
-        typer.Argument(metavar="[DIR]", help="Where to work. By default a folder of the assignment's name."),
+        typer.Argument(metavar="DIR", help="Where to work. By default a folder of the assignment's name."),
     ] = None,
     language: Annotated[
         str | None,

@@ -53,6 +53,9 @@ class Language(Protocol):
     def warm_up(self) -> None:
         """Start whatever `build` will need, without waiting for it."""
 
+    def practise(self) -> None:
+        """Use an idle moment to make later builds quicker."""
+
     def toolchain(self) -> str | None:
         """The version of what builds and runs it here, on which a result depends. None where there is nothing."""
 

@@ -1,6 +1,6 @@
 """Waiting for the student to save."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import watchfiles
@@ -9,11 +9,11 @@ from evenhand.errors import InputError
 from evenhand.intake import Upload
 from evenhand.studying.workspace import loose_sources
 
-_QUIET_MS = 30  # an editor may take several steps to save one file
+_QUIET_MS = 15  # an editor may take several steps to save one file
 _LOOK_UP_MS = 300
 
 
-def saves(root: Path) -> Iterator[None]:
+def saves(root: Path, when_idle: Callable[[], None]) -> Iterator[None]:
     """Yield at once, and then whenever a source file under `root` is saved, added, moved or deleted."""
     seen = _sources(root)
     yield
@@ -22,6 +22,7 @@ def saves(root: Path) -> Iterator[None]:
             raise InputError(f"{root} is gone. Run `evenhand check --watch` again where your work is now.")
         # The watcher was not there yet during the first check, so its first turn looks even without an event.
         if turn and not events:
+            when_idle()
             continue
         before, seen = seen, _sources(root)
         is_saved = seen is not None and any(root / file.path in events for file in seen.files)

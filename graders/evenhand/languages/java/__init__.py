@@ -37,6 +37,10 @@ class Java:
         with suppress(GraderError):  # `build` will say so, if it is ever called
             COMPILER.start()
 
+    def practise(self) -> None:
+        with suppress(GraderError):
+            COMPILER.practise()
+
     def toolchain(self) -> str | None:
         try:
             return find_jdk().version

@@ -13,7 +13,9 @@ from evenhand.result import Status
 from evenhand.sandbox import Budget, Exchange, Process
 
 _MEMORY = 272 << 20
+_OPTIONS = ("-Xms72m", "-Xmn48m")  # a compilation's garbage fits, so little is copied
 _BUDGET = Budget(cpu=15, wall=30, output=8 << 20, reply=32 << 20, threads=16)
+_ROUNDS_OF_PRACTICE = 12  # by then the JVM has compiled javac itself, which halves its time
 _PROVOKED = (Status.CPU_LIMIT, Status.MEMORY_LIMIT, Status.REPLY_LIMIT)
 
 GAVE_UP = "gave.up"  # the code of an error that stands for a compiler that a source has stopped
@@ -43,12 +45,18 @@ class _Compiler:
     def forget(self) -> None:
         self._process: Process | None = None
         self._turn = threading.RLock()
+        self._practice_left = _ROUNDS_OF_PRACTICE
 
     def start(self) -> Process:
         with self._turn:
             if self._process is None or not self._process.alive:
-                self._process = runtime.start("Compiler", _MEMORY)
+                self._process = runtime.start("Compiler", _MEMORY, options=_OPTIONS)
             return self._process
+
+    def practise(self) -> None:
+        if self._practice_left:
+            self._practice_left -= 1
+            self._ask(json.dumps(runtime.rehearsal()))
 
     def compile(self, sources: Sequence[tuple[str, str]], describe: Sequence[str] = ()) -> Compiled:
         """Compile `sources`, each a file's name and its text."""

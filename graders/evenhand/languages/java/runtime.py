@@ -4,6 +4,7 @@ import hashlib
 import json
 import os
 import tempfile
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -39,15 +40,15 @@ _FLAGS = (
 )
 
 
-def start(program: str, memory: int, folder: Path | None = None) -> Process:
+def start(program: str, memory: int, folder: Path | None = None, options: Sequence[str] = ()) -> Process:
     """Start "Agent" or "Compiler" in the sandbox."""
     jdk = find_jdk()
     built = _built(jdk, cache_folder())
     if not (built / _JAR).exists():  # somebody has emptied the cache meanwhile
         _build(jdk, built)
     heap = max(memory - _BESIDE_THE_HEAP, _LEAST_HEAP)
-    options = f"-Xmx{heap // _MEGABYTE}m", f"-XX:SharedArchiveFile={built / program}.jsa"
-    command = _command(jdk, built, program, *options)
+    usual = f"-Xmx{heap // _MEGABYTE}m", f"-XX:SharedArchiveFile={built / program}.jsa"
+    command = _command(jdk, built, program, *usual, *options)
     return Process(command, readable=[jdk.home, built], memory=heap + _BESIDE_THE_HEAP, folder=folder)
 
 
@@ -72,7 +73,7 @@ def _build(jdk: Jdk, built: Path) -> None:
         built.mkdir(exist_ok=True)
         with tempfile.TemporaryDirectory(dir=built.parent, prefix=".building-") as scratch:
             _publish(_compile(jdk, Path(scratch)), built)
-            compiled = _archive(jdk, built, Path(scratch, "Compiler.jsa"), [_rehearsal()])
+            compiled = _archive(jdk, built, Path(scratch, "Compiler.jsa"), [rehearsal()])
             _archive(jdk, built, Path(scratch, "Agent.jsa"), _rehearsed_requests(compiled))
         (built / "ready").touch()
     except OSError as error:
@@ -115,7 +116,8 @@ def _publish(file: Path, built: Path) -> None:
             file.replace(built / file.name)
 
 
-def _rehearsal() -> dict[str, Any]:
+def rehearsal() -> dict[str, Any]:
+    """A request to the compiler."""
     return {"sources": [{"name": "Rehearsal.java", "text": (SOURCES / "Rehearsal.java").read_text("utf-8")}]}
 
 

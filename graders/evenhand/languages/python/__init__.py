@@ -36,6 +36,9 @@ class Python:
     def warm_up(self) -> None:
         """The compiler is this interpreter, so there is nothing to start."""
 
+    def practise(self) -> None:
+        """Nor does it gain by practice."""
+
     def toolchain(self) -> str | None:
         return sys.version
 
