@@ -17,7 +17,7 @@ from evenhand.grading.trials import try_languages
 from evenhand.grading.work import Work, open_work
 from evenhand.intake import read_upload
 from evenhand.languages import SUFFIXES, language_named
-from evenhand.rubric.course import RUBRIC_FILE, Assignment, Course
+from evenhand.rubric.course import RUBRIC_FILE, Assignment
 
 _SHOWN = ("expected", "actual", "printed", "hint", "reproduction")
 _AUTHORS_BUG = "This is no fault of the submission. `evenhand grade` would give no score, and exit with 3."
@@ -31,10 +31,6 @@ class Authoring(SuitePlugin):
 
     def assignment_in(self, folder: Path) -> Assignment:
         return self._assignments.setdefault(folder, Assignment(folder))
-
-    def pytest_ignore_collect(self, collection_path: Path) -> bool | None:
-        is_supplied = collection_path.name in (*SUFFIXES, "data") and (collection_path.parent / RUBRIC_FILE).is_file()
-        return is_supplied or None
 
     def pytest_collectstart(self, collector: pytest.Collector) -> None:
         if isinstance(collector, pytest.Module) and (assignment := self._assignment_of(collector.path)):
@@ -121,7 +117,7 @@ class Authoring(SuitePlugin):
 
     @staticmethod
     def _submission(assignment: Assignment, language: str, config: pytest.Config) -> Submission:
-        course = Course(assignment.folder.parents[1])
+        course = assignment.course
         if path := config.getoption("submission"):
             upload = read_upload(config.invocation_params.dir / path.expanduser(), SUFFIXES.values())
             return identify(upload, course, assignment, None)

@@ -13,6 +13,7 @@ from evenhand.grading.fault import Fault
 from evenhand.grading.stock import as_test
 from evenhand.grading.suite.feedback import Comparison, describe, fault_of_assertion
 from evenhand.grading.work import Work
+from evenhand.languages import SUFFIXES
 from evenhand.rubric.course import HIDDEN, RUBRIC_FILE, Assignment
 
 _PLUGIN: "pytest.StashKey[SuitePlugin]" = pytest.StashKey()
@@ -56,6 +57,10 @@ class SuitePlugin:
         config.stash[_PLUGIN] = self
         config.pluginmanager.register(sys.modules[__name__])  # for the fixture
         config.addinivalue_line("markers", "criterion(id): the criterion of rubric.toml that a check serves")
+
+    def pytest_ignore_collect(self, collection_path: Path) -> bool | None:
+        is_supplied = collection_path.name in (*SUFFIXES, "data") and (collection_path.parent / RUBRIC_FILE).is_file()
+        return is_supplied or None
 
     def pytest_collect_file(self, file_path: Path, parent: pytest.Collector) -> pytest.Module | None:
         if file_path.name != RUBRIC_FILE:

@@ -22,27 +22,16 @@ from evenhand.grading.suite.checklist import Entry, list_checks
 from evenhand.grading.suite.feedback import calls_behind
 from evenhand.grading.suite.plugin import SuitePlugin
 from evenhand.grading.work import Work
-from evenhand.languages import SUFFIXES
 from evenhand.result import Status
 from evenhand.rubric.course import Assignment
 from evenhand.storage import cache_folder
 
 _ONE_AT_A_TIME = threading.Lock()  # pytest keeps its state in the process
-_UNUSED_PLUGINS = (
-    "cacheprovider",
-    "stepwise",
-    "faulthandler",
-    "junitxml",
-    "pastebin",
-    "doctest",
-    "unittest",
-    "logging",
-    "subtests",
-    "setuponly",
-    "setupplan",
-    "threadexception",
-    "unraisableexception",
-)
+# Every session searches every plugin for fixtures, which adds up.
+_UNUSED_PLUGINS = """
+    cacheprovider debugging doctest faulthandler junitxml logging pastebin reports setuponly setupplan
+    stepwise subtests terminalprogress threadexception unittest unraisableexception
+"""
 
 
 @dataclass(frozen=True)
@@ -67,10 +56,6 @@ class _Grading(SuitePlugin):
 
     def assignment_in(self, folder: Path) -> Assignment:
         return self._assignment
-
-    def pytest_ignore_collect(self, collection_path: Path) -> bool | None:
-        is_supplied = collection_path.parent == self._assignment.folder and collection_path.name in (*SUFFIXES, "data")
-        return is_supplied or None
 
     def pytest_exception_interact(self, node: pytest.Item | pytest.Collector, call: pytest.CallInfo[Any]) -> None:
         if isinstance(node, pytest.Collector) and call.excinfo:
@@ -124,7 +109,7 @@ class _Grading(SuitePlugin):
             frames.append((error.filename, error.lineno))
         own = [(Path(name), line) for name, line in frames if Path(name).is_relative_to(self._assignment.folder)]
         file, line = own[-1] if own else (path, None)
-        where = file.relative_to(self._assignment.folder.parents[1]).as_posix() + (f", line {line}" if line else "")
+        where = file.relative_to(self._assignment.course.folder).as_posix() + (f", line {line}" if line else "")
         return f"{where}: {type(error).__name__}: {error}"
 
 
@@ -136,11 +121,11 @@ def validate_suite(assignment: Assignment) -> None:
 def run_suite(assignment: Assignment, work: Work | None, only: str | None = None) -> list[Outcome]:
     """Run every check, or those of the criterion `only`."""
     grading, report = _Grading(assignment, work, only), json_report.JSONReport()
-    course = str(assignment.folder.parents[1])
+    course = str(assignment.course.folder)
     arguments = [
         *(str(assignment.folder), "-c", os.devnull, "--rootdir", course, "--confcutdir", str(assignment.folder)),
         *("--import-mode=importlib", "--disable-plugin-autoload", "--tb=no", "--capture=no", "-qq"),
-        *(f"-pno:{name}" for name in _UNUSED_PLUGINS),
+        *(f"-pno:{name}" for name in _UNUSED_PLUGINS.split()),
         *("--json-report-file=none", "-W", "ignore"),
         *("--json-report-omit", "collectors", "log", "traceback", "streams", "warnings", "keywords"),
     ]

@@ -58,13 +58,14 @@ class _Compiler:
             self._practice_left -= 1
             self._ask(json.dumps(runtime.rehearsal()))
 
-    def compile(self, sources: Sequence[tuple[str, str]], describe: Sequence[str] = ()) -> Compiled:
-        """Compile `sources`, each a file's name and its text."""
+    def compile(
+        self, sources: Sequence[tuple[str, str]], describe: Sequence[str] = (), *, stubbed: bool = False
+    ) -> Compiled:
+        """Compile `sources`, each a file's name and its text. Compiler.java explains the rest."""
         if not sources:
             return Compiled([], parsed=True)
-        request = json.dumps(
-            {"sources": [{"name": name, "text": text} for name, text in sources], "describe": describe}
-        )
+        files = [{"name": name, "text": text} for name, text in sources]
+        request = json.dumps({"sources": files, "describe": describe, "stubbed": stubbed})
         exchange, answer = self._ask(request)
         if "errors" not in answer and exchange.stop is not Status.CPU_LIMIT:
             exchange, answer = self._ask(request)  # an earlier source, or the machine, may have been the cause

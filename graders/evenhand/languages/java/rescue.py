@@ -50,7 +50,8 @@ class Rescue:
     def _compile(self, texts: list[str], *, stubbed: bool) -> Compiled:
         own = [(each.file.plain_name, text) for each, text in zip(self._drafts, texts, strict=True)]
         ours = [("Broken.java", (SOURCES / "Broken.java").read_text("utf-8"))] if stubbed else []
-        return COMPILER.compile([*self._library, *own, *ours], [name for each in self._drafts for name in each.types])
+        types = [name for each in self._drafts for name in each.types]
+        return COMPILER.compile([*self._library, *own, *ours], types, stubbed=stubbed)
 
     def _treat(self, compiled: Compiled, *, patient: bool) -> None:
         by_draft = self._sorted_out(compiled.errors)

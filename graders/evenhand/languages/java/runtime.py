@@ -26,6 +26,8 @@ _FLAGS = (
     "-XX:+UseSerialGC",
     "-XX:TieredStopAtLevel=1",
     "-XX:CICompilerCount=1",
+    "-XX:C1MaxInlineLevel=3",  # in so short a life, compiling costs as much as running
+    "-XX:C1MaxInlineSize=15",
     "-XX:-UsePerfData",
     "-XX:+DisableAttachMechanism",
     "-Xlog:disable",

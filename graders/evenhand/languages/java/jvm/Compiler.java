@@ -31,8 +31,9 @@ import javax.tools.ToolProvider;
  * A warm javac, which reads no folder and runs no student code.
  *
  * <p>A request has `sources`, each with a `name` and a `text`, and may name classes to `describe`. The answer has
- * `errors`, whether the sources were `parsed`, the `inheritance` of those classes, and `classes`; or else why the
- * compiler `failed`. Meanwhile it prints the index of the source that it is at, to show which one stopped it.
+ * `errors`, whether the sources were `parsed`, and `classes`; or else why the compiler `failed`. Where there are errors,
+ * or the sources are `stubbed`, it also has the `inheritance` of the named classes. Meanwhile the compiler prints the
+ * index of the source that it is at, to show which one stopped it.
  */
 final class Compiler implements TaskListener {
     private static final List<String> OPTIONS = List.of(
@@ -55,7 +56,7 @@ final class Compiler implements TaskListener {
         Compiler compiler = new Compiler();
         Channel channel = new Channel();
         if (channel.isIdle()) {
-            compiler.compile(List.of(new Source(-1, "A.java", WARM_UP)), List.of());
+            compiler.compile(List.of(new Source(-1, "A.java", WARM_UP)), List.of(), false);
         }
         for (Map<?, ?> request = channel.receive(); request != null; request = channel.receive()) {
             channel.send(Json.write(compiler.answer(request)));
@@ -78,7 +79,8 @@ final class Compiler implements TaskListener {
             sources.add(new Source(sources.size(), (String) source.get("name"), (String) source.get("text")));
         }
         try {
-            return compile(sources, request.get("describe") instanceof List<?> names ? names : List.of());
+            List<?> describe = request.get("describe") instanceof List<?> names ? names : List.of();
+            return compile(sources, describe, Boolean.TRUE.equals(request.get("stubbed")));
         } catch (RuntimeException | AssertionError | VirtualMachineError failure) {
             return Json.object("failed", String.valueOf(failure.getCause() == null ? failure : failure.getCause()));
         } finally {
@@ -86,7 +88,7 @@ final class Compiler implements TaskListener {
         }
     }
 
-    private Map<String, Object> compile(List<Source> sources, List<?> describe) throws IOException {
+    private Map<String, Object> compile(List<Source> sources, List<?> describe, boolean stubbed) throws IOException {
         DiagnosticCollector<JavaFileObject> found = new DiagnosticCollector<>();
         Output output = new Output(platform);
         JavacTask task = (JavacTask) javac.getTask(Writer.nullWriter(), output, found, OPTIONS, null, sources);
@@ -96,7 +98,7 @@ final class Compiler implements TaskListener {
         Map<String, Object> inheritance = Map.of();
         if (parsed) {
             task.analyze();
-            inheritance = Inheritance.of(task, describe);
+            inheritance = Inheritance.of(task, stubbed || !errors(found).isEmpty() ? describe : List.of());
         }
         if (errors(found).isEmpty()) {
             task.generate();
