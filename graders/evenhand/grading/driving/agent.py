@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import replace
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +20,8 @@ from evenhand.sandbox import Budget, Exchange, Process
 
 _SECONDS_TO_START = 2  # beyond the limits: starting up is our cost, not the student's
 _SECONDS_TO_START_AGAIN = 20
+_LONGEST_REMEMBERED = 5000  # bytes
+_to_json = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 _PRESSES_OF_ENTER = {"input": "\n" * 200, "echo": True, "fresh": True}
 
 
@@ -29,6 +32,7 @@ class Agent:
         self._folder = folder
         self._allowance = Allowance(limits)
         self._process: Process | None = self._launch()  # which starts while the program is built
+        self._read_again = lru_cache(512)(read_reply)  # most replies recur; they then share data, which nobody changes
         self._program = Program([], [], {})
         self._loaded = False
         self._is_lazy = False
@@ -132,14 +136,15 @@ class Agent:
 
     def _exchange(self, request: dict[str, Any], budget: Budget) -> Exchange:
         assert self._process
-        return self._process.exchange(json.dumps(request).encode(), budget)
+        return self._process.exchange(_to_json(request).encode(), budget)
 
     def _read(self, exchange: Exchange, call: Call, budget: Budget) -> dict[str, Any]:
         call.printed = exchange.printed
         if exchange.stop:
             raise self._died(fault_of_stop(exchange.stop, call, self._limits))
+        reply = exchange.reply or b""
         try:
-            answer = read_reply(exchange.reply or b"", call.request["op"])
+            answer = (self._read_again if len(reply) <= _LONGEST_REMEMBERED else read_reply)(reply, call.request["op"])
         except ValueError:
             raise self._died(unreadable_reply(call.label)) from None
         self._spent |= bool(answer.get("spent"))

@@ -1,7 +1,6 @@
 """Reading an agent's reply. Student code can write one itself, so nothing in it is taken on trust."""
 
 import json
-from functools import lru_cache
 from typing import Any
 
 from evenhand.languages.outline import Program
@@ -9,21 +8,13 @@ from evenhand.result import Finding, Problem
 
 _DEEPEST = 60
 _LONGEST_INTEGER = 14_100  # bits: Python refuses to print many more
-_LONGEST_REMEMBERED = 200
 _MOST_FRAMES = 12
 _MOST_PROBLEMS = 100
 _FLOATS = ("nan", "inf", "-inf")
 
 
 def read_reply(reply: bytes, op: str) -> dict[str, Any]:
-    """A reply that has a well-formed `value`, or else an `error`. Raises ValueError for anything else.
-
-    Most replies have come before, and equal ones share their data, so nobody may change it.
-    """
-    return _read_again(reply, op) if len(reply) <= _LONGEST_REMEMBERED else _read(reply, op)
-
-
-def _read(reply: bytes, op: str) -> dict[str, Any]:
+    """A reply that has a well-formed `value`, or else an `error`. Raises ValueError for anything else."""
     try:
         answer = json.loads(reply.decode())
     except RecursionError:
@@ -38,9 +29,6 @@ def _read(reply: bytes, op: str) -> dict[str, Any]:
     if not is_sound or not _are_constructor_calls(answer.get("seen", [])):
         raise ValueError("The reply has the wrong form.")
     return dict(answer)
-
-
-_read_again = lru_cache(maxsize=1024)(_read)
 
 
 def is_instance(wire: Any, class_id: str, program: Program) -> bool:

@@ -68,7 +68,7 @@ final class Agent implements Runnable {
             answer = Json.object("error", session.failures.describe(Broken.reached));
         }
         Thread.interrupted();
-        if (reserve == null || !otherThreads().isEmpty()) {
+        if (reserve == null || Thread.activeCount() > 1 && !otherThreads().isEmpty()) {
             answer.put("spent", true);
         }
         return answer;

@@ -29,9 +29,11 @@ final class Console {
 
     void attach(String input, boolean echo) {
         in.type(input == null ? "" : input, echo ? out : null);
-        System.setIn(in);
-        System.setOut(out);
-        System.setErr(err);
+        if (System.in != in || System.out != out || System.err != err) {
+            System.setIn(in);
+            System.setOut(out);
+            System.setErr(err);
+        }
     }
 
     private static final class Screen extends PrintStream {
