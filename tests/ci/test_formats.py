@@ -16,6 +16,7 @@ from evenhand.cli.outputs import guard_log, open_outputs
 from evenhand.reports import gradescope
 from evenhand.reports.actions import Annotation, annotate_result
 from evenhand.reports.markdown import class_heading, class_row, join_blocks, result_blocks
+from evenhand.reports.marks import Who
 from evenhand.reports.plain import Row
 from evenhand.result import Status
 from reports import results
@@ -89,7 +90,7 @@ def test_students_text_is_never_markup_or_a_command(written, text):
 
 
 def test_a_name_in_a_table_stays_one_cell_and_no_link():
-    page = class_heading("Cards", 1, []) + class_row(Row(MARKUP, None, MARKUP))
+    page = class_heading("Cards", 1, []) + class_row(Row(Who("key", MARKUP), None, MARKUP))
     assert tags_in(page)[-6:] == ["tr", "td", "code", "td", "td", "code"]
     assert not re.search(r"http:|www\.|me@a", page)
 
@@ -105,10 +106,10 @@ def test_a_hidden_check_shows_only_its_title(written):
 
 def test_a_class_has_every_student_in_every_format(written):
     rows = [
-        Row("ada", results.not_compiling()),
-        Row("bo", None, "Found: report.pdf."),
-        Row("cy", None, "No JDK.", is_our_fault=True),
-        Row("di", results.our_fault()),
+        Row(Who("key", "ada"), results.not_compiling()),
+        Row(Who("key", "bo"), None, "Found: report.pdf."),
+        Row(Who("key", "cy"), None, "No JDK.", is_our_fault=True),
+        Row(Who("key", "di"), results.our_fault(), is_our_fault=True),
     ]
     texts = written(rows)
     students = json.loads(texts["json"])["students"]
@@ -118,6 +119,7 @@ def test_a_class_has_every_student_in_every_format(written):
         ("cy", None),
         ("di", None),
     ]
+    assert [each["status"] for each in students] == ["graded", "ungradable", "grader_fault", "grader_fault"]
     assert students[0]["result"] == json.loads(rows[0].result.to_json())
     suites = ElementTree.fromstring(texts["junit"])
     assert [(each.get("failures"), each.get("errors")) for each in suites] == [("3", "0"), ("1", "0")] + [

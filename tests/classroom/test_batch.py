@@ -124,7 +124,9 @@ def test_a_fault_of_ours_is_no_zero_harms_nobody_else_and_is_not_kept(desk):
     done = desk.command("--hand-back")
     assert done.returncode == 3
     assert "a bug in the check" in done.stdout
-    assert [(row["status"], row["score"]) for row in desk.grades().values()] == [("fault", "")] * 2 + [("graded", "4")]
+    assert [(row["status"], row["score"]) for row in desk.grades().values()] == [("grader_fault", "")] * 2 + [
+        ("graded", "4")
+    ]
     assert zipfile.ZipFile(desk.out / "reports.zip").namelist() == ["cy.html"]
     for name in ("ada.bug", "bo.kill", "graded.log"):
         (desk.home / name).unlink()

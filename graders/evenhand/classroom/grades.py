@@ -34,7 +34,7 @@ def hand_back(students: Sequence[Student], marks: Sequence[Mark], folder: ClassF
     content = io.BytesIO()
     with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
         for student, mark in zip(students, marks, strict=True):
-            if mark.status != "fault":
+            if mark.status != "grader_fault":
                 name = f"{moodle_folder(student)}/{REPORT}" if student.system == MOODLE else f"{student.key}.html"
                 archive.write(folder.report(student.key), name)
     return content.getvalue()

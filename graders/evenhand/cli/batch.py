@@ -100,4 +100,4 @@ def _rows(finished: "Finished", out: Path) -> Iterator["Row"]:
     for mark, path in zip(finished.marks, finished.paths, strict=True):
         has_result = mark.language or mark.score is not None
         result = ClassFolder(out).result(mark.who.key) if has_result else None
-        yield Row(mark.who.label, result, mark.reason, mark.is_our_fault, path)
+        yield Row(mark.who, result, mark.reason, mark.is_our_fault, path)

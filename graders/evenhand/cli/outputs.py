@@ -55,10 +55,11 @@ class Outputs:
         """One submission, which lies at `path`."""
         if self.junit:
             from evenhand.reports.junit import JUnit
+            from evenhand.reports.marks import Who
             from evenhand.reports.plain import Row
 
             suites = JUnit()
-            suites.add(Row(result.submission, result))
+            suites.add(Row(Who("", result.submission), result))
             self._write(self.junit, suites.render())
         if self.markdown or _in_actions():
             from evenhand.reports.actions import annotate_result
@@ -135,8 +136,19 @@ class Outputs:
 
 
 def _as_data(row: "Row") -> dict[str, Any]:
+    """Named as the columns of grades.csv are."""
+    from evenhand.reports.marks import status_of
+
     result = json.loads(row.result.to_json()) if row.result else None
-    return {"student": row.name, "score": result and result["score"], "reason": row.reason or None, "result": result}
+    return {
+        "student": row.who.name,
+        "id": row.who.id or None,
+        "key": row.who.key,
+        "status": status_of(row.result, is_our_fault=row.is_our_fault),
+        "score": result and result["score"],
+        "reason": row.reason or None,
+        "result": result,
+    }
 
 
 def require_writable(path: Path) -> None:

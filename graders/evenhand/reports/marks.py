@@ -9,6 +9,8 @@ from evenhand.reports import wording
 from evenhand.reports.text import clip, split_lines
 from evenhand.result import Result, Status
 
+RowStatus = Literal["graded", "pending", "ungradable", "grader_fault"]
+
 _LOW_SHARE = 0.4
 _WAITING = (Status.BLOCKED, Status.COMPILE_ERROR, Status.GRADER_FAULT)
 
@@ -51,7 +53,7 @@ class Who:
 @dataclass(frozen=True)
 class Mark:
     who: Who
-    status: Literal["graded", "pending", "ungradable", "fault"]
+    status: RowStatus
     score: float | None
     automatic_score: float | None
     scores: tuple[float | None, ...]  # of each criterion, in the rubric's order
@@ -66,6 +68,12 @@ class Mark:
     is_kept: bool  # from an earlier run
 
 
+def status_of(result: Result | None, *, is_our_fault: bool) -> RowStatus:
+    if result and result.score is not None:
+        return "pending" if result.pending else "graded"
+    return "grader_fault" if is_our_fault else "ungradable"
+
+
 def mark_of(who: Who, result: Result, *, fault: str = "", doubts: Sequence[str] = (), is_kept: bool = False) -> Mark:
     """`fault` says what went wrong on our side, and `doubts` what of the upload was set aside."""
     concerns = dict(_concerns(result, fault))
@@ -73,10 +81,9 @@ def mark_of(who: Who, result: Result, *, fault: str = "", doubts: Sequence[str] 
         concerns[Concern.DOUBT] = " ".join(doubts)
     if who.late:
         concerns[Concern.LATE] = ""
-    is_scored = result.score is not None
     return Mark(
         who=who,
-        status=("pending" if result.pending else "graded") if is_scored else "fault" if fault else "ungradable",
+        status=status_of(result, is_our_fault=bool(fault)),
         score=result.score,
         automatic_score=result.automatic_score if result.adjustments else result.score,
         scores=tuple(each.score for each in result.criteria),

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from evenhand.reports import wording
 from evenhand.reports.difference import Piece, compare, line_up, reveal
+from evenhand.reports.marks import Who
 from evenhand.reports.text import clip, printable
 from evenhand.result import Check, Finding, Fix, Problem, Result
 
@@ -16,11 +17,15 @@ _GUTTER, _LONGEST_FIELD, _ROWS = 10, 2_000, 12
 class Row:
     """One student of a class."""
 
-    name: str
+    who: Who
     result: Result | None
     reason: str = ""  # why there is no result
     is_our_fault: bool = False  # rather than the upload's, where there is no result
     path: Path | None = None  # the submission's own folder or file, if it has one on disk
+
+    @property
+    def name(self) -> str:
+        return self.who.label
 
 
 def one_line(text: str, length: int = 300) -> str:
