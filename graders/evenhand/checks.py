@@ -9,7 +9,7 @@ from typing import Any, NoReturn, TypeVar
 import pytest
 
 from evenhand.grading.driving.encoding import encode
-from evenhand.grading.driving.programs import Run
+from evenhand.grading.driving.programs import Run, without_addresses
 from evenhand.grading.driving.proxies import ClassProxy, Instance, Method
 from evenhand.grading.driving.record import Call
 from evenhand.grading.driving.throwing import expecting
@@ -197,11 +197,6 @@ def constants(work: Work) -> dict[str, Any]:
                 with suppress(Fault):
                     values[call.label] = driver.result_of(call, None)
     return values
-
-
-def without_addresses(text: str) -> str:
-    """An object with no text of its own shows an address, which differs from run to run. This leaves those out."""
-    return re.sub(r"(?<=\w@)[0-9a-f]{4,8}\b|(?<= at 0x)[0-9A-Fa-f]+", "", text) if "@" in text or "0x" in text else text
 
 
 def literals(work: Work) -> frozenset[str | int]:

@@ -6,7 +6,7 @@ from contextlib import suppress
 
 import pytest
 
-from evenhand.checks import Fault, criterion, hint, names_in, outline, runs, without_addresses
+from evenhand.checks import Fault, criterion, names_in, outline, runs, without_addresses
 
 from .transcript import HAND, Transcript
 
@@ -98,9 +98,7 @@ def test_hands(transcripts):
     """main deals two hands of seven cards from the top of the shuffled deck, and prints them."""
     for each in transcripts:
         if not deals_from_the_top(each):
-            has_addresses = each.text != each.run.text
-            with hint("A list shows each item by its `__repr__`, not by its `__str__`." if has_addresses else None):
-                each.run.lacks("two hands of 7 cards, which together are the top 14 of the shuffled deck")
+            each.run.lacks("two hands of 7 cards, which together are the top 14 of the shuffled deck", of_objects=True)
 
 
 @criterion("main.hands")

@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from evenhand.checks import Fault, Option, Run, Work, hint, without_addresses
+from evenhand.checks import Fault, Option, Run, Work, without_addresses
 
 from .cards import DRAWING, MESSAGES, VALUES
 
@@ -77,9 +77,7 @@ class Reader:
         long = [row for row in rows if len(row) >= _FEWEST_IN_A_LIST]
         rows = [row for row in long if len(row) == DECK_SIZE] or long[:1]
         if not rows:
-            has_addresses = without_addresses(run.text) != run.text
-            with hint("A list shows each item by its `__repr__`, not by its `__str__`." if has_addresses else None):
-                run.lacks("the list of cards")
+            run.lacks("the list of cards", of_objects=True)
         for row in reversed(rows):
             text = f"{text[: row[0].start()]}\n{text[row[-1].end() :]}"
         text = _RUN_TOGETHER.sub("\n", text)

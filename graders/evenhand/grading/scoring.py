@@ -68,7 +68,7 @@ def _check(entry: Entry, cases: list[Outcome], declared: RubricCriterion, rubric
     failures = [each for each in cases if each.fields.get("status", Status.PASSED) != Status.PASSED]
     fields = dict(min(failures, key=lambda each: each.credit is not None).fields if failures else cases[0].fields)
     if failures and is_scored and fields["status"] not in (Status.COMPILE_ERROR, Status.MISSING, Status.BLOCKED):
-        fields["hint"] = fields["hint"] or (None if fields.get("relies_on") else declared.hint)
+        fields["hint"] = fields["hint"] or declared.hint
     is_secret = entry.hidden and rubric.reveal == "title"
     if entry.hidden and failures and is_scored and rubric.reveal != "everything":
         fields = {"status": Status.FAILED} if is_secret else {key: fields[key] for key in ("status", "message", "hint")}

@@ -48,6 +48,7 @@ class Language(Protocol):
     keywords: Mapping[bool | None, str]  # how it writes true, false and null
     exceptions: Mapping[str, tuple[str, ...]]  # the classes of each kind that `raises` knows, the usual one first
     accidents: frozenset[str]  # what a slip or an unwritten method throws, which `raises` never accepts
+    about_addresses: str  # the hint for output that shows objects' addresses in place of their text
     sample: str  # the source of an empty class named Sample
 
     def warm_up(self) -> None:

@@ -1,5 +1,6 @@
 """Running a student's program, and remembering the runs so that several checks can read them."""
 
+import re
 import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
@@ -10,12 +11,20 @@ from evenhand.grading.driving.record import Call
 from evenhand.grading.driving.values import Described
 from evenhand.grading.fault import Fault
 from evenhand.grading.matching.binding import BoundClass
+from evenhand.languages.protocol import Language
 from evenhand.result import Status
 
 # Repeats only make a rare fault show. A program that hangs or pauses is not run for ever on that account.
 _MOST_LIMITS_MET = 2
 _MOST_SECONDS = 15
 _MOST_CHARACTERS = 500_000  # in all runs: checks read them in the grader's own process
+
+
+def without_addresses(text: str) -> str:
+    """An object with no text of its own shows an address, which differs from run to run. This leaves those out."""
+    return (
+        re.sub(r"(?<=[\w;]@)[0-9a-f]{4,8}\b|(?<= at 0x)[0-9A-Fa-f]+", "", text) if "@" in text or "0x" in text else text
+    )
 
 
 @dataclass(frozen=True)
@@ -25,6 +34,7 @@ class Run:
     text: str  # what it printed, even if it died
     fault: Fault | None  # why it stopped early
     call: Call = field(repr=False)
+    _language: Language = field(repr=False)
 
     @property
     def lines(self) -> list[str]:
@@ -33,13 +43,19 @@ class Run:
 
     def fail(self, message: str, *, expected: Any, actual: Any) -> NoReturn:
         """Fail the check over this run's output. If the program stopped early, that is the reason given."""
-        if self.call.cut_short:
-            raise replace(self.call.cut_short)
-        raise Fault(message, expected=expected, actual=actual, calls=[self.call])
+        raise self._fault(Fault(message, expected=expected, actual=actual))
 
-    def lacks(self, what: str) -> NoReturn:
-        """Fail the check for want of `what` in the output."""
-        self.fail(f"The program did not print {what}.", expected=Described(what), actual=Described("not in the output"))
+    def lacks(self, what: str, *, of_objects: bool = False) -> NoReturn:
+        """Fail the check for want of `what` in the output. If it is made `of_objects`, addresses there get a hint."""
+        fault = Fault(
+            f"The program did not print {what}.", expected=Described(what), actual=Described("not in the output")
+        )
+        if of_objects and without_addresses(self.text) != self.text:
+            fault.hint = self._language.about_addresses
+        raise self._fault(fault)
+
+    def _fault(self, fault: Fault) -> Fault:
+        return replace(self.call.cut_short) if self.call.cut_short else replace(fault, calls=[self.call])
 
     @property
     def ended_by_choice(self) -> bool:
@@ -90,7 +106,7 @@ class Programs:
             fault = stopped
         driver.reset()
         self._seconds += time.monotonic() - began
-        run = Run(call.printed, fault, call)
+        run = Run(call.printed, fault, call, driver.binding.language)
         if fault and not run.ended_by_choice:
             call.cut_short = replace(
                 fault, message=f"{fault.message.removesuffix('.')}. So the output is not complete."

@@ -31,6 +31,7 @@ class Java:
     keywords: Mapping[bool | None, str] = {True: "true", False: "false", None: "null"}
     exceptions: Mapping[str, tuple[str, ...]] = KINDS
     accidents = ACCIDENTS
+    about_addresses = "An array, or an object with no `toString()` of its own, prints as its type and an address."
     sample = "class Sample {}"
 
     def warm_up(self) -> None:

@@ -24,6 +24,7 @@ class Python:
     keywords: Mapping[bool | None, str] = MappingProxyType({True: "True", False: "False", None: "None"})
     exceptions: Mapping[str, tuple[str, ...]] = KINDS
     accidents = ACCIDENTS
+    about_addresses = "A list shows each item by its `__repr__`, not by its `__str__`."
     sample = "class Sample: ..."
 
     survey = staticmethod(building.survey)
