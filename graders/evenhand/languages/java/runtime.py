@@ -3,7 +3,9 @@
 import hashlib
 import json
 import os
+import shutil
 import tempfile
+import time
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import cache
@@ -22,6 +24,7 @@ _BESIDE_THE_HEAP = 112 * _MEGABYTE  # the JVM's own data, and the stacks of as m
 _LEAST_HEAP = 48 * _MEGABYTE
 _JAR = "evenhand.jar"
 _JAR_TIME = 1_000_000_000  # an archive holds only for a JAR of the same time, whichever worker wrote it
+_KEPT_SECONDS = 30 * 24 * 3600  # since a build was last used
 _FLAGS = (
     "-XX:+UseSerialGC",
     "-XX:TieredStopAtLevel=1",
@@ -66,6 +69,8 @@ def _built(jdk: Jdk, cache: Path) -> Path:
     built = cache.absolute() / f"java-{jdk.release}-{digest.hexdigest()[:16]}"
     if not (built / "ready").exists():
         _build(jdk, built)
+    with suppress(OSError):
+        os.utime(built)  # which marks it as in use
     return built
 
 
@@ -78,10 +83,19 @@ def _build(jdk: Jdk, built: Path) -> None:
             compiled = _archive(jdk, built, Path(scratch, "Compiler.jsa"), [rehearsal()])
             _archive(jdk, built, Path(scratch, "Agent.jsa"), _rehearsed_requests(compiled))
         (built / "ready").touch()
+        _remove_old_builds(built.parent)
     except OSError as error:
         raise GraderError(
             f"Cannot write to {built}: {error.strerror}. Set EVENHAND_CACHE to another folder."
         ) from error
+
+
+def _remove_old_builds(cache: Path) -> None:
+    """Each JDK and each version of ours leaves one."""
+    for each in cache.glob("java-*"):
+        with suppress(OSError):
+            if time.time() - each.stat().st_mtime > _KEPT_SECONDS:
+                shutil.rmtree(each)
 
 
 def _compile(jdk: Jdk, scratch: Path) -> Path:
