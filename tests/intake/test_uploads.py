@@ -236,3 +236,8 @@ def test_an_upload_pickles():
     upload = gather(WORK | {"a.rar": b"Rar!\x1a\x07"}, flattened=True)
     copy = pickle.loads(pickle.dumps(upload))
     assert (copy, copy.digest, copy.flattened) == (upload, upload.digest, True)
+
+
+def test_a_file_beside_its_own_archive_is_named_once(tmp_path):
+    write(tmp_path, {"Card.java": CARD, "work.zip": zipped({"Card.java": CARD})})
+    assert read_upload(tmp_path, SUFFIXES).describe() == "Card.java"

@@ -83,9 +83,10 @@ class Upload:
             if count := sum(plain_suffix(path) == suffix for path in paths):
                 phrases.append(at_least + _count(count, f"compiled {suffix} file"))
                 paths = [path for path in paths if plain_suffix(path) != suffix]
-        phrases += [base_name(path) for path in paths[:_MAX_NAMED]]
-        if paths[_MAX_NAMED:]:
-            phrases.append(at_least + _count(len(paths) - _MAX_NAMED, "other file"))
+        names = list(dict.fromkeys(map(base_name, paths)))  # an archive may lie beside the files that it holds
+        phrases += names[:_MAX_NAMED]
+        if names[_MAX_NAMED:]:
+            phrases.append(at_least + _count(sum(base_name(path) not in phrases for path in paths), "other file"))
         clauses = [f"{path}, {what}" for path, what in self.obstacles[:_MAX_NAMED]]
         if phrases:
             clauses.insert(0, " and ".join(filter(None, [", ".join(phrases[:-1]), phrases[-1]])))
