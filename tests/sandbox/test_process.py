@@ -28,8 +28,8 @@ for _ in range({}):
 def test_what_is_printed_is_kept_apart_from_the_reply(python):
     program = python()
     exchange = program.ask(r"os.write(1, b'a\r\n\0\xff no newline'); os.write(2, b'dropped'); answer = 1")
-    assert exchange == Exchange(b"1", "a\n\0\ufffd no newline", None, None)
-    assert program.ask("answer = 2") == Exchange(b"2", "", None, None)
+    assert exchange == Exchange(b"1", "a\n\0\ufffd no newline")
+    assert program.ask("answer = 2") == Exchange(b"2", "")
 
 
 def test_errors_can_be_kept(python):
@@ -82,9 +82,9 @@ def test_a_program_that_cannot_start_is_the_graders_fault(start, tmp_path):
 
 def test_an_exit_keeps_its_code_and_last_words(python):
     program = python()
-    assert program.ask("print('bye', end=''); sys.exit(7)") == Exchange(None, "bye", Status.EXITED, 7)
+    assert program.ask("print('bye', end=''); sys.exit(7)") == Exchange(None, "bye", Status.EXITED)
     assert not program.alive
-    assert program.ask("answer = 1") == Exchange(None, "", Status.EXITED, 7)
+    assert program.ask("answer = 1") == Exchange(None, "", Status.EXITED)
 
 
 def test_a_crash_is_not_an_exit(python):
@@ -111,7 +111,7 @@ def test_each_limit_has_its_status_and_ends_the_process(python, ends, code, limi
     program = python()
     process = psutil.Process(int(program.answer("answer = os.getpid()")))
     exchange = program.ask(code, **limits)
-    assert (exchange.stop, exchange.reply, exchange.exit_code) == (status, None, None)
+    assert (exchange.stop, exchange.reply) == (status, None)
     assert not program.alive
     assert ends(process)
 

@@ -111,9 +111,10 @@ def _for_gradescope(assignment: "Assignment", out: Path | None, language: str | 
 
 def _for_github(assignment: "Assignment", out: Path | None, wanted: str | None, fail_under: float | None) -> None:
     from evenhand.authoring.bundles.github import starter_files, write_starter
+    from evenhand.authoring.student_bundle import student_bundle
     from evenhand.grading.packing import zipped
     from evenhand.storage import claim_output
-    from evenhand.studying.record import RECORD_FILE, read_record
+    from evenhand.studying.record import RECORD_FILE, Record, read_record
 
     is_zip = out is not None and out.suffix.lower() == ".zip"
     folder = out or options.DEFAULT_OUT / f"{assignment.name}-{f'{wanted}-' if wanted else ''}github"
@@ -121,7 +122,8 @@ def _for_github(assignment: "Assignment", out: Path | None, wanted: str | None, 
     language = wanted or (earlier.language if earlier else assignment.rubric.languages[0])
     if earlier and (earlier.assignment, earlier.language) != (assignment.name, language):
         raise InputError(f"{folder} holds {earlier.assignment} in {earlier.language}. Choose another --out.")
-    files = starter_files(assignment, language, fail_under) | {RECORD_FILE: _record(assignment, language)}
+    record = Record(assignment.name, language, student_bundle(assignment))  # so that `check` needs no arguments
+    files = starter_files(assignment, language, fail_under) | {RECORD_FILE: record.to_bytes()}
     kept = []
     if is_zip:
         comment = b"A starter repository, written by Evenhand"
@@ -137,18 +139,6 @@ def _for_github(assignment: "Assignment", out: Path | None, wanted: str | None, 
     say("Commit all of it, and push it to GitHub.")
     if not wanted and not earlier and len(assignment.rubric.languages) > 1:
         say(f"For the other language, add --language {assignment.rubric.languages[1]}.")
-
-
-def _record(assignment: "Assignment", language: str) -> bytes:
-    """What lets `evenhand check` run in a clone with no arguments."""
-    import tempfile
-
-    from evenhand.authoring.student_bundle import student_bundle
-    from evenhand.studying.record import RECORD_FILE, Record, write_record
-
-    with tempfile.TemporaryDirectory() as scratch:
-        write_record(Path(scratch), Record(assignment.name, language, student_bundle(assignment)))
-        return Path(scratch, RECORD_FILE).read_bytes()
 
 
 def _say_withheld(assignment: "Assignment") -> None:

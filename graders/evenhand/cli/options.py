@@ -17,7 +17,7 @@ def assignment_names(incomplete: str) -> list[str]:
     return [each.name for each in find_course().assignments if each.name.startswith(incomplete)]
 
 
-def language_names(incomplete: str) -> list[str]:
+def _language_names(incomplete: str) -> list[str]:
     from evenhand.languages import SUFFIXES
 
     return [name for name in SUFFIXES if name.startswith(incomplete)]
@@ -30,7 +30,7 @@ def _lower(text: str | None) -> str | None:
 def language_option(meaning: str) -> Any:
     """`--language`, with what it means to one command."""
     return typer.Option(
-        "--language", "-l", metavar="LANGUAGE", autocompletion=language_names, callback=_lower, help=meaning
+        "--language", "-l", metavar="LANGUAGE", autocompletion=_language_names, callback=_lower, help=meaning
     )
 
 

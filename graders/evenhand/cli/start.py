@@ -26,12 +26,7 @@ def start(
         Path | None,
         typer.Argument(metavar="DIR", help="Where to work. By default a folder of the assignment's name."),
     ] = None,
-    language: Annotated[
-        str | None,
-        typer.Option(
-            "--language", "-l", metavar="LANGUAGE", autocompletion=options.language_names, help="java or python."
-        ),
-    ] = None,
+    language: Annotated[str | None, options.language_option("java or python.")] = None,
     course: options.CourseOption = None,
 ) -> None:
     """Begin an assignment: write its starter files and its task. Your work is never overwritten.

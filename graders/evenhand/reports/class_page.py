@@ -14,8 +14,6 @@ from evenhand.reports.pages import render_page
 from evenhand.result import Check, Criterion, Result
 from evenhand.storage import REPORT
 
-__all__ = ["render_class_page"]
-
 _BINS = 10
 _COMMON = 6
 _NEARLY_ALL, _FEWEST_FOR_NEARLY_ALL = 0.8, 3

@@ -8,8 +8,6 @@ from evenhand.reports.pages import render_page
 from evenhand.reports.text import split_lines
 from evenhand.result import Check, Fix, Problem, Result, Source, Status
 
-__all__ = ["render_report"]
-
 
 def render_report(result: Result) -> str:
     """The whole page. It can always be encoded as UTF-8, and the same result gives the same text."""

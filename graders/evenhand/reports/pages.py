@@ -14,8 +14,6 @@ from evenhand.reports import wording
 from evenhand.reports.text import clip, printable
 from evenhand.storage import cache_folder
 
-__all__ = ["render_page"]
-
 _LONGEST_TEXT = 100_000
 
 

@@ -13,8 +13,6 @@ from evenhand.reports.plain import evidence, tell_findings
 from evenhand.reports.text import clip, printable, split_lines
 from evenhand.result import Check, Fix, Problem, Result, Section
 
-__all__ = ["Layout", "print_lines", "print_summary", "screen_height", "summary"]
-
 _COLOURS = {"full": "green", "partial": "yellow", "none": "red", "waiting": "blue", "fault": "magenta"}
 _ASCII = {"█": "#", "░": "-", "·": "_", "↵": "\\n", "→": "\\t", "…": "...", "–": "-"}
 _GUTTER, _BAR, _WIDEST = 12, 10, 110

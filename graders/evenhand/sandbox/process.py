@@ -33,7 +33,6 @@ class Exchange:
     reply: bytes | None
     printed: str
     stop: Status | None = None
-    exit_code: int | None = None  # for EXITED and CRASHED; a signal's number is negated
     cpu: float = field(default=0, compare=False)  # seconds, as the budget counts them
     idle: float = field(default=0, compare=False)
 
@@ -87,7 +86,7 @@ class Process:
         if b"\n" in request:
             raise ValueError("A request is one line, so it cannot hold a newline.")
         if not self._release.alive:
-            return Exchange(None, "", self._ending(), self._child.popen.returncode)
+            return Exchange(None, "", self._ending())
         threads = budget.threads + (self._own_threads or _START_UP_THREADS)
         meter = Meter(budget, memory=self._memory, threads=threads)
         try:
@@ -100,8 +99,7 @@ class Process:
             return Exchange(outcome, self._frames.take_printed(), cpu=meter.cpu, idle=meter.idle)
         self.close()
         self._frames.finish()
-        exit_code = None if outcome.is_limit else self._child.popen.returncode
-        return Exchange(None, self._frames.take_printed(), outcome, exit_code, meter.cpu, meter.idle)
+        return Exchange(None, self._frames.take_printed(), outcome, meter.cpu, meter.idle)
 
     def close(self) -> None:
         """Kill the program. Closing again does nothing."""

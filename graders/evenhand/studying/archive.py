@@ -29,7 +29,7 @@ def contents(submission: Submission, root: Path) -> dict[str, bytes]:
     """The sources, and a README if there is one."""
     # Where the work's folder is the package itself, the archive has to hold that folder.
     prefix = f"{root.name}/" if root.name == submission.assignment.rubric.package else ""
-    sources = [file for file in submission.upload.files if file.plain_name.endswith(submission.language.suffix)]
+    sources = submission.upload.sources(submission.language.suffix)
     readmes = [path for path in sorted(root.iterdir()) if path.stem.lower() == "readme" and not path.is_symlink()]
     files = {path.name: path.read_bytes() for path in readmes if path.is_file()}
     return {prefix + file.path: file.data for file in sources} | files if sources else {}

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import TypeVar
 
 from evenhand.grading.identify import Submission
+from evenhand.grading.matching.diagram import BROKEN
 from evenhand.grading.stock.findings import NOTHING_FOUND
 from evenhand.intake import File
 from evenhand.reports.text import split_lines
@@ -16,7 +17,6 @@ from evenhand.studying.starting import starter_files, task_among
 _NAMED_GAP = re.compile(r"""(["'])Write (.+?)\1""")
 _GAP = re.compile(r"""["'](Write |to-?do)|not implemented|notimplemented\w|unsupported ?operation|not written""", re.I)
 _NOT_RUN = (Status.MISSING, Status.UNMET, Status.BLOCKED, Status.FAILED)
-_BROKEN = "It does not compile."  # which the diagram says of code that is written, and has to be mended
 
 _Part = TypeVar("_Part", DiagramClass, DiagramMember)
 _Gaps = dict[tuple[str | None, int | None], str]  # the text of each, by file and line
@@ -81,7 +81,7 @@ def _chores(result: Result, gaps: _Gaps) -> Iterator[Chore]:
         if owner.state == "missing":
             yield Chore(owner.name, f"the whole {owner.kind}", f"Write the {owner.kind} {owner.name}")
             continue
-        if owner.detail == _BROKEN:
+        if owner.detail == BROKEN:
             continue
         data = _unfinished(owner, [each for each in owner.members if each.kind != "method"])
         methods = _unfinished(owner, [each for each in owner.members if each.kind == "method"])
@@ -96,7 +96,7 @@ def _unfinished(owner: DiagramClass, members: list[DiagramMember]) -> Iterator[C
     for member in members:
         name = _short(member.signature)
         name, whose = ("the constructor", "") if name == owner.name else (name, f"{owner.name}.")
-        if member.detail and member.detail != _BROKEN:
+        if member.detail and member.detail != BROKEN:
             yield Chore(owner.name, name, whose + member.detail, member.file, member.line)
         elif member.state == "missing":
             what = member.signature if member.kind == "method" else f"the {member.kind} {name}"

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from evenhand.errors import InputError
-from evenhand.storage import write_atomically
 
 # Intake opens no .json file, so the course inside is never taken for the student's work, however that is handed in.
 RECORD_FILE = ".evenhand.json"
@@ -19,12 +18,11 @@ class Record:
     language: str
     bundle: bytes | None = None  # the course, unless Evenhand carries it
 
-
-def write_record(folder: Path, record: Record) -> None:
-    fields = {"schema": _SCHEMA, "assignment": record.assignment, "language": record.language}
-    if record.bundle:
-        fields["bundle"] = base64.b64encode(record.bundle).decode()
-    write_atomically(folder / RECORD_FILE, json.dumps(fields, indent=1) + "\n")
+    def to_bytes(self) -> bytes:
+        fields = {"schema": _SCHEMA, "assignment": self.assignment, "language": self.language}
+        if self.bundle:
+            fields["bundle"] = base64.b64encode(self.bundle).decode()
+        return f"{json.dumps(fields, indent=1)}\n".encode()
 
 
 def read_record(folder: Path) -> Record | None:

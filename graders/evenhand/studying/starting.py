@@ -9,7 +9,7 @@ from evenhand.intake import File
 from evenhand.languages import language_named
 from evenhand.rubric.course import Assignment, files_under, open_bundle
 from evenhand.storage import write_atomically
-from evenhand.studying.record import Record, read_record, write_record
+from evenhand.studying.record import RECORD_FILE, Record, read_record
 from evenhand.studying.workspace import choose_language, holds_everything, loose_sources, shown
 
 
@@ -40,7 +40,7 @@ def start_work(assignment: Assignment, folder: Path | None, language: str | None
     written = [name for name in starters if name not in kept]
     if bundle:
         open_bundle(bundle, assignment.name)  # which makes it a course that this user has chosen
-    write_record(folder, Record(assignment.name, language, bundle))
+    write_atomically(folder / RECORD_FILE, Record(assignment.name, language, bundle).to_bytes())
     for name in written:
         write_atomically(folder / name, starters[name])
     return Start(folder, language, written, kept)

@@ -35,7 +35,7 @@ class Workspace:
         upload = loose_sources(self.root) if self.root.is_dir() else read_upload(self.root, SUFFIXES.values())
         if self.started and self.assignment and self.language:
             language = language_named(self.language)
-            if not any(file.plain_name.endswith(language.suffix) for file in upload.files):
+            if not upload.sources(language.suffix):
                 # Nothing written yet is where every assignment begins, so it is no error.
                 selection = Candidates(upload, language).select(self.assignment.rubric)
                 return self._in_other_language(upload) or Submission(upload, self.assignment, language, selection)

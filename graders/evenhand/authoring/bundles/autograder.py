@@ -39,7 +39,7 @@ def _try_image(root: Path, languages: list[str]) -> None:
 
 def _grade(root: Path, languages: list[str]) -> dict[str, Any]:
     assignment, folder = _assignment(root), root / "submission"
-    course = Course(assignment.folder.parents[1])
+    course = assignment.course
     if not folder.is_dir():
         raise GraderError(f"There is no folder {folder}.")
     try:

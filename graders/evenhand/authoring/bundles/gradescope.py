@@ -18,7 +18,7 @@ COMMENT = b"A Gradescope autograder, written by Evenhand"
 def gradescope_bundle(assignment: Assignment, language: str | None) -> bytes:
     """With no `language`, a student may use any of the rubric's."""
     files = {WHEEL_NAME: own_wheel(assignment)}
-    references = assignment.folder.parents[1].resolve() / "reference"
+    references = assignment.course.folder.resolve() / "reference"
     for name, path in files_under(assignment.folder).items():
         if path.resolve().is_relative_to(references):
             raise RubricError(f"{path} is a link to a reference solution, which no bundle may hold. Remove the link.")

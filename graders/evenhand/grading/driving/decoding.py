@@ -95,7 +95,7 @@ class Decoder:
             return items  # a view of a map's keys arrives as a list
         if wanted in (int, float) and isinstance(value, str):
             # Students' named constants are their own, even where they should have been integers.
-            return next((each for each in self._driver.known.get("", ()) if each == value), value)
+            return next((each for each in self._driver.text_constants if each == value), value)
         if wanted is float and isinstance(value, Handle) and not self._binding.class_named(value._class_name):
             request = {"op": "str", "on": {"ref": value._ref}}
             text = self._driver.ask(Call(request, call.label), recorded=False)["value"]
@@ -114,7 +114,7 @@ class Decoder:
                 value._owner = bound  # an object of a class with no name, or one that just has the right methods
             return value._is_a(bound)
         if wanted in (int, float):
-            return isinstance(value, (int, wanted)) or any(value is each for each in self._driver.known.get("", ()))
+            return isinstance(value, (int, wanted)) or any(value is each for each in self._driver.text_constants)
         return wanted is None or isinstance(value, wanted)
 
     def _wrong_type(self, value: Any, declared: Type, call: Call) -> Fault:

@@ -38,6 +38,7 @@ class Driver:
         self.calls: list[Call] = []  # in this check
         self.focus: Call | None = None  # the run of a program that the check is reading
         self.known: dict[str, list[Option]] = {}  # the options of each enum and choice
+        self.text_constants: list[Option] = []  # the student's named constants that are text
         self.decoder = Decoder(self, handle)
         # A suite makes thousands of calls, so each name is looked up once.
         self.class_of = cache(binding.bound_class_of)

@@ -155,8 +155,8 @@ def _constant(driver: Driver, bound: BoundMember, owner: BoundClass) -> Any:
     driver.ask(call, recorded=False)
     value, wire = driver.decoder.read(call, None), {"static": bound.owner.id, "name": member.name}
     if isinstance(value, str):
-        driver.known.setdefault("", []).append(Option(value, wire))
-        return driver.known[""][-1]
+        driver.text_constants.append(Option(value, wire))
+        return driver.text_constants[-1]
     if type(value) in (int, Constant):
         return Constant(value, wire)
     if bound.declared.signature.type == Type("int"):

@@ -8,6 +8,8 @@ from evenhand.grading.matching.differences import class_differences, is_absent, 
 from evenhand.languages.outline import Class, Member
 from evenhand.result import DiagramClass, DiagramMember
 
+BROKEN = "It does not compile."
+
 
 def draw(binding: Binding) -> list[DiagramClass]:
     return [
@@ -41,5 +43,5 @@ def _marked(found: Class | Member | None, differences: Iterable[str]) -> dict[st
     if found is None:
         return {"state": "missing"}
     said = " and ".join(differences)
-    detail = f"{found.name} {said}." if said else "It does not compile." if found.broken else None
+    detail = f"{found.name} {said}." if said else BROKEN if found.broken else None
     return {"state": "different" if detail else "found", "detail": detail, "file": found.file, "line": found.line}
