@@ -9,7 +9,6 @@ import java.io.OutputStream;
 import java.io.Writer;
 import java.net.URI;
 import java.net.URISyntaxException;
-import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
@@ -23,8 +22,6 @@ import javax.tools.JavaCompiler;
 import javax.tools.JavaFileManager;
 import javax.tools.JavaFileObject;
 import javax.tools.SimpleJavaFileObject;
-import javax.tools.StandardJavaFileManager;
-import javax.tools.StandardLocation;
 import javax.tools.ToolProvider;
 
 /**
@@ -43,14 +40,10 @@ final class Compiler implements TaskListener {
     private static final String WARM_UP = "import java.util.*; class A { String f(List<A> a) { return a + \"\"; } }";
 
     private final JavaCompiler javac = ToolProvider.getSystemJavaCompiler();
-    private final StandardJavaFileManager platform =
-        javac.getStandardFileManager(null, Locale.ROOT, StandardCharsets.UTF_8);
+    private final Platform platform = new Platform(javac);
     private URI current;
 
-    private Compiler() throws IOException {
-        platform.setLocation(StandardLocation.CLASS_PATH, List.of());
-        platform.setLocation(StandardLocation.SOURCE_PATH, List.of());
-    }
+    private Compiler() throws IOException { }
 
     public static void main(String[] args) throws IOException, URISyntaxException {
         Compiler compiler = new Compiler();
