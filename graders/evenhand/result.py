@@ -242,8 +242,12 @@ class Result(_Model):
         return sorted(fixes, key=_urgency)
 
     def to_json(self) -> str:
-        text = json.dumps(self.model_dump(), indent=1, ensure_ascii=False)
-        return text.encode("utf-8", "replace").decode() + "\n"  # students' text may hold half a surrogate pair
+        try:
+            return self.model_dump_json(indent=1) + "\n"
+        except ValueError:  # students' text may hold half a surrogate pair
+            return (
+                json.dumps(self.model_dump(), indent=1, ensure_ascii=False).encode("utf-8", "replace").decode() + "\n"
+            )
 
 
 def _at_stake(checks: list[tuple[Criterion, Check]]) -> float:

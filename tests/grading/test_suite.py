@@ -98,3 +98,12 @@ def test_the_users_pytest_settings_are_not_heard(grade_counter, tmp_path, monkey
 def test_an_edited_suite_is_read_again(grade_counter):
     assert grade_counter().score == 4
     assert grade_counter(suite=("== 2", "== 20")).score == 1
+
+
+def test_any_text_reaches_the_student_as_it_is(grade_counter):
+    result = grade_counter(
+        rubric=('"int total()"', '"int total()", "String echo(String text)"'),
+        suite=("counter.add(2)", 'counter.add(sum(counter.echo(text) == text for text in ("♠😀\\n", "\\ud800")))'),
+        solution=("    def total", "    def echo(self, text):\n        return text\n\n    def total"),
+    )
+    assert result.score == 4

@@ -2,6 +2,7 @@
 
 import difflib
 import hashlib
+import os
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -22,14 +23,16 @@ _LEFT_BY_TOOLS = ("__pycache__", ".class", ".pyc", "~", ".bak", ".orig", ".rej",
 
 def files_under(folder: Path) -> dict[str, Path]:
     """The files of a course's folder by relative path, without what tools leave behind."""
-    paths = sorted(folder.rglob("*"))
-    output = {each / name for each in (folder, *filter(Path.is_dir, paths)) for name in written_by_us(each)}
-    return {
-        path.relative_to(folder).as_posix(): path
-        for path in paths
-        if path.is_file() and output.isdisjoint((path, *path.parents))
-        if not any(part.startswith(".") or part.endswith(_LEFT_BY_TOOLS) for part in path.relative_to(folder).parts)
-    }
+    found = []
+    for place, folders, files in os.walk(folder):
+        here = Path(place)
+        output = written_by_us(here)
+        for names in folders, files:  # changed in place, so that the walk leaves those folders out
+            names[:] = [
+                each for each in names if not (each in output or each[0] == "." or each.endswith(_LEFT_BY_TOOLS))
+            ]
+        found += filter(Path.is_file, map(here.joinpath, files))
+    return {path.relative_to(folder).as_posix(): path for path in sorted(found)}
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,8 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
+from pydantic_core import to_json
+
 from evenhand.errors import GraderError
 from evenhand.grading.driving.allowance import MEGABYTE, Allowance
 from evenhand.grading.driving.failures import fault_of_error, fault_of_stop, not_made, unreadable_reply
@@ -21,7 +23,6 @@ from evenhand.sandbox import Budget, Exchange, Process
 _SECONDS_TO_START = 2  # beyond the limits: starting up is our cost, not the student's
 _SECONDS_TO_START_AGAIN = 20
 _LONGEST_REMEMBERED = 5000  # bytes
-_to_json = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 _PRESSES_OF_ENTER = {"input": "\n" * 200, "echo": True, "fresh": True}
 
 
@@ -136,7 +137,11 @@ class Agent:
 
     def _exchange(self, request: dict[str, Any], budget: Budget) -> Exchange:
         assert self._process
-        return self._process.exchange(_to_json(request).encode(), budget)
+        try:
+            line = to_json(request)  # several times as quick as `json`
+        except ValueError:  # text may hold half a surrogate pair
+            line = json.dumps(request).encode()
+        return self._process.exchange(line, budget)
 
     def _read(self, exchange: Exchange, call: Call, budget: Budget) -> dict[str, Any]:
         call.printed = exchange.printed
