@@ -74,7 +74,7 @@ def test_duplicates(work, transcripts):
     asks = False
     with suppress(Fault):
         asks = outline(work.Deck, "containsDuplicates").name in names_in(work.TestDeck)
-    for each in transcripts:
+    for each in {each.words: each for each in transcripts}.values():  # apart from the cards, most runs read the same
         reports = count_reports(each)
         if reports < 2 and not (asks and not reports and says_something_twice(each)):
             each.run.lacks("whether there are duplicates, both before and after shuffling")
