@@ -121,7 +121,7 @@ class _Worker:
             self.pipe.send(task)
 
     def stop(self) -> str:
-        """End it, and say how it ended. What it started ends with it."""
+        """End it, and say how it ended. Its agents end with it."""
         self._process.kill()
         self._process.join()
         self.pipe.close()
@@ -141,7 +141,7 @@ def _serve(pipe: Any, work: Callable[[Any], object], scratch: str, cache: Path) 
 
     tempfile.tempdir = scratch
     os.environ["EVENHAND_CACHE"] = str(cache)  # which would else follow the temporary folder, where home is read-only
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    signal.signal(signal.SIGINT, lambda *_: None)  # not SIG_IGN, which the tools that it runs would inherit
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     threading.Thread(target=exit_with_parent, daemon=True).start()
     gc.freeze()

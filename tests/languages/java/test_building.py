@@ -65,16 +65,17 @@ def test_a_stand_in_launcher_is_seen_through(monkeypatch, tmp_path):
 def test_workers_can_fill_an_empty_cache_at_once(tmp_path):
     script = f"from languages.java.programs import *; print(Agent().load(build({ONE!r})).call('Card', 'one'))"
     cache = tmp_path / "a cache"
-    unused, recent = cache / "java-11-unused", cache / "java-11-recent"
-    for folder in unused, recent:
+    unused, recent, own = cache / f"java-11-{'a' * 16}", cache / f"java-11-{'b' * 16}", cache / "java-projects"
+    for folder in unused, recent, own:
         folder.mkdir(parents=True)
-    os.utime(unused, (0, 0))
+    for folder in unused, own:
+        os.utime(folder, (0, 0))
     environment = os.environ | {"EVENHAND_CACHE": str(cache), "PYTHONPATH": str(ROOT / "tests"), "LANG": "C"}
     with ThreadPoolExecutor() as pool:
         printed = pool.map(lambda _: subprocess.check_output([sys.executable, "-c", script], env=environment), range(2))
     assert [each.strip() for each in printed] == [b"1", b"1"]
     assert sorted(each.name for each in cache.glob("*/*")) == ["Agent.jsa", "Compiler.jsa", "evenhand.jar", "ready"]
-    assert (unused.exists(), recent.exists()) == (False, True)
+    assert (unused.exists(), recent.exists(), own.exists()) == (False, True, True)
 
 
 @pytest.mark.java

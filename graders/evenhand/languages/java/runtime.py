@@ -3,6 +3,7 @@
 import hashlib
 import json
 import os
+import re
 import shutil
 import tempfile
 import time
@@ -24,6 +25,7 @@ _BESIDE_THE_HEAP = 112 * _MEGABYTE  # the JVM's own data, and the stacks of as m
 _LEAST_HEAP = 48 * _MEGABYTE
 _JAR = "evenhand.jar"
 _JAR_TIME = 1_000_000_000  # an archive holds only for a JAR of the same time, whichever worker wrote it
+_A_BUILD = re.compile(r"java-\d+-[0-9a-f]{16}|\.evenhand-building-\w+")  # whole, or cut short by a kill
 _KEPT_SECONDS = 30 * 24 * 3600  # since a build was last used
 _FLAGS = (
     "-XX:+UseSerialGC",
@@ -78,7 +80,7 @@ def _build(jdk: Jdk, built: Path) -> None:
     """Each file moves into place whole, so workers that build at the same time do each other no harm."""
     try:
         built.mkdir(exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=built.parent, prefix=".building-") as scratch:
+        with tempfile.TemporaryDirectory(dir=built.parent, prefix=".evenhand-building-") as scratch:
             _publish(_compile(jdk, Path(scratch)), built)
             compiled = _archive(jdk, built, Path(scratch, "Compiler.jsa"), [rehearsal()])
             _archive(jdk, built, Path(scratch, "Agent.jsa"), _rehearsed_requests(compiled))
@@ -91,10 +93,10 @@ def _build(jdk: Jdk, built: Path) -> None:
 
 
 def _remove_old_builds(cache: Path) -> None:
-    """Each JDK and each version of ours leaves one."""
-    for each in cache.glob("java-*"):
+    """Each JDK and each version of ours leaves one. The cache may be a folder that holds the user's own things."""
+    for each in cache.iterdir():
         with suppress(OSError):
-            if time.time() - each.stat().st_mtime > _KEPT_SECONDS:
+            if _A_BUILD.fullmatch(each.name) and time.time() - each.stat().st_mtime > _KEPT_SECONDS:
                 shutil.rmtree(each)
 
 
