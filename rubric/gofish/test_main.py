@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from contextlib import suppress
+from functools import cache
 
 import pytest
 
@@ -58,8 +59,9 @@ def test_size(transcripts, decks):
             each.run.lacks(f"the size, {size}")
 
 
-def count_reports(transcript):
-    lines = transcript.words.splitlines()
+@cache  # apart from the cards, most runs read the same
+def count_reports(words):
+    lines = words.splitlines()
     return max(sum(bool(pattern.search(line)) for line in lines) for pattern in (ABOUT_DUPLICATES, A_BOOLEAN))
 
 
@@ -74,8 +76,8 @@ def test_duplicates(work, transcripts):
     asks = False
     with suppress(Fault):
         asks = outline(work.Deck, "containsDuplicates").name in names_in(work.TestDeck)
-    for each in {each.words: each for each in transcripts}.values():  # apart from the cards, most runs read the same
-        reports = count_reports(each)
+    for each in transcripts:
+        reports = count_reports(each.words)
         if reports < 2 and not (asks and not reports and says_something_twice(each)):
             each.run.lacks("whether there are duplicates, both before and after shuffling")
 

@@ -107,3 +107,12 @@ def test_any_text_reaches_the_student_as_it_is(grade_counter):
         solution=("    def total", "    def echo(self, text):\n        return text\n\n    def total"),
     )
     assert result.score == 4
+
+
+def test_a_check_may_change_the_fields_that_it_has_read(grade_counter):
+    twice = "from evenhand.checks import fields\n" + 2 * "    assert fields(counter)['seen'].pop() == 2\n"
+    result = grade_counter(
+        suite=("counter.add(2)", f"{twice}    counter.add(2)"),
+        solution=("self._total = 0", "self._total, self.seen = 0, [1, 2]"),
+    )
+    assert result.score == 4

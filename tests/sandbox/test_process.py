@@ -80,7 +80,7 @@ def test_a_program_that_cannot_start_is_the_graders_fault(start, tmp_path):
         start([str(broken)], readable=[], memory=64 * MB)
 
 
-def test_an_exit_keeps_its_code_and_last_words(python):
+def test_an_exit_keeps_its_last_words(python):
     program = python()
     assert program.ask("print('bye', end=''); sys.exit(7)") == Exchange(None, "bye", Status.EXITED)
     assert not program.alive

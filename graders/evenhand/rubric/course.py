@@ -23,7 +23,7 @@ _LEFT_BY_TOOLS = ("__pycache__", ".class", ".pyc", "~", ".bak", ".orig", ".rej",
 
 def files_under(folder: Path) -> dict[str, Path]:
     """The files of a course's folder by relative path, without what tools leave behind."""
-    found = []
+    found: list[Path] = []
     for place, folders, files in os.walk(folder):
         here = Path(place)
         output = written_by_us(here)

@@ -46,6 +46,7 @@ public class Card implements Iterable<Integer> {
     static void exit() { System.out.print("bye"); System.exit(3); }
     static void hoard() { for (List<long[]> all = new ArrayList<>(); ; ) all.add(new long[1 << 20]); }
     static void linger() { new Thread(() -> { while (true) java.util.concurrent.locks.LockSupport.park(); }).start(); }
+    static void split(String text) { System.out.print(text.charAt(0)); System.out.println(text.substring(1)); }
     static void meddle() {
         System.out.print("{\"value\": ♠");
         System.out.close();
@@ -186,6 +187,11 @@ def test_meddling_with_the_output_does_no_lasting_harm(agent):
     for _ in range(2):
         assert agent.call("Card", "meddle") is None
         assert agent.printed == '{"value": ♠'
+
+
+def test_a_character_may_be_printed_in_two_halves(agent):
+    agent.call("Card", "split", "😀!")
+    assert agent.printed == "😀!\n"
 
 
 @pytest.mark.parametrize(("member", "kind"), [("exit", "exit"), ("hoard", "memory"), ("linger", None)])

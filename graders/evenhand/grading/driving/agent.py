@@ -33,7 +33,7 @@ class Agent:
         self._folder = folder
         self._allowance = Allowance(limits)
         self._process: Process | None = self._launch()  # which starts while the program is built
-        self._read_again = lru_cache(512)(read_reply)  # most replies recur; they then share data, which nobody changes
+        self._read_again = lru_cache(512)(read_reply)  # most replies recur. Checks get copies of their data
         self._program = Program([], [], {})
         self._loaded = False
         self._is_lazy = False

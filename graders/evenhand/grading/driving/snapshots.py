@@ -1,6 +1,5 @@
 """Reading the agent's account of an object's fields, and of the objects that they lead to."""
 
-from collections import deque
 from functools import cache
 from typing import Any
 
@@ -16,18 +15,8 @@ class Snapshots:
         self._binding = binding
         self._kind = cache(self._find_kind)
         self._field_names = cache(self._find_field_names)
-        self._recent: deque[tuple[dict[str, Any], tuple[str, int | None], Snapshot]] = deque(maxlen=16)
 
     def read(self, answer: dict[str, Any], class_name: str, ref: int | None) -> Snapshot:
-        """An object is often as it was before. Its agent then gives the very same answer."""
-        for earlier, subject, snapshot in self._recent:
-            if earlier is answer and subject == (class_name, ref):
-                return snapshot
-        snapshot = self._build(answer, class_name, ref)
-        self._recent.appendleft((answer, (class_name, ref), snapshot))
-        return snapshot
-
-    def _build(self, answer: dict[str, Any], class_name: str, ref: int | None) -> Snapshot:
         top = Snapshot(*self._kind(class_name), {}, ref)
         met = {} if ref is None else {ref: top}
         waiting = [top]

@@ -41,18 +41,6 @@ final class Console {
             super(sink, false, StandardCharsets.UTF_8);
         }
 
-        /** The usual case, without the JDK's layers of writers, which are slow until they are compiled. */
-        @Override
-        public void println(String line) {
-            byte[] bytes = (line + System.lineSeparator()).getBytes(StandardCharsets.UTF_8);
-            write(bytes, 0, bytes.length);
-        }
-
-        @Override
-        public void println(Object value) {
-            println(String.valueOf(value));
-        }
-
         @Override
         public void close() {
             flush();

@@ -20,7 +20,7 @@ class Interpreter:
         self._recursion_limit = sys.getrecursionlimit()
         self._path = sys.path[:]
         self._originals: dict[str, tuple[dict[str, Any], dict[str, Any]]] = {}
-        self._sizes: dict[int, int] = {}  # of each namespace, by its id, when it was last put back
+        self._keys: dict[int, list[str]] = {}  # of each namespace, by its id, when it was last put back
         self._builtins = vars(builtins) | {name: Quitter(name, "Ctrl-D") for name in ("exit", "quit")}
 
     def provide(self, **names: object) -> None:
@@ -36,12 +36,12 @@ class Interpreter:
     def restore(self) -> None:
         for names, original in ((vars(builtins), self._builtins), *self._originals.values()):
             names.update(original)
-            if len(names) != self._sizes.get(id(names)):
+            if list(names) != self._keys.get(id(names)):
                 for added in names.keys() - original.keys():
                     # A module's private names are its own affair, and a package gains its parts as they are imported.
                     if added[0] != "_" and type(names[added]) is not type(sys):
                         del names[added]
-                self._sizes[id(names)] = len(names)
+                self._keys[id(names)] = list(names)
         sys.setrecursionlimit(self._recursion_limit)
         sys.settrace(None)
         sys.path[:] = self._path
