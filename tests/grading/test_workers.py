@@ -1,4 +1,4 @@
-"""One job in a worker, beside a chore. Each case has a process of its own, since a thread would forbid the fork."""
+"""Worker processes. Each case has a process of its own, since a thread would forbid the fork."""
 
 import subprocess
 import sys
@@ -41,3 +41,29 @@ def test_the_job_is_done_here_if_the_worker_cannot_do_it(cores, body, said):
     script = PRELUDE.format(cores=cores, body=body)
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)
     assert done.stdout.split() == said
+
+
+LEAVES_CYCLES = """
+import gc, weakref
+from evenhand.grading.workers import share_out
+
+gc.set_threshold(100_000)
+alive = weakref.WeakSet()
+
+class Session:
+    pass
+
+def work(_):
+    global latest  # as pytest holds on to one session until the next
+    latest = Session()
+    latest.itself = latest
+    alive.add(latest)
+    return len(alive)
+
+print(max(count for _, count in share_out(work, iter(range(1, 301)), jobs=1)))
+"""
+
+
+def test_a_worker_frees_what_outlived_its_task():
+    done = subprocess.run([sys.executable, "-c", LEAVES_CYCLES], capture_output=True, text=True, check=True)
+    assert int(done.stdout) <= 25

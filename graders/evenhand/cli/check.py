@@ -90,9 +90,9 @@ class _Session:
                 if self.last is None:
                     raise
                 complain(f"{error}\nStill watching.")
+            gc.collect()  # or it would be done in the middle of the next check
 
     def _get_ready(self) -> None:
-        gc.collect(0)  # or it would be done in the middle of a check
         if self.last:
             from evenhand.languages import language_named
 

@@ -14,6 +14,7 @@ import tempfile
 import threading
 from collections.abc import Callable, Generator, Iterator
 from contextlib import suppress
+from itertools import count
 from multiprocessing import connection
 from pathlib import Path
 from typing import Any, TypeVar
@@ -26,6 +27,7 @@ Made = TypeVar("Made")
 
 TRIES = 2  # a worker's death may be the machine's doing
 _LONGEST_SECONDS = 1800  # students' code has limits of its own, so this is for a suite that never ends
+_TASKS_PER_FULL_COLLECTION = 20
 
 
 def usable_cores() -> int:
@@ -146,10 +148,12 @@ def _serve(pipe: Any, work: Callable[[Any], object], scratch: str, cache: Path) 
     threading.Thread(target=exit_with_parent, daemon=True).start()
     gc.freeze()
     with suppress(EOFError, OSError):
-        while True:
+        for number in count(1):
             task = pipe.recv()
             faulthandler.dump_traceback_later(_LONGEST_SECONDS, exit=True, file=2)
             outcome = work(task)
             faulthandler.cancel_dump_traceback_later()
             pipe.send(outcome)
-            gc.collect(0)  # a task's garbage is quickest to collect while the processor's cache still holds it
+            # A task's garbage is quickest to collect while the processor's cache still holds it. Python then never
+            # collects by itself, so what outlives a task is ours to collect too.
+            gc.collect(0 if number % _TASKS_PER_FULL_COLLECTION else 2)
