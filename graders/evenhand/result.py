@@ -192,11 +192,17 @@ class Result(_Model):
     digest: str = Field(default="", description="Changes whenever the submission does.")
     score: Points | None = Field(description="The sum of what is scored. Null after a fault of the grader.")
     max_score: Points
+    repaired_score: Points | None = Field(default=None, description="The score once `repairs` are made, if any.")
+    repairs: list[Finding] = Field(default=[], description="The small edits that make the code compile.")
+    repair_penalty: Points | None = Field(
+        default=None, description="Where the repaired code was graded instead, the points that `score` lost for that."
+    )
     adjustments: list[Adjustment] = Field(default=[], description="Every score here includes them already.")
     automatic_score: Points | None = Field(default=None, description="Where there are adjustments, the score without.")
     ungradable: str | None = Field(default=None, description="In a class, why this work could not be graded.")
     problems: list[Problem] = []
     notes: list[Finding] = Field(default=[], description="Remarks that cost nothing.")
+    caveats: list[Finding] = Field(default=[], description="What the grader itself did that may have cost points.")
     sections: list[Section]
     classes: list[DiagramClass] = []
     output: Output | None = None

@@ -41,7 +41,7 @@ def grade_submission(submission: Submission, only: str | None = None) -> Result:
     """Run every check, or those of the criterion `only`."""
     assignment, rubric = submission.assignment, submission.assignment.rubric
     with open_work(submission) as work:
-        sections = score_sections(rubric, run_suite(assignment, work, only))
+        sections = score_sections(rubric, run_suite(assignment, work, [only] if only else None))
     binding = work._driver.binding
     checks = [check for section in sections for criterion in section.criteria for check in criterion.checks]
     for check in checks:
@@ -57,6 +57,7 @@ def grade_submission(submission: Submission, only: str | None = None) -> Result:
         max_score=float(rubric.points),
         problems=[*_nothing_found(submission), *binding.program.problems],
         notes=list(_notes(submission, binding)),
+        caveats=list(binding.program.caveats),
         sections=sections,
         classes=draw(binding),
         output=_output(work),

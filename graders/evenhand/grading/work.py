@@ -60,14 +60,16 @@ class Work:
 
 
 @contextmanager
-def open_work(submission: Submission) -> Iterator[Work]:
-    """Build a submission and start its agent, which ends with the block."""
+def open_work(submission: Submission, *, whole: bool = False) -> Iterator[Work]:
+    """Build a submission and start its agent, which ends with the block. With `whole`, no line is left out."""
     assignment, language = submission.assignment, submission.language
     rubric = assignment.rubric
     agent = Agent(language, rubric.limits, assignment.data)
     try:
         names = [found for _, found in submission.selection.found.values()]
         program = language.build(submission.selection.files, names, assignment.supplied(language.name))
+        if whole and program.whole_code:
+            program.code = program.whole_code
         binding = Binding(rubric, language, program, submission.selection)
         agent.load(program)
         yield Work(submission, Driver(binding, agent, Instance))

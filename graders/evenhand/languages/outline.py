@@ -87,4 +87,6 @@ class Program:
     code: dict[str, Any]  # what the agent's `load` request carries
     problems: list[Problem] = field(default_factory=list)
     notes: list[Finding] = field(default_factory=list)
+    caveats: list[Finding] = field(default_factory=list)  # what we did that may cost points; shown if any are lost
+    whole_code: dict[str, Any] | None = None  # where `code` leaves lines out, the same with every line
     literals: frozenset[str | int] = frozenset()  # in the code, escapes resolved; not in comments or docstrings

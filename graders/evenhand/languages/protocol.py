@@ -38,6 +38,14 @@ class Style:
     breaches: dict[str, list[Finding]]  # under "naming", "indentation" and "imports"
 
 
+@dataclass(frozen=True)
+class Repair:
+    """A copy of a submission that compiles, and the few small edits that made it."""
+
+    files: Sequence[File]  # all of them, under their own paths and with their own line numbers
+    edits: Sequence[Finding]  # each worded as an instruction: "Add a `;` at the end of this line."
+
+
 class Language(Protocol):
     name: str  # "java"
     title: str  # "Java"
@@ -68,6 +76,9 @@ class Language(Protocol):
 
         `declared` names the classes that will be graded. Raises GraderError where the machine is at fault.
         """
+
+    def repair(self, program: Program, declared: Collection[str], supplied: Mapping[str, str]) -> Repair | None:
+        """Make `program` compile with up to three edits that have no alternative, if that can be done."""
 
     def launch(self, memory: int, folder: Path | None) -> Process:
         """Start an agent, without waiting for it, that may use `memory` bytes and read `folder`."""

@@ -5,7 +5,7 @@ import os
 import sys
 import threading
 import traceback
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager, redirect_stdout
 from dataclasses import dataclass
 from fractions import Fraction
@@ -44,7 +44,7 @@ class Outcome:
 
 
 class _Grading(SuitePlugin):
-    def __init__(self, assignment: Assignment, work: Work | None, only: str | None) -> None:
+    def __init__(self, assignment: Assignment, work: Work | None, only: Collection[str] | None) -> None:
         super().__init__()
         self.current = work
         self.entries: dict[str, Entry] = {}
@@ -68,7 +68,7 @@ class _Grading(SuitePlugin):
             entries = {} if self.error else list_checks(items, self._assignment, whole=True)
         except RubricError as error:
             entries, self.error = {}, error
-        self.entries = {key: each for key, each in entries.items() if self._only in (None, each.criterion)}
+        self.entries = {key: each for key, each in entries.items() if not self._only or each.criterion in self._only}
         items[:] = [each for each in items if each.nodeid in self.entries and self.current]
         # Hidden checks go last, so that the others, and the fixtures that they share, run as a student's do.
         items.sort(key=lambda each: self.entries[each.nodeid].hidden)
@@ -118,8 +118,8 @@ def validate_suite(assignment: Assignment) -> None:
     run_suite(assignment, None)
 
 
-def run_suite(assignment: Assignment, work: Work | None, only: str | None = None) -> list[Outcome]:
-    """Run every check, or those of the criterion `only`."""
+def run_suite(assignment: Assignment, work: Work | None, only: Collection[str] | None = None) -> list[Outcome]:
+    """Run every check, or those of the criteria in `only`."""
     grading, report = _Grading(assignment, work, only), json_report.JSONReport()
     course = str(assignment.course.folder)
     arguments = [

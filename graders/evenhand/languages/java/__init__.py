@@ -13,7 +13,7 @@ from evenhand.languages.java.exceptions import ACCIDENTS, KINDS
 from evenhand.languages.java.jdk import find_jdk
 from evenhand.languages.java.surveying import survey
 from evenhand.languages.outline import Program, Survey
-from evenhand.languages.protocol import Language, Step, Style
+from evenhand.languages.protocol import Language, Repair, Step, Style
 from evenhand.rubric.signature import Signature
 from evenhand.sandbox import Process
 
@@ -55,6 +55,9 @@ class Java:
         from evenhand.languages.java.building import build
 
         return build(files, declared, supplied)
+
+    def repair(self, program: Program, declared: Collection[str], supplied: Mapping[str, str]) -> Repair | None:
+        return None
 
     def launch(self, memory: int, folder: Path | None) -> Process:
         return runtime.start("Agent", memory, folder)

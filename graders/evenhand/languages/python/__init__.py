@@ -1,12 +1,13 @@
 """Python submissions: outlined and compiled here without being run, then run by the agent."""
 
 import sys
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from types import MappingProxyType
 from typing import TYPE_CHECKING
 
 from evenhand.intake import File
-from evenhand.languages.protocol import Language
+from evenhand.languages.outline import Program
+from evenhand.languages.protocol import Language, Repair
 from evenhand.languages.python import building, launching, spelling, style, writing
 from evenhand.languages.python.exceptions import ACCIDENTS, KINDS
 
@@ -39,6 +40,9 @@ class Python:
 
     def practise(self) -> None:
         """Nor does it gain by practice."""
+
+    def repair(self, program: Program, declared: Collection[str], supplied: Mapping[str, str]) -> Repair | None:
+        return None
 
     def toolchain(self) -> str | None:
         return sys.version
