@@ -273,3 +273,17 @@ def test_installed_packages_cannot_be_read(start):
     inside = next((Path(os.__file__).parent).glob("site-packages/*/__init__.py"), pytest.__file__)
     for path in (inside, pytest.__file__, evenhand.__file__):
         assert agent.error("card", "read", str(path))["type"] == "PermissionError"
+
+
+def test_code_that_patches_json_does_not_reach_the_agents_own(start):
+    source = """
+        import builtins, json
+        def spoil():
+            text = json.dumps([1])
+            json.JSONEncoder.encode = json.JSONEncoder.iterencode = json.JSONDecoder.decode = json.loads = None
+            builtins.isinstance = builtins.len = None
+            return text
+        """
+    agent = start({"card.py": source, "deck.py": "def same(value):\n    return value"})
+    assert agent.ask("call", "card", member="spoil") == {"value": "[1]"}
+    assert agent.ask("call", "deck", member="same", args=["é"]) == {"value": "é"}

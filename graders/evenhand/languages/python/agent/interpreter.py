@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-import _thread
 import builtins
 import gc
 import sys
-from _sitebuiltins import Quitter
+from threading import stack_size
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -15,13 +14,18 @@ if TYPE_CHECKING:
 _THREAD_STACK = 2 << 20  # stacks count as memory, and the usual 8 MB would end the threads before their own limit
 
 
+def _exit(code: Any = None) -> None:
+    """The built-in `exit` and `quit`, which a bare interpreter lacks."""
+    raise SystemExit(code)
+
+
 class Interpreter:
     def __init__(self) -> None:
         self._recursion_limit = sys.getrecursionlimit()
         self._path = sys.path[:]
         self._originals: dict[str, tuple[dict[str, Any], dict[str, Any]]] = {}
         self._keys: dict[int, list[str]] = {}  # of each namespace, by its id, when it was last put back
-        self._builtins = vars(builtins) | {name: Quitter(name, "Ctrl-D") for name in ("exit", "quit")}
+        self._builtins = vars(builtins) | {"exit": _exit, "quit": _exit}
 
     def provide(self, **names: object) -> None:
         """Add to the built-in names, from the next `restore` on."""
@@ -47,6 +51,6 @@ class Interpreter:
         sys.path[:] = self._path
         sys.argv = [""]
         gc.enable()
-        _thread.stack_size(_THREAD_STACK)
+        stack_size(_THREAD_STACK)
         if "random" in sys.modules:
             sys.modules["random"].seed()

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import _json
-import _thread
 import gc
+import json
 import os
 import sys
+import threading
 
 from .console import Console
 from .failures import Failures, Refusal, message_of
@@ -16,23 +16,29 @@ from .values import Values, is_a, lineage, name_of, spellings
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
     from types import FrameType
     from typing import Any
 
     Message = dict[str, Any]
 
 _MOST_SEEN = 60
-_MAKE_ENCODER: Any = _json.make_encoder
-_ENCODE = _MAKE_ENCODER(None, lambda _: None, _json.encode_basestring_ascii, None, ":", ",", False, False, False)
 
 
-class _Dialect:
-    """What the JSON scanner asks of a decoder. Importing `json` itself would double the time to start."""
+def _own_copy(name: str) -> Any:
+    """Take a part of `json` out of reach: student code imports another copy, and has other built-in names."""
+    module: Any = sys.modules.pop(name)
+    module.__builtins__ = __builtins__
+    exec(module.__spec__.loader.get_code(name), vars(module))
+    return module
 
-    strict = False
-    object_hook = object_pairs_hook = None
-    parse_float = parse_constant = float
-    parse_int = int
+
+_from_json = _own_copy("json.decoder").JSONDecoder(strict=False).decode
+_to_json: Callable[[object], str] = (
+    _own_copy("json.encoder").JSONEncoder(check_circular=False, allow_nan=False, separators=(",", ":")).encode
+)
+del sys.modules[json.__name__], sys.modules["json.scanner"]
+vars(threading)["len"] = len  # counting threads must outlast student code that replaces the built-in one
 
 
 class Agent:
@@ -55,7 +61,7 @@ class Agent:
             answer = self._attempt(request)
             if self._seen is not None:
                 answer["seen"] = self._seen
-            if _thread._count() or not self._reserve:
+            if threading.active_count() > 1 or not self._reserve:
                 answer["spent"] = True
             reply = _to_json(answer)
             if len(reply) <= self._limit:
@@ -230,15 +236,9 @@ def _error(kind: str, message: str, trace: list[Message] | None = None, **detail
     return {"error": {"kind": kind, "message": message, "trace": trace or [], **details}}
 
 
-def _to_json(data: object) -> str:
-    return "".join(_ENCODE(data, 0))
-
-
 def serve() -> None:
     console = Console()
     agent = Agent(console)
-    scanner: Any = _json.make_scanner
-    scan = scanner(_Dialect)
     for line in console.requests:
-        console.answer(agent.answer(scan(line.decode(), 0)[0]))
+        console.answer(agent.answer(_from_json(line.decode())))
     os._exit(0)  # student code may have left a thread running
