@@ -68,6 +68,13 @@ class Problem(Finding):
         return f"{self.file}:{self.line}" if self.file else self.message
 
 
+class Todo(Finding):
+    """One thing that is not written yet. `message` says what to do, as in "Write Card.getValue"."""
+
+    group: str = Field(description="The class, or the section, that it belongs to.")
+    label: str = Field(description="Its short name within the group.")
+
+
 class Check(_Model):
     """One test of the suite."""
 
@@ -82,6 +89,8 @@ class Check(_Model):
     actual: str | None = None
     expected_items: list[str] | None = Field(default=None, description="Where two sequences differ, their items.")
     actual_items: list[str] | None = None
+    expected_count: int | None = Field(default=None, description="How many items there are, as only some may be kept.")
+    actual_count: int | None = None
     reproduction: str | None = Field(default=None, description="A short program in the student's language and names.")
     printed: str | None = Field(default=None, description="What the failing call printed, trimmed.")
     file: str | None = None
@@ -91,6 +100,7 @@ class Check(_Model):
     hint: str | None = None
     cause: str | None = Field(default=None, description="Equal for checks that fail for one reason.")
     relies_on: str | None = Field(default=None, description="A member that this code calls, and that fails too.")
+    unwritten: bool = Field(default=False, description="It fails because something in `todo` is not written yet.")
 
     @property
     def passed(self) -> bool:
@@ -180,6 +190,21 @@ class Fix:
     checks: list[tuple[Criterion, Check]]
     problem: Problem | None = None
 
+    @property
+    def unwritten(self) -> bool:
+        """It is a thing to write, rather than a mistake in what is written."""
+        return bool(self.checks) and all(check.unwritten for _, check in self.checks)
+
+    @property
+    def is_error(self) -> bool:
+        """Code that does not compile, or that is written and goes wrong. Structure and style are no errors."""
+        quiet = (Status.UNMET, Status.FAILED)
+        went_wrong = any(
+            check.status not in quiet and (check.status is not Status.BLOCKED or check.reproduction or check.trace)
+            for _, check in self.checks
+        )
+        return not self.unwritten and (self.problem is not None or went_wrong)
+
 
 class Result(_Model):
     """A graded submission, as `result.json` holds it."""
@@ -203,6 +228,7 @@ class Result(_Model):
     problems: list[Problem] = []
     notes: list[Finding] = Field(default=[], description="Remarks that cost nothing.")
     caveats: list[Finding] = Field(default=[], description="What the grader itself did that may have cost points.")
+    todo: list[Todo] = Field(default=[], description="In unfinished work, what is left to write, in order.")
     sections: list[Section]
     classes: list[DiagramClass] = []
     output: Output | None = None
@@ -230,7 +256,10 @@ class Result(_Model):
         return ((each, check) for each in self.criteria for check in each.checks if not check.passed)
 
     def fixes(self) -> list[Fix]:
-        """What to mend, in order: code that does not compile, then causes before effects, by the points at stake."""
+        """What to mend, in order: code that does not compile, then causes before effects, by the points at stake.
+
+        In unfinished work the errors come first, then the things to write, and only then structure and style.
+        """
         waiting: dict[str, list[tuple[Criterion, Check]]] = defaultdict(list)
         for criterion, check in self.failures():
             if check.status is not Status.GRADER_FAULT:
@@ -238,14 +267,13 @@ class Result(_Model):
         problems = {problem.cause: problem for problem in reversed(self.problems)}
         waiting = {cause: waiting[cause] for cause in (*problems, *waiting)}
         fixes = [
-            Fix(
-                _at_stake(checks),
-                sorted(checks, key=lambda pair: pair[1].status is Status.BLOCKED),
-                problems.get(cause),
-            )
+            Fix(_at_stake(checks), sorted(checks, key=lambda pair: _indirectness(pair[1])), problems.get(cause))
             for cause, checks in waiting.items()
         ]
-        return sorted(fixes, key=_urgency)
+        fixes.sort(key=_urgency)
+        if self.todo:
+            fixes.sort(key=lambda fix: (fix.problem is None, not fix.is_error, not fix.unwritten))
+        return fixes
 
     def to_json(self) -> str:
         try:
@@ -267,6 +295,11 @@ def _at_stake(checks: list[tuple[Criterion, Check]]) -> float:
 
 def _shortfall(part: Check | Criterion) -> float:
     return add_up([part.max_score, -(part.score or 0)])
+
+
+def _indirectness(check: Check) -> tuple[bool, bool, int]:
+    """Of the checks with one cause, the one that meets it most directly shows it best."""
+    return check.status is Status.BLOCKED, check.relies_on is not None, len(check.trace)
 
 
 def _urgency(fix: Fix) -> tuple[bool, bool, bool, float]:
