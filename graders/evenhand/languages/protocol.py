@@ -30,6 +30,26 @@ class Step:
 
 
 @dataclass(frozen=True)
+class Thrown:
+    """An exception that came out of the student's code."""
+
+    family: Sequence[str]  # the names of its class and its superclasses
+    message: str
+    code: str  # the student's innermost line, or "" if none of theirs was running
+
+
+@dataclass(frozen=True)
+class Diagnosis:
+    """What a language makes of an exception."""
+
+    hint: str | None = None  # what it means, in a beginner's words
+    cause: str | None = None  # where one slip makes several lines throw, what they have in common
+    subject: str | None = None  # the variable or attribute that has no value
+    unwritten: bool = False  # the line only stands in for code that is still to be written
+    too_deep: bool = False  # calls went on calling, until the stack was full
+
+
+@dataclass(frozen=True)
 class Style:
     """How a program keeps the customs of its language."""
 
@@ -82,6 +102,9 @@ class Language(Protocol):
 
     def launch(self, memory: int, folder: Path | None) -> Process:
         """Start an agent, without waiting for it, that may use `memory` bytes and read `folder`."""
+
+    def diagnose(self, thrown: Thrown, program: Program) -> Diagnosis:
+        """Explain an exception, as far as its class, its message and its line allow without a guess."""
 
     def review(self, program: Program, allowed: Collection[str]) -> Style:
         """Judge the style of `program`. The `allowed` names are the rubric's own, and always pass."""
