@@ -11,6 +11,7 @@ import pytest
 
 from evenhand.grading.fault import Fault
 from evenhand.grading.stock import as_test
+from evenhand.grading.suite.dependencies import Dependencies
 from evenhand.grading.suite.feedback import Comparison, describe, fault_of_assertion
 from evenhand.grading.work import Work
 from evenhand.languages import SUFFIXES
@@ -56,6 +57,7 @@ class SuitePlugin:
     def pytest_configure(self, config: pytest.Config) -> None:
         config.stash[_PLUGIN] = self
         config.pluginmanager.register(sys.modules[__name__])  # for the fixture
+        config.pluginmanager.register(Dependencies())
         config.addinivalue_line("markers", "criterion(id): the criterion of rubric.toml that a check serves")
 
     def pytest_ignore_collect(self, collection_path: Path) -> bool | None:
