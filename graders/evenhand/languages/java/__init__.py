@@ -9,7 +9,7 @@ from evenhand.errors import GraderError
 from evenhand.intake import File
 from evenhand.languages.java import forms, runtime
 from evenhand.languages.java.compiler import COMPILER
-from evenhand.languages.java.exceptions import ACCIDENTS, KINDS
+from evenhand.languages.java.exceptions import ACCIDENTS, KINDS, diagnose
 from evenhand.languages.java.jdk import find_jdk
 from evenhand.languages.java.surveying import survey
 from evenhand.languages.outline import Program, Survey
@@ -33,6 +33,7 @@ class Java:
     accidents = ACCIDENTS
     about_addresses = "An array, or an object with no `toString()` of its own, prints as its type and an address."
     sample = "class Sample {}"
+    diagnose = staticmethod(diagnose)
 
     def warm_up(self) -> None:
         with suppress(GraderError):  # `build` will say so, if it is ever called
@@ -57,7 +58,9 @@ class Java:
         return build(files, declared, supplied)
 
     def repair(self, program: Program, declared: Collection[str], supplied: Mapping[str, str]) -> Repair | None:
-        return None
+        from evenhand.languages.java.repair import repair
+
+        return repair(program, declared, supplied)
 
     def launch(self, memory: int, folder: Path | None) -> Process:
         return runtime.start("Agent", memory, folder)

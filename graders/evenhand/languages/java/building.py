@@ -3,13 +3,15 @@
 from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from evenhand.intake import File
+from evenhand.languages.java.annotations import without_annotations
 from evenhand.languages.java.bodies import Body
+from evenhand.languages.java.caveats import missing_libraries, replaced_files
 from evenhand.languages.java.drafts import Draft
 from evenhand.languages.java.marking import marked
 from evenhand.languages.java.model import Hierarchy, JavaProgram
 from evenhand.languages.java.outlining import outline
 from evenhand.languages.java.rescue import Rescue
-from evenhand.languages.java.surveying import survey
+from evenhand.languages.java.surveying import qualified_names, survey
 from evenhand.languages.java.suspicions import suspicions
 from evenhand.languages.java.syntax import Source
 from evenhand.languages.java.tokens import literals, tokenize
@@ -17,13 +19,12 @@ from evenhand.result import Finding
 
 
 def build(files: Sequence[File], declared: Collection[str], supplied: Mapping[str, str]) -> JavaProgram:
-    library = [File(path, text.encode()) for path, text in supplied.items() if path.endswith(".java")]
+    library = library_of(supplied)
     own = _needed(files, declared, library)
     program = JavaProgram(own, [], {"classes": {}, "files": {}})
     if not own:
         return program
-    drafts = [Draft(file) for file in own]
-    program.notes += _drop_copies(drafts, library)
+    drafts, program.notes = drafted(own, library)
     rescue = Rescue(drafts, library)
     for each in rescue.compile():
         if each["source"] >= len(library):
@@ -39,13 +40,26 @@ def build(files: Sequence[File], declared: Collection[str], supplied: Mapping[st
     program.literals = frozenset(value for file in own for value in literals(tokenize(file.text)))
     program.notes += _misnamed_files(program)
     _describe_bodies(Hierarchy(program), {name for file in library for name in survey(file).declares})
+    program.caveats += [*replaced_files(program, files, library), *missing_libraries(program, library)]
     return program
+
+
+def library_of(supplied: Mapping[str, str]) -> list[File]:
+    return [File(path, text.encode()) for path, text in supplied.items() if path.endswith(".java")]
+
+
+def drafted(files: Sequence[File], library: Sequence[File]) -> tuple[list[Draft], list[Finding]]:
+    """The files as the compiler first sees them, and notes on the classes that they declare twice."""
+    surveys = [survey(file) for file in (*files, *library)]
+    packages, types = {found.package for found in surveys}, {name for found in surveys for name in found.declares}
+    drafts = [Draft(file, without_annotations(file.text, packages, types)) for file in files]
+    return drafts, list(_drop_copies(drafts, library))
 
 
 def _needed(files: Sequence[File], declared: Collection[str], library: Sequence[File]) -> list[File]:
     """Those that the declared classes reach, without copies of what the rubric supplies."""
-    supplied = {name for file in library for name in _qualified(file)}
-    own = [file for file in files if not (_qualified(file) and _qualified(file) <= supplied)]
+    supplied = {name for file in library for name in qualified_names(file)}
+    own = [file for file in files if not (qualified_names(file) and qualified_names(file) <= supplied)]
     needed = [file for file in own if not declared or not set(declared).isdisjoint(survey(file).declares)]
     for file in needed:  # which grows as we go
         needed += [each for each in own if each not in needed and survey(file).refers & set(survey(each).provides)]
@@ -54,9 +68,9 @@ def _needed(files: Sequence[File], declared: Collection[str], library: Sequence[
 
 def _drop_copies(drafts: Sequence[Draft], library: Sequence[File]) -> Iterator[Finding]:
     """Of two files that declare one class, the rubric's wins, then the one that is named after the class."""
-    supplied = {name for file in library for name in _qualified(file)}
-    for package, name in sorted({name for draft in drafts for name in _qualified(draft.file)}):
-        homes = [each for each in drafts if (package, name) in _qualified(each.file)]
+    supplied = {name for file in library for name in qualified_names(file)}
+    for package, name in sorted({name for draft in drafts for name in qualified_names(draft.file)}):
+        homes = [each for each in drafts if (package, name) in qualified_names(each.file)]
         homes.sort(key=lambda each: each.file.stem != name)
         is_supplied = (package, name) in supplied
         for draft in homes if is_supplied else homes[1:]:
@@ -65,10 +79,6 @@ def _drop_copies(drafts: Sequence[Draft], library: Sequence[File]) -> Iterator[F
             if not is_supplied:
                 message = f"{name} is also in {draft.file.path}. The one in {homes[0].file.path} was graded."
                 yield Finding(message=message, file=draft.file.path)
-
-
-def _qualified(file: File) -> set[tuple[str, str]]:
-    return {(survey(file).package, name) for name in survey(file).provides}
 
 
 def _misnamed_files(program: JavaProgram) -> Iterator[Finding]:

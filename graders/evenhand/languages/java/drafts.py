@@ -33,8 +33,9 @@ class _Edit:
 
 
 class Draft:
-    def __init__(self, file: File) -> None:
+    def __init__(self, file: File, text: str) -> None:
         self.file = file
+        self.text = text  # the file's, without the annotations that are left out
         self.readable = file.text  # without what cannot be parsed
         self.pieces: list[Piece] = []  # none until the file has an error
         self.broken: dict[Piece, Problem] = {}  # those that have a stand-in, or are removed
@@ -48,7 +49,7 @@ class Draft:
         self._edits: list[_Edit] = []
 
     def split(self, *, parses: bool) -> None:
-        self.pieces = self.pieces or lay_out(self.file.text, self.file.stem, parses=parses)
+        self.pieces = self.pieces or lay_out(self.text, self.file.stem, parses=parses)
 
     @property
     def types(self) -> dict[str, TypePiece]:
@@ -71,10 +72,10 @@ class Draft:
         return "implements" not in (self._stand_in(piece) or "") and len(piece.words) > piece.begin + 3
 
     def line_at(self, offset: int) -> int:
-        return self.file.text.count("\n", 0, offset) + 1
+        return self.text.count("\n", 0, offset) + 1
 
     def render(self) -> str:
-        text, done, parts = self.file.text, 0, []
+        text, done, parts = self.text, 0, []
         edits = sorted(
             [*self._planned(self.pieces), *self._blanks],
             key=lambda edit: (edit.start, edit.start < edit.end, -edit.end),
@@ -135,7 +136,7 @@ class Draft:
         types = [each for each in walk(self.pieces) if isinstance(each, TypePiece)]
         spans = [(each.start, each.end) for each in (*walk(self.pieces), *(each.closing for each in types)) if each]
         start = max((end for _, end in spans if end <= offset), default=0)
-        end = min((start for start, _ in spans if start >= offset), default=len(self.file.text))
+        end = min((start for start, _ in spans if start >= offset), default=len(self.text))
         is_new = all(each.start != start for each in self._blanks) and not any(a <= offset < b for a, b in spans)
         return (start, end) if is_new else None
 
@@ -174,8 +175,8 @@ class Draft:
         return list(self._inheritance.get(owner, {}).get("super", ())) if owner and "extends" in owner.words else []
 
     def _stand_in(self, piece: Piece) -> str | None:
-        forms = dict.fromkeys(stand_ins(piece, self.file.text, self.broken[piece], self._upward(piece.owner)))
-        forms.pop(self.file.text[piece.start : piece.end], None)
+        forms = dict.fromkeys(stand_ins(piece, self.text, self.broken[piece], self._upward(piece.owner)))
+        forms.pop(self.text[piece.start : piece.end], None)
         return next(iter(list(forms)[self._stages[piece] :]), None)
 
     def _planned(self, pieces: list[Piece]) -> Iterator[_Edit]:

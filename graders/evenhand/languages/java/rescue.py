@@ -44,6 +44,10 @@ class Rescue:
                     f"The Java compiler has an error that no file accounts for: {compiled.errors[0].message}"
                 )
 
+    def first_attempt(self) -> Compiled:
+        """What the compiler makes of the drafts as they stand."""
+        return self._compile(self._render(), stubbed=False)
+
     def _render(self) -> list[str]:
         return [each.render() for each in self._drafts]
 
@@ -191,7 +195,7 @@ class Rescue:
         problem = self.blame.problem(draft, error, None)
         for piece in draft.pieces:
             draft.give_up(piece, problem, wholly=True)
-        draft.blank(0, len(draft.file.text))
+        draft.blank(0, len(draft.text))
         if not parsed:
             draft.readable = ""
 

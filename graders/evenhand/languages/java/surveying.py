@@ -36,6 +36,11 @@ def survey(file: File) -> Survey:
     )
 
 
+def qualified_names(file: File) -> set[tuple[str, str]]:
+    """The package and the name of each type that it provides."""
+    return {(survey(file).package, name) for name in survey(file).provides}
+
+
 def package_of(pieces: Sequence[Piece]) -> str:
     words = next((each.words[each.begin + 1 :] for each in pieces if each.kind == "package"), [])
     name = re.match(r"[\w$]+(?: \. [\w$]+)*", " ".join(words))

@@ -1,0 +1,69 @@
+"""What the student is told where our way of building may have cost points."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import zip_longest
+
+from evenhand.intake import File
+from evenhand.languages.java.surveying import qualified_names, survey
+from evenhand.languages.java.tokens import tokenize
+from evenhand.languages.outline import Program
+from evenhand.result import Finding
+
+_ABSENT = re.compile(r"package ([\w.]+) does not exist")
+# Any other package that is absent is more likely misspelt, or the student's own.
+_OF_A_LIBRARY = re.compile(
+    r"(?:org|com|net|io|edu|javafx|jakarta|androidx?|lombok|junit|acm|processing|kotlin|dagger|picocli"
+    r"|javax\.(?:inject|servlet|validation|persistence|mail|json|ws|xml\.bind))\b"
+)
+
+
+def missing_libraries(program: Program, library: Sequence[File]) -> Iterator[Finding]:
+    own = {_maker(survey(file).package) for file in program.files}
+    supplied = {survey(file).package for file in library}
+    told = set()
+    for problem in program.problems:
+        package = found[1] if (found := _ABSENT.match(problem.message)) else ""
+        if _OF_A_LIBRARY.match(package) and _maker(package) not in {*own, *told}:
+            told.add(_maker(package))
+            here = ", ".join(sorted(supplied - {""}))
+            message = (
+                f"The library {package} is not available here, so the code that uses it could not be run. "
+                f"Use only Java's own classes{f' and those that the course supplies ({here})' if here else ''}."
+            )
+            yield Finding(message=message, file=problem.file, line=problem.line)
+
+
+def replaced_files(program: Program, handed_in: Sequence[File], library: Sequence[File]) -> Iterator[Finding]:
+    """The student's copies that differ from the course's files.
+
+    A copy in a package apart from the student's code is a library's own source rather than an edit. It is named only
+    where the compiler misses something in its class.
+    """
+    packages = {survey(file).package for file in program.files}
+    errors = "\n".join(problem.message for problem in program.problems)
+    for supplied in library:
+        for copy in handed_in:
+            shared = qualified_names(copy) & qualified_names(supplied)
+            matters = any(package in packages or f"{package}.{name}" in errors for package, name in shared)
+            if matters and (line := _first_difference(copy, supplied)):
+                names = " and ".join(sorted(name for _, name in shared))
+                message = (
+                    f"Your {names} differs from the one that the course supplies, and the course's was used in its "
+                    "place. Your code has to work without your changes to it."
+                )
+                yield Finding(message=message, file=copy.path, line=line)
+
+
+def _maker(package: str) -> str:
+    """`com.google` of `com.google.common`, and `javafx` of `javafx.scene`."""
+    words = package.split(".")
+    return ".".join(words[: 2 if words[0] in ("org", "com", "net", "io", "edu", "javax") else 1])
+
+
+def _first_difference(copy: File, supplied: File) -> int | None:
+    """The line in `copy`. Comments and spacing do not count."""
+    for theirs, ours in zip_longest(tokenize(copy.text), tokenize(supplied.text)):
+        if not theirs or not ours or theirs.text != ours.text:
+            return copy.text.count("\n", 0, theirs.start if theirs else len(copy.text.rstrip())) + 1
+    return None
