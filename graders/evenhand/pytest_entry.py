@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Generator
+from itertools import pairwise
 from pathlib import Path
 
 import pytest
@@ -11,24 +12,22 @@ _SUBMISSION = "--submission"
 _AFRESH: pytest.StashKey[list[str]] = pytest.StashKey()
 
 
-def pytest_addoption(parser: pytest.Parser) -> None:
-    parser.getgroup("evenhand").addoption(
-        _SUBMISSION,
-        metavar="PATH",
-        type=Path,
-        help="run an Evenhand suite against this submission, rather than against the references",
-    )
-
-
 @pytest.hookimpl(wrapper=True, tryfirst=True)
-def pytest_load_initial_conftests(early_config: pytest.Config, args: list[str]) -> Generator[None, None, None]:
+def pytest_load_initial_conftests(
+    early_config: pytest.Config, parser: pytest.Parser, args: list[str]
+) -> Generator[None, None, None]:
     """A suite needs the course as its root and `importlib` imports, for its relative imports and shared file names.
 
     pytest chooses its root before any plugin can speak, and takes the path after `--submission` for a test's. So where
     it chose wrongly, this start is emptied, and `pytest_cmdline_main` makes another.
     """
-    options = early_config.known_args_namespace
-    if arguments := _for_a_course(early_config):
+    options, here = early_config.known_args_namespace, early_config.invocation_params.dir
+    submissions = [value for flag, value in pairwise(args) if flag == _SUBMISSION]
+    named = [target for target in options.file_or_dir if target not in submissions]
+    targets = [Path(os.path.normpath(here / target.partition("::")[0])) for target in named]
+    if any(_course_of(target) or _is_course(target) for target in targets or [here]):
+        _add_option(parser)  # only here, since another project may have an option of this name
+    if arguments := _for_a_course(early_config, targets):
         early_config.stash[_AFRESH] = arguments
         options.noconftest, options.capture, args[:] = True, "no", []
     return (yield)
@@ -50,11 +49,20 @@ def pytest_collect_directory(path: Path, parent: pytest.Collector) -> None:
         plugins.register(Authoring(), _NAME)
 
 
-def _for_a_course(config: pytest.Config) -> list[str] | None:
+def _add_option(parser: pytest.Parser) -> None:
+    parser.getgroup("evenhand").addoption(
+        _SUBMISSION,
+        dest="evenhand_submission",
+        metavar="PATH",
+        type=Path,
+        help="run an Evenhand suite against this submission, rather than against the references",
+    )
+
+
+def _for_a_course(config: pytest.Config, targets: list[Path]) -> list[str] | None:
     """Better arguments, if all that is asked for lies in one course's suites and pytest is not set up for it."""
     options, here = config.known_args_namespace, config.invocation_params.dir
     arguments = list(config.invocation_params.args)
-    targets = [Path(os.path.normpath(here / each.partition("::")[0])) for each in options.file_or_dir]
     # Collecting the whole of a course would run its solutions, and any uploads in it, as tests.
     is_bare = not targets and _is_course(here) and not config.getini("testpaths")
     courses = {_course_of(each) for each in targets or [here / "rubric" if is_bare else here]}

@@ -155,3 +155,11 @@ def test_a_faulty_course_gets_a_sentence_and_no_traceback(course):
         assert done.returncode != 0
         assert words in done.stdout + done.stderr
         assert ".py:" not in done.stdout + done.stderr
+
+
+def test_another_project_keeps_its_own_submission_option(tmp_path):
+    (tmp_path / "conftest.py").write_text('def pytest_addoption(parser):\n    parser.addoption("--submission")\n')
+    (tmp_path / "test_own.py").write_text(
+        'def test_own(request):\n    assert request.config.option.submission == "x"\n'
+    )
+    assert "1 passed" in run_pytest("--submission", "x", cwd=tmp_path).stdout

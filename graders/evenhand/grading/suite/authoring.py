@@ -42,7 +42,11 @@ class Authoring(SuitePlugin):
     def pytest_generate_tests(self, metafunc: pytest.Metafunc) -> None:
         assignment = self._assignment_of(metafunc.definition.path)
         if assignment and "work" in metafunc.fixturenames:
-            languages = ["submission"] if metafunc.config.getoption("submission") else assignment.rubric.languages
+            languages = (
+                ["submission"]
+                if metafunc.config.getoption("evenhand_submission", None)
+                else assignment.rubric.languages
+            )
             subjects = [(assignment.folder, language) for language in languages]
             metafunc.parametrize("work", subjects, ids=languages, indirect=True, scope="session")
 
@@ -118,7 +122,7 @@ class Authoring(SuitePlugin):
     @staticmethod
     def _submission(assignment: Assignment, language: str, config: pytest.Config) -> Submission:
         course = assignment.course
-        if path := config.getoption("submission"):
+        if path := config.getoption("evenhand_submission", None):
             upload = read_upload(config.invocation_params.dir / path.expanduser(), SUFFIXES.values())
             return identify(upload, course, assignment, None)
         if not (folder := assignment.reference(language)).is_dir():
