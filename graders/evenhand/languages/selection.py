@@ -30,6 +30,11 @@ class Selection:
     notes: list[Finding] = field(default_factory=list)
     excess: str | None = None  # why the work is too large to grade
 
+    @property
+    def names(self) -> list[str]:
+        """The student's names for the declared classes."""
+        return [name for _, name in self.found.values()]
+
 
 class Candidates:
     """An upload's source files in one language."""
@@ -54,7 +59,8 @@ class Candidates:
                 best = min(offers, key=lambda file: rank(file, offers[file]))
                 selection.found[name] = best, offers[best]
                 selection.notes += _choice_notes(name, best, offers)
-        if selection.found:
+        self._add_modules(selection, rubric, rank)
+        if selection.found or all(declared.kind == "program" for declared in rubric.classes.values()):
             self._add_drivers(selection, rubric, rank)
         self._add_needs(selection, rank)
         selection.excess = self._excess(selection, rubric)
@@ -79,9 +85,38 @@ class Candidates:
                     ranked.setdefault(distance, {}).setdefault(file, found)
         return ranked[min(ranked)] if ranked else {}
 
+    def _add_modules(self, selection: Selection, rubric: Rubric, rank: "_Ranking") -> None:
+        """Where a class of static members is absent or empty, take the file that has at least half of those members."""
+        for name, declared in rubric.classes.items():
+            if not declared.may_be_module or not declared.members:
+                continue
+            wanted = {words(member.name) for member in declared.members}
+            counts = {
+                file: len(wanted.intersection(map(words, survey.mentions)))
+                for file, survey in self.surveys.items()
+                if survey.provides and not survey.is_test
+            }
+            holders = [file for file, count in counts.items() if 2 * count >= len(wanted)]
+            if holders and not (name in selection.found and counts.get(selection.found[name][0])):
+                # A file that only calls the functions names them too, but it needs the file that has them.
+                best = min(holders, key=lambda file: (self._uses_any(file, holders), -counts[file], rank(file, "")))
+                selection.found[name] = best, self._main_name(best)
+
+    def _uses_any(self, file: File, others: Sequence[File]) -> bool:
+        provided = {self._key(name) for other in others for name in self.surveys[other].provides}
+        own = set(map(self._key, self.surveys[file].provides))
+        return not (provided - own).isdisjoint(map(self._key, self.surveys[file].refers))
+
+    def _main_name(self, file: File) -> str:
+        provides = self.surveys[file].provides
+        return file.stem if file.stem in provides else provides[0]
+
     def _add_drivers(self, selection: Selection, rubric: Rubric, rank: "_Ranking") -> None:
-        """Where a declared program is absent or does not run, take the runnable file that uses most of the work."""
-        names = {found for _, found in selection.found.values()}
+        """Where a declared program is absent or does not run, take the runnable file that uses most of the work.
+
+        Failing that, the only program there is.
+        """
+        names = set(selection.names)
         for name, declared in rubric.classes.items():
             if declared.kind != "program" or (
                 name in selection.found and self.surveys[selection.found[name][0]].runnable
@@ -89,16 +124,19 @@ class Candidates:
                 continue
             used = {file for other, (file, _) in selection.found.items() if rubric.classes[other].kind == "program"}
             classes = {file for file, _ in selection.found.values()}
-            drivers = [
+            programs = [
                 file
                 for file, survey in self.surveys.items()
                 if survey.runnable and survey.provides and not survey.is_test and file not in used
-                if survey.mentions & names
             ]
+            drivers = [file for file in programs if self.surveys[file].mentions & names]
+            if not drivers:
+                # A helper may have a main of its own. The program is the one that uses the others.
+                outermost = [file for file in programs if self._uses_any(file, programs)] or programs
+                drivers = outermost if len({self._main_name(file) for file in outermost}) == 1 else []
             if drivers:
                 best = min(drivers, key=lambda f: (-len(self.surveys[f].mentions & names), f in classes, rank(f, "")))
-                provides = self.surveys[best].provides
-                selection.found[name] = best, best.stem if best.stem in provides else provides[0]
+                selection.found[name] = best, self._main_name(best)
 
     def _add_needs(self, selection: Selection, rank: "_Ranking") -> None:
         chosen = list(dict.fromkeys(file for file, _ in selection.found.values()))

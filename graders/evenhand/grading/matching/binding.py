@@ -36,7 +36,17 @@ class BoundClass:
         return self.found is not None and self.found.name not in names
 
     def named(self, name: str) -> list[BoundMember]:
-        return [each for each in self.members if words(each.declared.name) == words(name)]
+        """The members declared under this name or, failing that, under another spelling of it."""
+        exact = [member for member in self.members if member.declared.name == name]
+        return (
+            exact
+            or [
+                member
+                for member in self.members
+                if words(member.declared.name) == words(name) and member.declared.name.isupper() == name.isupper()
+            ]
+            or [member for member in self.members if words(member.declared.name) == words(name)]
+        )
 
 
 class Binding:
@@ -52,6 +62,11 @@ class Binding:
             {name: frozenset([each.found.name]) for name, each in self.classes.items() if each.found}
             | {name: frozenset({"String", "char", *enums}) for name in rubric.choices}
         )
+        self.match_members()
+
+    def match_members(self) -> None:
+        """Pair each declared member with one in the program's outline."""
+        rubric, language, program = self.rubric, self.language, self.program
         for name, bound in self.classes.items():
             bound.lineage = self.lineage(bound.found) if bound.found else []
             elsewhere = [each for each in program.classes if bound.found and each not in bound.lineage]
@@ -107,8 +122,14 @@ class Binding:
         declared = self.rubric.classes[name]
         named = [e for e in self.program.classes if e.name == found and (declared.may_be_module or e.kind != "module")]
         is_program = declared.kind == "program"
+        if declared.may_be_module and not is_program:
+            # The functions may be in the module, or in a class of any name in it.
+            wanted = {words(member.name) for member in declared.members}
+            homes = [*named, *(each for each in self.program.classes if each.file == file.path)]
+            homes.sort(key=lambda home: (home.file != file.path, home not in named, home.kind == "module"))
+            return max(homes, key=lambda home: len(wanted & {words(m.plain_name) for m in home.members}), default=None)
         return min(
             named,
-            key=lambda each: (each.file != file.path, not each.runnable if is_program else each.kind == "module"),
+            key=lambda each: (each.file != file.path, is_program and not each.runnable),
             default=None,
         )

@@ -97,7 +97,7 @@ class MemberMatcher:
             return self._nearness_of_attribute(declared, member)
         if declared.kind != "method" and member.kind in ("method", "property"):
             return None
-        if declared.kind == "constant" and not member.static and not member.name.isupper():
+        if declared.kind != "method" and not _is_same_sort(declared, member):
             return None
         if declared.name == "toString" and member.plain_name == "toString" and not member.customary:
             return Nearness.MISSPELT  # the language will not call it
@@ -162,6 +162,17 @@ class MemberMatcher:
         if role and (member.calls or bool(member.assigns) != (role == "set")):
             return False
         return takes(member, len(declared.parameters))
+
+
+def _is_same_sort(declared: DeclaredMember, member: Member) -> bool:
+    """Whether both are constants, or both an object's fields. A field that is wrongly static needs the very name."""
+    if declared.kind == "constant":
+        return member.static or member.name.isupper()
+    if "static" in declared.signature.modifiers or member.plain_name in (declared.name, *declared.names):
+        return True
+    if member.kind in ("constant", "value") or (member.name.isupper() and member.static):
+        return False
+    return not member.static or slips(declared.name, member.plain_name) is not None
 
 
 def _is_used_as(declared: DeclaredMember, member: Member, owner: Class, bound: Sequence[BoundMember]) -> bool:
