@@ -175,7 +175,8 @@ def adjust(automatic: Result, adjustments: Sequence[Adjustment]) -> Result:
     is_scored = automatic.score is not None or all(
         each.manual or each.score is not None for section in sections for each in section.criteria
     )
-    total = add_up(each.score for each in sections) if is_scored else None
+    points = add_up([*(each.score for each in sections), -(automatic.repair_penalty or 0)])
+    total = max(0.0, points) if is_scored else None
     total = _changed(total, [each for each in adjustments if each.criterion is None])
     changes = {"sections": sections, "score": total, "automatic_score": automatic.score}
     return automatic.model_copy(update={**changes, "adjustments": list(adjustments)})

@@ -1,18 +1,22 @@
 """One submission, from its files to its result."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 
 from evenhand.grading.identify import Submission, identify
 from evenhand.grading.matching.binding import Binding
 from evenhand.grading.matching.diagram import draw
+from evenhand.grading.retry import retry_whole
 from evenhand.grading.scoring import score_sections
+from evenhand.grading.starter import is_untouched, withhold_points
 from evenhand.grading.stock.findings import NOTHING_FOUND, at
 from evenhand.grading.suite.running import run_suite
 from evenhand.grading.work import Work, open_work
 from evenhand.intake import read_upload
 from evenhand.languages import SUFFIXES
+from evenhand.languages.outline import Program
 from evenhand.result import Finding, Output, Problem, Result, Source, Status, add_up
 from evenhand.rubric.course import find_course
 from evenhand.sandbox import protections
@@ -39,15 +43,49 @@ def grade(
 
 def grade_submission(submission: Submission, only: str | None = None) -> Result:
     """Run every check, or those of the criterion `only`."""
+    criteria = [only] if only else None
+    result, program = _grade_as_it_is(submission, criteria)
+    if result.score is None:
+        return result
+    if is_untouched(submission, result):
+        withhold_points(result)
+    elif program.problems:
+        result = _with_repair(result, submission, program, criteria)
+    return result
+
+
+def _with_repair(result: Result, submission: Submission, program: Program, only: Collection[str] | None) -> Result:
+    """Add the score of a copy with its small slips mended. The rubric's `repair_penalty` can make that one count."""
+    selection, assignment, language = submission.selection, submission.assignment, submission.language
+    repair = language.repair(program, selection.names, assignment.supplied(language.name))
+    if repair is None:
+        return result
+    mended, _ = _grade_as_it_is(replace(submission, selection=replace(selection, files=list(repair.files))), only)
+    if mended.score is None or result.score is None:
+        return result
+    result.repaired_score, result.repairs = mended.score, list(repair.edits)
+    penalty = assignment.rubric.repair_penalty
+    if penalty is not None and not only and (score := add_up([mended.score, -float(penalty)])) > result.score:
+        result.score, result.repair_penalty = score, float(penalty)
+        result.sections, result.classes, result.output = mended.sections, mended.classes, mended.output
+        result.caveats = mended.caveats
+    return result
+
+
+def _grade_as_it_is(submission: Submission, only: Collection[str] | None) -> tuple[Result, Program]:
     assignment, rubric = submission.assignment, submission.assignment.rubric
     with open_work(submission) as work:
-        sections = score_sections(rubric, run_suite(assignment, work, [only] if only else None))
+        outcomes = run_suite(assignment, work, only)
     binding = work._driver.binding
+    if binding.program.whole_code:
+        outcomes = retry_whole(submission, binding.program, outcomes)
+    sections = score_sections(rubric, outcomes)
     checks = [check for section in sections for criterion in section.criteria for check in criterion.checks]
     for check in checks:
         check.title = binding.respell(check.title)
     is_our_fault = any(check.status is Status.GRADER_FAULT for check in checks)
-    return Result(
+    has_lost_points = not all(check.passed for check in checks)
+    result = Result(
         assignment=assignment.name,
         title=rubric.title,
         language=submission.language.name,
@@ -57,7 +95,7 @@ def grade_submission(submission: Submission, only: str | None = None) -> Result:
         max_score=float(rubric.points),
         problems=[*_nothing_found(submission), *binding.program.problems],
         notes=list(_notes(submission, binding)),
-        caveats=list(binding.program.caveats),
+        caveats=binding.program.caveats if has_lost_points else [],
         sections=sections,
         classes=draw(binding),
         output=_output(work),
@@ -68,6 +106,7 @@ def grade_submission(submission: Submission, only: str | None = None) -> Result:
         ],
         protections=protections(),
     )
+    return result, binding.program
 
 
 def _nothing_found(submission: Submission) -> Iterator[Problem]:

@@ -67,7 +67,7 @@ def _check(entry: Entry, cases: list[Outcome], declared: RubricCriterion, rubric
     is_scored = len(credits) == len(cases)
     failures = [each for each in cases if each.fields.get("status", Status.PASSED) != Status.PASSED]
     fields = dict(min(failures, key=lambda each: each.credit is not None).fields if failures else cases[0].fields)
-    if failures and is_scored and fields["status"] not in (Status.COMPILE_ERROR, Status.MISSING, Status.BLOCKED):
+    if failures and is_scored and fields["status"] in (Status.WRONG_ANSWER, Status.UNMET):
         fields["hint"] = fields["hint"] or declared.hint
     is_secret = entry.hidden and rubric.reveal == "title"
     if entry.hidden and failures and is_scored and rubric.reveal != "everything":

@@ -56,6 +56,10 @@ class Assignment:
     def template(self, language: str) -> Path:
         return self.course.folder / "student_template" / self.name / language
 
+    def starter(self, language: str) -> dict[str, bytes]:
+        """The files that students begin with."""
+        return {name: path.read_bytes() for name, path in files_under(self.template(language)).items()}
+
     def reference(self, language: str) -> Path:
         return self.course.folder / "reference" / self.name / language
 
@@ -76,9 +80,18 @@ class Assignment:
         """The folder of files that a submission may read."""
         return self.folder / "data" if (self.folder / "data").is_dir() else None
 
+    def files(self) -> dict[str, Path]:
+        """All that grading reads, by its path in the course: the rubric's folder, and the starter code."""
+        folders = [f"rubric/{self.name}", f"student_template/{self.name}"]
+        return {
+            f"{folder}/{name}": path
+            for folder in folders
+            for name, path in files_under(self.course.folder / folder).items()
+        }
+
     def digest(self) -> str:
-        """Changes whenever the rubric or the suite does."""
-        contents = [(name, path.read_bytes()) for name, path in files_under(self.folder).items()]
+        """Changes whenever the rubric, the suite or the starter does."""
+        contents = [(name, path.read_bytes()) for name, path in self.files().items()]
         return hashlib.sha256(repr(contents).encode()).hexdigest()[:16]
 
 

@@ -106,6 +106,7 @@ class Rubric(Table):
     package: str | None = None
     archive: Id | None = None  # the name of the archive to hand in, without a suffix
     reveal: Literal["title", "message", "everything"] = "title"  # of a hidden check
+    repair_penalty: ExactPoints | None = None  # with it, code that a few small edits mend is graded as mended
     limits: Limits = Field(default_factory=Limits)
     style: Style = Field(default_factory=Style)
     # A type that may be an enum, a string or a character: each option, and its spellings with the usual one first.

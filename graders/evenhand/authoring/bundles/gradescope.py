@@ -10,7 +10,7 @@ from evenhand.authoring.bundles.wheel import WHEEL_NAME, own_wheel
 from evenhand.errors import RubricError
 from evenhand.grading.packing import zipped
 from evenhand.reports.gradescope import our_fault
-from evenhand.rubric.course import Assignment, files_under
+from evenhand.rubric.course import Assignment
 
 COMMENT = b"A Gradescope autograder, written by Evenhand"
 
@@ -19,10 +19,10 @@ def gradescope_bundle(assignment: Assignment, language: str | None) -> bytes:
     """With no `language`, a student may use any of the rubric's."""
     files = {WHEEL_NAME: own_wheel(assignment)}
     references = assignment.course.folder.resolve() / "reference"
-    for name, path in files_under(assignment.folder).items():
+    for name, path in assignment.files().items():
         if path.resolve().is_relative_to(references):
             raise RubricError(f"{path} is a link to a reference solution, which no bundle may hold. Remove the link.")
-        files[f"course/rubric/{assignment.name}/{name}"] = path.read_bytes()
+        files[f"course/{name}"] = path.read_bytes()
     unfinished = our_fault("It could not start, or it was stopped before it finished.")
     values = {
         "wheel": WHEEL_NAME,

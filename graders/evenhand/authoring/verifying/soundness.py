@@ -8,6 +8,7 @@ from evenhand.errors import EvenhandError, RubricError
 from evenhand.grading.identify import identify
 from evenhand.grading.packing import as_handed_in
 from evenhand.grading.runner import Task, grade_all
+from evenhand.grading.starter import NOTHING_WRITTEN
 from evenhand.grading.suite.running import Outcome, run_suite, validate_suite
 from evenhand.grading.work import open_work
 from evenhand.intake import Upload, read_upload
@@ -85,8 +86,8 @@ def verify_template(assignment: Assignment, language: str, runs: int, jobs: int)
     for check in (check for result in results for criterion in result.criteria for check in criterion.checks):
         if check.status is Status.GRADER_FAULT:
             breaches.append(f"{check.id}: {check.message}")
-        elif check.score and check.id not in stock:
-            breaches.append(f"{check.id} gives it {count(check.score, 'point')}. Ask for more there, or supply less.")
+        elif (check.score or check.cause == NOTHING_WRITTEN.cause) and check.id not in stock:
+            breaches.append(f"{check.id} gives it points. Ask for more there, or supply less.")
     return Claim(text, [*dict.fromkeys(breaches), *_disagreements(results)])
 
 
