@@ -17,7 +17,7 @@ jobs:
       matrix:
         include:
           - { python: "3.11", java: "17" }
-          - { python: "3.13", java: "25" }
+          - { python: "3.15", java: "25" }
     steps:
       - uses: actions/checkout@v6
       - uses: actions/setup-python@v6

@@ -13,6 +13,7 @@ from evenhand.grading.scoring import score_sections
 from evenhand.grading.starter import is_untouched, withhold_points
 from evenhand.grading.stock.findings import NOTHING_FOUND, at
 from evenhand.grading.suite.running import run_suite
+from evenhand.grading.todo import add_todo
 from evenhand.grading.work import Work, open_work
 from evenhand.intake import read_upload
 from evenhand.languages import SUFFIXES
@@ -68,7 +69,7 @@ def _with_repair(result: Result, submission: Submission, program: Program, only:
     if penalty is not None and not only and (score := add_up([mended.score, -float(penalty)])) > result.score:
         result.score, result.repair_penalty = score, float(penalty)
         result.sections, result.classes, result.output = mended.sections, mended.classes, mended.output
-        result.caveats = mended.caveats
+        result.caveats, result.todo = mended.caveats, mended.todo
     return result
 
 
@@ -106,6 +107,7 @@ def _grade_as_it_is(submission: Submission, only: Collection[str] | None) -> tup
         ],
         protections=protections(),
     )
+    add_todo(result, binding, assignment)
     return result, binding.program
 
 

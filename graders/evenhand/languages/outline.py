@@ -76,6 +76,7 @@ class Class:
     runnable: bool = False
     broken: Problem | None = None  # nothing in it can be used
     flawed: Problem | None = None  # its own declaration is wrong, but its members can be used
+    calls: frozenset[str] | None = None  # where its file runs as a script: plain names that any code in it calls
 
 
 @dataclass(eq=False)
