@@ -3,7 +3,7 @@
 import json
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from enum import StrEnum
 from typing import Annotated, Literal
@@ -203,7 +203,7 @@ class Fix:
             check.status not in quiet and (check.status is not Status.BLOCKED or check.reproduction or check.trace)
             for _, check in self.checks
         )
-        return not self.unwritten and (self.problem is not None or went_wrong)
+        return not self.unwritten and (bool(self.problem and self.problem.file) or went_wrong)
 
 
 class Result(_Model):
@@ -270,10 +270,22 @@ class Result(_Model):
             Fix(_at_stake(checks), sorted(checks, key=lambda pair: _indirectness(pair[1])), problems.get(cause))
             for cause, checks in waiting.items()
         ]
+        if self.repair_penalty is not None:
+            # The penalty goes only when all of the code compiles, so the errors that were mended count as one.
+            mended = [fix for fix in fixes if fix.problem and fix.problem.file and not fix.checks]
+            fixes = [fix for fix in fixes if fix not in mended]
+            fixes[:0] = [replace(fix, points=self.repair_penalty) for fix in mended[:1]]
         fixes.sort(key=_urgency)
         if self.todo:
-            fixes.sort(key=lambda fix: (fix.problem is None, not fix.is_error, not fix.unwritten))
+            fixes.sort(key=lambda fix: (fix.problem is None, not fix.is_error, self._place_in_todo(fix)))
         return fixes
+
+    def _place_in_todo(self, fix: Fix) -> int:
+        """Things to write go in the list's order, since the later ones build on the earlier."""
+        if not fix.unwritten:
+            return len(self.todo) + 1
+        places = {(check.file, check.line) for _, check in fix.checks}
+        return next((n for n, item in enumerate(self.todo) if (item.file, item.line) in places), len(self.todo))
 
     def to_json(self) -> str:
         try:

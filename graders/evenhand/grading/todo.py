@@ -27,7 +27,11 @@ def add_todo(result: Result, binding: Binding, assignment: Assignment) -> None:
         return
     template = files_under(assignment.template(binding.language.name))
     starters = [File(name, path.read_bytes()).text for name, path in template.items()]
-    gaps = _gaps(result, starters, {_thrown_at(check) for check in failed}, binding)
+    gaps = _gaps(result, starters, {_stopped_at(check) for check in failed}, binding)
+    for check in failed:
+        file, line = _stopped_at(check)
+        if check.unwritten and file and line:  # known from the run, as of a method with an empty body
+            gaps.setdefault((file, line), _gap(file, line, "", binding))
     absent = [check for check in failed if _lacks_member(check, binding)]
     is_untouched = {source.text for source in result.sources} <= set(starters)
     if gaps or (absent and any(map(_has_absent_part, binding.classes.values()))):
@@ -38,13 +42,15 @@ def add_todo(result: Result, binding: Binding, assignment: Assignment) -> None:
         return
     is_blank = is_untouched or not any(bound.found for bound in binding.classes.values())
     for check in failed:
-        if gap := gaps.get(_thrown_at(check)):
+        if gap := gaps.get(_stopped_at(check)):
             _retell(check, gap)
         check.unwritten = bool(gap) or check in absent or (is_blank and check.status is not Status.COMPILE_ERROR)
 
 
-def _thrown_at(check: Check) -> _Place:
-    return (check.trace[0].file, check.trace[0].line) if check.trace else (None, None)
+def _stopped_at(check: Check) -> _Place:
+    if check.trace:
+        return check.trace[0].file, check.trace[0].line
+    return (check.file, check.line) if check.unwritten else (None, None)
 
 
 def _lacks_member(check: Check, binding: Binding) -> bool:

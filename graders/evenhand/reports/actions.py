@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from evenhand.reports import wording
+from evenhand.reports.marks import Concern
 from evenhand.reports.plain import Row, name_fix, one_line, tell_check, tell_fix
 from evenhand.reports.text import clip, printable
 from evenhand.result import Check, Finding, Fix, Result, Status
@@ -44,6 +45,10 @@ class Annotation:
 def annotate_result(result: Result, path: Path | None) -> Iterator[Annotation]:
     """Most urgent first. `path` is where the submission lies."""
     yield from _faults(result, "")
+    for caveat in result.caveats:
+        yield Annotation("warning", wording.CAVEATS, caveat.message, *_locate(caveat, path))
+    for edit in result.repairs:
+        yield Annotation("notice", "Repair", f"{edit.message}\n{wording.repair(result)}", *_locate(edit, path))
     for fix in result.fixes():
         check = wording.lead(fix)
         if check and check.findings and not check.hidden:
@@ -66,7 +71,9 @@ def annotate_row(row: Row) -> Iterator[Annotation]:
     elif fixes := row.result.fixes():
         title = f"{row.name} ({wording.score_of(row.result)}): {name_fix(fixes[0])}"
         place = _locate(_place(fixes[0]), row.path)
-        yield Annotation("warning", title, tell_fix(fixes[0]), *place)
+        caveats = f"{Concern.CAVEAT.value}: {wording.in_a_row(row.result.caveats)}" if row.result.caveats else ""
+        parts = (tell_fix(fixes[0]), wording.repair_in_brief(row.result), caveats)
+        yield Annotation("warning", title, "\n".join(filter(None, parts)), *place)
 
 
 def _faults(result: Result, prefix: str) -> Iterator[Annotation]:

@@ -7,14 +7,16 @@ from difflib import SequenceMatcher
 from itertools import groupby, zip_longest
 from typing import Literal, NamedTuple
 
-from evenhand.reports.text import code_point, is_invisible
+from evenhand.reports.text import code_point, cut_after, cut_before, is_invisible
 from evenhand.reports.wording import count
+from evenhand.result import Check
 
 _WORD = re.compile(r"\w{1,30}|.", re.DOTALL)
 _SYMBOLS = {" ": "·", "\n": "↵", "\t": "→"}
 _NAMES = {" ": "a space", "\n": "a line break", "\t": "a tab", "\r": "a carriage return", "": "nothing more"}
 _CHARACTERS_BEFORE, _CHARACTERS_AFTER = 300, 600
 _ITEMS_AROUND, _ITEMS_COMPARED = 2, 300
+MOST_ROWS = 40
 
 
 class Piece(NamedTuple):
@@ -50,13 +52,16 @@ class Row(NamedTuple):
     note: str = ""
 
 
+_REST = Row("gap", note="the rest is not shown")
+
+
 def compare(expected: str, actual: str) -> Comparison:
     """Mark the first words that differ, and keep only the text around them."""
     differs = expected != actual
     shorter = min(len(expected), len(actual))
     at = next((i for i in range(shorter) if expected[i] != actual[i]), shorter) if differs else 0
-    start, end = max(0, at - _CHARACTERS_BEFORE), at + _CHARACTERS_AFTER
-    ours, theirs = _WORD.findall(expected[start:end]), _WORD.findall(actual[start:end])
+    start, end = cut_after(expected, max(0, at - _CHARACTERS_BEFORE)), at + _CHARACTERS_AFTER
+    ours, theirs = (_WORD.findall(text[start : cut_before(text, end)]) for text in (expected, actual))
     first = next((i for i, (one, other) in enumerate(zip_longest(ours, theirs)) if one != other), len(ours))
     opcodes = SequenceMatcher(None, ours[first : first + 60], theirs[first : first + 60]).get_opcodes()
     _, _, our_words, _, their_words = opcodes[0] if opcodes else ("", 0, 0, 0, 0)
@@ -80,10 +85,29 @@ def compare(expected: str, actual: str) -> Comparison:
 
 def reveal(text: str) -> list[Piece]:
     """One value with its invisible characters shown."""
-    return _joined(_reveal(text[:_CHARACTERS_AFTER] + "…" * (len(text) > _CHARACTERS_AFTER), False, {}))
+    if len(text) > _CHARACTERS_AFTER:
+        text = f"{text[: cut_before(text, _CHARACTERS_AFTER)]}…"
+    return _joined(_reveal(text, False, {}))
 
 
-def line_up(expected: list[str], actual: list[str], limit: int = 40) -> list[Row]:
+def lengths(check: Check) -> tuple[int, int]:
+    """How many items were expected, and how many came. The check may hold only the first of them."""
+    return check.expected_count or len(check.expected_items or ()), check.actual_count or len(check.actual_items or ())
+
+
+def item_rows(check: Check, limit: int = MOST_ROWS) -> list[Row]:
+    """The check's two sequences, side by side."""
+    expected, actual = check.expected_items or [], check.actual_items or []
+    rows = line_up(expected, actual, limit)
+    if lengths(check) == (len(expected), len(actual)) or _REST in rows:
+        return rows
+    # At the cut, an item may lack its partner only because the partner was not kept.
+    while len(rows) > 1 and rows[-1].kind in ("missing", "extra") and len(expected) == len(actual):
+        rows.pop()
+    return [*rows[: limit - 1], _REST]
+
+
+def line_up(expected: list[str], actual: list[str], limit: int = MOST_ROWS) -> list[Row]:
     """Pair the items of two sequences in at most `limit` rows, folding long runs that agree."""
     agreed = next((i for i, (one, other) in enumerate(zip_longest(expected, actual)) if one != other), len(expected))
     end = agreed + _ITEMS_COMPARED
@@ -101,7 +125,7 @@ def line_up(expected: list[str], actual: list[str], limit: int = 40) -> list[Row
         rows = rows[: agreed + _ITEMS_COMPARED // 2]
     rows = _folded(rows, around=_ITEMS_AROUND if limit > 8 else 1)
     if cut_short or len(rows) > limit:
-        return [*rows[: limit - 1], Row("gap", note="the rest is not shown")]
+        return [*rows[: limit - 1], _REST]
     return rows
 
 

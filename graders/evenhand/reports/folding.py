@@ -20,7 +20,7 @@ def fold(line: str, width: int) -> list[str]:
     code = line.removesuffix(comment).rstrip()
     marker, _, remark = comment.partition(" ")
     lead = f"{indent}{marker} "
-    remarks = textwrap.wrap(remark, max(1, width - len(lead)), break_on_hyphens=False)
+    remarks = textwrap.wrap(remark, max(1, width - len(lead)), break_on_hyphens=False, break_long_words=False)
     return [*_fold_code(code, width, indent + _HANGING), *(lead + each for each in remarks)]
 
 

@@ -4,9 +4,9 @@ from collections.abc import Collection, Iterator
 from typing import Any
 
 from evenhand.reports import wording
-from evenhand.reports.plain import name_fix, one_line, tell_check, tell_findings, tell_fix
+from evenhand.reports.plain import name_fix, one_line, tell_check, tell_fix, tell_list, tell_todo
 from evenhand.reports.text import clip, printable
-from evenhand.result import Result, Status, add_up
+from evenhand.result import Check, Result, Status, add_up
 
 _OUR_FAULT = (
     "GRADER FAULT. The autograder had a fault of its own. It is not your mistake, and the score shown here is not "
@@ -31,7 +31,10 @@ def results(result: Result, hidden: Collection[str]) -> dict[str, Any]:
         for second, criterion in enumerate(section.criteria, 1)
         for third, check in enumerate(criterion.checks, 1)
     ]
-    score = add_up(check.score for criterion in result.criteria for check in criterion.checks)
+    if result.repair_penalty:
+        edits = tell_list(result.repairs)
+        tests.append(_failed(wording.PENALTY, edits) | {"score": -result.repair_penalty, "max_score": 0})
+    score = _total([check for criterion in result.criteria for check in criterion.checks], result)
     return _page(score, "\n\n".join(_overview(result, hidden)), tests, is_our_fault=result.score is None)
 
 
@@ -53,7 +56,7 @@ def _overview(result: Result, hidden: Collection[str]) -> Iterator[str]:
     for criterion in visible.criteria:
         criterion.checks = [check for check in criterion.checks if check.id not in hidden]
     checks = [check for criterion in visible.criteria for check in criterion.checks]
-    score, most = add_up(each.score for each in checks), add_up(each.max_score for each in checks)
+    score, most = _total(checks, result), add_up(each.max_score for each in checks)
     if result.score is None:
         yield _OUR_FAULT
     else:
@@ -62,10 +65,20 @@ def _overview(result: Result, hidden: Collection[str]) -> Iterator[str]:
         yield "Hidden checks also count. You will see them when the grades are published."
     if result.pending:
         yield f"A person has yet to score another {wording.count(result.pending, 'point')}."
+    if repair := wording.repair(result, with_score=not hidden):  # which would give the hidden checks away
+        yield f"{repair}\n{tell_list(result.repairs)}"
+    if result.caveats:
+        yield f"{wording.CAVEATS}. {wording.CAVEATS_ADVICE}\n{tell_list(result.caveats)}"
     for fix in visible.fixes()[:1]:
-        yield f"Fix this first{wording.aside(fix)}\n{one_line(name_fix(fix))}\n{tell_fix(fix)}"
+        yield f"{wording.first_heading(fix)}{wording.aside(fix)}\n{one_line(name_fix(fix))}\n{tell_fix(fix)}"
+    if result.todo:
+        yield f"To do\n{tell_todo(result)}"
     if result.notes:
-        yield f"Notes\n{printable(clip(tell_findings(result.notes), 4_000))}"
+        yield f"Notes\n{tell_list(result.notes)}"
+
+
+def _total(checks: list[Check], result: Result) -> float:
+    return max(0, add_up([*(check.score for check in checks), -(result.repair_penalty or 0)]))
 
 
 def _failed(name: str, output: str) -> dict[str, Any]:

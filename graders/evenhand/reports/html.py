@@ -79,7 +79,12 @@ class _Links:
                 self._remark(finding.file, finding.line, Remark("partial", finding.message, target))
             if not check.findings and (leads or not fix):
                 where = check if check.file or not check.trace else check.trace[0]
-                self._remark(where.file, where.line, Remark("none", check.message or check.title, target))
+                kind = "waiting" if check.unwritten else "none"
+                self._remark(where.file, where.line, Remark(kind, check.message or check.title, target))
+        for edit in result.repairs:
+            self._remark(edit.file, edit.line, Remark("note", edit.message, "repairs"))
+        for caveat in result.caveats:
+            self._remark(caveat.file, caveat.line, Remark("fault", caveat.message, "caveats"))
         for note in result.notes:
             self._remark(note.file, note.line, Remark("note", note.message, "notes"))
 

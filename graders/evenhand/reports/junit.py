@@ -4,7 +4,7 @@ from collections import Counter
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from evenhand.reports import wording
-from evenhand.reports.plain import Row, one_line, tell_check
+from evenhand.reports.plain import Row, one_line, tell_check, tell_list
 from evenhand.result import Result, Status
 
 SIGNATURE = '<testsuites name="evenhand"'
@@ -43,8 +43,14 @@ def _describe(suite: Element, result: Result, prefix: str) -> None:
     properties = _element(suite, "properties")
     score = "" if result.score is None else wording.number(result.score)
     about = {"assignment": result.assignment, "language": result.language, "score": score}
-    for name, value in {**about, "max_score": wording.number(result.max_score)}.items():
+    about["max_score"] = wording.number(result.max_score)
+    if result.repaired_score is not None:
+        about["repaired_score"] = wording.number(result.repaired_score)
+    for name, value in about.items():
         _element(properties, "property", name=name, value=value)
+    if result.repair_penalty is not None:  # or code that does not compile could pass every case
+        case = _element(suite, "testcase", classname=f"{prefix}submission", name="The code compiles as handed in.")
+        _element(case, "failure", message=wording.repair(result)).text = tell_list(result.repairs)
     for criterion in result.criteria:
         classname = f"{prefix}{result.assignment}.{criterion.id}"
         for check in criterion.checks:

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from html import escape
 
 from evenhand.reports import wording
-from evenhand.reports.plain import Row, one_line, tell_check, tell_findings, tell_fix
-from evenhand.reports.text import clip, printable
+from evenhand.reports.marks import Concern
+from evenhand.reports.plain import Row, one_line, tell_check, tell_fix, tell_list, tell_todo
 from evenhand.result import Result
 
 SIGNATURE = "<!-- Written by Evenhand -->"
@@ -18,20 +18,28 @@ _ACTIVE = re.compile(r"[\\`*\[\]|~$]|(?<![^\W_])_|_(?![^\W_])|(?<=www)\.|:(?=\S)
 def result_blocks(result: Result) -> Iterator[str]:
     yield f"## {_prose(result.title)}: {wording.score_of(result)}\n\n"
     yield f"{_code(result.submission)} ({_prose(result.language)}). {wording.headline(result).removesuffix('.')}\n\n"
-    for caveat in filter(None, [*wording.caveats(result), wording.protections_off(result)]):
-        yield f"> {_prose(caveat)}\n\n"
+    for remark in filter(None, [*wording.score_remarks(result), wording.protections_off(result)]):
+        yield f"> {_prose(remark)}\n\n"
     rows = "".join(f"| {_prose(each.title)} | {wording.points_of(each)} |\n" for each in result.sections)
+    if result.repair_penalty:
+        rows += f"| {wording.PENALTY} | −{wording.number(result.repair_penalty)} |\n"
     yield f"| Section | Points |\n|:--|--:|\n{rows}\n"
+    if repair := wording.repair(result):
+        yield f"{repair}\n\n{_block(tell_list(result.repairs))}"
+    if result.caveats:
+        yield f"### {wording.CAVEATS}\n\n{_block(tell_list(result.caveats))}{wording.CAVEATS_ADVICE}\n\n"
     for index, fix in enumerate(result.fixes()):
         check = wording.lead(fix)
         title = f"{wording.label(check)}: {_prose(check.title)}" if check else _code(wording.fix_title(fix))
-        heading = ("### Fix this first\n\n", "### Then\n\n", "")[min(index, 2)]
+        heading = (f"### {wording.first_heading(fix)}\n\n", "### Then\n\n", "")[min(index, 2)]
         stake = wording.stake(fix) and f"{wording.stake(fix)}.\n\n"
         yield f"{heading}#### {title}\n\n{stake}{_block(tell_fix(fix))}"
     for check in wording.grader_faults(result):
         yield f"#### {wording.label(check)}: {_prose(check.title)}\n\n{_block(tell_check(check))}"
+    if result.todo:
+        yield f"### To do\n\n{_block(tell_todo(result))}"
     if result.notes:
-        yield f"### Notes\n\n{_block(printable(clip(tell_findings(result.notes), 10_000)))}"
+        yield f"### Notes\n\n{_block(tell_list(result.notes, 10_000))}"
 
 
 def class_heading(title: str, students: int, scores: list[float]) -> str:
@@ -48,6 +56,10 @@ def class_row(row: Row) -> str:
     else:
         score = wording.score_of(row.result)
         remark = "Grader fault" if row.result.score is None else wording.headline(row.result)
+        if repair := wording.repair_in_brief(row.result):
+            remark += f"<br>{_literal(one_line(repair))}"
+        if row.result.caveats:
+            remark += f"<br>{Concern.CAVEAT.value}: {_literal(one_line(wording.in_a_row(row.result.caveats)))}"
     return f"| {_code(row.name)} | {score} | {remark} |\n"
 
 

@@ -21,8 +21,10 @@ class Concern(Enum):
     FAULT = "The grader had a fault"
     UNGRADABLE = "Could not be graded"
     ADJUSTMENT = "An adjustment needs another look"
+    CAVEAT = "The grader itself may have cost points"
     DOUBT = "Some of the upload was not graded"
     PENDING = "Waiting for your score"
+    REPAIR = "A small slip keeps the code from compiling"
     PROBLEM = "Some of the code could not run"
     LIMIT = "Stopped at a limit"
     LOW = f"Scored under {_LOW_SHARE:.0%}"
@@ -66,6 +68,8 @@ class Mark:
     concerns: dict[Concern, str]
     unprotected: str  # a sentence on the protections that were missing, if any were
     is_kept: bool  # from an earlier run
+    repaired_score: float | None = None
+    is_repaired: bool = False  # the score is that of the mended code
 
 
 def status_of(result: Result | None, *, is_our_fault: bool) -> RowStatus:
@@ -96,6 +100,8 @@ def mark_of(who: Who, result: Result, *, fault: str = "", doubts: Sequence[str] 
         concerns={kind: clip(detail, 600) for kind, detail in concerns.items()},
         unprotected=wording.protections_off(result),
         is_kept=is_kept,
+        repaired_score=result.repaired_score,
+        is_repaired=result.repair_penalty is not None,
     )
 
 
@@ -112,10 +118,14 @@ def _concerns(result: Result, fault: str) -> Iterator[tuple[Concern, str]]:
         yield Concern.ADJUSTMENT, f"The score is above {wording.number(result.max_score)}, which an LMS may refuse."
     if result.score is None:
         return
+    if result.caveats:
+        yield Concern.CAVEAT, wording.in_a_row(result.caveats)
     if result.pending:
         yield Concern.PENDING, wording.count(result.pending, "point")
     limits = [check for _, check in result.failures() if check.status.is_limit]
-    if result.problems:
+    if repair := wording.repair_in_brief(result):
+        yield Concern.REPAIR, repair
+    elif result.problems:
         problem = result.problems[0]
         first_line = next(iter(split_lines(problem.message)), "")
         yield Concern.PROBLEM, ": ".join(filter(None, [wording.place(problem), first_line]))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from evenhand.reports import wording
-from evenhand.reports.difference import Piece, compare, line_up, reveal
+from evenhand.reports.difference import Piece, compare, item_rows, lengths, reveal
 from evenhand.reports.marks import Who
 from evenhand.reports.text import clip, printable
 from evenhand.result import Check, Finding, Fix, Problem, Result
@@ -74,9 +74,19 @@ def tell_findings(findings: Iterable[Finding]) -> str:
     return "\n".join(f"{wording.place(each)}  {each.message}".strip() for each in findings)
 
 
+def tell_list(findings: Iterable[Finding], length: int = 4_000) -> str:
+    """Findings, one to a line, made safe to show."""
+    return printable(clip(tell_findings(findings), length))
+
+
+def tell_todo(result: Result) -> str:
+    groups = wording.todo_groups(result).items()
+    return "\n".join(one_line(f"{name}: {', '.join(item.label for item in items)}") for name, items in groups)
+
+
 def _values(check: Check) -> Iterator[tuple[str, str | None]]:
     if check.expected_items is not None and check.actual_items is not None:
-        yield "Items", "\n".join(_items(check.expected_items, check.actual_items))
+        yield "Items", "\n".join(_items(check))
     elif check.expected is not None and check.actual is not None:
         comparison = compare(check.expected, check.actual)
         for label, side in (("Expected", comparison.expected), ("Actual", comparison.actual)):
@@ -88,9 +98,10 @@ def _values(check: Check) -> Iterator[tuple[str, str | None]]:
             yield label, value and _text(reveal(value))
 
 
-def _items(expected: list[str], actual: list[str]) -> Iterator[str]:
-    yield f"expected {len(expected)}, got {len(actual)}"
-    for row in line_up(expected, actual, _ROWS):
+def _items(check: Check) -> Iterator[str]:
+    expected, actual = lengths(check)
+    yield f"expected {expected:,}, got {actual:,}"
+    for row in item_rows(check, _ROWS):
         if row.kind not in ("same", "gap"):
             items = [f"[{index}] {_text(reveal(text))}" for index, text in filter(None, (row.expected, row.actual))]
             yield f"{'expected' if row.kind == 'different' else row.kind} {', got '.join(items)}"

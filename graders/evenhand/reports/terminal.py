@@ -7,16 +7,14 @@ from rich.console import Console
 from rich.text import Text
 
 from evenhand.reports import wording
-from evenhand.reports.difference import Piece, Side, compare, line_up, reveal
-from evenhand.reports.folding import fold
+from evenhand.reports.lines import Lines
 from evenhand.reports.plain import evidence, tell_findings
-from evenhand.reports.text import clip, printable, split_lines
-from evenhand.result import Check, Fix, Problem, Result, Section
+from evenhand.reports.text import split_lines
+from evenhand.result import Check, Finding, Fix, Problem, Result, Section, Status
 
 _COLOURS = {"full": "green", "partial": "yellow", "none": "red", "waiting": "blue", "fault": "magenta"}
-_ASCII = {"█": "#", "░": "-", "·": "_", "↵": "\\n", "→": "\\t", "…": "...", "–": "-"}
-_GUTTER, _BAR, _WIDEST = 12, 10, 110
-_OTHER_FIXES = 5
+_BAR = 10
+_OTHER_FIXES, _MOST_NOTICED = 5, 3
 _PIPED_HEIGHT, _LINES_FOR_THE_CALLER = 42, 2
 _DEPTHS, _UNCUT = (14, 10, 8, 6, 5, 4, 3), 200
 
@@ -46,22 +44,28 @@ def print_lines(lines: list[Text], console: Console) -> None:
     console.print(Text(page.plain) if console.no_color else page, soft_wrap=True)
 
 
-class Layout:
-    """Makes lines that fit the console. No single part of a check takes more than `depth` of them."""
+def _tells_the_same(check: Check, lead: Check) -> bool:
+    """Whether a check adds nothing to the account of the first check with its cause."""
+    is_repeat = (check.trace[:1], check.reproduction, check.hint) == (lead.trace[:1], lead.reproduction, lead.hint)
+    is_stopped = check.status is Status.BLOCKED or check.unwritten or (is_repeat and bool(check.trace))
+    return bool(check.cause) and is_stopped
+
+
+class Layout(Lines):
+    """The parts of a result, as lines. No single part of a check takes more than `depth` of them."""
 
     def __init__(self, result: Result, console: Console, depth: int = _UNCUT, headline: str = "") -> None:
-        self.result, self.console, self.depth = result, console, depth
+        super().__init__(console, depth, roomy=depth >= _DEPTHS[0])
+        self.result = result
         self.headline = headline or wording.headline(result)
-        self.width = max(30, min(console.width, _WIDEST))
-        self.room = self.width - _GUTTER
-        self.roomy = depth >= _DEPTHS[0]
 
     def one_screen(self, fixes: list[Fix], height: int) -> list[Text] | None:
         """None where a shallower layout has to be tried."""
         top, footer = list(self.score()), list(self.footer(list_notes=False))
         if not fixes:
             return top + footer
-        top += [Text(), self.heading("Fix this first", fixes[0])]
+        top += [Text(), self.heading(wording.first_heading(fixes[0]), fixes[0])]
+        footer[:0] = self.todo_below()
         first, others = list(self.fix(fixes[0])), fixes[1:]
         spare = height - len(top) - len(footer) - bool(others)
         for_others = min(len(others), 3 if self.roomy else 1)
@@ -82,15 +86,19 @@ class Layout:
     def everything(self, fixes: list[Fix]) -> Iterator[Text]:
         yield from self.score()
         for index, fix in enumerate(fixes):
-            yield from (Text(), self.heading("Then" if index else "Fix this first", fix), *self.fix(fix))
+            yield from (Text(), self.heading("Then" if index else wording.first_heading(fix), fix), *self.fix(fix))
             for problem in self.result.problems:
                 if fix.problem and problem is not fix.problem and problem.cause == fix.problem.cause:
                     yield from self.problem(problem)
+            lead = wording.lead(fix)
             for _, check in fix.checks:
-                if check is not wording.lead(fix):
+                if lead and check is not lead and _tells_the_same(check, lead):
+                    yield from self.title(check)
+                elif check is not lead:
                     yield from (Text(), *self.title(check), *self.check(check))
         for check in wording.grader_faults(self.result):
             yield from (Text(), *self.title(check), *self.check(check))
+        yield from self.todo_below()
         yield from self.footer(list_notes=True)
 
     def score(self) -> Iterator[Text]:
@@ -99,9 +107,48 @@ class Layout:
         style = f"bold {_COLOURS[wording.standing(result)]}"
         score = self.text("No score" if result.score is None else f"Score {wording.points_of(result)}", style)
         yield from Text.assemble(score, "  ", self.headline).wrap(self.console, self.width)
-        for caveat in wording.caveats(result):
-            yield from self.text(caveat).wrap(self.console, self.width)
+        for remark in wording.score_remarks(result):
+            yield from self.text(remark).wrap(self.console, self.width)
         yield from self.bars(result.sections)
+        if repair := wording.repair(result):
+            yield from self.notice(repair, result.repairs)
+        if result.caveats:
+            yield from self.notice(f"{wording.CAVEATS}. {wording.CAVEATS_ADVICE}", result.caveats)
+
+    def notice(self, sentence: str, findings: list[Finding]) -> Iterator[Text]:
+        yield from self.text(sentence, "yellow").wrap(self.console, self.width)
+        shown = findings if self.depth == _UNCUT else findings[:_MOST_NOTICED]
+        for finding in shown:
+            yield from self.indented(self.text(tell_findings([finding])))
+        if rest := len(findings) - len(shown):
+            yield self.text(f"  and {rest} more: add --all", "dim")
+
+    def todo_below(self) -> list[Text]:
+        """The to-do list under a fix: in one line, where room is short."""
+        groups = wording.todo_groups(self.result)
+        if not groups:
+            return []
+        if self.roomy:
+            return [Text(), Text("To do", "bold cyan"), *self.todo(self.depth)]
+        brief = ", ".join(f"{name} ({len(items)})" for name, items in groups.items())
+        return list(self.labelled("To do", [self.fit(self.text(brief), self.room)]))
+
+    def todo(self, height: int) -> list[Text]:
+        groups = wording.todo_groups(self.result)
+        width = min(max(self.text(name).cell_len for name in groups), self.width * 2 // 5)
+        room = self.width - width - len("  [ ]   ")
+        folded: list[Text] = []
+        brief: list[Text] = []
+        for name, items in groups.items():
+            title, labels = self.fit(self.text(name), width), self.text(", ".join(item.label for item in items))
+            head = Text.assemble("  [ ] ", title, " " * (width + 2 - title.cell_len))
+            brief.append(head + self.fit(labels, room))
+            rows = self.wrapped(labels, room)
+            folded += [head + rows[0], *(Text(" " * head.cell_len) + row for row in rows[1:])]
+        if len(folded) <= height:
+            return folded
+        rest = Text(f"      and {len(brief) - height + 1} more", "dim")
+        return brief if len(brief) <= height else [*brief[: height - 1], rest]
 
     def bars(self, sections: list[Section]) -> Iterator[Text]:
         columns = 2 if len(sections) > 4 and self.width >= 76 else 1
@@ -156,9 +203,7 @@ class Layout:
 
     def problem(self, problem: Problem) -> Iterator[Text]:
         yield from self.field("Where", wording.place(problem))
-        text = next((source.text for source in self.result.sources if source.path == problem.file), "")
-        code = dict(enumerate(split_lines(text), 1)).get(problem.line or 0, "").strip()
-        if code not in problem.message:
+        if (code := self.code_at(problem)) not in map(str.strip, split_lines(problem.message)):
             yield from self.field("Your line", code)
         if problem.message == wording.problem_title(problem):
             yield from self.indented(self.text(problem.explanation)) if problem.explanation else ()
@@ -166,110 +211,20 @@ class Layout:
             yield from self.field("Message", problem.message, "red")
             yield from self.field("Meaning", problem.explanation)
 
+    def code_at(self, place: Finding) -> str:
+        text = next((source.text for source in self.result.sources if source.path == place.file), "")
+        return dict(enumerate(split_lines(text), 1)).get(place.line or 0, "").strip()
+
     def check(self, check: Check) -> Iterator[Text]:
         if check.hidden:
             return
         if check.message:
             yield from self.indented(self.text(check.message))
-        if check.expected_items is not None and check.actual_items is not None:
-            yield from self.sequences(check.expected_items, check.actual_items)
-        elif check.expected is not None and check.actual is not None:
-            yield from self.comparison(check.expected, check.actual)
-        else:
-            for label, value in (("Expected", check.expected), ("Actual", check.actual)):
-                if value is not None:
-                    yield from self.labelled(label, self.wrapped(self.pieces(reveal(value))))
+        if check.trace:
+            yield from self.field("Your line", self.code_at(check.trace[0]), "bold")
+        # Where room is short, these give way: the message has said what was thrown.
+        if self.roomy or check.status is not Status.EXCEPTION:
+            yield from self.values(check)
         yield from self.labelled("Try it", self.program(check.reproduction or ""))
         for label, value in evidence(check):
             yield from self.field(label, value)
-
-    def program(self, code: str) -> list[Text]:
-        """Whole statements, and of too many the last ones, since the very last is the one that fails."""
-        lines = split_lines(self.text(code).plain)
-        statements = [self.wrapped(self.text("\n".join(fold(line, self.room)), "cyan")) for line in lines]
-        left_out = 0
-        if sum(map(len, statements)) > self.depth + 1:
-            while len(statements) > 1 and sum(map(len, statements)) > self.depth:
-                statements, left_out = statements[1:], left_out + 1
-        gap = [self.text(f"… {wording.count(left_out, 'earlier line')}", "dim")] * bool(left_out)
-        return [*gap, *(row for statement in statements for row in statement)]
-
-    def comparison(self, expected: str, actual: str) -> Iterator[Text]:
-        comparison = compare(expected, actual)
-        before = self.pieces(comparison.actual.before)
-        tails = [self.tail(comparison.expected, "green"), self.tail(comparison.actual, "red")]
-        if before.cell_len + max(tail.cell_len for tail in tails) > self.room and before.cell_len > self.room // 2:
-            while before.cell_len > self.room // 2:
-                before = before[1:]
-            before = self.text("…", "dim") + before
-        for label, tail in zip(("Expected", "Actual"), tails, strict=True):
-            line = before + tail or self.text("(nothing)", "dim")
-            rows = self.wrapped(line) if not comparison.remark else [self.fit(line, self.room)]
-            yield from self.labelled(label, rows)
-        if comparison.remark:
-            carets = "^" * max(1, min(self.pieces(comparison.actual.marked).cell_len, self.room - before.cell_len))
-            legend = "".join(f"  {symbol} is {meaning}" for symbol, meaning in comparison.legend.items())
-            pointer = Text.assemble(" " * before.cell_len, (carets, "bold red"), self.text(legend, "dim"))
-            yield from self.labelled("", [self.fit(pointer, self.room)])
-            if self.roomy:
-                yield from self.field("", comparison.remark, "dim")
-
-    def tail(self, side: Side, colour: str) -> Text:
-        return self.pieces(side.marked, f"bold underline {colour}") + self.pieces(side.after)
-
-    def sequences(self, expected: list[str], actual: list[str]) -> Iterator[Text]:
-        rows = line_up(expected, actual, max(self.depth, 4))
-        table = [(Text(f"Expected ({len(expected)})", "dim"), Text(f"Actual ({len(actual)})", "dim"))]
-        table += [(self.item(row.expected), self.item(row.actual)) for row in rows]
-        column = min(max(left.cell_len for left, _ in table), self.room // 2 - 2)
-        for row, (left, right) in zip([None, *rows], table, strict=True):
-            left = self.fit(left, column)
-            line = self.fit(Text.assemble(left, " " * (column + 3 - left.cell_len), right), self.room)
-            if row and row.kind == "gap":
-                yield from self.field("", f"… {row.note}", "dim")
-            else:
-                yield from self.labelled(row.kind if row and row.kind != "same" else "", [line], "bold red")
-
-    def item(self, item: tuple[int, str] | None) -> Text:
-        return Text.assemble((f"[{item[0]}] ", "dim"), self.pieces(reveal(item[1]))) if item else Text()
-
-    def field(self, label: str, value: str | None, style: str = "") -> Iterator[Text]:
-        if value:
-            yield from self.labelled(label, self.wrapped(self.text(value.rstrip("\n"), style)))
-
-    def labelled(self, label: str, rows: list[Text], style: str = "dim") -> Iterator[Text]:
-        for index, row in enumerate(rows):
-            yield Text.assemble(
-                ("" if index else f"  {label}", style), " " * (_GUTTER - (not index) * (len(label) + 2)), row
-            )
-
-    def indented(self, text: Text) -> Iterator[Text]:
-        return (Text("  ") + line for line in self.wrapped(text, self.width - 2))
-
-    def wrapped(self, text: Text, width: int = 0) -> list[Text]:
-        """The text folded, less its middle where that is too deep."""
-        lines = list(text.wrap(self.console, width or self.room, overflow="fold", tab_size=4))
-        if len(lines) <= self.depth + 1:
-            return lines
-        head, left_out = self.depth // 2, len(lines) - self.depth
-        return [*lines[:head], self.text(f"… {left_out} more lines", "dim"), *lines[head + left_out :]]
-
-    def fit(self, text: Text, width: int = 0) -> Text:
-        """The text on one line."""
-        line, width = Text(" ").join(text.split()), width or self.width
-        line.expand_tabs(4)
-        if line.cell_len > width:
-            ellipsis = self.text("…")
-            line.truncate(max(1, width - len(ellipsis)), overflow="crop")
-            line += ellipsis
-        return line
-
-    def pieces(self, pieces: list[Piece], style: str = "") -> Text:
-        return Text.assemble(*(self.text(piece.text, style or "dim" * piece.symbol) for piece in pieces))
-
-    def text(self, words: str, style: str = "") -> Text:
-        """The one way in for outside text: no escape codes, and nothing that the console cannot encode."""
-        words, encoding = printable(clip(words, 20_000)), self.console.encoding
-        if not encoding.startswith("utf"):
-            words = words.translate(str.maketrans(_ASCII)).encode(encoding, "backslashreplace").decode(encoding)
-        return Text.assemble((words, style))

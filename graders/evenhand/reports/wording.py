@@ -1,12 +1,17 @@
 """The words that the page and the terminal share."""
 
+from collections.abc import Iterable
 from decimal import ROUND_DOWN, Decimal
 from typing import Literal
 
 from evenhand.reports.text import clip
-from evenhand.result import Adjustment, Check, Criterion, Finding, Fix, Problem, Result, Section, Status, add_up
+from evenhand.result import Adjustment, Check, Criterion, Finding, Fix, Problem, Result, Section, Status, Todo, add_up
 
 Standing = Literal["full", "partial", "none", "waiting", "fault"]
+
+CAVEATS = "The grader itself may have cost you points"
+CAVEATS_ADVICE = "If you think that it did, tell your instructor."
+PENALTY = "Penalty for the repair"
 
 LABELS = {
     Status.PASSED: "Passed",
@@ -66,6 +71,8 @@ def standing(part: Result | Section | Criterion) -> Standing:
 
 def label(check: Check) -> str:
     """How a check ended. A hidden one does not reveal its way of failing."""
+    if check.unwritten and not check.hidden and check.status is not Status.MISSING:
+        return "Not written yet"
     discreet = check.hidden and check.status not in (Status.PASSED, Status.GRADER_FAULT)
     return LABELS[Status.FAILED if discreet else check.status]
 
@@ -75,6 +82,10 @@ def headline(result: Result) -> str:
         return "This could not be scored"
     if not any(criterion.checks for criterion in result.criteria) and result.adjustments:
         return "Scored by your instructor"
+    if result.todo:
+        if errors := sum(fix.is_error for fix in result.fixes()):
+            return f"{count(errors, 'thing')} to fix, and {len(result.todo)} to write"
+        return f"{count(len(result.todo), 'thing')} to write"
     if fixes := len(result.fixes()):
         things = f"{count(fixes, 'thing')} to fix"
         if result.score >= result.max_score:
@@ -83,7 +94,7 @@ def headline(result: Result) -> str:
     return "Full marks. Well done!" if result.score >= result.max_score else "Every check that ran has passed"
 
 
-def caveats(result: Result) -> list[str]:
+def score_remarks(result: Result) -> list[str]:
     """What the score does not say."""
     said = []
     if result.ungradable:
@@ -98,6 +109,50 @@ def caveats(result: Result) -> list[str]:
     if result.unchecked:
         said.append(f"This score covers the visible checks only: {count(result.unchecked, 'point')} not checked here.")
     return said
+
+
+def repair(result: Result, *, with_score: bool = True) -> str:
+    """What the small edits in `result.repairs` are worth. They follow this sentence."""
+    if result.repaired_score is None:
+        return ""
+    edits = "one small edit" if len(result.repairs) == 1 else f"{len(result.repairs)} small edits"
+    score = f"{number(result.repaired_score)} / {number(result.max_score)}"
+    if result.repair_penalty is None:
+        worth = f", and would score {score}" if with_score else ""
+        return f"With {edits} your code would compile{worth}."
+    earned = f"It earned {score}, less" if with_score else "That costs"
+    return (
+        f"Your code does not compile, so it was graded with {edits}. "
+        f"{earned} a penalty of {count(result.repair_penalty, 'point')}."
+    )
+
+
+def repair_in_brief(result: Result) -> str:
+    """The same for an instructor, with the edits."""
+    if result.repaired_score is None:
+        return ""
+    if result.repair_penalty is None:
+        worth = f"{number(result.automatic_score if result.adjustments else result.score)} as it is, "
+        worth += f"{number(result.repaired_score)} once mended."
+    else:
+        worth = f"{number(result.repaired_score)} once mended, less a penalty of {number(result.repair_penalty)}."
+    return f"{worth} {in_a_row(result.repairs)}"
+
+
+def in_a_row(findings: Iterable[Finding]) -> str:
+    """Findings as running text, each after its place."""
+    return " ".join(f"{place(found)}: {found.message}" if found.file else found.message for found in findings)
+
+
+def todo_groups(result: Result) -> dict[str, list[Todo]]:
+    groups: dict[str, list[Todo]] = {}
+    for item in result.todo:
+        groups.setdefault(item.group, []).append(item)
+    return groups
+
+
+def first_heading(fix: Fix) -> str:
+    return "Write this next" if fix.unwritten and not fix.problem else "Fix this first"
 
 
 def adjusted(result: Result, adjustment: Adjustment) -> Criterion | None:
@@ -138,7 +193,7 @@ def fix_title(fix: Fix) -> str:
 def fix_in_brief(fix: Fix) -> str:
     """For a list. What is missing holds back many checks, and the title of any one of them would mislead."""
     check = lead(fix)
-    is_absent = check and check.status is Status.MISSING and check.cause and not check.hidden
+    is_absent = check and (check.status is Status.MISSING or check.unwritten) and check.cause and not check.hidden
     return check.message if check and is_absent and check.message else fix_title(fix)
 
 

@@ -43,4 +43,5 @@ def _narrowed(result: Result, wanted: str) -> Result:
         raise InputError(f"The checks of {wanted} are hidden, so only your instructor can run them.")
     points = {"score": criterion.score, "max_score": criterion.max_score}
     alone = section.model_copy(update={"title": criterion.title, "criteria": [criterion], **points})
-    return result.model_copy(update={"title": f"{result.title}, {wanted} only", "sections": [alone], **points})
+    title = f"{result.title}, {wanted} only"
+    return result.model_copy(update={"title": title, "sections": [alone], "max_score": criterion.max_score, "todo": []})

@@ -11,10 +11,10 @@ from evenhand.grading.identify import Submission
 from evenhand.reports import wording
 from evenhand.reports.changes import changes
 from evenhand.reports.terminal import Layout, print_lines, screen_height, summary
-from evenhand.reports.unfinished import unfinished_screen
+from evenhand.reports.todo import todo_screen
 from evenhand.result import Result
 from evenhand.studying.archive import archive_path, contents, is_current
-from evenhand.studying.chores import what_is_left
+from evenhand.studying.starting import starter_files, task_among
 from evenhand.studying.workspace import shown
 
 _SPARE_LINES = 2  # the prompt, and the gap above the advice
@@ -26,8 +26,8 @@ class Screen:
         self._result, self._submission, self._console, self._everything = result, submission, console, everything
         self._layout = Layout(result, console)
         self._is_whole = len(result.criteria) == len(submission.assignment.rubric.criteria)
-        self._left = what_is_left(result, submission) if self._is_whole and not everything else None
-        self._fixes = self._left.mistakes if self._left else result.fixes()
+        # The to-do list stands for what is unwritten, and structure and style can wait until all is written.
+        self._fixes = [fix for fix in result.fixes() if fix.is_error or everything or not result.todo]
 
     def after_check(self, root: Path, report: Path | None) -> None:
         self._print([*self._about_packing(root), *self._about_report(report, self._other_views())])
@@ -52,8 +52,9 @@ class Screen:
         height = screen_height(console) - _SPARE_LINES - sum(-(-each.cell_len // console.width) for each in advice)
         if self._everything:
             lines = list(self._layout.everything(self._fixes))
-        elif self._left:
-            lines = unfinished_screen(result, self._left, console, height)
+        elif result.todo and not self._fixes:
+            task = task_among(starter_files(self._submission.assignment, result.language))
+            lines = todo_screen(result, task, console, height)
         else:
             headline = "This criterion passes" * (not self._is_whole and not any(result.failures()))
             lines = summary(result, console, self._fixes, height, headline)
