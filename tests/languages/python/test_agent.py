@@ -1,6 +1,7 @@
 """The messages of docs/agents.md."""
 
 import os
+import sys
 from pathlib import Path
 
 import pytest
@@ -80,7 +81,7 @@ def test_values_go_there_and_back(start):
     assert agent.call("card", "kind", {"list": []}) == "list"
     assert agent.call("card", "echo", {"static": "card.py", "name": "LIMIT"}) == 52
     assert agent.call("card", "others")["list"] == [
-        {"list": [1, 2]},
+        {"list": [1, 2], "tuple": True},
         {"list": [0, 1]},
         {"set": [3]},
         {"static": "card.py//Rank", "name": "ACE", "value": 14},
@@ -287,3 +288,92 @@ def test_code_that_patches_json_does_not_reach_the_agents_own(start):
     agent = start({"card.py": source, "deck.py": "def same(value):\n    return value"})
     assert agent.ask("call", "card", member="spoil") == {"value": "[1]"}
     assert agent.ask("call", "deck", member="same", args=["é"]) == {"value": "é"}
+
+
+@pytest.mark.parametrize("lines", [2, 40_000])
+@pytest.mark.parametrize(
+    "reader",
+    [
+        "open(0).read()",
+        "b''.join(iter(lambda: os.read(0, 999), b'')).decode()",
+        "sys.stdin.buffer.read().decode()",
+        "''.join(fileinput.input())",
+        "input() + '\\n' + sys.stdin.read()",
+        "open('/dev/stdin').read()" if sys.platform == "linux" else "sys.stdin.read()",
+    ],
+)
+def test_typed_input_reaches_descriptor_0(start, reader, lines):
+    agent = start(f"import fileinput, os, sys\ndef main():\n    print(({reader}).count('é\\n'))\nmain()")
+    for _ in range(2):
+        assert agent.ask("main", "card", input="é\n" * lines, fresh=True) == {"value": None}
+        assert agent.printed == f"{lines}\n"
+
+
+def test_input_that_is_not_read_is_gone_and_descriptor_1_is_flushed(start):
+    agent = start("""
+        import os
+        def rest(): return os.read(0, 9).decode()
+        if __name__ == "__main__":
+            out = open(1, "w")
+            out.write(input())
+        """)
+    assert agent.ask("main", "card", input="a\n" * 100_000, fresh=True) == {"value": None}
+    assert agent.printed == "a"
+    assert agent.call("card", "rest") == ""
+    assert agent.main("card", input="b\n", fresh=True) == "b"
+
+
+def test_status_0_under_main_is_a_normal_end(start):
+    agent = start("""
+        import sys
+        def leave(code): sys.exit(code)
+        def main(code=0): leave(code)
+        if __name__ == "__main__":
+            print("Bye")
+            exit()
+        """)
+    assert agent.main("card") == "Bye\n"
+    assert agent.call("card", "main") is None
+    assert agent.error("card", "main", 2)["code"] == 2
+    assert agent.error("card", "leave", 0)["kind"] == "exit"
+
+
+def test_fresh_returns_to_the_folder_and_closes_files(start):
+    agent = start("""
+        import os, sys
+        def wander():
+            began = os.getcwd()
+            os.chdir(os.sep)
+            sys._kept = [*getattr(sys, "_kept", []), open(os.__file__)]
+            return [began, os.open(os.__file__, os.O_RDONLY)]
+        """)
+    assert agent.call("card", "wander", fresh=True) == agent.call("card", "wander", fresh=True)
+
+
+def test_tuples_and_huge_integers_cross_both_ways(start):
+    agent = start("def shown(value): return repr(value)\ndef same(value): return value")
+    pair = {"list": [1, {"list": [2], "tuple": True}], "tuple": True}
+    assert agent.call("card", "shown", {"map": [[pair, {"set": [{"set": [3]}]}]]}) == "{(1, (2,)): {frozenset({3})}}"
+    assert agent.call("card", "same", pair) == pair
+    huge = {"int": f"{-(10**5000):x}"}
+    assert agent.call("card", "same", huge) == huge
+
+
+def test_attempts_are_reported_even_when_caught(start):
+    agent = start("""
+        import decimal, os
+        def clear():
+            try: open("Absent.txt")
+            except OSError: os.system("")
+        def read():
+            try: open("Absent.txt")
+            except OSError: raise ValueError("No table.")
+        def harmless():
+            import asyncio, csv
+            asyncio.run(asyncio.sleep(0))
+        """)
+    missing = {"kind": "file", "file": "card.py", "path": "Absent.txt"}
+    program = {"kind": "program", "file": "card.py", "line": 4}
+    assert agent.ask("call", "card", member="clear")["refused"] == [missing | {"line": 3}, program]
+    assert agent.ask("call", "card", member="read")["refused"] == [missing | {"line": 6, "thrown": True}]
+    assert agent.ask("call", "card", member="harmless") == {"value": None}

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from evenhand.grading.driving.failures import place_of, unreadable_reply
 from evenhand.grading.driving.record import Call
-from evenhand.grading.driving.values import Constant, Described, Handle, Option
+from evenhand.grading.driving.values import Constant, Described, Handle, HugeInteger, Option, Tuple
 from evenhand.grading.fault import Fault
 from evenhand.rubric.signature import Type
 
@@ -21,6 +21,7 @@ NATIVE: dict[str, type] = {
     **dict.fromkeys(("Map", "HashMap", "TreeMap"), dict),
     "boolean": bool,
 }
+ANY_COLLECTION = ("Collection", "Iterable")
 _DECIMAL = re.compile(r"-?\d+(\.\d*)?(E[-+]?\d+)?", re.ASCII)
 
 
@@ -46,6 +47,8 @@ class Decoder:
         if wire is not None and (option := self._option_for(wire, declared.name)) is not None:
             return option
         value = self._value(wire, declared.arguments or (), call)
+        if isinstance(value, Tuple) and (wanted or declared.name in ANY_COLLECTION):
+            value = list(value)
         if isinstance(value, Handle) and wanted is list:
             return self._driver.result_of(Call({"op": "items", "on": {"ref": value._ref}}, call.label), declared)
         value = self._converted(value, wanted, call)
@@ -58,6 +61,8 @@ class Decoder:
             return self._handle(self._driver, wire["ref"], wire["class"], is_new=call.request["op"] == "new")
         first, second, *_ = *arguments, None, None
         match wire:
+            case {"list": list(items), "tuple": True}:
+                return Tuple(self._decode(each, first, call) for each in items)
             case {"list": list(items)}:
                 return [self._decode(each, first, call) for each in items]
             case {"set": list(items)}:
@@ -138,6 +143,8 @@ def scalar(wire: Any) -> Any:
             return Constant(value, {"static": owner, "name": name})
         case {"static": str(owner), "name": str(name)}:
             return Option(name, {"static": owner, "name": name})
+        case {"int": str(digits)}:
+            return HugeInteger(digits, 16)
         case {"float": str(text)}:
             return float(text)
     raise ValueError(wire)
@@ -146,4 +153,4 @@ def scalar(wire: Any) -> Any:
 def hashable(value: Any) -> Any:
     if isinstance(value, set):
         return frozenset(value)
-    return tuple(map(hashable, value)) if isinstance(value, list | dict) else value
+    return tuple(map(hashable, value)) if isinstance(value, list | tuple | dict) else value

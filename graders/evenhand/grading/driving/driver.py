@@ -59,6 +59,7 @@ class Driver:
         except Fault as fault:
             if fault.calls is None:
                 fault.calls = self.calls[:] if recorded else [call]
+            fault.hint = call.refusal or fault.hint
             raise
 
     def require_class(self, bound: BoundClass) -> Class:
@@ -109,7 +110,10 @@ class Driver:
         """
         route, declared = self._route(bound, owner), bound.declared.signature.type
         request = route.request | target
-        request["args"] = [encode(arguments[index], self.agent, as_text=as_text) for index, as_text in route.order]
+        request["args"] = [
+            encode(arguments[index], self.agent, bound.declared.parameters[index][0], as_text=as_text)
+            for index, as_text in route.order
+        ]
         if report is not None:
             request["report"], declared = bound.order.index(report), bound.declared.parameters[report][0]
         return self.result_of(Call(request, route.label, route.member, route.is_query), declared)

@@ -135,6 +135,7 @@ class Method:
 
 def _member(driver: Driver, owner: BoundClass, name: str, on: Instance | None) -> Any:
     named = driver.named(owner, name)
+    named = [bound for bound in named if bound.declared.name == name] or named
     if methods := [each for each in named if each.declared.kind == "method"]:
         return Method(driver, owner, methods, on)
     if not named:

@@ -17,6 +17,7 @@ class Call:
     value: Any = None
     printed: str = ""
     seen: Any = None  # the constructor calls that a watched program made
+    refusal: str | None = None  # what the grader would not allow, where that is why it threw
     failed: bool = False
     must_throw: bool = False  # it failed as the check wanted
     cut_short: Fault | None = None  # why a program's output is not complete

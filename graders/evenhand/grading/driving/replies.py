@@ -1,6 +1,7 @@
 """Reading an agent's reply. Student code can write one itself, so nothing in it is taken on trust."""
 
 import json
+import re
 from typing import Any
 
 from evenhand.languages.outline import Program
@@ -8,6 +9,7 @@ from evenhand.result import Finding, Problem
 
 _DEEPEST = 60
 _LONGEST_INTEGER = 14_100  # bits: Python refuses to print many more
+_HEXADECIMAL = re.compile("-?[0-9a-f]+")
 _MOST_FRAMES = 12
 _MOST_PROBLEMS = 100
 _FLOATS = ("nan", "inf", "-inf")
@@ -112,8 +114,12 @@ def _is_value(wire: Any, depth: int = 0) -> bool:
             return len(wire) == 3 and _is_value(value)
         case {"static": str(), "name": str()}:
             return len(wire) == 2
+        case {"list": list(items), "tuple": True}:
+            return len(wire) == 2 and _is_value({"list": items}, depth)
         case _ if len(wire) != 1 or depth > _DEEPEST:
             return False
+        case {"int": str(digits)}:
+            return bool(_HEXADECIMAL.fullmatch(digits))
         case {"list": list(items)} | {"set": list(items)}:
             return all(_is_value(each, depth + 1) for each in items)
         case {"map": list(pairs)}:

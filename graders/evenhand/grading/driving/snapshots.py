@@ -4,7 +4,7 @@ from functools import cache
 from typing import Any
 
 from evenhand.grading.driving.decoding import hashable, scalar
-from evenhand.grading.driving.values import Snapshot
+from evenhand.grading.driving.values import Snapshot, is_constant
 from evenhand.grading.matching.binding import Binding
 
 
@@ -18,12 +18,14 @@ class Snapshots:
 
     def read(self, answer: dict[str, Any], class_name: str, ref: int | None) -> Snapshot:
         top = Snapshot(*self._kind(class_name), {}, ref)
+        top._static = frozenset(answer.get("static", ()))
         met = {} if ref is None else {ref: top}
         waiting = [top]
         objects = {**answer.get("objects", {}), str(ref): dict(answer["value"]["map"])}
         for snapshot in waiting:  # which grows as we go
             if own := objects.get(str(snapshot._ref)):
-                for name, wire in zip(self._field_names(snapshot.type, *own), own.values(), strict=True):
+                names = self._field_names(snapshot.type, snapshot._static, *own)
+                for name, wire in zip(names, own.values(), strict=True):
                     snapshot.fields[name] = wire if type(wire) is int else self._value(wire, met, waiting)
         return top
 
@@ -44,8 +46,13 @@ class Snapshots:
         bound = self._binding.bound_class_of(class_name)
         return bound.name if bound else str.__str__(class_name), self._binding.class_named(class_name) is not None
 
-    def _find_field_names(self, kind: str, *names: str) -> list[str]:
+    def _find_field_names(self, kind: str, static: frozenset[str], *names: str) -> list[str]:
         """The declared name of each field, where it has one."""
         members = self._binding.classes[kind].members if kind in self._binding.classes else []
-        declared = {m.member.name: m.declared.name for m in members if m.member and m.declared.kind == "field"}
+        declared = {
+            bound.member.name: bound.declared.name
+            for bound in members
+            if bound.member and bound.declared.kind == "field"
+            if "static" in bound.declared.signature.modifiers or not is_constant(bound.member.name, static)
+        }
         return [declared.get(name) or declared.get(name[max(0, name.rfind("__")) :], name) for name in names]

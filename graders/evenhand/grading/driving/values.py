@@ -1,5 +1,6 @@
 """The values that checks hold, beside Python's own."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
@@ -63,6 +64,26 @@ class Constant(int):
         return constant
 
 
+class HugeInteger(int):
+    """An integer with more digits than Python will write, or than anybody would read."""
+
+    def __repr__(self) -> str:
+        return f"a {'negative ' if self < 0 else ''}number of about {int(math.log10(abs(self))) + 1:,} digits"
+
+
+class Tuple(tuple[Any, ...]):
+    """A tuple that came back where no type is declared. It equals a list of the same items too."""
+
+    __slots__ = ()
+    __hash__ = tuple.__hash__
+
+    def __eq__(self, other: object) -> bool:
+        return tuple.__eq__(self, tuple(other) if isinstance(other, list) else other)
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
+
 @dataclass(eq=False, slots=True)
 class Snapshot:
     """An object's fields, read without running the student's code."""
@@ -72,6 +93,7 @@ class Snapshot:
     fields: dict[str, Any] = field(default_factory=dict, repr=False)  # by declared name where there is one
 
     _ref: int | None = field(default=None, repr=False)
+    _static: frozenset[str] = field(default=frozenset(), repr=False)  # those of an object's fields that are its class's
 
     def is_of(self, instance: "Handle") -> bool:
         """Whether these are the fields of that very object."""
@@ -80,7 +102,16 @@ class Snapshot:
     def __getitem__(self, name: str) -> Any:
         if name in self.fields:
             return self.fields[name]
-        return next((value for key, value in self.fields.items() if words(key) == words(name)), None)
+        # Another spelling will do, but `RANKS` in the class is not the object's `ranks`, nor the reverse.
+        alike = [key for key in self.fields if words(key) == words(name)]
+        if self._ref is not None:
+            alike = [key for key in alike if is_constant(key, self._static) == name.isupper()]
+        return self.fields[min(alike, key=self._static.__contains__)] if alike else None
+
+
+def is_constant(name: str, static: frozenset[str]) -> bool:
+    """Not every static field is one: in Python, `next = None` in a class gives each object's field its first value."""
+    return name in static and name.isupper()
 
 
 @dataclass(eq=False)

@@ -13,7 +13,16 @@ from pathlib import Path
 import evenhand
 from evenhand.sandbox import Process
 
-_PARTS = ("console", "failures", "interpreter", "modules", "values", "serving")  # each imports only those before it
+# Each imports only those before it.
+_PARTS = (
+    "attempts",
+    "console",
+    "failures",
+    "interpreter",
+    "modules",
+    "values",
+    "serving",
+)
 
 # The agent comes compiled, in the environment: it may not read Evenhand, and compiling would double its start-up.
 _BOOTSTRAP = f"""\

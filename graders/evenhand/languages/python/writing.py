@@ -2,6 +2,7 @@
 
 import ast
 import builtins
+import shlex
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -12,10 +13,13 @@ from evenhand.languages.python.spelling import snake_case
 from evenhand.languages.python.syntax import is_dunder, is_standard
 
 _FUNCTIONS = {"__len__": "len", "__str__": "str", "__repr__": "repr"}
+_MOST_TYPED_LINES = 30
 
 
 def write(program: Program, steps: Sequence[Step]) -> str:
     writer = _Writer(program)
+    if steps and steps[-1].request["op"] == "main":  # a run always begins afresh
+        return "\n".join(f"# {line}".rstrip() for line in writer.instructions(steps[-1]))
     lines = []
     for index, step in enumerate(steps):
         used_later = {ref for later in steps[index + 1 :] for ref, _ in _refs(later.request)}
@@ -31,7 +35,7 @@ class _Writer:
         self._libraries: set[str] = set()
         self._imported: dict[tuple[str, str], str] = {}  # by module and name, what it is called here
         self._objects: dict[int, str] = {}
-        self._taken = {*vars(builtins), "io", "runpy", "sys"}
+        self._taken = {*vars(builtins), "io", "sys"}
         self._place = ""
 
     def heading(self) -> Iterator[str]:
@@ -44,6 +48,21 @@ class _Writer:
                 yield f"from {module} import {', '.join(a if a == b else f'{a} as {b}' for a, b in names)}"
             else:
                 yield from (f"{local} = importlib.import_module({_text(module)}).{name}" for name, local in names)
+
+    def instructions(self, step: Step) -> Iterator[str]:
+        """How to run a program by hand."""
+        module = self._module(step.request["class"])
+        command = ["-m", module] if "." in module else [f"{module}.py"]
+        words = shlex.join(["python", *command, *step.request.get("args", ())])
+        yield f"Open a terminal in the folder that holds {self._place or command[-1]}, and run:"
+        yield from (f"    {line}" for line in words.splitlines())
+        if typed := step.request.get("input", "").splitlines():
+            yield "Then type these lines, with Enter after each:" if typed[1:] else "Then type this, and press Enter:"
+            yield from (f"    {line or '(an empty line)'}" for line in typed[:_MOST_TYPED_LINES])
+            if rest := typed[_MOST_TYPED_LINES:]:
+                yield f"The check goes on to line {_MOST_TYPED_LINES + len(rest):,}."
+        if step.remark:
+            yield " ".join(step.remark.split())
 
     def lines(self, step: Step, used_later: set[int]) -> list[str]:
         lines = list(self._preparation(step.request))
@@ -69,15 +88,9 @@ class _Writer:
         if request.get("input"):
             self._libraries |= {"io", "sys"}
             yield f"sys.stdin = io.StringIO({_text(request['input'])})"
-        if request["op"] == "main" and request.get("args"):
-            self._libraries.add("sys")
-            yield f"sys.argv[1:] = {self._value({'list': request['args']})}"
 
     def _code(self, step: Step) -> str:
         request, operation = step.request, step.request["op"]
-        if operation == "main":
-            self._libraries.add("runpy")
-            return f'runpy.run_module({_text(self._module(request["class"]))}, run_name="__main__")'
         arguments = [self._value(each) for each in request.get("args", ())]
         on = self._value(request["on"]) if "on" in request else ""
         if operation == "new":
@@ -106,13 +119,22 @@ class _Writer:
                 return self._static(owner, name)
             case {"float": text}:
                 return f"float({_text(text)})"
+            case {"int": digits}:
+                return hex(int(digits, 16))
+            case {"list": [item], "tuple": True}:
+                return f"({self._value(item)},)"
+            case {"list": items, "tuple": True}:
+                return f"({', '.join(map(self._value, items))})"
             case {"list": items}:
                 return f"[{', '.join(map(self._value, items))}]"
             case {"set": items}:
-                return f"{{{', '.join(map(self._value, items))}}}" if items else "set()"
+                return f"{{{', '.join(map(self._key, items))}}}" if items else "set()"
             case {"map": pairs}:
-                return f"{{{', '.join(f'{self._value(key)}: {self._value(value)}' for key, value in pairs)}}}"
+                return f"{{{', '.join(f'{self._key(key)}: {self._value(value)}' for key, value in pairs)}}}"
         return _text(wire) if isinstance(wire, str) else repr(wire)
+
+    def _key(self, wire: Any) -> str:
+        return f"frozenset({self._value(wire)})" if isinstance(wire, dict) and "set" in wire else self._value(wire)
 
     def _static(self, identity: str, member: str = "") -> str:
         """A class, or a member of a class or a module, with the import that it needs."""

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import builtins
 import gc
+import os
 import sys
 from threading import stack_size
 
@@ -23,6 +24,7 @@ class Interpreter:
     def __init__(self) -> None:
         self._recursion_limit = sys.getrecursionlimit()
         self._path = sys.path[:]
+        self._folder = os.getcwd()  # noqa: PTH109 (pathlib is slow to import)
         self._originals: dict[str, tuple[dict[str, Any], dict[str, Any]]] = {}
         self._keys: dict[int, list[str]] = {}  # of each namespace, by its id, when it was last put back
         self._builtins = vars(builtins) | {"exit": _exit, "quit": _exit}
@@ -37,6 +39,12 @@ class Interpreter:
             names = vars(sys.modules[name])
             self._originals[name] = names, {key: value for key, value in names.items() if key[0] != "_"}
 
+    def forget_logs(self) -> None:
+        """`logging` holds on to its files, and is set up only once."""
+        for name in [name for name in sys.modules if name.partition(".")[0] == "logging"]:
+            del sys.modules[name]
+            self._originals.pop(name, None)
+
     def restore(self) -> None:
         for names, original in ((vars(builtins), self._builtins), *self._originals.values()):
             names.update(original)
@@ -50,6 +58,7 @@ class Interpreter:
         sys.settrace(None)
         sys.path[:] = self._path
         sys.argv = [""]
+        os.chdir(self._folder)
         gc.enable()
         stack_size(_THREAD_STACK)
         if "random" in sys.modules:

@@ -8,6 +8,7 @@ import os
 import sys
 import threading
 
+from .attempts import Attempts
 from .console import Console
 from .failures import Failures, Refusal, message_of
 from .interpreter import Interpreter
@@ -57,8 +58,16 @@ class Agent:
                 self._refresh()
             elif request.get("fresh"):
                 self._refresh()
-            self._console.type(request.get("input") or "", echo=bool(request.get("echo")))
+            if request.get("input"):
+                self._console.type(request["input"], echo=bool(request.get("echo")))
+            self._error: BaseException | None = None
             answer = self._attempt(request)
+            if self._attempts.has_opened and _is_main(request):
+                self._console.flush_files()
+            self._console.stop_typing()
+            if refused := self._attempts.take(self._error):
+                answer["refused"] = refused
+            self._error = None
             if self._seen is not None:
                 answer["seen"] = self._seen
             if threading.active_count() > 1 or not self._reserve:
@@ -75,6 +84,8 @@ class Agent:
         self._reserve = bytes(1 << 20)  # given up to report a MemoryError
         self._has_finalisers = code["finalisers"]
         self._failures = failures = Failures(set(code["own"]))
+        self._attempts = Attempts(failures.files)
+        sys.addaudithook(self._attempts.notice)
         self._modules = Modules(code["modules"], self._console, failures, self._interpreter)
         self._interpreter.provide(
             __import__=self._modules.import_,
@@ -90,6 +101,10 @@ class Agent:
         self._failures.lost.clear()
         if self._has_finalisers:  # or they would print in the middle of a later check
             gc.collect()
+        if self._attempts.has_opened:
+            self._attempts.has_opened = False
+            self._console.close_files()
+            self._interpreter.forget_logs()
         self._console.mute(False)
         self._interpreter.restore()
         self._console.reset()
@@ -104,6 +119,8 @@ class Agent:
         except BaseException as error:
             if isinstance(error, MemoryError):
                 self._reserve = b""
+            else:
+                self._error = error
             return self._describe(error, request)
         return self._broken(self._failures.reached, []) if self._failures.reached else answer
 
@@ -116,6 +133,8 @@ class Agent:
             return _error(*error.args)
         if isinstance(error, SystemExit):
             code = int(error.code or 0) if error.code is None or isinstance(error.code, int) else 1
+            if code == 0 and _is_main(request):
+                return {"value": None}
             return _error("exit", "The program ended itself.", trace, code=code)
         if isinstance(error, MemoryError):
             return _error("memory", "The program ran out of memory.", trace)
@@ -230,6 +249,10 @@ class Agent:
                 sys.setprofile(None)
             if len(self._seen) == _MOST_SEEN:
                 sys.setprofile(None)
+
+
+def _is_main(request: Message) -> bool:
+    return request["op"] == "main" or (request["op"] == "call" and request["member"] == "main")
 
 
 def _error(kind: str, message: str, trace: list[Message] | None = None, **details: object) -> Message:

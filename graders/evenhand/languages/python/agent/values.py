@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 _DEEPEST = 50
 _MOST_OBJECTS = 300
-_LONGEST_INTEGER = 14_000  # bits: Python refuses to write many more
+_LONGEST_INTEGER = 14_000  # bits: Python refuses to write many more in decimal
 _SMALL = 1 << 30
 _MODULE = type(sys)
 _SLOT = type(vars(type)["__mro__"]), type(vars(type)["__dict__"]), type(vars(_MODULE)["__dict__"])
@@ -64,7 +64,8 @@ class Values:
         # the way to that dictionary, and its attributes' names as written. Most objects need no other look.
         self._ordinary: dict[int, tuple[type, str, Any, dict[str, str]]] = {}
 
-    def decode(self, data: Any) -> Any:
+    def decode(self, data: Any, *, is_key: bool = False) -> Any:
+        """A key, or an item of a set, has to be of a kind that cannot change."""
         if type(data) is not dict:
             return data
         if "ref" in data:
@@ -74,10 +75,15 @@ class Values:
         if "static" in data:
             return self.member(self._enums.get(data["static"]) or self.find(data["static"]), data["name"])
         if "map" in data:
-            return {self.decode(key): self.decode(value) for key, value in data["map"]}
+            return {self.decode(key, is_key=True): self.decode(value) for key, value in data["map"]}
         if "float" in data:
             return float(data["float"])
-        return set(map(self.decode, data["set"])) if "set" in data else list(map(self.decode, data["list"]))
+        if "int" in data:
+            return int(data["int"], 16)
+        if "set" in data:
+            return (frozenset if is_key else set)(self.decode(item, is_key=True) for item in data["set"])
+        items = [self.decode(item, is_key=is_key) for item in data["list"]]
+        return tuple(items) if is_key or "tuple" in data else items
 
     def find(self, identity: str) -> Any:
         """The module `card.py`, or the class `card.py//Card`."""
@@ -104,8 +110,11 @@ class Values:
         self.room -= len(value) + 2 if kind is str else 2
         if self.room < 0:
             raise Refusal("reply", "The value is too large to report.")
-        if depth > _DEEPEST or (kind is int and value.bit_length() > _LONGEST_INTEGER):
+        if depth > _DEEPEST:
             raise Refusal("reply", "The value is too large to report, or contains itself.")
+        if kind is int and value.bit_length() > _LONGEST_INTEGER:
+            self.room -= value.bit_length() // 4
+            return {"int": f"{value:x}"}
         if value is None or kind is str or kind is int or kind is bool:
             return value
         if kind is float:
@@ -122,7 +131,9 @@ class Values:
         form = _FORMS.get(name) if _is_standard(kind, name) else None
         if form == "map":
             return self._encode_map(value.items(), depth + 1)
-        return {form: [self.encode(item, depth + 1) for item in value]} if form else self._ref(value, name)
+        if form is None:
+            return self._ref(value, name)
+        return {form: [self.encode(item, depth + 1) for item in value]} | ({"tuple": True} if kind is tuple else {})
 
     def identify(self, kind: type) -> str | None:
         """A student's class's id, which is the same in a script as in its imported form."""
@@ -139,6 +150,8 @@ class Values:
         first = self._instance_fields(target) if self._is_students(target) else {}
         named = self._shared_fields(target) | first
         answer: dict[str, Any] = {"value": self._encode_map(named.items(), 0), "objects": {}}
+        if static := [name for name in named if name not in first]:
+            answer["static"] = static
         waiting, passed = [target, *named.values()], set()
         objects, numbers = answer["objects"], self._numbers
         for value in waiting:  # which grows as we go
