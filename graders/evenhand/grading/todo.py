@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 from evenhand.grading.matching.binding import Binding, BoundClass
 from evenhand.grading.matching.differences import class_differences, is_absent, member_differences, value_named
@@ -14,6 +15,7 @@ from evenhand.rubric.course import Assignment, files_under
 # A template marks a gap with a line that throws, and says so: best as "Write" and what belongs there.
 _NAMED_GAP = re.compile(r"""(["'])Write (.+?)\1""")
 _GAP = re.compile(r"""["'](Write |to-?do)|not implemented|notimplemented\w|unsupported ?operation|not written""", re.I)
+_THROW = re.compile(r"\b(raise|throw)\b")
 # Students and their editors mark gaps too.
 _OWN_GAP = re.compile(r"\b(raise NotImplementedError|throw new UnsupportedOperationException)\b")
 
@@ -27,11 +29,7 @@ def add_todo(result: Result, binding: Binding, assignment: Assignment) -> None:
         return
     template = files_under(assignment.template(binding.language.name))
     starters = [File(name, path.read_bytes()).text for name, path in template.items()]
-    gaps = _gaps(result, starters, {_stopped_at(check) for check in failed}, binding)
-    for check in failed:
-        file, line = _stopped_at(check)
-        if check.unwritten and file and line:  # known from the run, as of a method with an empty body
-            gaps.setdefault((file, line), _gap(file, line, "", binding))
+    gaps = _gaps(result, starters, failed, binding)
     absent = [check for check in failed if _lacks_member(check, binding)]
     is_untouched = {source.text for source in result.sources} <= set(starters)
     if gaps or (absent and any(map(_has_absent_part, binding.classes.values()))):
@@ -76,15 +74,25 @@ def _retell(check: Check, gap: Todo) -> None:
     check.file, check.line, check.trace = gap.file, gap.line, []
 
 
-def _gaps(result: Result, starters: list[str], thrown: set[_Place], binding: Binding) -> dict[_Place, Todo]:
+def _gaps(result: Result, starters: list[str], failed: list[Check], binding: Binding) -> dict[_Place, Todo]:
+    """The lines that stand for code to come. Those that stopped a check come first."""
     marked = {line.strip() for text in starters for line in text.split("\n") if _GAP.search(line)}
-    gaps: dict[_Place, Todo] = {
-        (source.path, number): _gap(source.path, number, line, binding)
-        for source in result.sources
-        for number, line in enumerate(re.split(r"\r\n?|\n", source.text), 1)
-        if line.strip() in marked or ((source.path, number) in thrown and _OWN_GAP.search(line))
-    }
-    return gaps if thrown & gaps.keys() else {}  # lines that never throw are no gaps, whatever they say
+    stopped = {_stopped_at(check) for check in failed}
+    # The run may know of others, such as a method with an empty body.
+    known = {_stopped_at(check) for check in failed if check.unwritten}
+    reached: dict[_Place, Todo] = {}
+    unreached: dict[_Place, Todo] = {}
+    for source in result.sources:
+        lines = [line.strip() for line in re.split(r"\r\n?|\n", source.text)]
+        for number, (before, line) in enumerate(pairwise(["", *lines]), 1):
+            place = source.path, number
+            if place in known or (place in stopped and (line in marked or _OWN_GAP.search(line))):
+                reached[place] = _gap(source.path, number, line, binding)
+            elif line in marked and _THROW.search(line) and not before.startswith("return"):
+                unreached[place] = _gap(source.path, number, line, binding)
+    # Where all the code ran and no gap threw, they are no gaps, whatever they say. An error may hide them, though.
+    is_cut_short = any(check.status in (Status.BLOCKED, Status.COMPILE_ERROR) for check in failed)
+    return reached | unreached if reached or is_cut_short else {}
 
 
 def _gap(file: str, line: int, text: str, binding: Binding) -> Todo:
@@ -137,6 +145,10 @@ def _class_todo(owner: BoundClass, gaps: list[Todo], binding: Binding) -> Iterat
             yield _at(found, f"Add the value {value} to {name}", name, value)
     fields = [bound for bound in owner.own_members if bound.declared.signature.parameters is None]
     methods = [bound for bound in owner.own_members if bound not in fields]
+    constructors = {member.name for member in found.members if member.kind == "constructor"}
+    if not binding.language.typed and any(gap.label in constructors for gap in gaps):
+        # There the constructor makes the fields, so they are no step of their own.
+        fields = [bound for bound in fields if "static" in bound.declared.signature.modifiers]
     yield from _member_todo(fields, owner, binding)
     yield from gaps
     yield from _member_todo(methods, owner, binding)
@@ -151,7 +163,8 @@ def _member_todo(members: list[BoundMember], owner: BoundClass, binding: Binding
         label = "the constructor" if name == owner.name else name
         member = bound.member
         if member is None or is_absent(bound, owner, binding) or (member.implicit and not bound.can_take_arguments):
-            what = f"the field {name}" if bound.declared.signature.parameters is None else signature
+            kind = "constant" if {"static", "final"} <= bound.declared.signature.modifiers else "field"
+            what = f"the {kind} {name}" if bound.declared.signature.parameters is None else signature
             yield _at(owner.found, f"Add {what} to {owner.name}", owner.name, label)
         elif differences := " and ".join(member_differences(bound, owner, binding)):
             subject = f"The {owner.name} constructor" if name == owner.name else f"{owner.name}.{member.name}"
