@@ -9,7 +9,7 @@ from evenhand.intake import File
 from evenhand.languages.outline import Program
 from evenhand.languages.protocol import Language, Repair
 from evenhand.languages.python import building, launching, spelling, style, writing
-from evenhand.languages.python.exceptions import ACCIDENTS, KINDS
+from evenhand.languages.python.exceptions import ACCIDENTS, KINDS, diagnose
 
 if TYPE_CHECKING:
     from evenhand.languages.planting import Mutant
@@ -30,6 +30,7 @@ class Python:
 
     survey = staticmethod(building.survey)
     build = staticmethod(building.build)
+    diagnose = staticmethod(diagnose)
     launch = staticmethod(launching.launch)
     review = staticmethod(style.review)
     spell = staticmethod(spelling.spell)

@@ -81,7 +81,9 @@ class Failures:
                 places.append((code.co_filename, entry.tb_lineno, code.co_qualname))
             entry = entry.tb_next
         shown = list(dict.fromkeys(reversed(places)))[:_LONGEST_TRACE]
-        return [{"file": file, "line": line, "function": function} for file, line, function in shown]
+        frames = [{"file": file, "line": line, "function": function} for file, line, function in shown]
+        counts = map(places.count, shown)
+        return [frame | {"times": times} if times > 1 else frame for frame, times in zip(frames, counts, strict=True)]
 
     def _record(self, error: BaseException, frame: FrameType) -> str:
         place = (self.trace(error) or [{"file": frame.f_code.co_filename, "line": frame.f_lineno}])[0]
