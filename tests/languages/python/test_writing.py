@@ -109,10 +109,22 @@ def test_imports_follow_the_students_own(tmp_path, folder, line, beside, place):
     assert output_of(text, program, tmp_path, beside) == ["card"]
 
 
-def test_a_program_runs_with_its_input_whatever_its_file_is_called(tmp_path):
-    program = build({"go-fish.py": f"{CARD}\nimport sys\nif __name__ == '__main__':\n    print(sys.argv[1:], input())"})
-    steps = [
-        Step({"op": "main", "class": "go-fish.py", "args": ["x"], "input": "typed\n"}),
-        Step({"op": "get", "class": "go-fish.py", "member": "ACE"}, shown=True),
+def test_a_program_is_run_by_hand():
+    program = build({"go-fish.py": "print(input())"})
+    step = Step({"op": "main", "class": "go-fish.py", "args": ["a b"], "input": "typed\n\n"})
+    assert PYTHON.write(program, [step]).splitlines() == [
+        "# Open a terminal in the folder that holds go-fish.py, and run:",
+        "#     python go-fish.py 'a b'",
+        "# Then type these lines, with Enter after each:",
+        "#     typed",
+        "#     (an empty line)",
     ]
-    assert output_of(PYTHON.write(program, steps), program, tmp_path) == ["['x'] typed", "14"]
+
+
+def test_tuples_are_written_as_tuples_whatever_the_file_is_called(tmp_path):
+    program = build({"go-fish.py": "def same(value): return value"})
+    pair = {"list": [1, {"list": [2], "tuple": True}], "tuple": True}
+    request = {"op": "call", "class": "go-fish.py", "member": "same", "args": [{"map": [[pair, {"set": [pair]}]]}]}
+    assert output_of(PYTHON.write(program, [Step(request, shown=True)]), program, tmp_path) == [
+        "{(1, (2,)): {(1, (2,))}}"
+    ]

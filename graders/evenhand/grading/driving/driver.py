@@ -126,6 +126,7 @@ class Driver:
     def snapshot(self, target: dict[str, Any], class_name: str) -> Snapshot:
         call = Call({"op": "fields", **target}, class_name)
         answer = self.ask(call)
+        call.objects = answer.get("objects")
         try:
             return self._snapshots.read(answer, class_name, target.get("on", {}).get("ref"))
         except (TypeError, LookupError, ValueError, AttributeError, RecursionError):

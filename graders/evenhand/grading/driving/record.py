@@ -17,6 +17,7 @@ class Call:
     value: Any = None
     printed: str = ""
     seen: Any = None  # the constructor calls that a watched program made
+    objects: Any = None  # the fields of the objects that a snapshot reached
     refusal: str | None = None  # what the grader would not allow, where that is why it threw
     failed: bool = False
     must_throw: bool = False  # it failed as the check wanted

@@ -252,7 +252,7 @@ class Agent:
 
 
 def _is_main(request: Message) -> bool:
-    return request["op"] == "main" or (request["op"] == "call" and request["member"] == "main")
+    return "main" in (request["op"], request.get("member"))
 
 
 def _error(kind: str, message: str, trace: list[Message] | None = None, **details: object) -> Message:
