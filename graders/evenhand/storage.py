@@ -1,8 +1,12 @@
 """Writing files safely, and finding somewhere to cache."""
 
+import marshal
 import os
 import secrets
+import sys
+from contextlib import suppress
 from pathlib import Path
+from types import CodeType
 
 from evenhand.errors import InputError
 
@@ -10,6 +14,8 @@ from evenhand.errors import InputError
 OUTPUT_MARKER = ".evenhand-output"
 RESULT = "result.json"
 REPORT = "report.html"
+
+_BYTECODE_HEADER = 16
 
 
 def write_atomically(path: Path, content: str | bytes) -> None:
@@ -58,6 +64,21 @@ def cache_folder() -> Path:
     except OSError:
         return _temporary_cache()
     return folder if os.access(folder, os.W_OK) else _temporary_cache()
+
+
+def discard_damaged_bytecode() -> bool:
+    """Remove each compiled module in the cache that Python cannot read, and say whether there was one."""
+    found = False
+    for path in (cache_folder() / "suites").rglob(f"*.{sys.implementation.cache_tag}*.pyc"):
+        try:
+            is_whole = isinstance(marshal.loads(path.read_bytes()[_BYTECODE_HEADER:]), CodeType)
+        except (OSError, EOFError, ValueError, TypeError, SystemError):
+            is_whole = False
+        if not is_whole:
+            with suppress(OSError):
+                path.unlink()
+                found = True
+    return found
 
 
 def _temporary_cache() -> Path:

@@ -88,7 +88,7 @@ class Marking:
             turn = self._turn(student, last, upload.digest)
             turn.unread = upload.notes
             seen = student.name, upload.name, upload.digest, upload.others, upload.notes, upload.flattened
-            turn.record.inputs = _digest([self._grader, seen])
+            turn.record.inputs = _digest([self._grader, seen, upload.data_digest])
             if last.result and last.inputs == turn.record.inputs and not (self.regrade or _has_new_toolchain(last)):
                 turn.record.toolchain = last.toolchain
                 self._settle(turn, last.result, is_kept=True)

@@ -1,11 +1,12 @@
 """A submission, built and ready to be checked: what a suite knows as `work`."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from functools import cached_property
 from typing import Any
 
-from evenhand.grading.driving.agent import Agent
+from evenhand.grading.data_files import furnish
+from evenhand.grading.driving.agent import Agent, KilledError
 from evenhand.grading.driving.driver import Driver
 from evenhand.grading.driving.options import Options, choice_options, enum_options
 from evenhand.grading.driving.programs import Programs
@@ -14,7 +15,15 @@ from evenhand.grading.driving.values import Option
 from evenhand.grading.fault import Fault
 from evenhand.grading.identify import Submission
 from evenhand.grading.matching.binding import Binding
+from evenhand.grading.retries import charges_kills
 from evenhand.languages.protocol import Style
+from evenhand.result import Finding
+from evenhand.sandbox import Folder
+
+_KILLED = (
+    "The process that ran your code was killed on every try. This machine cannot tell whether your code did that, "
+    "so it counts as a crash."
+)
 
 
 class Work:
@@ -64,14 +73,17 @@ def open_work(submission: Submission, *, whole: bool = False) -> Iterator[Work]:
     """Build a submission and start its agent, which ends with the block. With `whole`, no line is left out."""
     assignment, language = submission.assignment, submission.language
     rubric = assignment.rubric
-    agent = Agent(language, rubric.limits, assignment.data)
-    try:
+    is_charged = charges_kills()
+    with Folder() as folder, closing(Agent(language, rubric.limits, folder, charges_kills=is_charged)) as agent:
         names = [found for _, found in submission.selection.found.values()]
         program = language.build(submission.selection.files, names, assignment.supplied(language.name))
         if whole and program.whole_code:
             program.code = program.whole_code
         binding = Binding(rubric, language, program, submission.selection)
+        furnish(folder, submission, program)
         agent.load(program)
+        if is_charged:
+            program.caveats.append(Finding(message=_KILLED))
         yield Work(submission, Driver(binding, agent, Instance))
-    finally:
-        agent.close()
+    if agent.was_killed and not is_charged:  # a suite may have caught the error
+        raise KilledError

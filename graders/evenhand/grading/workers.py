@@ -7,7 +7,6 @@ import faulthandler
 import gc
 import multiprocessing
 import os
-import shutil
 import signal
 import sys
 import tempfile
@@ -20,6 +19,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from evenhand.errors import EvenhandError, GraderError
+from evenhand.sandbox import remove_tree
 from evenhand.storage import cache_folder
 
 Given = TypeVar("Given")
@@ -127,7 +127,7 @@ class _Worker:
         self._process.kill()
         self._process.join()
         self.pipe.close()
-        shutil.rmtree(self._scratch, ignore_errors=True)
+        remove_tree(Path(self._scratch))
         code = self._process.exitcode
         return f"signal {-code}" if code < 0 else f"exit status {code}"
 
@@ -138,7 +138,7 @@ def _serve(pipe: Any, work: Callable[[Any], object], scratch: str, cache: Path) 
     def exit_with_parent() -> None:
         if parent := multiprocessing.parent_process():
             parent.join()
-            shutil.rmtree(scratch, ignore_errors=True)
+            remove_tree(Path(scratch))
             os._exit(1)
 
     tempfile.tempdir = scratch

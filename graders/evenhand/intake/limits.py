@@ -6,6 +6,9 @@ from dataclasses import dataclass, field
 MB = 1_000_000
 MAX_SOURCE_BYTES = 5 * MB
 MAX_ALL_SOURCE_BYTES = 30 * MB
+MAX_DATA_FILE_BYTES = 10 * MB
+MAX_ALL_DATA_BYTES = 20 * MB
+MAX_DATA_FILES = 500
 MAX_INNER_ARCHIVE_BYTES = 80 * MB  # held in memory at one time
 MAX_UNPACKED_BYTES = 250 * MB
 MAX_OPENED_FILES = 5_000

@@ -13,6 +13,7 @@ from typing import IO
 from evenhand.errors import InputError
 from evenhand.intake import limits
 from evenhand.intake.archives import ARCHIVE_SUFFIXES, DAMAGE, DAMAGED, HEAD_BYTES, archive_kind, list_archive
+from evenhand.intake.data_files import DataFiles
 from evenhand.intake.entries import (
     MAX_MARKER_BYTES,
     Entry,
@@ -95,6 +96,7 @@ class _Walk:
         self.files: list[File] = []
         self.others: list[tuple[int, str]] = []  # with the depth, so that a library's classes crowd nothing out
         self.obstacles: list[tuple[str, str]] = []
+        self.data_files = DataFiles()
         self.source_bytes = 0
         self.held_bytes = 0
         self.set_aside: LimitError | None = None
@@ -113,7 +115,8 @@ class _Walk:
         notes = [f"{path} is {what}." for path, what in obstacles[:_MAX_NOTES]]
         if obstacles[_MAX_NOTES:]:
             notes.append(f"And {len(obstacles) - _MAX_NOTES:,} more could not be read.")
-        return Upload(self.name, tuple(files), tuple(others), tuple(notes), flattened, tuple(obstacles[:_MAX_NOTES]))
+        told = tuple(obstacles[:_MAX_NOTES])
+        return Upload(self.name, tuple(files), tuple(others), tuple(notes), flattened, told, self.data_files.kept())
 
     def tidy(self, entries: list[Entry]) -> list[Entry]:
         return without_clutter(entries, self.budget, self._read_marker)
@@ -128,13 +131,14 @@ class _Walk:
 
     def _visit_all(self, entries: list[Entry], archives: _Archives, *, on_disk: bool = False) -> None:
         latest = {entry.path: entry for entry in entries}
+        is_library = _in_jar(archives) and not any(plain_suffix(path) in self.suffixes for path in latest)
         for entry in sorted(entries, key=_libraries_last):
             if latest[entry.path] is entry:
-                self._visit(entry, archives, on_disk)
+                self._visit(entry, archives, on_disk, is_library)
             elif plain_suffix(entry.path) in self.suffixes | ARCHIVE_SUFFIXES:
                 self.obstacles.append((entry.path, "there more than once, and only the last copy is read"))
 
-    def _visit(self, entry: Entry, archives: _Archives, on_disk: bool) -> None:
+    def _visit(self, entry: Entry, archives: _Archives, on_disk: bool, in_library: bool) -> None:
         suffix = plain_suffix(entry.path)
         files_before, bytes_before = len(self.files), self.source_bytes
         obstacle = entry.obstacle
@@ -143,6 +147,8 @@ class _Walk:
                 self.budget.open_file()
                 with entry.open() as stream:
                     self._read(entry, stream, archives, on_disk)
+            elif not obstacle and not in_library:
+                self.data_files.read(entry, archives)
         except UnreadableError as error:
             obstacle = str(error)
         except DAMAGE as error:
@@ -158,6 +164,7 @@ class _Walk:
         if obstacle:
             del self.files[files_before:]
             self.source_bytes = bytes_before
+            self.data_files.discard_archive((*archives, entry.path))
             self.obstacles.append((entry.path, obstacle))
         if len(self.files) == files_before:
             self.others.append((len(archives), entry.path))
@@ -184,6 +191,8 @@ class _Walk:
             self._keep(entry.path, head, stream, archives)
         elif suffix in ARCHIVE_SUFFIXES:
             raise UnreadableError(DAMAGED)
+        else:
+            self.data_files.read_rest(entry, archives, head, stream)
 
     def _keep(self, path: str, head: bytes, stream: IO[bytes], archives: _Archives) -> None:
         content = self._copy(head, stream, limits.MAX_SOURCE_BYTES)

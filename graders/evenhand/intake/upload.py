@@ -16,7 +16,7 @@ _MAX_NAMED = 5
 
 @dataclass(frozen=True)
 class File:
-    """A source file."""
+    """A source file, or a data file."""
 
     path: str  # POSIX and relative, inside its innermost archive
     data: bytes
@@ -61,12 +61,19 @@ class Upload:
     notes: tuple[str, ...] = ()  # sentences for the student about what could not be read
     flattened: bool = False  # an LMS dropped the folders
     obstacles: tuple[tuple[str, str], ...] = ()  # the notes as data: a path, and what it is
+    data_files: tuple[File, ...] = ()  # those of the `others` that a program may read, sorted like `files`
 
     @cached_property
     def digest(self) -> str:
         """Changes with the sources' paths, archives or content. Without sources, it follows what was found."""
         parts = [(file.archives, file.path, hashlib.sha256(file.data).hexdigest()) for file in self.files]
         return hashlib.sha256(ascii(parts or self.describe()).encode()).hexdigest()
+
+    @property
+    def data_digest(self) -> str:
+        """Changes with the data files. They are no part of `digest`, to which stored adjustments are tied."""
+        parts = [(file.archives, file.path, hashlib.sha256(file.data).hexdigest()) for file in self.data_files]
+        return hashlib.sha256(ascii(parts).encode()).hexdigest()
 
     def sources(self, suffix: str) -> list[File]:
         """The files of one language."""

@@ -23,6 +23,7 @@ class Launch:
     unreadable: Sequence[Path]
     memory: int
     keep_errors: bool
+    writable: Path | None = None  # the one tree in which it may change files
 
     def start(self, **options: Any) -> "subprocess.Popen[bytes]":
         return subprocess.Popen(
@@ -58,6 +59,14 @@ class Child(ABC):
     @abstractmethod
     def usage(self) -> Usage | None:
         """A sample, unless it has gone."""
+
+    @abstractmethod
+    def held_files(self, tree: Path) -> list[int | None]:
+        """An entry for each file in `tree` that it has open: the size if the file has been deleted, else None."""
+
+    @abstractmethod
+    def is_in(self, folder: Path) -> bool:
+        """Whether `folder` is still its current one."""
 
     @abstractmethod
     def kill(self) -> None:

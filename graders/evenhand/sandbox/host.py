@@ -19,6 +19,19 @@ def protections() -> dict[str, bool]:
     return {"limits": False, "files": False, "system_calls": False}
 
 
+def can_write() -> bool:
+    """Whether a program may write in its folder. On Linux, only Landlock can hold it to that."""
+    layers = protections()
+    return layers["files"] or not layers["limits"]
+
+
+def library_path() -> dict[str, str]:
+    """What this Python may need from the environment to find its shared libraries."""
+    # A relative entry would mean the program's own folder.
+    folders = [folder for folder in os.environ.get("LD_LIBRARY_PATH", "").split(":") if folder.startswith("/")]
+    return {"LD_LIBRARY_PATH": ":".join(folders)} if folders else {}
+
+
 def start(launch: Launch) -> Child:
     if sys.platform == "linux" and not forced_portable():
         from evenhand.sandbox.linux.child import LinuxChild

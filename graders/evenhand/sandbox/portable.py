@@ -6,6 +6,7 @@ import sys
 import threading
 from contextlib import suppress
 from dataclasses import replace
+from pathlib import Path
 from typing import IO
 
 import psutil
@@ -70,6 +71,19 @@ class PortableChild(Child):
         asleep = _ASLEEP_WHEN_BUSY if psutil.cpu_percent() > _BUSY_PERCENT else 1
         progressed, self._cpu = cpu > self._cpu, cpu
         return Usage(cpu, memory, self.threads(), 0 if progressed or not self._output.empty() else asleep)
+
+    def held_files(self, tree: Path) -> list[int | None]:
+        held: list[int | None] = []
+        for member in self._family:
+            with suppress(psutil.Error):
+                held += [None for file in member.open_files() if Path(file.path).is_relative_to(tree)]
+        return held
+
+    def is_in(self, folder: Path) -> bool:
+        try:
+            return folder.samefile(self._family[-1].cwd())
+        except (psutil.Error, OSError):
+            return False
 
     def kill(self) -> None:
         if sys.platform != "win32" or self.popen.poll() is None:

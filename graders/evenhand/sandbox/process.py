@@ -18,11 +18,14 @@ from evenhand.result import Status
 from evenhand.sandbox import host
 from evenhand.sandbox.budget import Budget, Meter
 from evenhand.sandbox.child import Child, Launch
+from evenhand.sandbox.folder import Folder
 from evenhand.sandbox.framing import Frames
 
 _SAMPLE_PERIOD = 0.02
 _TOO_QUICK_FOR_THREADS = 0.001  # a quicker answer cannot have started many, so they are not counted
+_TOO_QUICK_FOR_QUOTA = 0.003  # nor can this have written much, so the folder waits for its next sample
 _START_UP_THREADS = 64  # allowed to the runtime until the first exchange shows how many it has
+_KILLS = (-1, -9, -15)  # SIGHUP, SIGKILL and SIGTERM, none of which a fault in the program can raise
 _WINDOWS_CRASHES = range(0xC0000000, 0xD0000000)
 
 
@@ -35,6 +38,8 @@ class Exchange:
     stop: Status | None = None
     cpu: float = field(default=0, compare=False)  # seconds, as the budget counts them
     idle: float = field(default=0, compare=False)
+    was_killed: bool = False  # it crashed by a signal to end, which we did not send
+    is_over_quota: bool = False  # the output that passed the limit went to files
 
 
 class Process:
@@ -45,6 +50,7 @@ class Process:
 
     It may read `folder`, where it works, and the `readable` trees but for their `unreadable` parts; a readable
     tree inside an unreadable one stays readable. `memory`, in bytes, covers heap and thread stacks.
+    It may write only where `folder` is a Folder, and this system can hold it to that.
     """
 
     def __init__(
@@ -55,24 +61,32 @@ class Process:
         unreadable: Sequence[Path] = (),
         memory: int,
         environment: Mapping[str, str] = {},
-        folder: Path | None = None,
+        folder: Folder | Path | None = None,
         keep_errors: bool = False,
     ) -> None:
         program = shutil.which(command[0])
         if program is None:
             raise GraderError(f"Cannot start {command[0]}: there is no such program. Run `evenhand doctor`.")
         command = [str(Path(program).absolute()), *command[1:]]
-        scratch = None
+        scratch = writable = None
+        self._folder = folder if isinstance(folder, Folder) else None
+        if isinstance(folder, Folder):
+            environment = {**environment, "TMPDIR": str(folder.temporary), "HOME": str(folder.temporary)}
+            writable = folder.root if host.can_write() else None
+            folder = folder.working
         try:
             if folder is None:
                 folder = scratch = Path(tempfile.mkdtemp(prefix="evenhand-"))
-            self._child = host.start(Launch(command, environment, folder, readable, unreadable, memory, keep_errors))
+            launch = Launch(command, environment, folder, readable, unreadable, memory, keep_errors, writable)
+            self._child = host.start(launch)
         except (OSError, subprocess.SubprocessError) as error:
             _remove(scratch)
             raise GraderError(f"Cannot start {program} in the sandbox: {error} Run `evenhand doctor`.") from error
         self._release = weakref.finalize(self, _release, self._child, scratch, os.getpid())
         self._memory = memory
         self._own_threads: int | None = None
+        self._weighed = time.monotonic()  # when the folder was last held against its quota
+        self._is_over_quota = False
         marker = secrets.token_hex(16).encode()
         self._frames = Frames(marker)
         self._child.send(marker + b"\n")
@@ -80,6 +94,15 @@ class Process:
     @property
     def alive(self) -> bool:
         return self._release.alive and self._child.popen.poll() is None
+
+    @property
+    def clings_to_folder(self) -> bool:
+        """Whether restoring its Folder could upset it: it has files open there, has moved, or has threads running."""
+        if self._folder is None:
+            return False
+        child = self._child
+        has_threads = self._own_threads is not None and child.threads() > self._own_threads
+        return has_threads or not child.is_in(self._folder.working) or bool(child.held_files(self._folder.root))
 
     def exchange(self, request: bytes, budget: Budget) -> Exchange:
         """Send one line, given without its newline, and wait for the reply or a limit."""
@@ -97,9 +120,11 @@ class Process:
             raise
         if isinstance(outcome, bytes):
             return Exchange(outcome, self._frames.take_printed(), cpu=meter.cpu, idle=meter.idle)
+        was_killed = outcome is Status.CRASHED and self._child.popen.returncode in _KILLS
         self.close()
         self._frames.finish()
-        return Exchange(None, self._frames.take_printed(), outcome, meter.cpu, meter.idle)
+        printed = self._frames.take_printed()
+        return Exchange(None, printed, outcome, meter.cpu, meter.idle, was_killed, self._is_over_quota)
 
     def close(self) -> None:
         """Kill the program. Closing again does nothing."""
@@ -124,6 +149,8 @@ class Process:
                 ended = child.popen.poll() is not None
                 if not ended and (usage := child.usage()) and (limit := meter.add(usage)):
                     return limit
+                if self._passes_quota():
+                    return Status.OUTPUT_LIMIT
                 sampled = time.monotonic()
             chunk = child.receive(_SAMPLE_PERIOD)
             if chunk:
@@ -136,7 +163,16 @@ class Process:
             self._own_threads = child.threads()
         elif time.monotonic() - started > _TOO_QUICK_FOR_THREADS and child.threads() > threads:
             return Status.THREAD_LIMIT
-        return outcome
+        now = time.monotonic()
+        is_due = now - started > _TOO_QUICK_FOR_QUOTA or now - self._weighed >= _SAMPLE_PERIOD
+        return Status.OUTPUT_LIMIT if is_due and self._passes_quota() else outcome
+
+    def _passes_quota(self) -> bool:
+        if self._folder:
+            unnamed = [size for size in self._child.held_files(self._folder.root) if size is not None]
+            self._is_over_quota = self._folder.is_over_quota(unnamed)
+        self._weighed = time.monotonic()
+        return self._is_over_quota
 
     def _ending(self) -> Status:
         code = self._child.popen.returncode

@@ -1,21 +1,28 @@
-"""Kills confined programs that the grader leaves behind, where the kernel will not.
+"""Clears away what the grader leaves behind: confined programs that the kernel will not kill, and their folders.
 
-Run as a script, this reads `+pid` and `-pid` lines. Its input ends when the grader does, however that happens.
+Run as a script, this reads lines of `+` or `-` and a pid or a folder.
+Its input ends when the grader does, however that happens.
 """
 
 import os
 import signal
+import stat
 import subprocess
 import sys
 import threading
+import time
 from contextlib import suppress
+from pathlib import Path
+
+_TRIES_TO_REMOVE = 5
+_WINDOWS_JUNCTION = 0xA0000003
 
 _reaper: "subprocess.Popen[bytes] | None" = None
 _lock = threading.Lock()
 
 
-def watch(pid: int) -> None:
-    """Have `pid` killed when this process ends."""
+def watch(leftover: int | Path) -> None:
+    """Have a process killed, or a folder removed, when this process ends."""
     global _reaper
     with _lock:
         if _reaper is None or _reaper.poll() is not None:
@@ -29,12 +36,12 @@ def watch(pid: int) -> None:
                 start_new_session=True,
                 creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
             )
-    _tell(b"+%d\n" % pid)
+    _tell("+", leftover)
 
 
-def forget(pid: int) -> None:
-    """`pid` has ended, and may soon be some other process's number."""
-    _tell(b"-%d\n" % pid)
+def forget(leftover: int | Path) -> None:
+    """It has gone, and its number or name may soon be another's."""
+    _tell("-", leftover)
 
 
 def kill_tree(pid: int) -> None:
@@ -46,10 +53,46 @@ def kill_tree(pid: int) -> None:
             os.killpg(pid, signal.SIGKILL)
 
 
-def _tell(line: bytes) -> None:
+def is_real_folder(status: os.stat_result) -> bool:
+    """Whether `lstat` found a folder, rather than a link to one. Windows shows its junctions as folders."""
+    return stat.S_ISDIR(status.st_mode) and getattr(status, "st_reparse_tag", 0) != _WINDOWS_JUNCTION
+
+
+def remove_tree(path: Path) -> None:
+    """Remove whatever is at `path`, however deep it goes and whatever its modes. No link is followed."""
+    for attempt in range(_TRIES_TO_REMOVE):
+        time.sleep(0.02 * attempt)  # a program that has just been killed may still be writing
+        with suppress(OSError):
+            if is_real_folder(path.lstat()):
+                _remove_folder(path)
+            else:
+                path.unlink()
+        if not os.path.lexists(path):
+            return
+
+
+def _remove_folder(top: Path) -> None:
+    """Each inner folder first moves up to `top`, since a path has a longest length and a tree has none."""
+    top.chmod(stat.S_IRWXU)
+    pending = [top]
+    while pending:
+        folder = pending.pop()
+        for path in list(folder.iterdir()):
+            if is_real_folder(path.lstat()):
+                path.chmod(stat.S_IRWXU)
+                pending.append(path.rename(top / os.urandom(8).hex()))
+            else:
+                path.unlink()
+        if folder != top:
+            folder.rmdir()
+    top.rmdir()
+
+
+def _tell(sign: str, leftover: int | Path) -> None:
+    word = f"pid {leftover}" if isinstance(leftover, int) else f"folder {os.fsencode(leftover).hex()}"
     if _reaper and _reaper.stdin:
         with suppress(OSError):
-            _reaper.stdin.write(line)
+            _reaper.stdin.write(f"{sign}{word}\n".encode())
 
 
 def _disown() -> None:
@@ -62,11 +105,14 @@ def _disown() -> None:
 
 
 def _reap() -> None:
-    watched: set[int] = set()
+    watched: dict[str, set[str]] = {"pid": set(), "folder": set()}
     for line in sys.stdin:
-        (watched.add if line.startswith("+") else watched.discard)(int(line[1:]))
-    for pid in watched:
-        kill_tree(pid)
+        kind, name = line[1:].split()
+        (watched[kind].add if line.startswith("+") else watched[kind].discard)(name)
+    for pid in watched["pid"]:
+        kill_tree(int(pid))
+    for folder in watched["folder"]:
+        remove_tree(Path(os.fsdecode(bytes.fromhex(folder))))
 
 
 if __name__ == "__main__":

@@ -14,7 +14,8 @@ from pathlib import Path
 from evenhand.errors import GraderError
 from evenhand.result import Status
 from evenhand.sandbox.budget import Budget
-from evenhand.sandbox.host import forced_portable, protections
+from evenhand.sandbox.folder import QUOTA_BYTES, Folder
+from evenhand.sandbox.host import forced_portable, library_path, protections
 from evenhand.sandbox.process import Exchange, Process
 
 _MB = 1024 * 1024
@@ -59,7 +60,8 @@ def try_protections() -> list[Trial]:
     threads = "import threading; [threading.Thread(target=time.sleep, args=[60]).start() for _ in range(8)]"
     trials: list[tuple[str, str | None, Callable[[], bool]]] = [
         ("Private files cannot be read", "files", _reading_is_refused),
-        ("Files cannot be changed", "files", _writing_is_refused),
+        ("Files outside its own folders cannot be changed", "files", _writing_is_refused),
+        ("Its own folders can be written, up to a quota", "files", _quota_holds),
         ("The network is out of reach", "system_calls", _connecting_is_refused),
         ("Programs cannot be started", "system_calls", _starting_is_refused),
         ("Other processes cannot be signalled", "system_calls", _signalling_is_refused),
@@ -92,10 +94,13 @@ def _judge(name: str, layer: str | None, holds: Callable[[], bool]) -> Trial:
     return Trial(name, False, advice, is_optional=layer is not None and not protections()[layer])
 
 
-def _probe() -> Process:
+def _probe(folder: Folder | None = None) -> Process:
     """A confined Python, ready to run one line after another."""
     library = Path(sysconfig.get_path("stdlib"))
-    probe = Process([sys.executable, "-I", "-S", "-c", _PROBE], readable=[library], memory=128 * _MB, keep_errors=True)
+    command = [sys.executable, "-I", "-S", "-c", _PROBE]
+    probe = Process(
+        command, readable=[library], memory=128 * _MB, environment=library_path(), folder=folder, keep_errors=True
+    )
     greeting = probe.exchange(b"pass", _BUDGET)
     if greeting.reply != b"done":
         probe.close()
@@ -104,7 +109,7 @@ def _probe() -> Process:
 
 
 def _run(line: str, budget: Budget = _BUDGET) -> Exchange:
-    with _probe() as probe:
+    with Folder() as folder, _probe(folder) as probe:
         return probe.exchange(line.encode(), budget)
 
 
@@ -126,6 +131,10 @@ def _reading_is_refused() -> bool:
 def _writing_is_refused() -> bool:
     with tempfile.TemporaryDirectory() as folder:
         return _refused(f"open({str(Path(folder, 'new'))!a}, 'w')") and not any(Path(folder).iterdir())
+
+
+def _quota_holds() -> bool:
+    return _run(f"open('large', 'w').truncate({QUOTA_BYTES + 1}); time.sleep(1)").is_over_quota
 
 
 def _connecting_is_refused() -> bool:

@@ -26,13 +26,14 @@ def archive_path(submission: Submission, root: Path, out: Path | None = None) ->
 
 
 def contents(submission: Submission, root: Path) -> dict[str, bytes]:
-    """The sources, and a README if there is one."""
+    """The sources and their data files, and a README if there is one."""
     # Where the work's folder is the package itself, the archive has to hold that folder.
     prefix = f"{root.name}/" if root.name == submission.assignment.rubric.package else ""
     sources = submission.upload.sources(submission.language.suffix)
     readmes = [path for path in sorted(root.iterdir()) if path.stem.lower() == "readme" and not path.is_symlink()]
     files = {path.name: path.read_bytes() for path in readmes if path.is_file()}
-    return {prefix + file.path: file.data for file in sources} | files if sources else {}
+    data = [file for file in submission.upload.data_files if file.path not in files and not file.in_build_folder]
+    return {prefix + file.path: file.data for file in (*sources, *data)} | files if sources else {}
 
 
 def write_archive(path: Path, files: dict[str, bytes]) -> None:

@@ -1,12 +1,14 @@
 """Waiting for the student to save."""
 
+import os
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from pathlib import Path
 
 import watchfiles
 
 from evenhand.errors import InputError
-from evenhand.intake import Upload
+from evenhand.intake import File
 from evenhand.studying.workspace import loose_sources
 
 _QUIET_MS = 15  # an editor may take several steps to save one file
@@ -14,7 +16,7 @@ _LOOK_UP_MS = 300
 
 
 def saves(root: Path, when_idle: Callable[[], None]) -> Iterator[None]:
-    """Yield at once, and then whenever a source file under `root` is saved, added, moved or deleted."""
+    """Yield at once, and then whenever a source or data file under `root` is saved, added, moved or deleted."""
     seen = _sources(root)
     yield
     for turn, events in enumerate(_events(root)):
@@ -25,16 +27,24 @@ def saves(root: Path, when_idle: Callable[[], None]) -> Iterator[None]:
             when_idle()
             continue
         before, seen = seen, _sources(root)
-        is_saved = seen is not None and any(root / file.path in events for file in seen.files)
-        if is_saved or (before and before.files) != (seen and seen.files):
+        is_saved = seen is not None and any(root / file.path in events for file in seen)
+        if is_saved or before != seen:
             yield
 
 
-def _sources(root: Path) -> Upload | None:
+def _sources(root: Path) -> list[File] | None:
     try:
-        return loose_sources(root)
+        upload = loose_sources(root)
     except InputError:  # which the check will meet too, and tell
         return None
+    return [*upload.files, *(file for file in upload.data_files if not _is_our_output(root / file.path))]
+
+
+def _is_our_output(path: Path) -> bool:
+    """Where the output goes to a file beside the work, each check would else set off the next."""
+    with suppress(OSError):
+        return any(os.path.samestat(path.stat(), os.fstat(descriptor)) for descriptor in (1, 2))
+    return False
 
 
 def _events(root: Path, polling: bool | None = None) -> Iterator[set[Path]]:

@@ -3,7 +3,6 @@
 import json
 from dataclasses import replace
 from functools import lru_cache
-from pathlib import Path
 from typing import Any
 
 from pydantic_core import to_json
@@ -18,7 +17,7 @@ from evenhand.languages.outline import Program
 from evenhand.languages.protocol import Language
 from evenhand.result import Problem, Status
 from evenhand.rubric.model import Limits
-from evenhand.sandbox import Budget, Exchange, Process
+from evenhand.sandbox import QUOTA_BYTES, QUOTA_FILES, Budget, Exchange, Folder, Process
 
 _SECONDS_TO_START = 2  # beyond the limits: starting up is our cost, not the student's
 _SECONDS_TO_START_AGAIN = 20
@@ -26,8 +25,21 @@ _LONGEST_REMEMBERED = 5000  # bytes
 _PRESSES_OF_ENTER = {"input": "\n" * 200, "echo": True, "fresh": True}
 
 
+class KilledError(GraderError):
+    def __init__(self) -> None:
+        super().__init__(
+            "Something outside Evenhand killed the process that ran the code, so there is no score. "
+            "The machine may be short of memory. Try again, with fewer jobs if there were several."
+        )
+
+
 class Agent:
-    def __init__(self, language: Language, limits: Limits, folder: Path | None) -> None:
+    def __init__(
+        self, language: Language, limits: Limits, folder: Folder | None, *, charges_kills: bool = False
+    ) -> None:
+        """With `charges_kills`, being killed counts as the program's own crash. Else it raises KilledError."""
+        self._charges_kills = charges_kills
+        self.was_killed = False
         self._language = language
         self._limits = limits
         self._folder = folder
@@ -52,11 +64,18 @@ class Agent:
             met = [Problem(message=fault.message)]
         known = {each.cause for each in program.problems}
         program.problems += [each for each in met if each.cause not in known]
+        if self._folder and self._folder.is_changed():
+            self._is_lazy = True  # or a new process would change the folder before its check began
+            self.reset()
 
     def reset(self) -> None:
-        """Begin a new life, with no objects and no static state."""
+        """Begin a new life, with no objects, no static state, and the folder as it was handed in."""
         if self._spent:
             self.close()
+        if self._folder and self._folder.is_changed():
+            if self._process and self._process.clings_to_folder:
+                self.close()
+            self._folder.restore()
         self._fresh, self.death = True, None
         self.life += 1
 
@@ -137,16 +156,28 @@ class Agent:
 
     def _exchange(self, request: dict[str, Any], budget: Budget) -> Exchange:
         assert self._process
+        if self.was_killed and not self._charges_kills:
+            raise KilledError
         try:
             line = to_json(request)  # several times as quick as `json`
         except ValueError:  # text may hold half a surrogate pair
             line = json.dumps(request).encode()
-        return self._process.exchange(line, budget)
+        exchange = self._process.exchange(line, budget)
+        self.was_killed |= exchange.was_killed
+        if exchange.was_killed and not self._charges_kills:
+            raise KilledError
+        return exchange
 
     def _read(self, exchange: Exchange, call: Call, budget: Budget) -> dict[str, Any]:
         call.printed = exchange.printed
         if exchange.stop:
-            raise self._died(fault_of_stop(exchange.stop, call, self._limits))
+            fault = fault_of_stop(exchange.stop, call, self._limits)
+            if exchange.is_over_quota:
+                fault.message = (
+                    f"{call.label} was stopped because it wrote too much to files: "
+                    f"more than {QUOTA_BYTES // 1_000_000} MB, or more than {QUOTA_FILES:,} files and folders."
+                )
+            raise self._died(fault)
         reply = exchange.reply or b""
         try:
             answer = (self._read_again if len(reply) <= _LONGEST_REMEMBERED else read_reply)(reply, call.request["op"])
@@ -166,6 +197,11 @@ class Agent:
     def _press_enter(self, call: Call, budget: Budget, starved: Fault) -> dict[str, Any]:
         """A program that asks for a line, where the check types none, may only be waiting for its user to go on."""
         again = replace(call, request=call.request | _PRESSES_OF_ENTER)
+        if self._folder and self._folder.is_changed():
+            self.reset()
+            if not self._loaded:
+                self._start()
+            self._fresh = False
         try:
             answer = self._read(self._exchange(again.request, budget), again, budget)
         except Fault as fault:

@@ -15,7 +15,7 @@ from typing import Any
 
 from evenhand.errors import GraderError
 from evenhand.languages.java.jdk import HOW_TO_INSTALL, Jdk, find_jdk, run_tool
-from evenhand.sandbox import Process
+from evenhand.sandbox import Folder, Process
 from evenhand.storage import cache_folder
 
 SOURCES = Path(__file__).with_name("jvm")
@@ -36,6 +36,7 @@ _FLAGS = (
     "-XX:-UsePerfData",
     "-XX:+DisableAttachMechanism",
     "-Xlog:disable",
+    "-Xrs",  # or a SIGTERM from outside would look like the program's own exit
     "-Xms24m",
     "-Dfile.encoding=UTF-8",
     "-Duser.language=en",
@@ -47,7 +48,7 @@ _FLAGS = (
 )
 
 
-def start(program: str, memory: int, folder: Path | None = None, options: Sequence[str] = ()) -> Process:
+def start(program: str, memory: int, folder: Folder | Path | None = None, options: Sequence[str] = ()) -> Process:
     """Start "Agent" or "Compiler" in the sandbox."""
     jdk = find_jdk()
     built = _built(jdk, cache_folder())
@@ -55,6 +56,8 @@ def start(program: str, memory: int, folder: Path | None = None, options: Sequen
         _build(jdk, built)
     heap = max(memory - _BESIDE_THE_HEAP, _LEAST_HEAP)
     usual = f"-Xmx{heap // _MEGABYTE}m", f"-XX:SharedArchiveFile={built / program}.jsa"
+    if isinstance(folder, Folder):
+        options = [*options, f"-Djava.io.tmpdir={folder.temporary}", f"-Duser.home={folder.temporary}"]
     command = _command(jdk, built, program, *usual, *options)
     return Process(command, readable=[jdk.home, built], memory=heap + _BESIDE_THE_HEAP, folder=folder)
 

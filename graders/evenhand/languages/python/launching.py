@@ -11,7 +11,7 @@ from importlib.machinery import SourceFileLoader
 from pathlib import Path
 
 import evenhand
-from evenhand.sandbox import Process
+from evenhand.sandbox import Folder, Process, library_path
 
 # Each imports only those before it.
 _PARTS = (
@@ -27,6 +27,7 @@ _PARTS = (
 # The agent comes compiled, in the environment: it may not read Evenhand, and compiling would double its start-up.
 _BOOTSTRAP = f"""\
 import binascii, marshal, os, sys, zlib
+os.environ.pop("LD_LIBRARY_PATH", None)  # the loader has read it by now
 for name in {_PARTS}:
     part = sys.modules["_agent." + name] = type(sys)("_agent." + name)
     part.__package__ = "_agent"
@@ -36,7 +37,7 @@ part.serve()
 """
 
 
-def launch(memory: int, folder: Path | None) -> Process:
+def launch(memory: int, folder: Folder | Path | None) -> Process:
     interpreter = Path(getattr(sys, "_base_executable", sys.executable)).resolve()
     readable, unreadable = _libraries()
     return Process(
@@ -44,7 +45,7 @@ def launch(memory: int, folder: Path | None) -> Process:
         readable=readable,
         unreadable=unreadable,
         memory=memory,
-        environment=_environment(),
+        environment=_environment() | library_path(),
         folder=folder,
     )
 

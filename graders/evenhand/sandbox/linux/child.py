@@ -5,6 +5,7 @@ import os
 import resource
 import select
 import signal
+import stat
 import subprocess
 import threading
 from collections.abc import Callable
@@ -16,6 +17,7 @@ from typing import TYPE_CHECKING
 from evenhand.sandbox import reaper
 from evenhand.sandbox.budget import Usage
 from evenhand.sandbox.child import CHUNK, Child, Launch
+from evenhand.sandbox.folder import QUOTA_BYTES
 from evenhand.sandbox.linux import files, system_calls
 
 if TYPE_CHECKING:
@@ -23,8 +25,8 @@ if TYPE_CHECKING:
 
 _PR_SET_PDEATHSIG = 1
 _TICKS, _PAGE = os.sysconf("SC_CLK_TCK"), resource.getpagesize()
+_LARGEST_FILE = 2 * QUOTA_BYTES  # which leaves a given file room to grow
 _LIMITS = {
-    resource.RLIMIT_FSIZE: 0,
     resource.RLIMIT_CORE: 0,
     resource.RLIMIT_NOFILE: 256,
     resource.RLIMIT_STACK: 8 * 1024 * 1024,  # the same depth of recursion on every machine
@@ -88,6 +90,37 @@ class LinuxChild(Child):
         awake |= any(events & (select.POLLIN | select.POLLOUT) for _, events in self._poll.poll(0))
         return Usage(ticks / _TICKS, (resident - shared) * _PAGE, self.threads(), asleep=0 if awake else 1)
 
+    def held_files(self, tree: Path) -> list[int | None]:
+        inside = os.fsencode(tree) + b"/"
+        held: dict[int, int | None] = {}
+        with suppress(OSError):
+            task = self._living_task()
+            # A mapping keeps a file too, and does not show how large the file is.
+            if inside in (maps := (task / "maps").read_bytes()):
+                for line in maps.splitlines():
+                    if inside in line:
+                        held[int(line.split()[4])] = _LARGEST_FILE if line.endswith(b" (deleted)") else None
+            for descriptor in (task / "fd").iterdir():
+                with suppress(OSError):
+                    status = descriptor.stat()
+                    if stat.S_ISREG(status.st_mode) and not status.st_nlink:
+                        held[status.st_ino] = status.st_size
+                    elif descriptor.readlink().is_relative_to(tree):
+                        held[status.st_ino] = None
+        return list(held.values())
+
+    def is_in(self, folder: Path) -> bool:
+        try:
+            return folder.samefile(self._tasks.with_name("cwd"))
+        except OSError:
+            return False
+
+    def _living_task(self) -> Path:
+        """A first thread that has ended shows no files, though the others still have them."""
+        if self._tasks.with_name("cwd").exists():
+            return self._tasks.parent
+        return next((task for task in self._tasks.iterdir() if (task / "cwd").exists()), self._tasks.parent)
+
     def kill(self) -> None:
         reaper.kill_tree(self.popen.pid)
         reaper.forget(self.popen.pid)
@@ -121,13 +154,14 @@ def _start(launch: Launch) -> "subprocess.Popen[bytes]":
     grader = os.getpid()
     prctl = ctypes.CDLL(None).prctl
     layers: list[Callable[[], None]] = []
+    own_limits = {resource.RLIMIT_DATA: launch.memory, resource.RLIMIT_FSIZE: _LARGEST_FILE if launch.writable else 0}
 
     def confine() -> None:
         prctl(_PR_SET_PDEATHSIG, ctypes.c_ulong(signal.SIGKILL))
         if os.getppid() != grader:
             os._exit(1)
         _keep_only_standard_streams()
-        for limit, value in {**_LIMITS, resource.RLIMIT_DATA: launch.memory}.items():
+        for limit, value in (_LIMITS | own_limits).items():
             ceiling = resource.getrlimit(limit)[1]
             allowed = value if ceiling == resource.RLIM_INFINITY else min(value, ceiling)
             resource.setrlimit(limit, (allowed, allowed))

@@ -1,4 +1,4 @@
-"""Landlock: a program reads the trees that it was given and what any program needs, and writes nothing."""
+"""Landlock: a program reads the trees that it was given and what any program needs, and writes only in its own."""
 
 import ctypes
 import os
@@ -40,6 +40,15 @@ def available() -> bool:
         return False
 
 
+@cache
+def covers_truncation() -> bool:
+    """Landlock has done so since Linux 6.2."""
+    import landlock
+
+    ctypes.set_errno(0)
+    return bool(landlock.landlock_abi_version() >= 3)
+
+
 @contextmanager
 def restriction(launch: Launch) -> Iterator[Callable[[], None]]:
     """Build the rules, and yield the function that a forked child calls to submit to them."""
@@ -73,15 +82,23 @@ def restriction(launch: Launch) -> Iterator[Callable[[], None]]:
     above_hidden = {str(parent) for path in hidden for parent in Path(path).parents}
     program = Path(launch.command[0]).resolve()
     trees = _resolved([launch.folder, *launch.readable]) | _needed_by(program)
+    for folder in filter(None, launch.environment.get("LD_LIBRARY_PATH", "").split(":")):
+        trees |= _libraries_in(Path(folder))
     for tree in launch.readable:
         trees |= _linked_settings(tree)
     ctypes.set_errno(0)
     ruleset = Ruleset()
     try:
-        for path, folder in trees.items():
-            allow_tree(path, folder)
+        for path, is_folder in trees.items():
+            allow_tree(path, is_folder)
         for executable in (program, *_loaders()):
             allow(executable, FSAccess.READ_FILE | FSAccess.EXECUTE)
+        if launch.writable:
+            # No links, pipes or devices can be made, so the grader meets only files and folders there.
+            access = FSAccess.READ_FILE | FSAccess.WRITE_FILE | FSAccess.MAKE_REG | FSAccess.REMOVE_FILE
+            access |= FSAccess.READ_DIR | FSAccess.MAKE_DIR | FSAccess.REMOVE_DIR
+            allow(launch.writable, access | (FSAccess.all() & (FSAccess.REFER | FSAccess.TRUNCATE)))
+            allow(os.devnull, FSAccess.WRITE_FILE)
         yield apply
     finally:
         os.close(ruleset._fd)  # the binding never does
@@ -115,6 +132,12 @@ def _needed_by(program: Path) -> dict[str, bool]:
     installed = {program.parent.parent / "lib", program.parent.parent / "lib64", Path("/usr/local/lib")}
     libraries = [library for folder in installed - system for library in folder.glob("*.so*")]
     return _resolved([*map(Path, _SYSTEM), *system, *libraries])
+
+
+@cache
+def _libraries_in(folder: Path) -> dict[str, bool]:
+    """Only the shared libraries, since a folder on the library path may hold anything else too."""
+    return _resolved(path for pattern in ("*.so", "*.so.[0-9]*") for path in folder.glob(pattern) if path.is_file())
 
 
 @lru_cache(maxsize=32)

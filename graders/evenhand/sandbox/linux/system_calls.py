@@ -1,4 +1,4 @@
-"""seccomp: a program may compute, read and start threads. Every other system call fails with EPERM."""
+"""seccomp: a program may compute, use files and start threads. Every other system call fails with EPERM."""
 
 import ctypes
 import errno
@@ -12,9 +12,10 @@ from functools import cache
 from typing import Any
 
 from evenhand.sandbox.child import Launch
+from evenhand.sandbox.linux import files
 
 _ALLOWED = """
-    read readv pread64 preadv write writev lseek _llseek close close_range dup dup2 dup3 pipe pipe2
+    read readv pread64 preadv write writev lseek _llseek close dup dup2 dup3 pipe pipe2
     stat lstat fstat newfstatat statx statfs fstatfs stat64 lstat64 fstat64 fstatat64 access faccessat faccessat2
     readlink readlinkat getdents getdents64 getcwd chdir fchdir fadvise64 umask
     brk munmap mremap mprotect madvise mincore membarrier
@@ -27,10 +28,17 @@ _ALLOWED = """
     getpid gettid getppid getpgrp getuid geteuid getgid getegid getresuid getresgid getgroups
     uname sysinfo getrandom
 """
+# Landlock holds these to the program's own folder.
+_CHANGING = "creat mkdir mkdirat rmdir unlink unlinkat rename renameat ftruncate pwrite64 pwritev sendfile"
+# These succeed and do nothing. Landlock would let modes and times change anywhere, yet copying a file sets them.
+# Nothing in the folder has to reach the disk, and no other process competes for a lock on it.
+_PRETENDED = "chmod fchmod fchmodat fchmodat2 utime utimes futimesat fsync fdatasync flock"
 _FCNTL = (fcntl.F_DUPFD, fcntl.F_DUPFD_CLOEXEC, fcntl.F_GETFD, fcntl.F_SETFD, fcntl.F_GETFL, fcntl.F_SETFL)
 _IOCTL = (termios.TCGETS, termios.TIOCGWINSZ, termios.FIONREAD, termios.FIONBIO, termios.FIOCLEX, termios.FIONCLEX)
 _WRITING = os.O_ACCMODE | os.O_CREAT | os.O_TRUNC
-_CLONE_THREAD = 0x10000
+_CLONE_THREAD_AND_FILES = 0x10000 | 0x400  # a thread with open files of its own could hide them from the quota
+_CLOSE_RANGE_UNSHARE = 2
+_RENAME_WHITEOUT = 4
 _MAP_GROWSDOWN = 0x100
 _AF_UNIX, _SOCK_STREAM, _SOCKET_TYPE = 1, 1, 0xF
 _PR_SET_NAME, _PR_GET_NAME, _PR_SET_SECCOMP = 15, 16, 22
@@ -48,7 +56,7 @@ def available() -> bool:
     if ctypes.get_errno() != errno.EFAULT:
         return False
     try:
-        _filter()
+        _filter(may_write=False, may_truncate=False)
     except (ImportError, RuntimeError, OSError):  # no binding, or no libseccomp
         return False
     return True
@@ -58,7 +66,8 @@ def filtered_exec(launch: Launch) -> Callable[[], None]:
     """The function that a forked child calls last: it loads the filter, and becomes the program."""
     import pyseccomp
 
-    rules = _filter()
+    may_write = launch.writable is not None
+    rules = _filter(may_write=may_write, may_truncate=may_write and files.covers_truncation())
     syscall = ctypes.CDLL(None, use_errno=True).syscall
     arguments = (
         ctypes.c_long(pyseccomp.resolve_syscall(pyseccomp.Arch.NATIVE, "execve")),
@@ -82,8 +91,8 @@ def _strings(texts: Iterable[str]) -> "ctypes.Array[ctypes.c_char_p]":
 
 
 @cache
-def _filter() -> Any:
-    from pyseccomp import ALLOW, EQ, ERRNO, MASKED_EQ, Arch, Arg, SyscallFilter, resolve_syscall
+def _filter(*, may_write: bool, may_truncate: bool) -> Any:
+    from pyseccomp import ALLOW, EQ, ERRNO, MASKED_EQ, NE, Arch, Arg, SyscallFilter, resolve_syscall
 
     rules = SyscallFilter(ERRNO(errno.EPERM))
 
@@ -94,9 +103,33 @@ def _filter() -> Any:
     for name in _ALLOWED.split():
         add(name)
     add("execve", Arg(3, EQ, _EXEC_KEY))
-    add("open", Arg(1, MASKED_EQ, _WRITING, 0))
-    add("openat", Arg(2, MASKED_EQ, _WRITING, 0))
-    add("clone", Arg(0, MASKED_EQ, _CLONE_THREAD, _CLONE_THREAD))
+    for name, flags in (("open", 1), ("openat", 2)):
+        if may_write:
+            # An older Landlock would let a file that is opened only for reading be emptied.
+            add(name, Arg(flags, MASKED_EQ, os.O_ACCMODE | os.O_TRUNC, os.O_RDONLY))
+            add(name, Arg(flags, MASKED_EQ, os.O_ACCMODE, os.O_WRONLY))
+            add(name, Arg(flags, MASKED_EQ, os.O_ACCMODE, os.O_RDWR))
+        else:
+            add(name, Arg(flags, MASKED_EQ, _WRITING, 0))
+    if may_write:
+        for name in _CHANGING.split():
+            add(name)
+        for name in _PRETENDED.split():
+            add(name, action=ERRNO(0))
+        add("renameat2", Arg(4, MASKED_EQ, _RENAME_WHITEOUT, 0))
+        # Without times this is `touch`, which makes the file only if the call fails.
+        add("utimensat", Arg(2, NE, 0), action=ERRNO(0))
+        add("fcntl", Arg(1, EQ, fcntl.F_GETLK))
+        for command in (fcntl.F_SETLK, fcntl.F_SETLKW):
+            add("fcntl", Arg(1, EQ, command), action=ERRNO(0))
+        # With these answers, libraries copy a file in the plain way.
+        add("copy_file_range", action=ERRNO(errno.ENOSYS))
+        for name in ("listxattr", "llistxattr", "flistxattr"):
+            add(name, action=ERRNO(errno.ENOTSUP))
+    if may_truncate:
+        add("truncate")
+    add("close_range", Arg(2, MASKED_EQ, _CLOSE_RANGE_UNSHARE, 0))
+    add("clone", Arg(0, MASKED_EQ, _CLONE_THREAD_AND_FILES, _CLONE_THREAD_AND_FILES))
     add("clone3", action=ERRNO(errno.ENOSYS))  # a filter cannot see its flags; this makes libc fall back on clone
     # A pair of streams is only a two-way pipe. JDK 17 makes one before it reads any file through a channel.
     add("socketpair", Arg(0, EQ, _AF_UNIX), Arg(1, MASKED_EQ, _SOCKET_TYPE, _SOCK_STREAM))
