@@ -14,7 +14,7 @@ NEED_LINUX = {
 def test_trials_find_exactly_what_is_missing(either_path):
     trials = try_protections()
     failed = {trial.name: trial.advice for trial in trials if not trial.works}
-    assert len(trials) == 13
+    assert len(trials) == 14
     assert set(failed) == (NEED_LINUX if either_path == "portable" else set())
     assert all(("Unset it" if sys.platform == "linux" else "Only Linux") in advice for advice in failed.values())
     assert set(protections().values()) == {either_path == "linux"}

@@ -14,6 +14,10 @@ from evenhand.sandbox import Folder, Given, can_write
 _RESOURCE_FOLDER = re.compile(r"(?:.*/)?(?:resources|res)/")  # which a build tool puts on the class path
 _RELATIVE_PATH = re.compile(r"(?:\.\.?[/\\])?(?:\w[\w .()-]{0,99}[/\\]){0,5}\w[\w .()-]{0,99}")
 _MAY_WRITE = re.compile(r"\bopen\s*\(|File|PrintWriter|\bwrite_|mkdir|makedirs|tempfile|shutil|sqlite|shelve|filename")
+_WHAT_IS_KEPT = (
+    f"the grader keeps no archives or documents, no file over {limits.MAX_DATA_FILE_BYTES // limits.MB} MB, "
+    f"and at most {limits.MAX_DATA_FILES} files or {limits.MAX_ALL_DATA_BYTES // limits.MB} MB in all"
+)
 _MOST_BASES = 12
 _MOST_CAVEATS = 5
 
@@ -92,10 +96,5 @@ def _not_kept(upload: Upload, literals: Sequence[str], given: Sequence[str]) -> 
         path = PurePosixPath(name.lower())
         is_named = not parts.isdisjoint([path.name, path.suffix, path.parent.name])
         if is_named and name not in present and path.suffix not in (".class", ".pyc"):
-            why = (
-                f"it is {obstacles[name]}"
-                if name in obstacles
-                else f"the grader keeps no archives or documents, no file over {limits.MAX_DATA_FILE_BYTES // limits.MB}"
-                f" MB, and {limits.MAX_DATA_FILES} files or {limits.MAX_ALL_DATA_BYTES // limits.MB} MB in all"
-            )
+            why = f"it is {obstacles[name]}" if name in obstacles else _WHAT_IS_KEPT
             yield Finding(message=f"Your code may need {name}, which was not there when it ran: {why}.")

@@ -16,7 +16,7 @@ from evenhand.grading.pipeline import grade_submission
 from evenhand.grading.workers import TRIES, died, share_out
 from evenhand.intake import Upload
 from evenhand.result import Result
-from evenhand.rubric.course import Assignment, files_under
+from evenhand.rubric.course import Assignment
 from evenhand.storage import write_atomically
 
 Product = TypeVar("Product")
@@ -35,7 +35,7 @@ class _Rubric:
     """An assignment, as it is sent to a worker. One that shares no disk with us is sent the files too."""
 
     folder: Path
-    files: tuple[tuple[str, bytes], ...] = ()
+    files: tuple[tuple[str, bytes], ...] = ()  # by their paths in the course
 
 
 def grade_all(
@@ -47,7 +47,7 @@ def grade_all(
     """
     if executor is None:
         return _on_this_machine(iter(tasks), _Rubric(assignment.folder), jobs)
-    files = tuple((name, path.read_bytes()) for name, path in files_under(assignment.folder).items())
+    files = tuple((name, path.read_bytes()) for name, path in assignment.files().items())
     return _on_executor(iter(tasks), _Rubric(assignment.folder, files), jobs, executor)
 
 
@@ -114,6 +114,6 @@ def _open(rubric: _Rubric) -> Assignment:
         scratch = tempfile.TemporaryDirectory(prefix="evenhand-course-") if rubric.files else None
         folder = Path(scratch.name, "rubric", rubric.folder.name).resolve() if scratch else rubric.folder
         for name, content in rubric.files:
-            write_atomically(folder / name, content)
+            write_atomically(folder.parent.parent / name, content)
         _OPENED[rubric] = Assignment(folder), scratch  # which is removed when the worker ends
     return _OPENED[rubric][0]

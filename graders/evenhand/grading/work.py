@@ -15,6 +15,7 @@ from evenhand.grading.driving.values import Option
 from evenhand.grading.fault import Fault
 from evenhand.grading.identify import Submission
 from evenhand.grading.matching.binding import Binding
+from evenhand.grading.matching.discovery import discover_members
 from evenhand.grading.retries import charges_kills
 from evenhand.languages.protocol import Style
 from evenhand.result import Finding
@@ -75,13 +76,15 @@ def open_work(submission: Submission, *, whole: bool = False) -> Iterator[Work]:
     rubric = assignment.rubric
     is_charged = charges_kills()
     with Folder() as folder, closing(Agent(language, rubric.limits, folder, charges_kills=is_charged)) as agent:
-        names = [found for _, found in submission.selection.found.values()]
+        names = submission.selection.names
         program = language.build(submission.selection.files, names, assignment.supplied(language.name))
         if whole and program.whole_code:
             program.code = program.whole_code
         binding = Binding(rubric, language, program, submission.selection)
         furnish(folder, submission, program)
         agent.load(program)
+        if discover_members(binding, agent):
+            binding.match_members()
         if is_charged:
             program.caveats.append(Finding(message=_KILLED))
         yield Work(submission, Driver(binding, agent, Instance))

@@ -69,8 +69,14 @@ class _Compiler:
         exchange, answer = self._ask(request)
         if "errors" not in answer and exchange.stop is not Status.CPU_LIMIT:
             exchange, answer = self._ask(request)  # an earlier source, or the machine, may have been the cause
+        if exchange.was_killed:
+            exchange, answer = self._ask(request)
         if "errors" in answer:
             return Compiled([Error(**each) for each in answer.pop("errors")], **answer)
+        if exchange.was_killed:
+            raise GraderError(
+                "Something outside Evenhand keeps killing the Java compiler. The machine may be short of memory."
+            )
         last = "".join(exchange.printed.split()[-1:])
         why = answer.get("failed") or str(exchange.stop).replace("_", " ")
         if last.isdecimal() and ("failed" in answer or exchange.stop in _PROVOKED):

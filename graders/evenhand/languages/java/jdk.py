@@ -6,7 +6,7 @@ import shutil
 import subprocess
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 from evenhand.errors import GraderError
@@ -16,6 +16,7 @@ HOW_TO_INSTALL = (
     "Install one with `sudo apt install default-jdk` (Debian, Ubuntu), `brew install --cask temurin` (macOS) or "
     "`winget install EclipseAdoptium.Temurin.25.JDK` (Windows), or set JAVA_HOME to one that you have."
 )
+_KILLED = (-9, -15, 143)  # from outside, so it is worth another try. A JVM turns SIGTERM into 143
 _SUFFIX = ".exe" if os.name == "nt" else ""
 
 
@@ -40,10 +41,12 @@ def find_jdk() -> Jdk:
 def run_tool(*command: str | Path, typed: bytes = b"") -> "subprocess.CompletedProcess[bytes]":
     """Run a JDK's tool on our own code, deaf to the user's options for it."""
     environment = {name: value for name, value in os.environ.items() if not re.search("JAVA.*OPTIONS|CLASSPATH", name)}
+    run = partial(
+        subprocess.run, command, input=typed, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, env=environment
+    )
     try:
-        return subprocess.run(
-            command, input=typed, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, env=environment, timeout=300
-        )
+        done = run(timeout=300)
+        return run(timeout=300) if done.returncode in _KILLED else done
     except (OSError, subprocess.TimeoutExpired) as error:
         return subprocess.CompletedProcess(command, 1, str(error).encode())
 

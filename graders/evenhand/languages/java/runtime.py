@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import Any
 
 from evenhand.errors import GraderError
+from evenhand.languages.java import ledger
 from evenhand.languages.java.jdk import HOW_TO_INSTALL, Jdk, find_jdk, run_tool
 from evenhand.sandbox import Folder, Process
 from evenhand.storage import cache_folder
@@ -52,7 +53,7 @@ def start(program: str, memory: int, folder: Folder | Path | None = None, option
     """Start "Agent" or "Compiler" in the sandbox."""
     jdk = find_jdk()
     built = _built(jdk, cache_folder())
-    if not (built / _JAR).exists():  # somebody has emptied the cache meanwhile
+    if not (ledger.is_whole(built / _JAR) and ledger.is_whole(built / f"{program}.jsa")):
         _build(jdk, built)
     heap = max(memory - _BESIDE_THE_HEAP, _LEAST_HEAP)
     usual = f"-Xmx{heap // _MEGABYTE}m", f"-XX:SharedArchiveFile={built / program}.jsa"
@@ -72,8 +73,6 @@ def _built(jdk: Jdk, cache: Path) -> Path:
     for source in sorted(SOURCES.glob("*.java")):
         digest.update(source.read_bytes())
     built = cache.absolute() / f"java-{jdk.release}-{digest.hexdigest()[:16]}"
-    if not (built / "ready").exists():
-        _build(jdk, built)
     with suppress(OSError):
         os.utime(built)  # which marks it as in use
     return built
@@ -82,12 +81,11 @@ def _built(jdk: Jdk, cache: Path) -> Path:
 def _build(jdk: Jdk, built: Path) -> None:
     """Each file moves into place whole, so workers that build at the same time do each other no harm."""
     try:
-        built.mkdir(exist_ok=True)
+        built.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(dir=built.parent, prefix=".evenhand-building-") as scratch:
-            _publish(_compile(jdk, Path(scratch)), built)
+            ledger.publish(_compile(jdk, Path(scratch)), built)
             compiled = _archive(jdk, built, Path(scratch, "Compiler.jsa"), [rehearsal()])
             _archive(jdk, built, Path(scratch, "Agent.jsa"), _rehearsed_requests(compiled))
-        (built / "ready").touch()
         _remove_old_builds(built.parent)
     except OSError as error:
         raise GraderError(
@@ -127,14 +125,10 @@ def _archive(jdk: Jdk, built: Path, archive: Path, requests: list[dict[str, Any]
         raise _unusable(jdk, done.stdout)
     options = "-Xshare:dump", f"-XX:SharedClassListFile={listing}", f"-XX:SharedArchiveFile={archive}"
     if run_tool(*_command(jdk, built, archive.stem, *options)).returncode == 0 and archive.exists():
-        _publish(archive, built)  # without one it only starts more slowly
+        ledger.publish(archive, built)
+    else:
+        ledger.do_without(archive.name, built)  # it only starts more slowly
     return json.loads(answers[0].splitlines()[0])
-
-
-def _publish(file: Path, built: Path) -> None:
-    if not (built / file.name).exists():
-        with suppress(PermissionError):  # on Windows, another worker's copy may be in use already
-            file.replace(built / file.name)
 
 
 def rehearsal() -> dict[str, Any]:
