@@ -16,7 +16,7 @@ from evenhand.reports.wording import count, number
 from evenhand.rubric.model import Rubric
 
 _MOST_NAMED = 20
-_SAID_HERE = (Concern.FAULT, Concern.UNGRADABLE, Concern.ADJUSTMENT, Concern.DOUBT)
+_SAID_HERE = (Concern.FAULT, Concern.UNGRADABLE, Concern.ADJUSTMENT, Concern.CAVEAT, Concern.DOUBT, Concern.REPAIR)
 
 
 class Progress:
