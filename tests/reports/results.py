@@ -12,6 +12,7 @@ from evenhand.result import (
     Section,
     Source,
     Status,
+    Todo,
     add_up,
 )
 
@@ -210,6 +211,23 @@ def not_compiling():
     )
 
 
+def mended(penalty=None):
+    """One semicolon is missing. With a penalty, the sections are those of the mended code."""
+    broken = not_compiling()
+    fields = {
+        "problems": broken.problems[:1],
+        "sources": broken.sources,
+        "repaired_score": 10,
+        "repairs": [Finding(message="Add a `;` at the end of this line.", file=UNO, line=7)],
+        "caveats": [Finding(message="No window can open while grading.", file=CARD, line=10)],
+    }
+    if penalty is None:
+        waiting = check("The colour comes back.", Status.COMPILE_ERROR, 8, cause=broken.problems[0].cause)
+        return only(check("Fine", points=2), waiting, **fields)
+    checks = check("Fine", points=2), check("The colour comes back.", points=8)
+    return only(*checks, score=10 - penalty, repair_penalty=penalty, **fields)
+
+
 def incomplete():
     """Points that are pending, not checked and hidden. Nothing that says SECRET may be shown."""
     secret = dict.fromkeys(("message", "expected", "actual", "reproduction", "hint", "printed"), "SECRET")
@@ -248,6 +266,10 @@ def hostile(text=HOSTILE):
         submission=text,
         problems=[Problem(message=text, explanation=text, **where)],
         notes=found,
+        caveats=found,
+        repaired_score=1,
+        repairs=found,
+        todo=[Todo(message=text, group=text, label=text, **where)],
         classes=[
             declared(text, member(text, "different", detail=text, **where), implements=[f"I{text}", f"J{text}"]),
             declared("Heir", extends=text, state="different", detail=text),

@@ -6,7 +6,7 @@ from rich.cells import cell_len
 from rich.console import Console
 
 from evenhand.reports.terminal import print_summary
-from evenhand.result import Status
+from evenhand.result import Finding, Status
 from reports import results
 from reports.results import check, only
 
@@ -116,3 +116,23 @@ def test_our_fault_is_no_score():
 
 def test_full_marks():
     assert "Score 1 / 1  Full marks" in printed(only(check("Fine")))
+
+
+def test_an_exception_shows_the_line_that_threw():
+    text = printed(results.partly_right(), everything=True)
+    assert "threw NullPointerException.\n  Your line return toString().equals(other.toString());\n" in text
+
+
+def test_a_long_sequence_gives_its_true_length():
+    items = {"expected_items": ["hi"], "actual_items": [str(n) for n in range(200)], "actual_count": 1000}
+    text = printed(only(check("Echo", Status.WRONG_ANSWER, **items)), everything=True)
+    assert "Actual (1,000)" in text
+    assert "the rest is not shown" in text
+
+
+@pytest.mark.parametrize("width", range(50, 62))
+def test_no_line_is_cut_in_mid_word(width):
+    words = "elephant " * 150
+    wrong = check("Words", Status.WRONG_ANSWER, 5, expected=f"{words}a {words}", actual=f"{words}Z {words}")
+    text = printed(only(wrong, check(words, Status.UNMET), title=words, notes=[Finding(message=words)]), width=width)
+    assert set(re.findall(r"(\w+)…|…(\w+)", text)) == {("elephant", "")}

@@ -118,7 +118,7 @@ def repair(result: Result, *, with_score: bool = True) -> str:
     edits = "one small edit" if len(result.repairs) == 1 else f"{len(result.repairs)} small edits"
     score = f"{number(result.repaired_score)} / {number(result.max_score)}"
     if result.repair_penalty is None:
-        worth = f", and would score {score}" if with_score else ""
+        worth = f", and would score {score}" if with_score and result.repaired_score != result.score else ""
         return f"With {edits} your code would compile{worth}."
     earned = f"It earned {score}, less" if with_score else "That costs"
     return (
