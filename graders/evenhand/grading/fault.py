@@ -30,6 +30,10 @@ class Fault(AssertionError):
     findings: Sequence[Finding] = ()
     family: Sequence[str] = ()  # of an exception: the names of its class and its superclasses
     calls: "Sequence[Call] | None" = field(default=None, repr=False)  # what led to it; by default all so far
+    exception_message: str = ""  # of an exception: its own message, as the student's code gave it
+    explanation: str | None = None  # why it was thrown, where only the agent can tell
+    recursion: Sequence[Finding] = ()  # the frames of `trace` that are on the stack many times over
+    remark: str | None = None  # for the last line of a reproduction, where that prints no wrong value
 
     def __str__(self) -> str:
         return "\n".join([self.message, *(each.message for each in self.findings)])

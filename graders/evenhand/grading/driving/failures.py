@@ -9,6 +9,15 @@ from evenhand.languages.outline import Program
 from evenhand.result import Finding, Problem, Status
 from evenhand.rubric.model import Limits
 
+REPLAY = "The reproduction"  # the label of a call that is made again, for feedback alone
+
+_LONGEST_MESSAGE = 500
+_MOST_FRAMES = 12
+_TIMES_OF_A_RECURSION = 10
+_STARVED = (
+    "This code asks for more input than the check types. Does it read more often than the task says, "
+    "or miss the point at which it should stop?"
+)
 _STOPS = {
     Status.EXITED: "ended the whole program. A method should return to its caller instead.",
     Status.CRASHED: "crashed the program.",
@@ -33,7 +42,7 @@ def fault_of_stop(status: Status, call: Call, limits: Limits) -> Fault:
 
 
 def unreadable_reply(label: str) -> Fault:
-    return Fault(f"{label} garbled the answer on its way to the grader.", Status.CRASHED, cause="garbled")
+    return Fault(f"{label} gave an answer that the grader could not read.", Status.CRASHED, cause="garbled")
 
 
 def not_made(call: Call) -> Fault:
@@ -52,7 +61,7 @@ def place_of(call: Call) -> Finding | None:
 
 
 def fault_of_error(error: dict[str, Any], call: Call, program: Program, limits: Limits) -> Fault:
-    kind, words = error["kind"], read_text(error.get("message"), 500)
+    kind, words = error["kind"], _shortened(read_text(error.get("message"), 2 * _LONGEST_MESSAGE))
     trace = read_trace(error.get("trace"), program)
     problem = next((each for each in program.problems if each.cause == error.get("cause")), None)
     if kind == "fault":
@@ -69,8 +78,36 @@ def fault_of_error(error: dict[str, Any], call: Call, program: Program, limits: 
     else:
         thrown = ": ".join(filter(None, (read_text(error.get("type"), 100) or "an error", words)))
         fault = Fault(f"{call.label} threw {thrown}", Status.EXCEPTION, family=read_names(error.get("family")))
+        fault.exception_message = read_text(error.get("message"), 2 * _LONGEST_MESSAGE)
+        fault.recursion, fault.explanation = _recursion(error, program), _explanation(error)
         fault.cause = f"thrown at {trace[0].file}:{trace[0].line}" if trace else f"{call.label} throws"
     if fault.status is not Status.COMPILE_ERROR:
         fault.trace, fault.place = trace, trace[0] if trace else place_of(call)
     fault.printed = call.printed
     return fault
+
+
+def _explanation(error: dict[str, Any]) -> str | None:
+    """What only the agent can tell about an exception."""
+    return _STARVED if error.get("starved") else None
+
+
+def _recursion(error: dict[str, Any], program: Program) -> list[Finding]:
+    """The frames that repeat, in the order of the source, since the stack may end at any of them."""
+    frames = error["trace"] if isinstance(error.get("trace"), list) else []
+    repeated = [frame for frame in frames[:_MOST_FRAMES] if _times(frame) >= _TIMES_OF_A_RECURSION]
+    return sorted(read_trace(repeated, program), key=lambda frame: (frame.file, frame.line))
+
+
+def _times(frame: Any) -> int:
+    match frame:
+        case {"times": int(times)}:
+            return times
+    return 1
+
+
+def _shortened(message: str) -> str:
+    """A long message is cut between words, if it has any."""
+    if len(message) <= _LONGEST_MESSAGE:
+        return message
+    return f"{message[:_LONGEST_MESSAGE].rsplit(' ', 1)[0]} …"

@@ -1,114 +1,190 @@
 """From all that a check did, the few calls that show its failure."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import Any
 
 from evenhand.grading.driving.driver import Driver
+from evenhand.grading.driving.programs import without_addresses
 from evenhand.grading.driving.record import Call
-from evenhand.grading.fault import Fault
+from evenhand.grading.driving.replay import Replay, refs
+from evenhand.grading.fault import UNSAID, Fault
 from evenhand.languages.protocol import Step
+from evenhand.result import Status
 
-_MOST_REPLAYS = 24
+_MOST_STEPS = 60
+_LONGEST_REMARK = 60
+_REPLAYS_TO_SHORTEN = 24
+_REPLAYS_TO_CONFIRM = 2
+_REPLAYS_FOR_CHANCE = 12
+_SECONDS_FOR_ONE, _SECONDS_FOR_ALL = 3, 20  # of replays: slow code gets its reproductions unshortened, or none
+_REPLAYED = (Status.WRONG_ANSWER, Status.UNMET, Status.BLOCKED, Status.EXCEPTION)
 
 
-def reproduce(driver: Driver, calls: Sequence[Call], remark: str | None, *, replay: bool) -> str | None:
-    """A program that ends in the last of `calls`. With `replay`, it is tried, and lengthened if it must be."""
-    if not calls or (calls[-1].request["op"] == "fields" and "on" not in calls[-1].request):
-        return None
-    *earlier, last = calls
-    earlier = [each for each in earlier if (each.must_throw or not each.failed) and each.request["op"] != "fields"]
-    kept = _needed(earlier, [last])
-    if replay and len(kept) < len(earlier) and last.request["op"] != "fields" and not _repeats(driver, kept, last):
-        kept = _lengthened(driver, earlier, kept, last)
-    steps: list[Step] = []
-    for call in kept:
-        is_used = _is_used(call, kept, last)
-        request = call.request if is_used else _plain(call.request)
-        is_repeat = steps and steps[-1].request == request and request["op"] != "new"
-        if is_repeat and not (is_used or call.failed or steps[-1].caught):
-            steps[-1] = Step(request, None, call.member, steps[-1].times + request.get("times", 1))
-        else:
-            steps.append(Step(request, call.value, call.member, request.get("times", 1), caught=call.failed))
+class Reproducer:
+    """Writes one submission's reproductions. `show` gives a value's text, as the failed check has it."""
+
+    def __init__(self, driver: Driver, show: Callable[[Any], str]) -> None:
+        self._driver = driver
+        self._show = show
+        self._seconds = 0.0
+        self._written: dict[tuple[Call, str], str | None] = {}  # a shared fixture fails many checks in one way
+
+    def reproduce(self, fault: Fault, calls: Sequence[Call], *, replay: bool) -> str | None:
+        """A program that is known to show `fault`, if there is a short one."""
+        if not calls:
+            return None
+        key = calls[-1], fault.message
+        if key not in self._written:
+            steps = self._steps(fault, calls, may_replay=replay)
+            binding = self._driver.binding
+            fits = 0 < len(steps) <= _MOST_STEPS
+            self._written[key] = binding.language.write(binding.program, steps) if fits else None
+        return self._written[key]
+
+    def _steps(self, fault: Fault, calls: Sequence[Call], *, may_replay: bool) -> list[Step]:
+        *before, last = calls[: self._end(fault, calls) + 1]
+        if last.request["op"] == "fields" and "on" not in last.request:
+            return []
+        earlier = [call for call in before if (call.must_throw or not call.failed) and call.request["op"] != "fields"]
+        is_costly = fault.status not in _REPLAYED or last.request["op"] == "main" or self._seconds > _SECONDS_FOR_ALL
+        if is_costly or not may_replay:
+            # The check began in fresh state too, so all of its calls together need no replay.
+            used = {ref for call in (*earlier, last) for ref in refs(call.request)}
+            is_whole = not any(used.intersection(refs(c.request)) for c in before if c.failed and not c.must_throw)
+            remark = self._remark(fault, last, None)
+            if remark and last.request["op"] == "main":
+                remark = f"in the grader's run: {remark}"
+            return _as_steps(earlier, last, remark) if is_whole and last.request["op"] != "fields" else []
+        replay = Replay(self._driver, last, fault)
+        try:
+            return self._tried(fault, replay, earlier, last)
+        finally:
+            self._seconds += replay.seconds
+
+    def _end(self, fault: Fault, calls: Sequence[Call]) -> int:
+        """Where the check saw what it complains of. It may have asked other questions after it read the fields."""
+        if not calls[-1].failed and not self._gives(calls[-1], fault.actual):
+            for index, call in reversed(list(enumerate(calls))):
+                if call.request["op"] == "fields":
+                    return index
+                if call.failed or not call.is_query or call.request.get("on") != calls[-1].request.get("on"):
+                    break
+        return len(calls) - 1
+
+    def _tried(self, fault: Fault, replay: Replay, earlier: list[Call], last: Call) -> list[Step]:
+        kept = _needed(earlier, [last])
+        is_certain = replay.repeats(kept)
+        if not is_certain:
+            if len(kept) < len(earlier) and _may_go_on(replay) and replay.repeats(earlier):
+                kept, is_certain = _shortened(replay, earlier, kept, last), True
+            if not any(_may_go_on(replay) and replay.repeats(kept) for _ in range(_REPLAYS_FOR_CHANCE)):
+                return []
+        text = None
+        if printed := _printed_object(last):
+            text = replay.text_of(printed)
+            if text is None or (last.request["op"] == "fields" and without_addresses(text) != text):
+                return []  # printing the object would show something other than this failure
+        remark = self._remark(fault, last, text)
+        if not is_certain or not all(replay.repeats(kept) for _ in range(_REPLAYS_TO_CONFIRM) if _may_go_on(replay)):
+            remark = f"on some runs: {remark or 'this goes wrong'}"
+        return _as_steps(kept, last, remark)
+
+    def _remark(self, fault: Fault, last: Call, text: str | None) -> str | None:
+        """What to say of the last line, which prints an object as `text` if it prints one."""
+        if fault.remark:
+            return fault.remark
+        expected, actual = self._show(fault.expected), self._show(fault.actual)
+        remark = f"expected {expected}, got {actual or 'nothing'}"
+        fits = len(remark) <= _LONGEST_REMARK and remark.isprintable() and "\\" not in remark
+        is_printed = self._gives(last, fault.actual) or (text is not None and text == actual)
+        return remark if fits and is_printed and expected not in ("", actual) else None
+
+    def _gives(self, call: Call, actual: Any) -> bool:
+        """Whether a line that makes this call, and prints its result, prints `actual`."""
+        if actual is UNSAID or call.failed or call.request["op"] == "fields":
+            return False
+        if not _has_result(call):
+            return isinstance(actual, str) and call.printed.strip() == actual.strip()
+        if next(refs(call.value), None) is not None:
+            return False
+        try:
+            return self._show(self._driver.decoder.read(call, None)) == self._show(actual)
+        except Fault:
+            return False
+
+
+def _may_go_on(replay: Replay) -> bool:
+    return not replay.has_stopped and replay.seconds < _SECONDS_FOR_ONE
+
+
+def _has_result(call: Call) -> bool:
+    op = call.request["op"]
+    return "times" not in call.request and (op in ("get", "str", "eq", "items") or (op == "call" and call.returns))
+
+
+def _printed_object(last: Call) -> Any:
+    """The object that the last line prints, if it prints one."""
     if last.request["op"] == "fields":
-        steps.append(Step({"op": "str", "on": last.request["on"]}, "", shown=True, remark=remark))
-    elif "times" in last.request:
-        steps.append(Step(last.request, None, last.member, last.request["times"], remark=remark))
-    else:
-        has_result = last.request["op"] in ("get", "str", "eq", "items") or (
-            last.request["op"] == "call" and last.returns
-        )
-        steps.append(Step(last.request, last.value, last.member, shown=has_result, remark=remark))
-    return driver.binding.language.write(driver.binding.program, steps)
+        return last.request["on"]
+    is_object = isinstance(last.value, dict) and "ref" in last.value
+    return {"ref": last.value["ref"]} if is_object and _has_result(last) else None
 
 
-def _plain(request: dict[str, Any]) -> dict[str, Any]:
-    """The call alone, without the look at an argument afterwards."""
-    return {key: each for key, each in request.items() if key != "report"}
-
-
-def _refs(wire: Any) -> Iterator[int]:
-    if isinstance(wire, dict) and "ref" in wire:
-        yield wire["ref"]
-    elif isinstance(wire, dict | list):
-        for each in wire.values() if isinstance(wire, dict) else wire:
-            yield from _refs(each)
-
-
-def _is_used(call: Call, kept: Sequence[Call], last: Call) -> bool:
-    return any(ref in _refs(each.request) for ref in _refs(call.value) for each in (*kept, last))
+def _as_steps(calls: Sequence[Call], last: Call, remark: str | None) -> list[Step]:
+    used = {ref for call in (*calls, last) for ref in refs(call.request)}
+    steps: list[Step] = []
+    may_loop = False  # whether the latest step can become a loop
+    for call in calls:
+        is_used = not used.isdisjoint(refs(call.value))
+        # Unless it is used, what an argument holds afterwards is of no interest.
+        request = {key: part for key, part in call.request.items() if is_used or key != "report"}
+        is_plain = not (is_used or call.failed or request["op"] == "new")
+        if may_loop and is_plain and steps[-1].request == request:
+            steps[-1] = replace(steps[-1], times=steps[-1].times + request.get("times", 1))
+        else:
+            value = None if is_plain else call.value
+            steps.append(Step(request, value, call.member, request.get("times", 1), caught=call.failed))
+        may_loop = is_plain
+    if last.request["op"] == "fields":
+        return [*steps, Step({"op": "str", "on": last.request["on"]}, "", shown=True, remark=remark)]
+    times = last.request.get("times", 1)
+    return [
+        *steps,
+        Step(last.request, last.value if times == 1 else None, last.member, times, _has_result(last), remark),
+    ]
 
 
 def _needed(earlier: Sequence[Call], wanted: Sequence[Call]) -> list[Call]:
     """The calls that made, or changed, any object that `wanted` use. The expected value rests on all of them."""
-    maker = {ref: call for call in reversed(earlier) for ref in _refs(call.value)}
+    maker = {ref: call for call in reversed(earlier) for ref in refs(call.value)}
+    last = wanted[-1]
+    given_back = set() if last.request["op"] == "fields" else set(refs(last.value))
     needed = set(wanted)
     while True:
-        refs = {ref for call in needed for ref in _refs(call.request)}
-        more = {maker[ref] for ref in refs if ref in maker} | {
+        used = given_back.union(*(refs(call.request) for call in needed))
+        more = {maker[ref] for ref in used if ref in maker} | {
             call
             for call in earlier
-            if not call.is_query and ("on" not in call.request or refs.intersection(_refs(call.request)))
+            if not call.is_query and ("on" not in call.request or used.intersection(refs(call.request)))
         }
         if more <= needed:
             return [call for call in earlier if call in needed]
         needed |= more
 
 
-def _lengthened(driver: Driver, earlier: Sequence[Call], kept: list[Call], last: Call) -> list[Call]:
-    """The failure needs some call that should not matter, as when state is static. Find it by halving."""
-    if not _repeats(driver, earlier, last):
-        return kept  # it is a matter of chance
-    others = [each for each in earlier if each not in kept]
+def _shortened(replay: Replay, earlier: Sequence[Call], kept: list[Call], last: Call) -> list[Call]:
+    """The failure needs some call that should not matter, as when a getter changes state. Find it by halving."""
+    certain = set(kept)
+    others = [call for call in earlier if call not in certain]
     size, replays = len(others), 0
-    while size > 1 and replays < _MOST_REPLAYS:
+    while size > 1:
         size, start = (size + 1) // 2, 0
-        while start < len(others) and replays < _MOST_REPLAYS:
+        while start < len(others) and replays < _REPLAYS_TO_SHORTEN and replay.seconds < _SECONDS_FOR_ONE / 2:
             fewer = others[:start] + others[start + size :]
             replays += 1
-            if _repeats(driver, _needed(earlier, [*fewer, last]), last):
+            if not replay.has_stopped and replay.repeats(_needed(earlier, [*fewer, last])):
                 others = fewer
             else:
                 start += size
     return _needed(earlier, [*others, last])
-
-
-def _repeats(driver: Driver, calls: Sequence[Call], last: Call) -> bool:
-    driver.agent.reset()
-    renamed: dict[int, int] = {}
-    for call in (*calls, last):
-        again = Call(_renumbered(call.request, renamed), "The reproduction")
-        try:
-            driver.agent.ask(again)
-        except Fault:
-            if call is last or not call.must_throw:
-                return call is last and last.failed
-        renamed |= dict(zip(_refs(call.value), _refs(again.value), strict=False))
-    return not last.failed and (again.value, again.printed) == (_renumbered(last.value, renamed), last.printed)
-
-
-def _renumbered(wire: Any, renamed: dict[int, int]) -> Any:
-    if isinstance(wire, dict):
-        return {
-            key: renamed.get(each, each) if key == "ref" else _renumbered(each, renamed) for key, each in wire.items()
-        }
-    return [_renumbered(each, renamed) for each in wire] if isinstance(wire, list) else wire

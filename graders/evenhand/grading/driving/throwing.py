@@ -27,17 +27,21 @@ def expecting(driver: Driver, kinds: Sequence[str | ClassProxy], saying: str) ->
             on_purpose = Described(f"it throws {wanted} on purpose")
             raise replace(fault, expected=on_purpose, actual=Described(f"it throws {thrown}")) from None
         if not any(name in fault.family for names in accepted for name in names):
-            raise _wrong(fault, f"{call.label} threw {thrown}, but should throw {wanted}.", wanted, thrown) from None
-        said = fault.message.partition(f" threw {thrown}")[2].removeprefix(": ")
+            message = f"{call.label} threw {thrown}, but should throw {wanted}."
+            raise _wrong(fault, message, wanted, thrown, f"throws {thrown}, not {wanted}") from None
+        said = fault.exception_message
         if saying.casefold() not in said.casefold():
             message = f"{call.label} threw {thrown} with the wrong message."
-            raise _wrong(fault, message, f"a message with “{saying}” in it", said or "no message") from None
+            expected = f"a message with “{saying}” in it"
+            raise _wrong(fault, message, expected, said or "no message", "throws with the wrong message") from None
         call.must_throw = True
     else:
         if len(driver.calls) == earlier:
             raise ValueError("The block of `raises` calls none of the student's code.")
         message = f"{driver.calls[-1].label} should throw {wanted} here."
-        raise Fault(message, expected=Described(wanted), actual=Described("no exception"))
+        raise Fault(
+            message, expected=Described(wanted), actual=Described("no exception"), remark=f"should throw {wanted}"
+        )
 
 
 def _names_of(kind: str | ClassProxy, driver: Driver) -> tuple[str, ...]:
@@ -49,6 +53,6 @@ def _names_of(kind: str | ClassProxy, driver: Driver) -> tuple[str, ...]:
     return known[kind]
 
 
-def _wrong(fault: Fault, message: str, expected: str, actual: str) -> Fault:
-    wanted, found = Described(expected), Described(actual)
-    return replace(fault, message=message, status=Status.WRONG_ANSWER, expected=wanted, actual=found, cause=None)
+def _wrong(fault: Fault, message: str, expected: str, actual: str, remark: str) -> Fault:
+    fault = replace(fault, message=message, status=Status.WRONG_ANSWER, cause=None, remark=remark)
+    return replace(fault, expected=Described(expected), actual=Described(actual))

@@ -1,61 +1,47 @@
 """What a student is told about a failed check."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from difflib import SequenceMatcher
+from functools import partial
+from itertools import zip_longest
 from typing import Any
 
 from evenhand.grading.driving.driver import Driver
 from evenhand.grading.driving.failures import place_of
 from evenhand.grading.driving.record import Call
-from evenhand.grading.driving.reproduction import reproduce
-from evenhand.grading.driving.values import Described, in_words, is_approximate
+from evenhand.grading.driving.reproduction import Reproducer
+from evenhand.grading.driving.values import Described, Handle
 from evenhand.grading.fault import UNSAID, Fault
-from evenhand.grading.suite.blame import culprit
+from evenhand.grading.suite.assertions import Values
+from evenhand.grading.suite.blame import culprit, is_subject
+from evenhand.grading.suite.hints import diagnose, hint_for
+from evenhand.grading.suite.showing import show, trimmed
 from evenhand.result import Finding, Status
 
-Comparison = tuple[str, Any, Any]  # the operator, and what stood on its left and right
-
-_LONGEST_VALUE = 4000
-_LONGEST_REMARK = 60
-_MOST_ITEMS = 200
+_ITEMS_AFTER_A_DIFFERENCE = 200
+_MOST_ITEMS = 5000
 _MOST_FINDINGS = 40
-_OPERATORS = {
-    "!=": "anything but",
-    "is not": "anything but",
-    "<": "less than",
-    "<=": "at most",
-    ">": "more than",
-    ">=": "at least",
+_ENDINGS = {
+    Status.EXITED: "ends the program",
+    Status.CRASHED: "crashes",
+    Status.MEMORY_LIMIT: "uses too much memory",
+    Status.THREAD_LIMIT: "starts too many threads",
+    Status.OUTPUT_LIMIT: "prints too much",
+    Status.REPLY_LIMIT: "gives too large an answer",
+    Status.CPU_LIMIT: "does not finish in time",
+    Status.WALL_LIMIT: "does not finish in time",
 }
 
 
-def fault_of_assertion(error: BaseException, comparison: Comparison | None, driver: Driver) -> Fault:
-    """Read a plain `assert`: what the student's code gave stands on the left, and what was expected on the right."""
-    said = str(error).partition("\nassert ")[0] if not str(error).startswith("assert ") else ""
-    fault = Fault(said.replace("\n  ", "\n"), hint=getattr(error, "hint", None))
-    last = driver.focus or (driver.calls[-1] if driver.calls else None)
+def fault_of_assertion(error: BaseException, values: Values, driver: Driver) -> Fault:
+    """The fault behind a plain `assert` of the suite's."""
     if driver.focus and driver.focus.cut_short:
         return replace(driver.focus.cut_short)
-    if comparison:
-        operator, fault.actual, fault.expected = comparison
-        if operator in ("in", "not in") and isinstance(fault.expected, str):
-            wanted = "with" if operator == "in" else "without"
-            fault.actual, fault.expected = fault.expected, Described(f"text {wanted} “{fault.actual}” in it")
-        elif operator == "in" and isinstance(fault.actual, str) and isinstance(fault.expected, list) and fault.expected:
-            # Of several right texts, the nearest shows the difference best.
-            fault.expected = max(
-                fault.expected, key=lambda each: SequenceMatcher(None, str(each), fault.actual[:500]).ratio()
-            )
-        elif operator in ("in", "not in"):
-            options = " or ".join(_show(each, driver) for each in list(fault.expected)[:12])
-            fault.expected = Described(options if operator == "in" else f"anything but {options}")
-        elif operator in _OPERATORS:
-            fault.expected = Described(f"{_OPERATORS[operator]} {_show(fault.expected, driver)}")
-    elif last and isinstance(last.value, bool):
-        fault.expected, fault.actual = not last.value, last.value
-    fault.message = fault.message or _what_went_wrong(driver.focus or culprit(driver.calls), last)
-    return fault
+    # pytest puts the author's message first, and then its own account of the `assert`.
+    said = "" if str(error).startswith("assert ") else str(error).partition("\nassert ")[0].replace("\n  ", "\n")
+    last = driver.focus or (driver.calls[-1] if driver.calls else None)
+    message = said or _what_went_wrong(driver.focus or culprit(driver.calls), last)
+    return Fault(message, expected=values[0], actual=values[1], hint=getattr(error, "hint", None))
 
 
 def _what_went_wrong(call: Call | None, last: Call | None) -> str:
@@ -76,92 +62,88 @@ def calls_behind(fault: Fault, driver: Driver) -> Sequence[Call]:
     return fault.calls
 
 
-def describe(fault: Fault, driver: Driver, title: str, *, blocked: bool, replay: bool) -> dict[str, Any]:
-    """The fields of a `Check`. A check is `blocked` where it failed before it reached its own subject."""
-    calls = calls_behind(fault, driver)
-    last = calls[-1] if calls else None
-    if fault.status not in (Status.WRONG_ANSWER, Status.UNMET) and last and fault.expected is UNSAID:
-        fault = replace(fault, expected=Described("it finishes normally"), actual=Described(_ending(fault)))
-    expected, actual = _show(fault.expected, driver), _show(fault.actual, driver)
-    if expected and expected == actual:
-        expected, actual = repr(fault.expected), repr(fault.actual)
-    blamed = culprit(calls, title)
-    place = fault.place or (place_of(blamed) if blamed else None) or Finding(message="")
-    keeps_status = not blocked or fault.status in (Status.COMPILE_ERROR, Status.MISSING)
-    fields: dict[str, Any] = {
-        "status": fault.status if keeps_status else Status.BLOCKED,
-        "message": f"Not run, because of this: {fault.message}" if blocked and last else fault.message,
-        "expected": None if fault.expected is UNSAID else expected,
-        "actual": None if fault.actual is UNSAID else actual,
-        "printed": _trimmed(last.printed if last and last.printed.strip() != actual.strip() else "") or None,
-        "file": place.file,
-        "line": place.line,
-        "trace": [each.model_dump() for each in fault.trace],
-        "findings": [each.model_dump() for each in fault.findings[:_MOST_FINDINGS]],
-        "hint": fault.hint or next(_suspicions(fault, blamed, driver), None),
-        "cause": fault.cause,
-    }
-    if isinstance(fault.expected, list | tuple) and isinstance(fault.actual, list | tuple):
-        for side, items in ("expected", fault.expected), ("actual", fault.actual):
-            fields[f"{side}_items"] = [_show(each, driver) for each in items[:_MOST_ITEMS]]
-    can_replay = replay and fault.status in (Status.WRONG_ANSWER, Status.EXCEPTION)
-    fields["reproduction"] = reproduce(driver, calls, _remark(fault, expected, actual), replay=can_replay)
-    return fields
+class Feedback:
+    """Describes the failed checks of one submission."""
+
+    def __init__(self, driver: Driver) -> None:
+        self._driver = driver
+        self._show = partial(show, language=driver.binding.language)
+        self._reproducer = Reproducer(driver, self._show)
+
+    def describe(self, fault: Fault, title: str, *, blocked: bool, replay: bool) -> dict[str, Any]:
+        """The fields of a `Check`. A check is `blocked` where it failed before it reached its own subject."""
+        binding, calls = self._driver.binding, calls_behind(fault, self._driver)
+        last, blamed = calls[-1] if calls else None, culprit(calls, title)
+        diagnosis = diagnose(fault, binding)
+        fault = replace(fault, cause=diagnosis.cause or fault.cause)
+        if diagnosis.too_deep and fault.recursion:
+            fault = _at_the_recursion(fault)
+        if last and (ending := _ending(fault)):
+            fault.remark = ending
+            if fault.expected is UNSAID:
+                fault.expected, fault.actual = Described("it finishes normally"), Described(f"it {ending}")
+        expected, actual = self._texts(fault)
+        place = fault.place or (place_of(blamed) if blamed else None) or Finding(message="")
+        keeps_status = not blocked or fault.status in (Status.COMPILE_ERROR, Status.MISSING)
+        return {
+            "status": fault.status if keeps_status else Status.BLOCKED,
+            "message": f"Not run, because of this: {fault.message}" if blocked and last else fault.message,
+            "expected": None if fault.expected is UNSAID else expected,
+            "actual": None if fault.actual is UNSAID else actual,
+            "printed": trimmed(last.printed if last and last.printed.strip() != actual.strip() else "") or None,
+            "file": place.file,
+            "line": place.line,
+            "trace": [frame.model_dump() for frame in fault.trace],
+            "findings": [finding.model_dump() for finding in fault.findings[:_MOST_FINDINGS]],
+            "hint": hint_for(fault, diagnosis, blamed, binding),
+            "cause": fault.cause,
+            "unwritten": diagnosis.unwritten or _is_empty(blamed, title),
+            "reproduction": self._reproducer.reproduce(fault, calls, replay=replay),
+            **self._items(fault),
+        }
+
+    def _texts(self, fault: Fault) -> tuple[str, str]:
+        """The expected value and the actual one. Two that differ must not read alike."""
+        expected, actual = self._show(fault.expected), self._show(fault.actual)
+        if not expected or expected != actual:
+            return expected, actual
+        if isinstance(fault.expected, Handle):
+            return f"the very same {fault.expected._class_name}", f"another {fault.expected._class_name}"
+        return trimmed(repr(fault.expected)), trimmed(repr(fault.actual))
+
+    def _items(self, fault: Fault) -> dict[str, Any]:
+        """Two sequences, up to some way past their first difference."""
+        if not isinstance(fault.expected, list | tuple) or not isinstance(fault.actual, list | tuple):
+            return {}
+        pairs = enumerate(zip_longest(fault.expected, fault.actual, fillvalue=UNSAID))
+        end = next((index for index, (wanted, found) in pairs if wanted != found), 0) + _ITEMS_AFTER_A_DIFFERENCE
+        if end > _MOST_ITEMS:
+            return {}
+        return {
+            "expected_items": [self._show(item) for item in fault.expected[:end]],
+            "actual_items": [self._show(item) for item in fault.actual[:end]],
+            "expected_count": len(fault.expected),
+            "actual_count": len(fault.actual),
+        }
 
 
-def _ending(fault: Fault) -> str:
+def _at_the_recursion(fault: Fault) -> Fault:
+    """The stack may fill up in any helper. The error is in the lines that repeat, and is the same each time."""
+    first = fault.recursion[0]
+    deepest = next(index for index, frame in enumerate(fault.trace) if frame in fault.recursion)
+    callers = [frame for frame in fault.trace[deepest:] if frame not in fault.recursion]
+    return replace(fault, trace=[*fault.recursion, *callers], place=first, cause=f"thrown at {first.file}:{first.line}")
+
+
+def _ending(fault: Fault) -> str | None:
     if fault.status is Status.EXCEPTION:
-        return f"it throws {fault.family[0] if fault.family else 'an exception'}"
-    return "it ends the program" if fault.status is Status.EXITED else "it does not finish"
+        return f"throws {fault.family[0] if fault.family else 'an exception'}"
+    return _ENDINGS.get(fault.status)
 
 
-def _remark(fault: Fault, expected: str, actual: str) -> str | None:
-    if fault.status not in (Status.WRONG_ANSWER, Status.UNMET):
-        return actual.removeprefix("it ") or None
-    remark = f"expected {expected}, got {actual or 'nothing'}"
-    fits = len(remark) <= _LONGEST_REMARK and remark.isprintable() and "\\" not in remark
-    return remark if fits and expected and fault.actual is not UNSAID else None
-
-
-def _suspicions(fault: Fault, call: Call | None, driver: Driver) -> Iterator[str]:
-    """The beginners' slips in whatever the failing call reaches, and in how its object was made."""
-    is_particular = call and call.request["op"] != "main"  # a program reaches nearly everything
-    if call and call.member and is_particular and fault.status in (Status.WRONG_ANSWER, Status.EXCEPTION):
-        owner = next(each for each in driver.binding.program.classes if call.member in each.members)
-        state = [each for each in owner.members if each.kind in ("field", "constructor")]
-        for member in (*driver.binding.reached_from(call.member), *state):
-            for each in member.suspicions:
-                yield (
-                    f"{each.message} (See {each.file}, line {each.line}.)" if each.file and each.line else each.message
-                )
-
-
-def _show(value: Any, driver: Driver) -> str:
-    """A value as the student's language would print it."""
-    match value:
-        case _ if value is UNSAID:
-            return ""
-        case None | bool():
-            return driver.binding.language.keywords[value]
-        case _ if is_approximate(value):
-            return in_words(value, lambda each: _show(each, driver))
-        case Described():
-            return value.words
-        case str():
-            return _trimmed(str.__str__(value))
-        case list() | tuple():
-            return _trimmed(f"[{', '.join(_show(each, driver) for each in value)}]")
-        case set():
-            return _trimmed(f"{{{', '.join(sorted(_show(each, driver) for each in value))}}}")
-        case dict():
-            return _trimmed(f"{{{', '.join(f'{_show(k, driver)}: {_show(v, driver)}' for k, v in value.items())}}}")
-    return _trimmed(repr(value))
-
-
-def _trimmed(text: str) -> str:
-    half = _LONGEST_VALUE // 2
-    return (
-        text
-        if len(text) <= _LONGEST_VALUE
-        else f"{text[:half]}\n… {len(text) - 2 * half:,} characters left out …\n{text[-half:]}"
-    )
+def _is_empty(call: Call | None, title: str) -> bool:
+    """Whether the check is about a method whose body names nothing and gives nothing."""
+    if call is None or call.member is None or call.failed or call.value is not None:
+        return False
+    is_meant = call.returns or is_subject(call, title)
+    return is_meant and call.member.kind == "method" and not (call.member.mentions or call.member.implicit)

@@ -2,17 +2,20 @@
 
 import re
 import sys
+import traceback
 from collections.abc import Generator, Iterator
+from functools import cache
 from pathlib import Path
-from types import ModuleType
+from types import FrameType, ModuleType
 from typing import Any
 
 import pytest
 
-from evenhand.grading.fault import Fault
+from evenhand.grading.fault import UNSAID, Fault
 from evenhand.grading.stock import as_test
+from evenhand.grading.suite.assertions import Comparison, FailedAssert
 from evenhand.grading.suite.dependencies import Dependencies
-from evenhand.grading.suite.feedback import Comparison, describe, fault_of_assertion
+from evenhand.grading.suite.feedback import Feedback, fault_of_assertion
 from evenhand.grading.work import Work
 from evenhand.languages import SUFFIXES
 from evenhand.rubric.course import HIDDEN, RUBRIC_FILE, Assignment
@@ -45,7 +48,8 @@ class SuitePlugin:
 
     def __init__(self) -> None:
         self.current: Work | None = None
-        self._comparison: Comparison | None = None
+        self._comparisons: list[Comparison] = []  # of the latest `assert` that failed
+        self._feedback = cache(Feedback)
 
     def assignment_in(self, folder: Path) -> Assignment:
         return Assignment(folder)
@@ -87,23 +91,42 @@ class SuitePlugin:
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_assertrepr_compare(self, op: str, left: object, right: object) -> None:
-        self._comparison = op, left, right
+        frames = (frame for frame, _ in traceback.walk_stack(sys._getframe()) if self._is_in_suite(frame))
+        if frame := next(frames, None):
+            made = Comparison(op, left, right, frame, frame.f_lineno, frame.f_lasti)
+            # A check may catch a failed `assert`, even in a loop, and go on.
+            earlier = [old for old in self._comparisons if old.frame is frame and old.instruction < made.instruction]
+            self._comparisons = [*earlier, made]
 
     def fault_in(self, error: BaseException) -> Fault | None:
         """The student's fault behind `error`, or None if it is not the student's."""
         if isinstance(error, Fault):
             return error
-        if self.current and isinstance(error, AssertionError | pytest.fail.Exception):
-            return fault_of_assertion(error, self._comparison, self.current._driver)
-        return None
+        if not self.current or not isinstance(error, AssertionError | pytest.fail.Exception):
+            return None
+        driver = self.current._driver
+        if isinstance(error, pytest.fail.Exception):
+            return fault_of_assertion(error, (UNSAID, UNSAID), driver)
+        *_, (frame, line) = traceback.walk_tb(error.__traceback__)
+        if not self._is_in_suite(frame):  # an `assert` of ours, or of a library's, says nothing about the student
+            return None
+        return fault_of_assertion(error, FailedAssert(frame, line, self._comparisons, driver).values(), driver)
 
     def describe(
         self, fault: Fault, call: pytest.CallInfo[None], title: str = "", *, replay: bool = True
     ) -> dict[str, Any]:
         assert self.current
-        return describe(fault, self.current._driver, title, blocked=call.when == "setup", replay=replay)
+        return self._feedback(self.current._driver).describe(fault, title, blocked=call.when == "setup", replay=replay)
+
+    def _is_in_suite(self, frame: FrameType) -> bool:
+        """Whether it runs a file of the course's `rubric/`, where assignments may share helpers."""
+        file = frame.f_globals.get("__file__")
+        if self.current is None or file is None:
+            return False
+        suites = self.current._submission.assignment.folder.parent
+        return Path(file).is_relative_to(suites) or Path(file).resolve().is_relative_to(suites.resolve())
 
     def _reset(self) -> None:
-        self._comparison = None
+        self._comparisons = []
         if self.current:
             self.current._driver.reset()

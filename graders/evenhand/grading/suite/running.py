@@ -16,13 +16,12 @@ import pytest
 from pytest_jsonreport import plugin as json_report
 
 from evenhand.errors import EvenhandError, RubricError
-from evenhand.grading.driving.record import Call
-from evenhand.grading.suite.blame import culprit, knock_on_effects
+from evenhand.grading.suite.blame import Failure, culprit, knock_on_effects
 from evenhand.grading.suite.checklist import Entry, list_checks
 from evenhand.grading.suite.feedback import calls_behind
 from evenhand.grading.suite.plugin import SuitePlugin
 from evenhand.grading.work import Work
-from evenhand.result import Status
+from evenhand.result import Finding, Status
 from evenhand.rubric.course import Assignment
 from evenhand.storage import cache_folder
 
@@ -48,7 +47,7 @@ class _Grading(SuitePlugin):
         super().__init__()
         self.current = work
         self.entries: dict[str, Entry] = {}
-        self.culprits: dict[str, Call] = {}
+        self.failures: dict[str, Failure] = {}
         self.error: BaseException | None = None
         self._assignment = assignment
         self._only = only
@@ -92,13 +91,12 @@ class _Grading(SuitePlugin):
         if entry in self._described:  # one case is enough to show
             return {"credit": str(fault.credit), "fields": {}}
         self._described.add(entry)
-        if (
-            self.current
-            and not entry.hidden
-            and (blamed := culprit(calls_behind(fault, self.current._driver), entry.title))
-        ):
-            self.culprits[item.nodeid] = blamed
-        return {"credit": str(fault.credit), "fields": self.describe(fault, call, entry.title)}
+        fields = self.describe(fault, call, entry.title)
+        calls = calls_behind(fault, self.current._driver) if self.current else ()
+        if not entry.hidden and fields["status"] is not Status.BLOCKED and (blamed := culprit(calls, entry.title)):
+            trace = [Finding(**frame) for frame in fields["trace"]]
+            self.failures[item.nodeid] = Failure(blamed, entry.title, fields["cause"], trace, fields["unwritten"])
+        return {"credit": str(fault.credit), "fields": fields}
 
     def _blame(self, error: BaseException, path: Path) -> str:
         """An error that is not the student's, at the author's line."""
@@ -139,7 +137,7 @@ def run_suite(assignment: Assignment, work: Work | None, only: Collection[str] |
     if work is None:
         return []
     outcomes = {key: _outcome(entry, tests.get(key, {})) for key, entry in grading.entries.items()}
-    for key, label in knock_on_effects(grading.culprits, work._driver.binding):
+    for key, label in knock_on_effects(grading.failures, work._driver.binding):
         outcomes[key].fields["relies_on"] = label
     return list(outcomes.values())
 

@@ -198,7 +198,7 @@ def diagnose(thrown: Thrown, program: Program) -> Diagnosis:
         return Diagnosis(unwritten=True)
     if kind == "RecursionError":
         return Diagnosis(too_deep=True)
-    if re.match(r"(raise|assert)\b", thrown.code):
+    if re.search(r"\bassert\b" if kind == "AssertionError" else rf"\braise [\w.]*{re.escape(kind)}\b", thrown.code):
         return Diagnosis("Your own code raises this exception, at this line. Look at the condition that leads there.")
     if kind == "NameError" and (unknown := re.match(r"name '(\w+)' is not defined", thrown.message)):
         return _unknown_name(unknown[1], program)
