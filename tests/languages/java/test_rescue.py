@@ -316,3 +316,61 @@ def test_sound_code_is_split_alike_whether_or_not_the_braces_are_trusted():
         assert len(tokenize(flat)) == len(tokenize(text))
         assert shape(text, False) == shape(text, True)
         assert shape(flat, False) == shape(flat, True)
+
+
+SUITS = {
+    "Suit.java": "package cards;\nenum Suit { CLUBS, HEARTS }",
+    "Card.java": """\
+package cards;
+import java.util.List;
+class Card {
+    Suit suit;
+    List<Card> all;
+    int rank() { switch (suit) { case CLUBS: return all.size(); default: return 0; } }
+}""",
+    "Uno.java": "package cards;\nclass Uno extends Card { int twice() { return 2 * rank(); } }",
+}
+
+
+@pytest.mark.java
+@pytest.mark.parametrize(
+    ("path", "old", "new", "line"),
+    [
+        ("Suit.java", "CLUBS,", "CLUBS", 2),
+        ("Suit.java", "enum", "Enum", 2),
+        ("Suit.java", "package cards", "package", 1),
+        ("Card.java", "import ", "", 2),
+        ("Card.java", "util.List", "util.list", 2),
+        ("Card.java", "> all;", ">;", 5),
+        ("Card.java", "int rank()", "int ra nk()", 6),
+    ],
+)
+def test_what_rescue_removes_causes_no_further_problem(path, old, new, line):
+    program = build(SUITS | {path: edited(old, new, text=SUITS[path])})
+    assert [problem.cause for problem in program.problems] == [f"{path}:{line}"]
+
+
+@pytest.mark.java
+def test_each_file_waits_on_its_own_imports():
+    card = "import java.utils.List;\nclass Card { List<Card> all; }"
+    program = build({"Card.java": card, "Deck.java": "class Deck {\n\n List<Card> all = new ArrayList<>(); }"})
+    assert [member_of(program, f"{name}.all").broken.cause for name in ("Card", "Deck")] == [
+        "Card.java:1",
+        "Deck.java:3",
+    ]
+    assert "java.util.List" in program.problems[1].explanation
+    assert "java.util.ArrayList" in program.problems[1].explanation
+
+
+@pytest.mark.java
+@pytest.mark.parametrize(
+    ("body", "said"),
+    [
+        ("return 1", "semicolon is missing"),
+        ("retrun a + 1;", "misspelt word"),
+        ("system.out.println(); return 1;", "does not know system"),
+    ],
+)
+def test_an_explanation_fits_the_line(body, said):
+    (problem,) = build(f"class Card {{ int f(int a) {{\n{body}\n}} }}").problems
+    assert said in problem.explanation

@@ -9,7 +9,7 @@ from evenhand.languages.java.caveats import missing_libraries, replaced_files
 from evenhand.languages.java.drafts import Draft
 from evenhand.languages.java.marking import marked
 from evenhand.languages.java.model import Hierarchy, JavaProgram
-from evenhand.languages.java.outlining import outline
+from evenhand.languages.java.outlining import inherited_members, outline
 from evenhand.languages.java.rescue import Rescue
 from evenhand.languages.java.surveying import qualified_names, survey
 from evenhand.languages.java.suspicions import suspicions
@@ -26,7 +26,8 @@ def build(files: Sequence[File], declared: Collection[str], supplied: Mapping[st
         return program
     drafts, program.notes = drafted(own, library)
     rescue = Rescue(drafts, library)
-    for each in rescue.compile():
+    compiled = rescue.compile()
+    for each in compiled:
         if each["source"] >= len(library):
             program.code["files"][each["name"]] = own[each["source"] - len(library)].path
         program.code["classes"][each["name"]] = each["bytes"]
@@ -40,6 +41,7 @@ def build(files: Sequence[File], declared: Collection[str], supplied: Mapping[st
     program.literals = frozenset(value for file in own for value in literals(tokenize(file.text)))
     program.notes += _misnamed_files(program)
     _describe_bodies(Hierarchy(program), {name for file in library for name in survey(file).declares})
+    _add_inherited(program, {found["name"]: found["inherited"] for found in compiled})
     program.caveats += [*replaced_files(program, files, library), *missing_libraries(program, library)]
     return program
 
@@ -87,6 +89,14 @@ def _misnamed_files(program: JavaProgram) -> Iterator[Finding]:
         if each.public and not each.outer and each.name != stems[each.file]:
             message = f"{each.name} is public, so javac needs it to be in a file named {each.name}.java."
             yield Finding(message=f"{message} It was graded all the same.", file=each.file, line=each.line)
+
+
+def _add_inherited(program: JavaProgram, inherited: Mapping[str, Sequence[Mapping[str, str]]]) -> None:
+    """What comes from the student's own classes is in their outlines already."""
+    for owner in Hierarchy(program).classes:
+        foreign = [member for member in inherited.get(owner.id, ()) if member["from"] not in program.code["files"]]
+        if foreign:
+            owner.inherited = inherited_members(owner, [member["declaration"] for member in foreign])
 
 
 def _describe_bodies(hierarchy: Hierarchy, supplied: set[str]) -> None:

@@ -5,26 +5,22 @@ from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 
 from evenhand.intake import File
+from evenhand.languages.java.imports import is_library
 from evenhand.languages.java.surveying import qualified_names, survey
 from evenhand.languages.java.tokens import tokenize
 from evenhand.languages.outline import Program
 from evenhand.result import Finding
 
 _ABSENT = re.compile(r"package ([\w.]+) does not exist")
-# Any other package that is absent is more likely misspelt, or the student's own.
-_OF_A_LIBRARY = re.compile(
-    r"(?:org|com|net|io|edu|javafx|jakarta|androidx?|lombok|junit|acm|processing|kotlin|dagger|picocli"
-    r"|javax\.(?:inject|servlet|validation|persistence|mail|json|ws|xml\.bind))\b"
-)
 
 
 def missing_libraries(program: Program, library: Sequence[File]) -> Iterator[Finding]:
     own = {_maker(survey(file).package) for file in program.files}
     supplied = {survey(file).package for file in library}
-    told = set()
+    told: set[str] = set()
     for problem in program.problems:
         package = found[1] if (found := _ABSENT.match(problem.message)) else ""
-        if _OF_A_LIBRARY.match(package) and _maker(package) not in {*own, *told}:
+        if is_library(package) and _maker(package) not in {*own, *told}:
             told.add(_maker(package))
             here = ", ".join(sorted(supplied - {""}))
             message = (

@@ -1,4 +1,4 @@
-"""The JDK's classes that a missing import may have meant."""
+"""What an unknown name may have meant: a class of the JDK's, or a library."""
 
 import re
 from functools import cache
@@ -13,7 +13,17 @@ _PACKAGES = (
     *("java.time", "java.time.format", "java.time.temporal", "java.security"),
     *("java.awt", "java.awt.event", "java.awt.geom", "java.awt.image", "javax.swing", "javax.swing.event"),
 )
+# Any other package that is absent is more likely misspelt, or the student's own.
+_OF_A_LIBRARY = re.compile(
+    r"(?:org|com|net|io|edu|javafx|jakarta|androidx?|lombok|junit|acm|processing|kotlin|dagger|picocli"
+    r"|javax\.(?:inject|servlet|validation|persistence|mail|json|ws|xml\.bind))\b"
+)
 _UNKNOWN_TYPE = re.compile(r"symbol: +(?:class|variable) ([A-Z]\w*)|^package ([A-Z]\w*) does not exist")
+
+
+def is_library(package: str) -> bool:
+    """Whether an absent package is named like a library's."""
+    return bool(_OF_A_LIBRARY.match(package))
 
 
 def unknown_type(error: Error) -> str | None:

@@ -1,6 +1,7 @@
 """The types and members that a source declares."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import Any, Literal
 
 from tree_sitter import Node
@@ -17,6 +18,7 @@ from evenhand.languages.java.syntax import (
     line_of,
     modifiers_of,
     name_of,
+    parse,
     part,
     parts,
     type_of,
@@ -42,6 +44,16 @@ def outline(source: Source) -> Iterator[JavaClass]:
     for node in declared:
         if node.type in TYPES:
             yield from _classes(source, node, None, 0)
+
+
+def inherited_members(owner: JavaClass, declarations: Sequence[str]) -> list[Member]:
+    """The members that `declarations` declare, placed at the header of the class that inherits them."""
+    holder = declarations_in(parse(f"class Holder {{ {' '.join(declarations)} }}"))[0]
+    heir = replace(owner, kind="class")
+    members = [member for node in declarations_in(holder) for member in _members(heir, node)]
+    for member in members:
+        member.line, member.implicit = owner.line, True
+    return members
 
 
 def visibility_of(modifiers: set[str], otherwise: Visibility = "package") -> Visibility:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
+from itertools import chain, islice
 from typing import Self
 
 from evenhand.intake import File
@@ -73,19 +73,31 @@ def _edits(way: Way, error: Error, at: int) -> Iterator[Way]:
     if error.message == "';' expected" and at and _ends_line(tokens, at - 1):
         yield _adding(way, ";", at - 1)
     else:
-        for index in statement:
-            yield from (_adding(way, sign, index) for sign in (*_SEPARATORS, *_OPERATORS))
-            if words[index] in _SEPARATORS:
-                yield from (_replacing(way, sign, index) for sign in _SEPARATORS if sign != words[index])
+        # Between the items of an array, a comma is the rule.
+        signs = [*_SEPARATORS] if error.message == "'}' expected" else [*_SEPARATORS, *_OPERATORS]
+        if error.message.startswith(">"):
+            signs.append(">")
+        for index in (index for index in statement if words[index] in _SEPARATORS):
+            yield from (_replacing(way, sign, index) for sign in _SEPARATORS if sign != words[index])
+        yield from (_adding(way, sign, index) for index in statement for sign in signs)
     for opening, closing in ("()", "[]", "{}"):
         if surplus := words.count(opening) - words.count(closing):
             lacking, extra = (closing, opening) if surplus > 0 else (opening, closing)
-            # The compiler may notice a wrong brace far below it.
-            for index in range(statement.stop) if opening == "{" else statement:
-                if index in statement or words[index] in ";{})]=" or _ends_line(tokens, index):
-                    yield _adding(way, lacking, index)
-                if words[index] == extra:
-                    yield _replacing(way, "", index)
+            places = _places_for_brace(tokens, statement, lacking) if opening == "{" else statement
+            added = (_adding(way, lacking, index) for index in places)
+            near = range(statement.stop) if opening == "{" else statement
+            removed = (_replacing(way, "", index) for index in near if words[index] == extra)
+            # Of two ways that mean the same, the first is told.
+            yield from chain(removed, added) if extra in ")]" else chain(added, removed)
+
+
+def _places_for_brace(tokens: Sequence[Token], statement: range, brace: str) -> Iterator[int]:
+    """The tokens that it may follow. The compiler may notice a wrong brace far below it."""
+    for index, token in enumerate(tokens[: statement.stop]):
+        is_bare_block = brace == "{" and (token.text in ";}:" or (token.text == "{" and _ends_line(tokens, index)))
+        is_likely = token.text in (";", "{", "}", ")", "]", "=", "else") or _ends_line(tokens, index)
+        if (is_likely or index in statement) and not is_bare_block:
+            yield index
 
 
 def _start_of_statement(words: Sequence[str]) -> int:
@@ -119,8 +131,10 @@ def _replacing(way: Way, sign: str, index: int) -> Way:
 def _up_to(way: Way, index: int) -> str:
     """The last few tokens of a line, as far as the one at `index`."""
     tokens, first = tokenize(way.text), index
-    while index - first < 4 and not tokens[first].leads:
+    while index - first < 4 and not tokens[first].leads and tokens[first - 1].text not in ";{=:":
         first -= 1
+    while first < index and tokens[first].text in ".,()[]":
+        first += 1
     return way.text[tokens[first].start : tokens[index].end]
 
 

@@ -36,7 +36,7 @@ def repair(program: Program, declared: Collection[str], supplied: Mapping[str, s
     # A class that is the student's to write, or the course's to supply, is not the JDK's of the same name.
     reserved = {*declared, *(name for file in (*program.files, *library) for name in survey(file).declares)}
     chosen: Sequence[Way] = ()
-    for copy in (done for copy in product(*ways) for done in _completed(copy, library, reserved)):
+    for copy in (done for parsing in product(*ways) for done in _completed(parsing, library, reserved)):
         if not all(way.is_allowed for way in copy) or (chosen and _meaning(copy) != _meaning(chosen)):
             return None
         chosen = chosen or copy
@@ -75,8 +75,9 @@ def _importing(way: Way, name: str) -> Way:
     """On a line that is there already, so that no other moves."""
     heading = [piece for piece in lay_out(way.text, "", parses=True) if piece.kind in ("package", "import")]
     place, statement = heading[-1].end if heading else 0, f"import {name};"
-    where = "after this line" if heading else "before this line"
-    return way.edited(place, place, f" {statement}" if heading else f"{statement} ", f"Add `{statement}` {where}.")
+    return way.edited(
+        place, place, f" {statement}" if heading else f"{statement} ", f"Add `{statement}` above the class."
+    )
 
 
 def _file(way: Way) -> File:

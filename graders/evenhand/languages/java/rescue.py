@@ -60,6 +60,7 @@ class Rescue:
     def _treat(self, compiled: Compiled, *, patient: bool) -> None:
         by_draft = self._sorted_out(compiled.errors)
         for draft, errors in by_draft.items():
+            self.blame.note_errors(draft, errors)
             refuse_if_newer(draft.file, errors, [each.file for each in self._drafts])
             draft.split(parses=compiled.parsed)
         if not patient or compiled.errors[0].code == GAVE_UP:
@@ -73,7 +74,7 @@ class Rescue:
         else:
             self._treat_meaning(by_draft)
         for draft in by_draft:
-            self.blame.note_losses(draft)
+            self.blame.note_losses(draft, parsed=compiled.parsed)
 
     def _sorted_out(self, errors: list[Error]) -> dict[Draft, list[Error]]:
         drafts = dict(enumerate(self._drafts, len(self._library)))
@@ -116,9 +117,7 @@ class Rescue:
             for error in errors:
                 subject = draft.locate(error.offset)[1]
                 subject = _constant_without_value(draft, subject, error) or subject
-                if subject not in firsts or (
-                    self.blame.origin(*firsts[subject]) and not self.blame.origin(draft, error)
-                ):
+                if subject not in firsts or self.blame.weight(draft, error) > self.blame.weight(*firsts[subject]):
                     firsts[subject] = draft, error
         # A wrong override is reported again at each subclass, so it gets the chance to go first.
         echoes = {
@@ -132,7 +131,9 @@ class Rescue:
             if isinstance(each, Piece)
             if each.kind in ("package", "import", "type") or (each.kind == "field" and "initialized" in error.code)
         ]
-        for subject in early or firsts:
+        # So does a member whose type has been lost, until it has gone too.
+        following = [subject for subject, first in firsts.items() if self.blame.origin(*first)]
+        for subject in early or following or firsts:
             draft, error = firsts[subject]
             if isinstance(subject, Addition):
                 draft.refuse(subject)

@@ -14,6 +14,7 @@ import java.util.Base64;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import javax.lang.model.element.Element;
 import javax.tools.Diagnostic;
 import javax.tools.DiagnosticCollector;
 import javax.tools.FileObject;
@@ -90,7 +91,8 @@ final class Compiler implements TaskListener {
         boolean parsed = errors(found).isEmpty();
         Map<String, Object> inheritance = Map.of();
         if (parsed) {
-            task.analyze();
+            Iterable<? extends Element> declared = task.analyze();
+            output.inherited = errors(found).isEmpty() ? Ancestry.of(task, declared) : Map.of();
             inheritance = Inheritance.of(task, stubbed || !errors(found).isEmpty() ? describe : List.of());
         }
         if (errors(found).isEmpty()) {
@@ -146,6 +148,7 @@ final class Compiler implements TaskListener {
 
     private static final class Output extends ForwardingJavaFileManager<JavaFileManager> {
         private final List<Object> classes = new ArrayList<>();
+        private Map<String, List<Object>> inherited = Map.of();
 
         Output(JavaFileManager platform) {
             super(platform);
@@ -161,7 +164,8 @@ final class Compiler implements TaskListener {
                         @Override
                         public void close() {
                             String bytes = Base64.getEncoder().encodeToString(toByteArray());
-                            classes.add(Json.object("name", name, "source", ((Source) from).index, "bytes", bytes));
+                            classes.add(Json.object("name", name, "source", ((Source) from).index, "bytes", bytes,
+                                "inherited", inherited.getOrDefault(name, List.of())));
                         }
                     };
                 }
