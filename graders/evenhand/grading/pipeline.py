@@ -8,12 +8,13 @@ from pathlib import Path
 from evenhand.grading.identify import Submission, identify
 from evenhand.grading.matching.binding import Binding
 from evenhand.grading.matching.diagram import draw
-from evenhand.grading.retry import retry_whole
+from evenhand.grading.retries import retried
 from evenhand.grading.scoring import score_sections
 from evenhand.grading.starter import is_untouched, withhold_points
 from evenhand.grading.stock.findings import NOTHING_FOUND, at
 from evenhand.grading.suite.running import run_suite
 from evenhand.grading.todo import add_todo
+from evenhand.grading.whole_module import retry_whole
 from evenhand.grading.work import Work, open_work
 from evenhand.intake import read_upload
 from evenhand.languages import SUFFIXES
@@ -42,6 +43,7 @@ def grade(
     return grade_submission(identify(read_upload(Path(path), SUFFIXES.values()), found, chosen, language))
 
 
+@retried
 def grade_submission(submission: Submission, only: str | None = None) -> Result:
     """Run every check, or those of the criterion `only`."""
     criteria = [only] if only else None
