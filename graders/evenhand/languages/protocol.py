@@ -10,7 +10,7 @@ from evenhand.intake import File
 from evenhand.languages.outline import Member, Program, Survey
 from evenhand.result import Finding
 from evenhand.rubric.signature import Signature
-from evenhand.sandbox import Process
+from evenhand.sandbox import Folder, Process
 
 if TYPE_CHECKING:
     from evenhand.languages.planting import Mutant
@@ -100,8 +100,8 @@ class Language(Protocol):
     def repair(self, program: Program, declared: Collection[str], supplied: Mapping[str, str]) -> Repair | None:
         """Make `program` compile with up to three edits that have no alternative, if that can be done."""
 
-    def launch(self, memory: int, folder: Path | None) -> Process:
-        """Start an agent, without waiting for it, that may use `memory` bytes and read `folder`."""
+    def launch(self, memory: int, folder: Folder | Path | None) -> Process:
+        """Start an agent, without waiting for it, that may use `memory` bytes. It may write in a Folder, and read a Path."""
 
     def diagnose(self, thrown: Thrown, program: Program) -> Diagnosis:
         """Explain an exception, as far as its class, its message and its line allow without a guess."""

@@ -65,7 +65,7 @@ class Replay:
         if last.failed or without_addresses(again.printed) != without_addresses(last.printed):
             return False
         if last.request["op"] == "fields":
-            return _state(last.value, last.objects) == _state(again.value, answer.get("objects"))
+            return bool(_state(last.value, last.objects) == _state(again.value, answer.get("objects")))
         if isinstance(last.value, str) and isinstance(again.value, str):
             return without_addresses(last.value) == without_addresses(again.value)
         self._pair(last.value, again.value)

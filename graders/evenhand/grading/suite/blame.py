@@ -117,6 +117,7 @@ def _class_of(holder: str, caller: Member, owner: Class, binding: Binding) -> Cl
     """The class of what stands before a dot."""
     if holder in ("self", "cls"):
         return owner
-    members = (member for ancestor in binding.lineage(owner) for member in ancestor.members)
-    kind = next((named.type for named in (*caller.parameters, *members) if named.name == holder), None)
+    kinds = [parameter.type for parameter in caller.parameters if parameter.name == holder]
+    kinds += [member.type for base in binding.lineage(owner) for member in base.members if member.name == holder]
+    kind = kinds[0] if kinds else None
     return binding.class_named(kind.name if kind else holder)

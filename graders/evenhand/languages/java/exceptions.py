@@ -87,6 +87,4 @@ def _null_value(name: str, *, is_result: bool) -> Diagnosis:
     hint = f"`{name}` is null here, so there is no object to use. Find out how it can be null at this line."
     if name.endswith("]"):
         hint += " Each item of a new array of objects is null until it is assigned."
-    elif re.fullmatch(r"this\.\w+", name):
-        hint += " A field is null until it is assigned."
     return Diagnosis(hint, subject=name.rpartition(".")[2])
