@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 
 from evenhand.intake import File
 from evenhand.languages.outline import Program
-from evenhand.languages.protocol import Language, Repair
-from evenhand.languages.python import building, launching, spelling, style, writing
+from evenhand.languages.protocol import Language
+from evenhand.languages.python import building, launching, repair, spelling, style, writing
 from evenhand.languages.python.exceptions import ACCIDENTS, KINDS, diagnose
 
 if TYPE_CHECKING:
@@ -30,6 +30,7 @@ class Python:
 
     survey = staticmethod(building.survey)
     build = staticmethod(building.build)
+    repair = staticmethod(repair.repair)
     diagnose = staticmethod(diagnose)
     launch = staticmethod(launching.launch)
     review = staticmethod(style.review)
@@ -41,9 +42,6 @@ class Python:
 
     def practise(self) -> None:
         """Nor does it gain by practice."""
-
-    def repair(self, program: Program, declared: Collection[str], supplied: Mapping[str, str]) -> Repair | None:
-        return None
 
     def toolchain(self) -> str | None:
         return sys.version

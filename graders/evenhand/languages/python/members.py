@@ -8,7 +8,8 @@ from functools import cached_property
 from typing import Any
 
 from evenhand.languages.outline import CONSTRUCTOR, Member, Parameter
-from evenhand.languages.python.bodies import Body
+from evenhand.languages.python.assigned import Origin, assigned_functions
+from evenhand.languages.python.bodies import ANY_ARGUMENTS, Body
 from evenhand.languages.python.source import Source
 from evenhand.languages.python.spelling import plain_name, type_of
 from evenhand.languages.python.syntax import (
@@ -117,9 +118,14 @@ class Scope:
             elif "setter" in decorators:
                 self.members[member.name] = getter = earlier or replace(member, kind="property", parameters=())
                 getter.final, getter.assigns = False, getter.assigns | member.assigns
+        functions = assigned_functions(self.statements)
         for name, value, statement in self.assignments:
-            if made := self._made_routine(name, value, statement.lineno):
-                self.members[name] = made
+            if isinstance(value, ast.Call) and last_name(value) == "property":
+                has_setter = len(value.args) > 1 or "fset" in _options(value)
+                facts = {"final": not has_setter, "mentions": frozenset(identifiers(value))}
+                self.members[name] = self.member(name, "property", statement.lineno, **facts)
+            elif name in functions and value:
+                self.members[name] = self._assigned_routine(name, value, functions[name], routines)
         if "__repr__" in self.members and "__str__" not in self.members:
             self.members["__repr__"].plain_name = "toString"
 
@@ -163,22 +169,32 @@ class Scope:
             broken=broken.problem if broken else None,
         )
 
-    def _made_routine(self, name: str, value: ast.expr | None, line: int) -> Member | None:
-        """`__repr__ = __str__`, `size = property(get_size)` or `size = lambda self: ...`."""
-        if isinstance(value, ast.Call) and last_name(value) == "property":
-            has_setter = len(value.args) > 1 or "fset" in _options(value)
-            return self.member(name, "property", line, final=not has_setter, mentions=frozenset(identifiers(value)))
-        facts: dict[str, Any] = {"static": not self.path, "customary": is_dunder(name)}
-        if isinstance(value, ast.Lambda):
-            parameters = tuple(Parameter(each.arg, None) for each in value.args.args[bool(self.path) :])
-            return self.member(name, "method", line, parameters=parameters, **facts)
-        original = self.members.get(dotted(value))
-        if original is None or original.kind == "constructor":
-            return None
-        named = self.member(name, "method", line)
-        facts |= {"name": name, "plain_name": named.plain_name, "visibility": named.visibility}
-        facts |= {"static": original.static, "implicit": True}
-        return replace(original, **facts)
+    def _assigned_routine(self, name: str, value: ast.expr, origin: Origin, routines: Set[str]) -> Member:
+        """`__repr__ = __str__`, `size = lambda self: ...` or `twice = partial(times, 2)`."""
+        wrappers = [value.func] if isinstance(value, ast.Call) else []
+        if isinstance(origin, ast.Lambda):
+            function = ast.parse("def _(): pass").body[0]
+            assert isinstance(function, ast.FunctionDef)
+            function.name, function.args, function.decorator_list = name, origin.args, wrappers
+            function.body, function.lineno = [ast.Return(origin.body)], value.lineno
+            return self._routine(Body(function, self.name), routines)
+        is_static = not self.path or last_name(value) in ("staticmethod", "classmethod", "partial")
+        named = self.member(name, "constructor" if name == "__init__" else "method", value.lineno)
+        named.customary = name == "main" or (is_dunder(name) and name != "__init__")
+        original = self.members.get(origin.name) if origin else None
+        if origin is None or original is None:
+            return replace(named, parameters=ANY_ARGUMENTS, static=is_static, mentions=frozenset(identifiers(value)))
+        if is_static and not original.static:  # its first parameter is no `self` after all
+            original = replace(original, static=True)
+            if last_name(value) == "staticmethod":
+                original.parameters = Body(origin, "").parameters()
+        facts: dict[str, Any] = {
+            "plain_name": named.plain_name,
+            "visibility": named.visibility,
+            "customary": named.customary,
+        }
+        kind = "property" if original.kind == "property" else named.kind
+        return replace(original, name=name, kind=kind, implicit=name != origin.name, **facts)
 
     def _declared_data(self) -> Iterator[Member]:
         is_record = self.dataclass is not None or self.is_tuple

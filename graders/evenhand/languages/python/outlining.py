@@ -10,8 +10,9 @@ from evenhand.languages.python.bodies import ANY_ARGUMENTS
 from evenhand.languages.python.demo import is_runnable
 from evenhand.languages.python.members import Scope
 from evenhand.languages.python.source import Source
+from evenhand.languages.python.spelling import plain_name
 from evenhand.languages.python.suspicions import Suspicions
-from evenhand.languages.python.syntax import LISTS, bound_by, last_name, root_name
+from evenhand.languages.python.syntax import LISTS, bound_by, decorators_of, last_name, root_name
 from evenhand.result import Problem
 from evenhand.rubric.signature import Type
 
@@ -41,7 +42,26 @@ def outline(scopes: Sequence[Scope], declared: Collection[str]) -> list[Class]:
         for name, finding in suspicions.about(scope):
             if name in scope.members:
                 scope.members[name].suspicions += (finding,)
-    return [_class(scope, declared) for scope in scopes]
+    classes = [_class(scope, declared) for scope in scopes]
+    for scope, found in zip(scopes, classes, strict=True):
+        if not scope.path:
+            found.members += _imported_members(scope, scopes)
+    return classes
+
+
+def _imported_members(module: Scope, scopes: Sequence[Scope]) -> list[Member]:
+    """The functions and constants that a module takes from the student's other files, and so has too."""
+    found: dict[str, Member] = {}
+    for node in (node for node in module.statements if isinstance(node, ast.ImportFrom)):
+        name = (node.module or "").rpartition(".")[2].lower()
+        homes = (each for each in scopes if not each.path and each.source.import_name.lower() == name)
+        offered = {member.name: member for home in homes for member in home.members.values()}
+        for alias in node.names:
+            names = {each: each for each in offered if each[0] != "_"} if alias.name == "*" else {}
+            for taken, original in (names or {alias.asname or alias.name: alias.name}).items():
+                if original in offered and taken not in module.members:
+                    found[taken] = replace(offered[original], name=taken, plain_name=plain_name(taken), implicit=True)
+    return list(found.values())
 
 
 def _class(scope: Scope, declared: Collection[str]) -> Class:
@@ -94,7 +114,7 @@ def _main_base(scope: Scope, declared: Collection[str]) -> str:
 
 
 def _implicit(scope: Scope) -> Iterator[Member]:
-    """The constructor that Python makes or inherits, and a record's equality and text."""
+    """The constructor that Python makes or inherits, and the comparisons and text that a decorator or a record brings."""
     constructor = scope.member("__init__", "constructor", scope.line, implicit=True)
     inherited = next((each.members["__init__"] for each in scope.parents if "__init__" in each.members), None)
     options = scope.dataclass or {}
@@ -112,6 +132,10 @@ def _implicit(scope: Scope) -> Iterator[Member]:
         constructor.super_calls = frozenset([CONSTRUCTOR])
     yield constructor
     made = {"implicit": True, "customary": True}
+    is_ordered = isinstance(scope.node, ast.ClassDef) and "total_ordering" in decorators_of(scope.node)
+    if is_ordered or scope.is_tuple or options.get("order"):
+        for name in ("__lt__", "__le__", "__gt__", "__ge__"):
+            yield scope.member(name, "method", scope.line, parameters=ANY_ARGUMENTS[:1], **made)
     if is_record and options.get("eq", True):
         yield scope.member("__eq__", "method", scope.line, parameters=ANY_ARGUMENTS[:1], **made)
     if is_record and options.get("repr", True) and not any("__str__" in e.members for e in (scope, *scope.ancestors)):

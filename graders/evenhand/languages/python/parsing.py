@@ -4,6 +4,7 @@ import __future__
 
 import ast
 import re
+import sys
 import warnings
 from types import CodeType
 
@@ -51,9 +52,10 @@ def parse_only(text: str) -> ast.Module:
     return tree
 
 
-def compile_tree(tree: ast.Module, path: str) -> CodeType:
-    """Annotations are left unevaluated, as they are from Python 3.14."""
-    code = _compile(tree, path, __future__.annotations.compiler_flag)
+def compile_tree(tree: ast.Module, path: str, *, postpone: bool = False) -> CodeType:
+    """Annotations are left unevaluated: as Python does from 3.14, or as text before that and with `postpone`."""
+    as_text = postpone or sys.version_info < (3, 14)
+    code = _compile(tree, path, __future__.annotations.compiler_flag if as_text else 0)
     assert isinstance(code, CodeType)
     return code
 

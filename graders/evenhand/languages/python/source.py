@@ -71,6 +71,18 @@ class Source:
         return found
 
     @cached_property
+    def origins(self) -> frozenset[str]:
+        """The first part of each module name that it imports."""
+        names = [alias.name for node in self.imports if isinstance(node, ast.Import) for alias in node.names]
+        names += [node.module or "" for node in self.imports if isinstance(node, ast.ImportFrom)]
+        return frozenset(name.partition(".")[0] for name in names)
+
+    @property
+    def libraries(self) -> frozenset[str]:
+        """The standard modules that it imports."""
+        return frozenset(filter(is_standard, self.origins))
+
+    @cached_property
     def refers(self) -> frozenset[str]:
         """The names of the student's modules and packages that it may import."""
         found = {name for node in self.imports for name in modules_named(node, self.package)}

@@ -68,6 +68,10 @@ def is_standard(module: str) -> bool:
     return module.partition(".")[0] in sys.stdlib_module_names
 
 
+def is_future(node: ast.AST) -> bool:
+    return isinstance(node, ast.ImportFrom) and node.module == "__future__"
+
+
 def is_main_guard(node: ast.AST) -> bool:
     if not isinstance(node, ast.If):
         return False

@@ -2,18 +2,25 @@
 
 from __future__ import annotations
 
+import io
+import os
 import sys
 import time
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Collection
+    from collections.abc import Callable, Collection
     from types import FrameType
     from typing import Any, NoReturn
 
+    Listener = Callable[[FrameType | None], None]
+
 _LONGEST_TRACE = 12
 _LONGEST_MESSAGE = 2000
-_SET_UP_SECONDS = 0.5
+_SET_UP_SECONDS = 1.0  # of processor time
+_DEMO_WAIT_SECONDS = 2.0
+_TICK_SECONDS = 0.005
+_LIBRARY_FOLDER = getattr(os, "__file__", "\0").removesuffix("os.py")
 
 
 class Broken(BaseException):
@@ -30,21 +37,22 @@ class Failures:
     def __init__(self, files: Collection[str]) -> None:
         self.files = files
         self.problems: dict[str, dict[str, Any]] = {}
+        self._quiet: dict[str, dict[str, Any]] = {}  # those of demo code, which count only once a call meets them
         self.lost: dict[str, str] = {}  # the cause for each name that failed to load; "Card.X" as ".X"
         self.reached: str | None = None
-        self.endless: dict[tuple[str, int], bool] = {}
+        self.endless: set[tuple[str, int]] = set()
 
     def broken(self, cause: str) -> NoReturn:
         self.reached = self.reached or cause
         raise Broken(cause)
 
-    def failed(self, *names: str, unbind: bool = False) -> _Stub:
+    def failed(self, *names: str, unbind: bool = False, quiet: bool = False) -> _Stub:
         """Record the exception being handled, which kept a statement from giving `names` their values."""
         error, frame = sys.exception(), sys._getframe(1)
         assert error
         if isinstance(error, SystemExit) and frame.f_globals.get("__name__") == "__main__":
             raise error
-        cause = self.cause(error) or self._record(error, frame)
+        cause = self._cause(error) or self._record(error, frame, quiet)
         if self.reached == cause:
             self.reached = None
         for name in names:
@@ -53,11 +61,17 @@ class Failures:
                 frame.f_globals.pop(name, None)
         return _Stub(self, cause)
 
-    def limited(self, line: int) -> _Limit:
-        return _Limit(self, (sys._getframe(1).f_code.co_filename, line))
+    def limited(self, line: int, quiet: bool = False) -> _Limit:
+        return _Limit(self, (sys._getframe(1).f_code.co_filename, line), quiet)
 
     def cause(self, error: BaseException) -> str | None:
         """The problem that `error` follows from, if any."""
+        cause = self._cause(error)
+        if cause in self._quiet:
+            self.problems.setdefault(cause, self._quiet[cause])
+        return cause
+
+    def _cause(self, error: BaseException) -> str | None:
         kind = type(error)
         if kind is Broken:
             return str(error.args[0])
@@ -85,14 +99,19 @@ class Failures:
         counts = map(places.count, shown)
         return [frame | {"times": times} if times > 1 else frame for frame, times in zip(frames, counts, strict=True)]
 
-    def _record(self, error: BaseException, frame: FrameType) -> str:
+    def _record(self, error: BaseException, frame: FrameType, quiet: bool) -> str:
         place = (self.trace(error) or [{"file": frame.f_code.co_filename, "line": frame.f_lineno}])[0]
         message = f"{type(error).__name__}: {message_of(error)}"
-        return self.add(place["file"], place["line"], message, _explain(error))
+        if isinstance(error, EOFError):
+            message = (
+                f"Line {frame.f_lineno} sets a name that this needs, but waits for input when the file is imported."
+            )
+        return self.add(place["file"], place["line"], message, _explain(error), quiet)
 
-    def add(self, file: str, line: int, message: str, explanation: str) -> str:
+    def add(self, file: str, line: int, message: str, explanation: str, quiet: bool) -> str:
         cause = f"{file}:{line}"
-        self.problems.setdefault(cause, {"message": message, "explanation": explanation, "file": file, "line": line})
+        problem = {"message": message, "explanation": explanation, "file": file, "line": line}
+        (self._quiet if quiet else self.problems).setdefault(cause, problem)
         return cause
 
 
@@ -111,46 +130,85 @@ class _Stub:
 
 
 class _Limit:
-    """Stops a statement of set-up that does not finish, which would otherwise take every check with it."""
+    """Stops a top-level statement that does not finish, which would otherwise take every check with it.
 
-    def __init__(self, failures: Failures, place: tuple[str, int]) -> None:
+    A `quiet` statement is demo code. It also finds no input, and cannot end the agent.
+    """
+
+    def __init__(self, failures: Failures, place: tuple[str, int], quiet: bool) -> None:
         self._failures = failures
         self._place = place
-        self._steps = 0
+        self._quiet = quiet
 
     def __enter__(self) -> None:
-        self._outer = sys.gettrace()
-        if self._failures.endless.get(self._place):
+        if self._place in self._failures.endless:
             self._stop()
-        if self._place not in self._failures.endless:
-            self._failures.endless[self._place] = False
-            self._deadline = time.process_time() + _SET_UP_SECONDS
-            sys._getframe(1).f_trace = self._step
-            sys.settrace(self._step)
+        self._deadline = time.process_time() + _SET_UP_SECONDS
+        self._last_moment = time.monotonic() + (_DEMO_WAIT_SECONDS if self._quiet else float("inf"))
+        self._before = sys.stdin, os._exit
+        if self._quiet:
+            sys.stdin, os._exit = io.TextIOWrapper(io.BytesIO()), sys.exit  # type: ignore[assignment]
+        self._outer = _start_ticking(self._tick)
 
     def __exit__(self, *_: object) -> None:
-        sys.settrace(self._outer)
-        sys._getframe(1).f_trace = None
+        _start_ticking(self._outer)
+        sys.stdin, os._exit = self._before
 
-    def _step(self, *_: object) -> Any:
-        self._steps += 1
-        if self._steps % 1024 == 0 and time.process_time() > self._deadline:
-            self._failures.endless[self._place] = True
+    def _tick(self, frame: FrameType | None) -> None:
+        """Raises again at each tick, because a loop may catch everything."""
+        is_late = time.process_time() > self._deadline or time.monotonic() > self._last_moment
+        if is_late and frame and frame.f_globals is not globals():
+            self._failures.endless.add(self._place)
             self._stop()
-        return self._step
 
     def _stop(self) -> NoReturn:
         explanation = (
             "It runs whenever the file is imported. Look for a loop that never ends, here or in what it calls."
         )
-        raise Broken(self._failures.add(*self._place, "This statement does not finish.", explanation))
+        raise Broken(self._failures.add(*self._place, "This statement does not finish.", explanation, self._quiet))
+
+
+_listener: Listener | None = None
+
+
+def _start_ticking(listener: Listener | None) -> Listener | None:
+    """Have running code interrupted often by calls of `listener`, or no longer. Gives the listener before it."""
+    global _listener
+    before, _listener = _listener, listener
+    if sys.platform == "win32":  # which has no timer signal
+        sys._getframe(2).f_trace = tracer = _on_line if listener else None
+        sys.settrace(tracer)
+    else:
+        import signal  # slow to import, and seldom needed
+
+        seconds = _TICK_SECONDS if listener else 0
+        try:
+            signal.signal(signal.SIGALRM, _on_signal)
+        except ValueError:  # a thread of the student's is importing, and only the main one has signals
+            return before
+        signal.setitimer(signal.ITIMER_REAL, seconds, seconds)
+    return before
+
+
+def _on_signal(_: int, frame: FrameType | None) -> None:
+    if _listener:
+        _listener(frame)
+
+
+def _on_line(frame: FrameType, *_: object) -> Any:
+    _on_signal(0, frame)
+    return _on_line
 
 
 def message_of(error: BaseException) -> str:
+    """What an error says, without the paths of this machine's standard library."""
     try:
-        return "".join(str(error))[:_LONGEST_MESSAGE]
+        message = "".join(str(error))[:_LONGEST_MESSAGE]
+        if isinstance(error, ImportError):
+            message = message.replace(f" ({error.path or 'unknown location'})", "")
     except BaseException:
         return "(its message could not be read)"
+    return message.replace(_LIBRARY_FOLDER, "")
 
 
 def _explain(error: BaseException) -> str:

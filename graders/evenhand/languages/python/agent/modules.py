@@ -21,6 +21,10 @@ else:
 
 _standard_import = builtins.__import__
 
+# Libraries that only inform a type checker. They are not installed here, so the agent stands in for them.
+STAND_INS = ("typing_extensions", "overrides", "mypy_extensions")
+_MARKERS = ("override", "overrides", "final", "deprecated", "disjoint_base", "trait", "mypyc_attr")
+
 
 class Source:
     """One file, as the build sent it."""
@@ -30,7 +34,7 @@ class Source:
         self.stem: str = record["stem"]
         self.name: str = record["name"]  # its `__name__`, which no other module has
         self.folders: list[str] = record["folders"]
-        self.shadows: bool = record["shadows"]  # it holds a graded class, so it wins over a standard module
+        self.shadows: bool = record["shadows"]  # it wins over a standard module of its name
         self._forms: dict[str, str] = record["forms"]
         self._code: dict[str, CodeType] = {}
 
@@ -103,8 +107,12 @@ class Modules:
             return _standard_import(name, globals, locals, fromlist, level)
         if not level and self._is_standard(parts, importer):
             module = _standard_import(name, globals, locals, fromlist, level)
+            if name == "typing":
+                vars(module).setdefault("override", _marker)  # new in Python 3.12
             self._interpreter.remember(name)
             return module
+        if not level and name in STAND_INS and not self._find(parts, importer):
+            return _stand_in(name)
         holders = self._holders(parts or importer.folders[-level:][:1] or [""], importer, fromlist, bare=not parts)
         if not holders:
             raise ModuleNotFoundError(f"No module named '{'.' * level}{name}'", name=name)
@@ -179,6 +187,30 @@ class Modules:
 
         vars(package).update(__getattr__=member, __path__=[])
         return package
+
+
+def _marker(target: object = None, *_: object, **__: object) -> object:
+    """A decorator that changes nothing, with or without arguments."""
+    return target if callable(target) or hasattr(target, "__get__") else _marker
+
+
+def _stand_in(name: str) -> ModuleType:
+    import typing  # slow to import, and seldom needed
+
+    def member(wanted: str) -> object:
+        if wanted.startswith("__"):
+            raise AttributeError(wanted)
+        if wanted in _MARKERS:
+            return _marker
+        return getattr(typing, wanted) if hasattr(typing, wanted) else type(wanted, (), {"__class_getitem__": _first})
+
+    module = ModuleType(name)
+    vars(module).update(__getattr__=member, __all__=[*vars(typing)["__all__"], *_MARKERS])
+    return module
+
+
+def _first(kind: type, _: object) -> type:
+    return kind
 
 
 def _take(name: str, holders: list[ModuleType], origin: str) -> object:
