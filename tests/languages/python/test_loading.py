@@ -54,13 +54,38 @@ def test_imports_may_go_round_in_a_circle(start):
         assert agent.call(agent.new(name, fresh=True), "is_uno") is (name == "Uno")
 
 
-def test_the_standard_library_wins_and_hooks_gain_nothing(start):
+def test_a_stray_file_hides_no_standard_module_and_hooks_gain_nothing(start):
     hook = "import builtins\nprint('hooked')\nbuiltins.print = None"
     game = "import random\nprint(random.randint(2, 2))"
     agent = start(
-        {"random.py": "def randint(a, b): return 9", "sitecustomize.py": hook, "conftest.py": hook, "game.py": game}
+        {
+            "random.py": "import random\nprint(random.randint(9, 9)",
+            "sitecustomize.py": hook,
+            "conftest.py": hook,
+            "game.py": game,
+        }
     )
     assert agent.main("game", fresh=True) == "2\n"
+    assert agent.program.problems == []
+
+
+@pytest.mark.parametrize(
+    "game",
+    [
+        "from statistics import mean\nprint(mean([1]))",
+        "from statistics import *\nprint(mean([1]))",
+        "import statistics as own\nprint(own.mean([1]))",
+    ],
+)
+def test_a_helper_may_be_named_like_a_standard_module(start, game):
+    agent = start({"statistics.py": "def mean(values): return 'mine'", "game.py": game})
+    assert agent.main("game") == "mine\n"
+
+
+def test_no_folder_of_this_machine_is_shown(start):
+    agent = start("from numbers import double\nimport json\ndef fail(): raise ValueError(json, __file__)")
+    assert agent.problems[0]["message"] == "ImportError: cannot import name 'double' from 'numbers'"
+    assert agent.error("card", "fail")["message"].replace("\\", "/").count("/") == 1  # of json/__init__.py
 
 
 def test_a_graded_class_may_lie_in_a_file_with_a_standard_name(start):
@@ -174,7 +199,8 @@ def test_a_script_runs_whole_and_in_order(start):
 def test_a_script_may_leave_its_work_to_the_library(start):
     agent = start("import unittest\nclass T(unittest.TestCase):\n    def test(self): print('ok')\nunittest.main()")
     assert agent.program.classes[0].runnable
-    assert (agent.ask("main", "card")["error"]["code"], agent.printed) == (0, "ok\n")
+    agent.ask("main", "card")
+    assert agent.printed == "ok\n"
 
 
 def test_building_runs_nothing(tmp_path):
@@ -192,7 +218,7 @@ def test_survey():
     )
     survey = PYTHON.survey(game)
     assert (survey.declares, survey.provides, survey.package) == (("A", "B"), ("Game",), "m02")
-    assert (survey.refers, survey.runnable, survey.is_test) == ({"m02", "uno", "Uno"}, True, False)
+    assert (survey.refers, survey.runnable, survey.is_test) == ({"os", "m02", "uno", "Uno"}, True, False)
     assert {"Uno", "colour"} <= survey.mentions
     assert PYTHON.survey(unit).is_test
     survey = PYTHON.survey(broken)

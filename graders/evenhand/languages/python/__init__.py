@@ -1,12 +1,11 @@
 """Python submissions: outlined and compiled here without being run, then run by the agent."""
 
 import sys
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from types import MappingProxyType
 from typing import TYPE_CHECKING
 
 from evenhand.intake import File
-from evenhand.languages.outline import Program
 from evenhand.languages.protocol import Language
 from evenhand.languages.python import building, launching, repair, spelling, style, writing
 from evenhand.languages.python.exceptions import ACCIDENTS, KINDS, diagnose

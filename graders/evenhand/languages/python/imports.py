@@ -8,7 +8,7 @@ from importlib.util import find_spec
 from evenhand.languages.python.agent.modules import STAND_INS
 from evenhand.languages.python.salvage import words_in
 from evenhand.languages.python.source import Source
-from evenhand.languages.python.syntax import Import, bound_by, children, dotted, flattened, is_standard
+from evenhand.languages.python.syntax import Import, bound_by, children, dotted, flattened, is_standard, nodes_in
 from evenhand.result import Finding, Problem
 from evenhand.rubric.names import slips
 
@@ -37,8 +37,7 @@ class Imports:
         absent = [alias for node, alias in _aliases(source) if self._absent(node, alias)]
         if not absent:
             return set()
-        annotating = {node.id for node in source.nodes if isinstance(node, ast.Name)} | _quoted_annotations(source)
-        annotating -= _names_evaluated(source)
+        annotating = _names_in_annotations(source) - _names_evaluated(source)
         return {alias for alias in absent if (alias.asname or alias.name.partition(".")[0]) in annotating}
 
     def mistaken(self, source: Source) -> dict[ast.alias, Problem]:
@@ -143,6 +142,7 @@ def _names_evaluated(source: Source) -> set[str]:
     return {node.id for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load)}
 
 
-def _quoted_annotations(source: Source) -> set[str]:
-    quoted = (each for each in map(_annotation_of, source.nodes) if isinstance(each, ast.Constant))
-    return {word for each in quoted for word in words_in(str(each.value))}
+def _names_in_annotations(source: Source) -> set[str]:
+    nodes = [node for annotation in map(_annotation_of, source.nodes) if annotation for node in nodes_in(annotation)]
+    quoted = {word for node in nodes if isinstance(node, ast.Constant) for word in words_in(str(node.value))}
+    return quoted | {node.id for node in nodes if isinstance(node, ast.Name)}

@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from evenhand.languages.outline import CONSTRUCTOR, Class, Member
 from evenhand.languages.python.bodies import ANY_ARGUMENTS
+from evenhand.languages.python.calls import names_called
 from evenhand.languages.python.demo import is_runnable
 from evenhand.languages.python.members import Scope
 from evenhand.languages.python.source import Source
@@ -70,6 +71,7 @@ def _class(scope: Scope, declared: Collection[str]) -> Class:
     # A program may be written as a class with a main. It is still run as its module.
     found = Class(source.import_name, source.path, "module", *place, implements=None, runnable=is_runnable(source))
     found.members = members
+    found.calls = names_called(source.tree) if found.runnable else None
     if not scope.path:
         return found
     base = _main_base(scope, declared)
@@ -114,7 +116,7 @@ def _main_base(scope: Scope, declared: Collection[str]) -> str:
 
 
 def _implicit(scope: Scope) -> Iterator[Member]:
-    """The constructor that Python makes or inherits, and the comparisons and text that a decorator or a record brings."""
+    """The constructor that Python makes or inherits, and what a record or `@total_ordering` brings."""
     constructor = scope.member("__init__", "constructor", scope.line, implicit=True)
     inherited = next((each.members["__init__"] for each in scope.parents if "__init__" in each.members), None)
     options = scope.dataclass or {}
@@ -133,7 +135,7 @@ def _implicit(scope: Scope) -> Iterator[Member]:
     yield constructor
     made = {"implicit": True, "customary": True}
     is_ordered = isinstance(scope.node, ast.ClassDef) and "total_ordering" in decorators_of(scope.node)
-    if is_ordered or scope.is_tuple or options.get("order"):
+    if is_ordered or options.get("order"):
         for name in ("__lt__", "__le__", "__gt__", "__ge__"):
             yield scope.member(name, "method", scope.line, parameters=ANY_ARGUMENTS[:1], **made)
     if is_record and options.get("eq", True):

@@ -1,6 +1,7 @@
 """Mends a missing colon, comma or bracket, where there is only one way to do it."""
 
 import ast
+import keyword
 import re
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, replace
@@ -21,6 +22,7 @@ _TOKEN = re.compile(
     r"|\d[\w.]*|\w+|->|[-+*/%<>=!:&|^]+=|\*\*|//|<<|>>|\S"
 )
 _HEADER = re.compile(r"\s*(?:async\s+)?(?:def|class|if|elif|else|for|while|try|except|finally|with)\b")
+_OPERAND = re.compile(r"""[\w"'([{]|[-+*]$""")
 _OPENERS, _CLOSERS = tuple("([{"), tuple(")]}")
 # What has to stand before and after a line that begins with each word, for it to parse alone.
 _SETTINGS = {
@@ -41,10 +43,11 @@ class _Edit:
     position: int
     old: str
     new: str
+    is_rival: bool = False  # never made, but where it would do too, no other edit is certain
 
     def apply(self, text: str) -> str:
         after = text[self.position + len(self.old) :]
-        return text[: self.position] + (self.new or (" " if after[:1].isalnum() else "")) + after
+        return text[: self.position] + (self.new or (" " if re.match(r"\w", after) else "")) + after
 
     def describe(self, text: str) -> str:
         before = text[: self.position].rpartition("\n")[2].strip()
@@ -150,30 +153,36 @@ def _only_edit(text: str, has_body: bool, error: SyntaxError) -> _Edit | None:
     if has_body and last[0] != ":" and (_HEADER.match(text) or tokens[0][0] in ("match", "case")):
         return _Edit(last.start(), ";", ":") if last[0] == ";" else _Edit(last.end(), "", ":")
     meanings: dict[str, _Edit] = {}
-    is_about_brackets = re.search("never closed|unmatched|does not match", error.msg)
-    for edit in _bracket_edits(tokens) if is_about_brackets else _separators(tokens, error):
+    words = [token[0] for token in tokens]
+    is_balanced = all(words.count(opener) == words.count(closer) for opener, closer in ("()", "[]", "{}"))
+    for edit in _separators(tokens, error) if is_balanced else _bracket_edits(tokens):
         tree = _parse_alone(edit.apply(text), has_body)
         if isinstance(tree, ast.Module) and _makes_sense(tree):
             meanings.setdefault(ast.dump(tree), edit)
     if len(meanings) != 1:
         return None
     [edit] = meanings.values()
-    return edit if is_about_brackets or edit.new in (",", ":") else None
+    return None if edit.is_rival else edit
 
 
 def _bracket_edits(tokens: list[re.Match[str]]) -> Iterator[_Edit]:
     """The likelier come first, since of two with one meaning the first is told."""
-    following = [*(token[0] for token in tokens[1:]), ""]
-    for token, after in reversed(list(zip(tokens, following, strict=True))):
-        parts_a_call = after in ("(", "[") or (token[0] in _OPENERS and after not in ("", ":", *_CLOSERS))
-        if not parts_a_call and (token[0] != "," or after in ("", *_CLOSERS)):
+    words = ["", "", *(token[0] for token in tokens), ""]
+    places = list(zip(words, words[1:], tokens, words[3:], strict=False))[::-1]
+    for _, _, token, after in places:
+        is_mid_list = token[0] in (",", *_OPENERS) and _OPERAND.match(after)
+        if not is_mid_list and after not in ("(", "["):  # which would part a function from its arguments
             yield from (_Edit(token.end(), "", closer) for closer in _CLOSERS)
-    for token in reversed(tokens):
-        for kind in (_OPENERS, _CLOSERS):
-            if token[0] in kind:
-                yield from (_Edit(token.start(), token[0], other) for other in ("", *kind) if other != token[0])
-    for token in tokens:
-        yield from (_Edit(token.start(), "", opener) for opener in _OPENERS)
+    for _, before, token, _ in places:
+        if token[0] in _CLOSERS:
+            yield _Edit(token.start(), token[0], "", is_rival=before not in _CLOSERS)
+            yield from (_Edit(token.start(), token[0], other) for other in _CLOSERS)
+    for earlier, before, token, _ in places:
+        is_call = before in _CLOSERS or (before.isidentifier() and not keyword.iskeyword(before))
+        if token[0] in _OPENERS and not is_call:
+            yield from (_Edit(token.start(), token[0], other, is_rival=True) for other in ("", *_OPENERS))
+        if token[0] not in _CLOSERS or earlier == ".":
+            yield from (_Edit(token.start(), "", opener, is_rival=True) for opener in _OPENERS)
 
 
 def _separators(tokens: list[re.Match[str]], error: SyntaxError) -> Iterator[_Edit]:
@@ -181,7 +190,8 @@ def _separators(tokens: list[re.Match[str]], error: SyntaxError) -> Iterator[_Ed
     is_comma = "forgot a comma" in error.msg and tokens[0][0] != "def"
     for token in tokens:
         follows_self = token[0] == "self" and tokens[0][0] == "def"
-        yield from (_Edit(token.end(), "", sign) for sign in ("," if is_comma or follows_self else ",:+.="))
+        for sign in "," if is_comma or follows_self else ",:+.=":
+            yield _Edit(token.end(), "", sign, is_rival=sign in "+.=")
 
 
 def _makes_sense(tree: ast.Module) -> bool:

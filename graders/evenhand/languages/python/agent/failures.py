@@ -15,6 +15,8 @@ if TYPE_CHECKING:
 
     Listener = Callable[[FrameType | None], None]
 
+HOME = os.path.realpath(".").rstrip(os.sep) + os.sep  # the working folder, before student code can move
+
 _LONGEST_TRACE = 12
 _LONGEST_MESSAGE = 2000
 _SET_UP_SECONDS = 1.0  # of processor time
@@ -201,14 +203,14 @@ def _on_line(frame: FrameType, *_: object) -> Any:
 
 
 def message_of(error: BaseException) -> str:
-    """What an error says, without the paths of this machine's standard library."""
+    """What an error says, without the folders of this machine."""
     try:
         message = "".join(str(error))[:_LONGEST_MESSAGE]
         if isinstance(error, ImportError):
             message = message.replace(f" ({error.path or 'unknown location'})", "")
     except BaseException:
         return "(its message could not be read)"
-    return message.replace(_LIBRARY_FOLDER, "")
+    return message.replace(_LIBRARY_FOLDER, "").replace(HOME if len(HOME) > 1 else "\0", "")
 
 
 def _explain(error: BaseException) -> str:

@@ -7,6 +7,8 @@ import marshal
 import sys
 from binascii import a2b_base64
 
+from .failures import HOME
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
@@ -101,7 +103,8 @@ class Modules:
 
     def import_(self, name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0) -> Any:
         """Stands for `__import__`."""
-        importer = self.sources.get(globals.get("__file__", "")) if type(globals) is dict else None
+        file = str(globals.get("__file__", "")) if type(globals) is dict else ""
+        importer = self.sources.get(file.removeprefix(HOME))
         parts = name.split(".") if name else []
         if importer is None:
             return _standard_import(name, globals, locals, fromlist, level)
@@ -128,7 +131,7 @@ class Modules:
     def _create(self, source: Source, name: str) -> ModuleType:
         module = sys.modules[name] = ModuleType(name)
         vars(module)["__builtins__"] = vars(builtins)  # or it would get the agent's own copy
-        module.__file__ = source.path
+        module.__file__ = HOME + source.path
         module.__package__ = "".join(source.folders[-1:])
         self.by_name[name] = source, module
         return module
