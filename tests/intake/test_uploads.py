@@ -8,6 +8,7 @@ import sys
 import tarfile
 import zipfile
 import zlib
+from dataclasses import replace
 
 import pytest
 
@@ -241,3 +242,28 @@ def test_an_upload_pickles():
 def test_a_file_beside_its_own_archive_is_named_once(tmp_path):
     write(tmp_path, {"Card.java": CARD, "work.zip": zipped({"Card.java": CARD})})
     assert read_upload(tmp_path, SUFFIXES).describe() == "Card.java"
+
+
+def data_paths(upload):
+    return [file.path for file in upload.data_files]
+
+
+def test_data_files_are_kept_and_leave_the_digest_alone(hand_in):
+    data = {"a.csv": b"1,2", "b.json": b"{}", "c/d.properties": b"", "scores": bytes(range(256)) * 9}
+    upload = hand_in(WORK | data | {"Card.class": b"x", "report.pdf": b"x", ".git/config": b"x"})
+    assert {file.path: file.data for file in upload.data_files} == data
+    other = replace(upload, data_files=upload.data_files[1:])
+    assert other.digest == upload.digest
+    assert other.data_digest != upload.data_digest
+
+
+def test_the_smallest_data_files_are_kept_and_the_rest_refuse_nothing(hand_in, monkeypatch):
+    for name, value in {"MAX_DATA_FILE_BYTES": 100, "MAX_ALL_DATA_BYTES": 150}.items():
+        monkeypatch.setattr(f"evenhand.intake.limits.{name}", value)
+    upload = hand_in(WORK | {"a.txt": bytes(101), "b.json": bytes(100), "c.txt": bytes(60), "d.json": bytes(5)})
+    assert (data_paths(upload), upload.notes) == (["c.txt", "d.json"], ())
+
+
+def test_a_jar_gives_data_only_if_it_holds_sources(hand_in):
+    own, library = zipped(WORK | {"own.txt": b"x"}), zipped({"A.class": b"x", "library.txt": b"x"})
+    assert data_paths(hand_in({"own.jar": own, "library.jar": library})) == ["own.txt"]
