@@ -43,7 +43,7 @@ class Agent:
         self.printed = ""
 
     def load(self, program):
-        assert self.ask("load", **program.code, reply_limit=BUDGET.reply) == {"value": []}
+        assert self.value("load", **program.code, reply_limit=BUDGET.reply) == []
         return self
 
     def ask(self, op, **request):

@@ -206,3 +206,57 @@ def test_the_data_folder_can_be_read(program, tmp_path):
     agent = Agent(tmp_path)
     with agent.process:
         assert agent.load(program).call("Card", "read") == "52"
+
+
+SURROUNDINGS = """
+    import java.io.*;
+    public class Card {
+        static int turns;
+        static void quit() { System.exit(0); }
+        static int turns() { return turns; }
+        static long count() throws IOException { return new FileInputStream("/dev/stdin").readAllBytes().length; }
+        static void clear() { try { Runtime.getRuntime().exec(new String[] {"absent"}); } catch (IOException e) { } }
+        static void greet() { javax.swing.JOptionPane.showMessageDialog(null, "Hello"); }
+        static void read(String name) { try { new FileReader(name); } catch (IOException e) { e.printStackTrace(); } }
+        static void quiet() { try { new FileReader("Table.txt"); } catch (IOException e) { } }
+        public static void main(String[] args) throws IOException {
+            turns++;
+            if (args.length > 0) {
+                quit();
+            }
+            try (var in = new FileInputStream(FileDescriptor.in); var out = new FileOutputStream(FileDescriptor.out)) {
+                out.write(String.valueOf(in.readAllBytes().length).getBytes());
+            }
+        }
+    }
+    """
+
+
+@pytest.fixture(scope="module")
+def surroundings():
+    return build(SURROUNDINGS)
+
+
+def test_the_standard_descriptors_are_the_students_to_read_write_and_close(load, surroundings):
+    agent = load(surroundings)
+    for size in (3, 200_000, 0):
+        agent.value("main", of="Card", args=[], input="x" * size, fresh=True)
+        assert agent.printed == str(size)
+    assert agent.call("Card", "count", input="four") == 4
+
+
+def test_status_0_under_main_is_a_normal_end(own_agent, surroundings):
+    agent = own_agent.load(surroundings)
+    assert agent.call("Card", "main", {"list": ["quit"]}) is None
+    assert agent.call("Card", "turns") == 1
+    assert agent.ask("main", of="Card", args=["quit"]) == {"value": None, "spent": True}
+
+
+def test_attempts_are_reported_even_when_caught(own_agent, surroundings):
+    def refused(member, *args):
+        return own_agent.ask("call", of="Card", member=member, args=args)["refused"]
+
+    assert own_agent.ask("load", **surroundings.code)["refused"] == [{"kind": "file", "path": "Table.txt"}]
+    assert refused("clear") == [{"kind": "program", "file": "Card.java", "line": 7}]
+    assert refused("greet") == [{"kind": "window", "file": "Card.java", "line": 8, "thrown": True}]
+    assert refused("read", "a.txt") == [{"kind": "file", "path": "a.txt", "file": "Card.java", "line": 9}]

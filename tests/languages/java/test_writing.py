@@ -83,6 +83,7 @@ def test_it_reads_like_a_students_code(script):
     script.do("call", "Card.add", 2, on=card, times=3)
     script.do("get", "Card.value", on=card, shown=True, remark="expected 8, got 7")
     assert script.text.splitlines() == [
+        "// Paste this into the main method of a new class in package m02, beside Card.java.",
         "Card card = new Card(Card.ACE, '\\'');",
         "for (int i = 0; i < 3; i++) {",
         "    card.add(2);",
@@ -133,3 +134,22 @@ def test_a_string_is_new_only_where_that_matters(script):
     assert "new String" not in script.text
     assert script.do("call", "Uno2.red", on=script.do("new", "Uno2.new", "red", of="m02.Uno2"), shown=True) is False
     assert script.printed() == ["false"]
+
+
+def test_it_compiles_where_it_says_though_members_of_two_classes_are_private(load):
+    sources = {
+        "Card.java": "class Card { private int[] values = {1}; private Card() { }"
+        " private Card add(int n) { values[0] += n; return new Card(); } }",
+        "Deck.java": "class Deck { private static int size(Card card) { return 5; } /* main */ }",
+    }
+    program = build(sources)
+    script = Script(program, load(program))
+    card = script.do("new", "Card.new", of="Card")
+    other = script.do("call", "Card.add", 2, on=card)
+    script.do("get", "Card.values", on=card, shown=True)
+    script.do("call", "Deck.size", other, of="Deck", shown=True)
+    assert script.text.startswith("// Paste this into a main method inside Deck,")
+    main = f"public static void main(String[] args) {{\n{script.text}\n}}"
+    agent = load(build(sources | {"Deck.java": sources["Deck.java"].replace("/* main */", main)}))
+    agent.value("main", of="Deck", args=[])
+    assert agent.printed.splitlines() == ["[3]", "5"]

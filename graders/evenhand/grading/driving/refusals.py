@@ -18,7 +18,10 @@ _CONFINED = {
     "Your code tries to, so take that out.",
     "socket": "The grader does not let a program use the network. Your code tries to, so take that out.",
 }
-_WINDOW = "No window can open while grading, and your code uses one. Print and read text in the terminal instead."
+_ALWAYS = {
+    "window": "No window can open while grading, and your code uses one. Print and read text in the terminal instead.",
+    "input": "On this machine, the grader cannot type into FileDescriptor.in or /dev/stdin. Read System.in instead.",
+}
 _WRITE = "The grader does not let a program write to "
 
 
@@ -36,19 +39,26 @@ def note_refusals(
             continue
         if refusal.get("thrown"):
             call.refusal = sentence
-        opening = _WRITE if sentence.startswith(_WRITE) else sentence
-        is_told = any(caveat.message.startswith(opening) for caveat in program.caveats)
-        if not is_told and len(program.caveats) < _MOST_CAVEATS:
-            place = next(iter(read_trace([refusal], program)), Finding(message=""))
-            program.caveats.append(Finding(message=sentence, file=place.file, line=place.line))
+        place = next(iter(read_trace([refusal], program)), Finding(message=""))
+        _add(Finding(message=sentence, file=place.file, line=place.line), program.caveats)
+
+
+def _add(caveat: Finding, caveats: list[Finding]) -> None:
+    """Each thing is said once, at the first place that is known."""
+    opening = _WRITE if caveat.message.startswith(_WRITE) else caveat.message
+    told = next((index for index, other in enumerate(caveats) if other.message.startswith(opening)), None)
+    if told is not None:
+        caveats[told] = caveats[told] if caveats[told].file else caveat
+    elif len(caveats) < _MOST_CAVEATS:
+        caveats.append(caveat)
 
 
 def _sentence(refusal: dict[str, Any], present: Collection[str], left_out: Collection[str]) -> str | None:
     kind, path = read_text(refusal.get("kind"), 20), read_text(refusal.get("path"), 200)
     if kind in _CONFINED:
         return _CONFINED[kind] if protections()["system_calls"] else None
-    if kind == "window":
-        return _WINDOW
+    if kind in _ALWAYS:
+        return _ALWAYS[kind]
     if not path or not path.isprintable():
         return None
     if kind == "write":

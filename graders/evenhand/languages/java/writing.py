@@ -1,8 +1,9 @@
-"""A reproduction: statements, in the student's own names, for a `main` beside the program."""
+"""A reproduction: statements, in the student's own names, and where to paste them."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from pathlib import PurePosixPath
 from typing import Any
 
 from evenhand.languages.java.forms import any_value, container, quoted, scalar
@@ -30,8 +31,13 @@ class _Writer:
         self._objects: dict[int, tuple[str, str]] = {}  # each one's expression and class
         self._names: Counter[str] = Counter()
         self._throws = False
+        self._member = ""  # the variable that holds the last member reached by reflection
         touched = [self._by_id[step.request["class"]] for step in steps if step.request.get("class") in self._by_id]
         self._package = next((each.package for each in (*touched, *hierarchy.classes)), "")
+        private = [owner for step in steps if (owner := self._private_owner(step))]
+        self._home = _outermost(private[-1]) if private else None  # the class in which it is to be pasted
+        self._beside = next(iter((*touched, *hierarchy.classes)), None)
+        self._package = self._home.package if self._home else self._package
         # Equal literals are one object, which would hide a comparison with ==.
         hints = (hint for each in touched for member in hierarchy.members(each.name) for hint in member.suspicions)
         self._new_strings = any(hint.message == SAME_STRING for hint in hints)
@@ -41,7 +47,54 @@ class _Writer:
         if self._throws:
             ending = ["} catch (Exception error) {", "    throw new RuntimeException(error);", "}"]
             lines = ["try {", *(f"    {line}" for line in lines), *ending]
-        return "\n".join(lines)
+        return "\n".join([self._heading(), *lines])
+
+    def _heading(self) -> str:
+        if self._home:
+            return f"// Paste this into a main method inside {self._home.name}, since it uses private members."
+        package = f" in package {self._package}" if self._package else ""
+        beside = f", beside {PurePosixPath(self._beside.file).name}" if self._beside else ""
+        return f"// Paste this into the main method of a new class{package}{beside}."
+
+    def _private_owner(self, step: Step) -> JavaClass | None:
+        """The class that declares the step's member, if only code inside it may take the step."""
+        if step.member is None or step.request["op"] in ("str", "eq", "items"):
+            return None
+        owner = next((owner for owner in self._hierarchy.classes if step.member in owner.members), None)
+        return owner if step.member.visibility == "private" else None
+
+    def _is_out_of_reach(self, step: Step) -> bool:
+        """Whether its member is private to a class other than the one in which it is pasted."""
+        owner = self._private_owner(step)
+        return owner is not None and _outermost(owner) is not self._home and step.request["op"] != "main"
+
+    def _opened(self, step: Step) -> Iterator[str]:
+        """Reach such a member by reflection."""
+        owner, member = self._private_owner(step), step.member
+        assert owner and member
+        kinds = [f"{self._raw(parameter.type)}.class" for parameter in member.parameters]
+        what = {"new": "Constructor", "call": "Method"}.get(step.request["op"], "Field")
+        keys = ", ".join(kinds if what == "Constructor" else [quoted(member.name), *kinds])
+        self._member, self._throws = self._variable("member"), True
+        yield f"var {self._member} = {self._name_of(owner.id)}.class.getDeclared{what}({keys});"
+        yield f"{self._member}.setAccessible(true);    // it is private to {owner.name}"
+
+    def _reflected(self, step: Step, arguments: str) -> str:
+        request = step.request
+        target = self._value(request["on"], None) if "on" in request else "null"
+        match request["op"]:
+            case "new":
+                return f"{self._member}.newInstance(new Object[] {{{arguments}}})"
+            case "call":
+                return f"{self._member}.invoke({target}, new Object[] {{{arguments}}})"
+            case "set":
+                return f"{self._member}.set({target}, {arguments})"
+        return f"{self._member}.get({target})"
+
+    def _raw(self, kind: Type | None) -> str:
+        if kind and kind.name == "[]" and kind.arguments:
+            return f"{self._raw(kind.arguments[0])}[]"
+        return "Object" if kind is None or len(kind.name) == 1 else self._type_name(kind.name)
 
     def _lines(self, step: Step) -> Iterator[str]:
         request = step.request
@@ -78,8 +131,8 @@ class _Writer:
             return
         if not step.caught:
             self._note_exceptions(member)
-        if member.visibility == "private" and request["op"] not in ("str", "eq"):
-            yield f"// {member.name} is private, so this line works only inside {owner.name}."
+        if self._is_out_of_reach(step):
+            yield from self._opened(step)
         if "on" in request and "class" in request:
             version = next((each for each in self._members_of(request["on"]) if each.name == member.name), member)
             if version is not member:
@@ -94,6 +147,8 @@ class _Writer:
         if op == "main" and owner:
             return self._main(owner, request.get("args", []))
         arguments = self._arguments(step)
+        if self._is_out_of_reach(step):
+            return self._reflected(step, arguments)
         if op == "new" and owner:
             return self._creation(owner, arguments)
         target = self._value(request["on"], None) if "on" in request else self._name_of(request["class"])
@@ -112,6 +167,9 @@ class _Writer:
 
     def _statements(self, step: Step, expression: str) -> list[str]:
         kind, op = step.member.type if step.member else None, step.request["op"]
+        if op in ("call", "get") and kind not in (None, Type("void")) and self._is_out_of_reach(step):
+            is_kept = step.shown or any(ref["ref"] in self._used for ref, _ in _refs(step.value, "", kind))
+            expression = f"({self._raw(kind)}) {expression}" if is_kept and step.times == 1 else expression
         refs = [ref for ref, _ in _refs(step.value, "", kind) if ref["ref"] not in self._objects]
         is_used = any(ref["ref"] in self._used for ref in refs) and step.times == 1
         if is_used or (op == "new" and refs and step.times == 1 and not step.shown):
@@ -215,6 +273,10 @@ class _Writer:
         if count == 1 and name not in _TAKEN and name not in self._hierarchy.named:
             return name
         return f"{name}{'_' * name[-1].isdigit()}{count}"
+
+
+def _outermost(owner: JavaClass) -> JavaClass:
+    return _outermost(owner.outer) if owner.outer else owner
 
 
 def _refs(wire: Any, expression: str, kind: Type | None) -> Iterator[tuple[dict[str, Any], str]]:

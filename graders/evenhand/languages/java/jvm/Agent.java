@@ -1,6 +1,7 @@
 package evenhand;
 
 import java.io.IOException;
+import java.lang.reflect.InvocationTargetException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -20,6 +21,7 @@ final class Agent implements Runnable {
     private long replyLimit = 1 << 20;
     private volatile Session session = new Session(Program.of(Json.object("classes", Map.of(), "files", Map.of())));
     private boolean owesAnswer;
+    private volatile boolean runsMain;
     private byte[] reserve = new byte[1 << 19]; // let go to make room for the answer when memory runs out
 
     private Agent() throws IOException { }
@@ -62,7 +64,12 @@ final class Agent implements Runnable {
             if (thrown instanceof OutOfMemoryError || isWrappedShortage(thrown)) {
                 reserve = null;
             }
-            answer = Json.object("error", session.failures.describe(thrown));
+            if (thrown instanceof InvocationTargetException && thrown.getCause() instanceof Surroundings.End) {
+                answer = Json.object("value", null);
+            } else {
+                Attempts.noteException(thrown, true);
+                answer = Json.object("error", session.failures.describe(thrown));
+            }
         }
         if (Broken.reached != null) {
             answer = Json.object("error", session.failures.describe(Broken.reached));
@@ -83,18 +90,24 @@ final class Agent implements Runnable {
         if (load) {
             replyLimit = request.get("reply_limit") instanceof Long limit ? limit : replyLimit;
         }
-        if (load || Boolean.TRUE.equals(request.get("fresh"))) {
+        boolean fresh = Boolean.TRUE.equals(request.get("fresh"));
+        if (load || fresh) {
             session = new Session(load ? Program.of(request) : session.program.afresh());
+            Attempts.program = session.program;
             Locale.setDefault(Locale.US);
             // The JDK finds some of its own parts, such as the default random generator, through this loader.
             Thread.currentThread().setContextClassLoader(ClassLoader.getSystemClassLoader());
         }
-        console.attach((String) request.get("input"), Boolean.TRUE.equals(request.get("echo")));
+        String input = (String) request.get("input");
+        console.attach(input, Boolean.TRUE.equals(request.get("echo")));
         if (load) {
             return Json.object("value", List.of());
         }
+        Surroundings.attach(input == null && fresh ? "" : input);
+        Surroundings.callingMain = "main".equals(request.get("member")) ? Thread.currentThread() : null;
+        runsMain = "main".equals(request.get("op"));
         Map<String, Object> answer = session.answer(request, replyLimit);
-        if ("main".equals(request.get("op"))) {
+        if (runsMain) {
             awaitThreads();
         }
         if (System.out != null) {
@@ -133,8 +146,13 @@ final class Agent implements Runnable {
     private void reportExit() {
         Failures failures = session.failures;
         try {
-            Object error = Broken.reached == null ? failures.exit() : failures.describe(Broken.reached);
-            reply(Json.object("error", error, "spent", true));
+            if (Broken.reached != null) {
+                reply(Json.object("error", failures.describe(Broken.reached), "spent", true));
+            } else if (runsMain && Integer.valueOf(0).equals(Surroundings.status)) {
+                reply(Json.object("value", null, "spent", true));
+            } else {
+                reply(Json.object("error", failures.exit(), "spent", true));
+            }
         } catch (IOException graderGone) {
             Runtime.getRuntime().halt(0);
         }
@@ -143,6 +161,10 @@ final class Agent implements Runnable {
     private synchronized void reply(Map<String, Object> answer) throws IOException {
         if (owesAnswer) {
             owesAnswer = false;
+            List<Object> refused = Attempts.take();
+            if (!refused.isEmpty()) {
+                answer.put("refused", refused);
+            }
             String json = Json.write(answer);
             if (json.length() > replyLimit && answer.containsKey("value")) {
                 answer.keySet().retainAll(List.of("spent"));

@@ -41,6 +41,15 @@ final class Console {
             super(sink, false, StandardCharsets.UTF_8);
         }
 
+        /** This is how printStackTrace begins, too. */
+        @Override
+        public void println(Object value) {
+            if (value instanceof Throwable caught) {
+                Attempts.noteException(caught, false);
+            }
+            super.println(value);
+        }
+
         @Override
         public void close() {
             flush();

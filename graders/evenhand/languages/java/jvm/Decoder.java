@@ -71,6 +71,8 @@ final class Decoder {
                 value = constant(map.get("static"), map.get("name")).get(null);
             } else if (map.get("float") instanceof String name) {
                 value = name.equals("nan") ? Double.NaN : (name.equals("inf") ? 1 : -1) * Double.POSITIVE_INFINITY;
+            } else if (map.containsKey("int")) {
+                throw mismatch("A number of thousands of digits", raw);
             } else {
                 return container(map, type, raw);
             }

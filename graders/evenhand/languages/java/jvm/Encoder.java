@@ -99,8 +99,13 @@ final class Encoder {
     /** The answer to `fields`. Without a `target`, only the static ones. */
     Map<String, Object> survey(Class<?> type, Object target) throws IllegalAccessException {
         List<Object> own = new ArrayList<>();
+        List<Object> shared = new ArrayList<>();
         for (Field field : fieldsOf(type)) {
-            if (target != null || Modifier.isStatic(field.getModifiers())) {
+            boolean isStatic = Modifier.isStatic(field.getModifiers());
+            if (isStatic) {
+                shared.add(field.getName());
+            }
+            if (target != null || isStatic) {
                 own.add(Arrays.asList(field.getName(), encode(field.get(target))));
             }
         }
@@ -112,7 +117,11 @@ final class Encoder {
                 reached.put(number, instanceFields(next));
             }
         }
-        return Json.object("value", Json.object("map", own), "objects", reached);
+        Map<String, Object> answer = Json.object("value", Json.object("map", own), "objects", reached);
+        if (!shared.isEmpty()) {
+            answer.put("static", shared);
+        }
+        return answer;
     }
 
     private Map<String, Object> instanceFields(Object target) throws IllegalAccessException {

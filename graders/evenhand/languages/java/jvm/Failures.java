@@ -3,6 +3,7 @@ package evenhand;
 import java.lang.reflect.InvocationTargetException;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
@@ -27,6 +28,7 @@ final class Failures {
 
     Map<String, Object> exit() {
         Map<String, Object> error = error("exit", "The code called System.exit.");
+        error.put("code", Surroundings.status);
         for (StackTraceElement[] frames : Thread.getAllStackTraces().values()) {
             for (StackTraceElement frame : frames) {
                 if (frame.getClassName().equals("java.lang.Runtime") && frame.getMethodName().equals("exit")) {
@@ -90,17 +92,21 @@ final class Failures {
     }
 
     private List<Object> trace(StackTraceElement[] frames) {
-        List<Object> trace = new ArrayList<>();
+        Map<List<Object>, Map<String, Object>> places = new LinkedHashMap<>();
         for (StackTraceElement frame : frames) {
             String file = program.fileOf(frame.getClassName());
-            if (file != null && frame.getLineNumber() > 0 && trace.size() < MOST_FRAMES) {
-                Object entry = Json.object("file", file, "line", frame.getLineNumber(), "function", function(frame));
-                if (!trace.contains(entry)) { // a recursion shows once
-                    trace.add(entry);
+            int line = frame.getLineNumber();
+            if (file != null && line > 0) {
+                List<Object> key = List.of(file, line, function(frame));
+                Map<String, Object> place = places.get(key);
+                if (place != null) { // a recursion shows once
+                    place.put("times", (Integer) place.getOrDefault("times", 1) + 1);
+                } else if (places.size() < MOST_FRAMES) {
+                    places.put(key, Json.object("file", file, "line", line, "function", function(frame)));
                 }
             }
         }
-        return trace;
+        return new ArrayList<>(places.values());
     }
 
     private static String function(StackTraceElement frame) {

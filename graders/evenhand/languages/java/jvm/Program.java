@@ -1,9 +1,14 @@
 package evenhand;
 
+import java.io.File;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.lang.reflect.Array;
 import java.lang.reflect.Executable;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
+import java.net.MalformedURLException;
+import java.net.URL;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Base64;
@@ -22,8 +27,19 @@ final class Program extends ClassLoader {
     private final Map<?, ?> files;
     private final List<Class<?>> defined = new ArrayList<>();
     private boolean hasInitialisers;
+    private boolean namesExec;
 
-    private record Code(byte[] bytes, boolean hasInitialiser) { }
+    private record Code(byte[] bytes, boolean hasInitialiser, boolean namesExec) {
+        static Code of(byte[] bytes) {
+            String text = new String(bytes, StandardCharsets.ISO_8859_1);
+            try {
+                Attempts.noteFileNames(bytes, text);
+                return new Code(Surroundings.adapt(bytes, text), text.contains("<clinit>"), text.contains("\0\4exec"));
+            } catch (IOException malformed) {
+                throw new UncheckedIOException(malformed);
+            }
+        }
+    }
 
     private Program(Map<String, Code> classes, Map<?, ?> files) {
         super(getPlatformClassLoader());
@@ -35,9 +51,7 @@ final class Program extends ClassLoader {
     static Program of(Map<?, ?> request) {
         Map<String, Code> classes = new HashMap<>();
         for (Map.Entry<?, ?> each : ((Map<?, ?>) request.get("classes")).entrySet()) {
-            byte[] bytes = Base64.getDecoder().decode((String) each.getValue());
-            boolean hasInitialiser = new String(bytes, StandardCharsets.ISO_8859_1).contains("<clinit>");
-            classes.put((String) each.getKey(), new Code(bytes, hasInitialiser));
+            classes.put((String) each.getKey(), Code.of(Base64.getDecoder().decode((String) each.getValue())));
         }
         return new Program(classes, (Map<?, ?>) request.get("files"));
     }
@@ -83,9 +97,24 @@ final class Program extends ClassLoader {
         }
     }
 
+    /** The student's resources lie in the working folder, under their class-path names. */
+    @Override
+    protected URL findResource(String name) {
+        File file = new File(".", name);
+        try {
+            return file.exists() ? file.toURI().normalize().toURL() : null;
+        } catch (MalformedURLException unusable) {
+            return null;
+        }
+    }
+
     @Override
     protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
         if (!classes.containsKey(name)) {
+            Attempts.noteClass(name, namesExec);
+            if (name.equals(Surroundings.class.getName())) {
+                return Surroundings.class;
+            }
             return name.equals(Broken.class.getName()) ? Broken.class : Class.forName(name, false, getParent());
         }
         synchronized (getClassLoadingLock(name)) {
@@ -95,6 +124,7 @@ final class Program extends ClassLoader {
             }
             Code code = classes.get(name);
             hasInitialisers |= code.hasInitialiser;
+            namesExec |= code.namesExec;
             Class<?> type = defineClass(name, code.bytes, 0, code.bytes.length);
             defined.add(type);
             return type;

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import builtins
 import gc
-import os
 import sys
+from os import chdir, getcwd
 from threading import stack_size
 
 TYPE_CHECKING = False
@@ -24,7 +24,7 @@ class Interpreter:
     def __init__(self) -> None:
         self._recursion_limit = sys.getrecursionlimit()
         self._path = sys.path[:]
-        self._folder = os.getcwd()  # noqa: PTH109 (pathlib is slow to import)
+        self._folder = getcwd()  # noqa: PTH109 (pathlib is slow to import)
         self._originals: dict[str, tuple[dict[str, Any], dict[str, Any]]] = {}
         self._keys: dict[int, list[str]] = {}  # of each namespace, by its id, when it was last put back
         self._builtins = vars(builtins) | {"exit": _exit, "quit": _exit}
@@ -58,7 +58,7 @@ class Interpreter:
         sys.settrace(None)
         sys.path[:] = self._path
         sys.argv = [""]
-        os.chdir(self._folder)
+        chdir(self._folder)
         gc.enable()
         stack_size(_THREAD_STACK)
         if "random" in sys.modules:
