@@ -102,8 +102,7 @@ final class Attempts {
     }
 
     private static String kindOf(Throwable thrown, StackTraceElement[] frames) {
-        boolean lacksDisplay = thrown instanceof LinkageError && passes(frames, "java.awt.");
-        if (lacksDisplay || thrown.getClass().getName().equals("java.awt.HeadlessException")) {
+        if (isAboutWindows(thrown, frames)) {
             return "window";
         }
         if (!(thrown instanceof IOException)) {
@@ -127,6 +126,16 @@ final class Attempts {
         boolean writes = passes(frames, "java.io.FileOutputStream") || passes(frames, "java.nio.file.Files.create")
             || passes(frames, "java.nio.file.Files.newOutputStream");
         return isDenied && writes ? "write" : null;
+    }
+
+    /** Swing may give up earlier than the window, when it cannot load its fonts or its libraries. */
+    private static boolean isAboutWindows(Throwable thrown, StackTraceElement[] frames) {
+        if (thrown instanceof LinkageError || thrown instanceof InternalError) {
+            String message = String.valueOf(thrown.getMessage());
+            return passes(frames, "java.awt.") || passes(frames, "javax.swing.")
+                || message.contains("class java.awt.") || message.contains("class javax.swing.");
+        }
+        return thrown.getClass().getName().equals("java.awt.HeadlessException");
     }
 
     private static String pathOf(Throwable thrown) {
