@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path, PurePosixPath
 
 from evenhand.grading.identify import Submission
@@ -18,12 +18,16 @@ _WHAT_IS_KEPT = (
     f"the grader keeps no archives or documents, no file over {limits.MAX_DATA_FILE_BYTES // limits.MB} MB, "
     f"and at most {limits.MAX_DATA_FILES} files or {limits.MAX_ALL_DATA_BYTES // limits.MB} MB in all"
 )
+_COMPILED = (".class", ".pyc")
 _MOST_BASES = 12
 _MOST_CAVEATS = 5
 
 
-def furnish(folder: Folder, submission: Submission, program: Program) -> None:
-    """Fill `folder`, and add to the program's caveats where it may miss something."""
+def furnish(folder: Folder, submission: Submission, program: Program) -> list[str]:
+    """Fill `folder`, and add to the program's caveats where it may miss something.
+
+    Returns the files that were left out with no caveat, since the code does not seem to need them.
+    """
     course = _course_files(submission.assignment.data)
     literals = sorted(literal for literal in program.literals if isinstance(literal, str))
     names = _names(submission.upload, program.files)
@@ -38,10 +42,14 @@ def furnish(folder: Folder, submission: Submission, program: Program) -> None:
     ]
     given = [Given((name,), content) for name, content in course.items()]
     folder.give([*given, *own], {str(PurePosixPath(file.path).parent) for file in program.files})
-    program.caveats += list(_not_kept(submission.upload, literals, [*course, *names]))[:_MOST_CAVEATS]
+    present = {*course, *names}
+    left_out = [name for name in submission.upload.others if name not in present and not name.endswith(_COMPILED)]
+    needed = _may_be_needed(left_out, literals)[:_MOST_CAVEATS]
+    program.caveats += [_not_kept(name, submission.upload) for name in needed]
     if not can_write() and any(_MAY_WRITE.search(file.text) for file in program.files):
         message = "Your code seems to use files, and on this machine the grader cannot let it write any."
         program.caveats.append(Finding(message=message))
+    return [name for name in left_out if name not in needed]
 
 
 def _course_files(data: Path | None) -> dict[str, bytes]:
@@ -87,14 +95,14 @@ def _other_spellings(names: dict[str, File], literals: Sequence[str], upload: Up
     return spellings
 
 
-def _not_kept(upload: Upload, literals: Sequence[str], given: Sequence[str]) -> Iterator[Finding]:
-    """The files that were handed in and left out, if the code names them, their folder or their kind."""
+def _may_be_needed(left_out: Sequence[str], literals: Sequence[str]) -> list[str]:
+    """The files whose name, folder or suffix is in the code."""
     parts = {part for literal in literals for part in re.split(r"[/\\*]", literal.lower()) if part}
-    present = {file.path for file in upload.data_files} | set(given)
-    obstacles = dict(upload.obstacles)
-    for name in upload.others:
-        path = PurePosixPath(name.lower())
-        is_named = not parts.isdisjoint([path.name, path.suffix, path.parent.name])
-        if is_named and name not in present and path.suffix not in (".class", ".pyc"):
-            why = f"it is {obstacles[name]}" if name in obstacles else _WHAT_IS_KEPT
-            yield Finding(message=f"Your code may need {name}, which was not there when it ran: {why}.")
+    paths = {name: PurePosixPath(name.lower()) for name in left_out}
+    return [name for name, path in paths.items() if parts & {path.name, path.suffix, path.parent.name}]
+
+
+def _not_kept(name: str, upload: Upload) -> Finding:
+    obstacle = dict(upload.obstacles).get(name)
+    why = f"it is {obstacle}" if obstacle else _WHAT_IS_KEPT
+    return Finding(message=f"Your code may need {name}, which was not there when it ran: {why}.")

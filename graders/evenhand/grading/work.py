@@ -81,8 +81,8 @@ def open_work(submission: Submission, *, whole: bool = False) -> Iterator[Work]:
         if whole and program.whole_code:
             program.code = program.whole_code
         binding = Binding(rubric, language, program, submission.selection)
-        furnish(folder, submission, program)
-        agent.load(program)
+        left_out = furnish(folder, submission, program)
+        agent.load(program, left_out)
         if discover_members(binding, agent):
             binding.match_members()
         if is_charged:

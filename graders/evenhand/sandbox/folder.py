@@ -56,6 +56,10 @@ class Folder:
         self._folders += [self._place(name) for name in folders]
         self._lay_out()
 
+    def names(self) -> list[str]:
+        """Those of the files that it was given."""
+        return [name for file in self._files for name in file.names]
+
     def is_changed(self) -> bool:
         try:
             seen = 0

@@ -1,6 +1,7 @@
 """The trusted end of one submission's agent: requests, limits, restarts."""
 
 import json
+from collections.abc import Collection
 from dataclasses import replace
 from functools import lru_cache
 from typing import Any
@@ -11,6 +12,7 @@ from evenhand.errors import GraderError
 from evenhand.grading.driving.allowance import MEGABYTE, Allowance
 from evenhand.grading.driving.failures import fault_of_error, fault_of_stop, not_made, unreadable_reply
 from evenhand.grading.driving.record import Call
+from evenhand.grading.driving.refusals import note_refusals
 from evenhand.grading.driving.replies import is_instance, read_problems, read_reply
 from evenhand.grading.fault import Fault
 from evenhand.languages.outline import Program
@@ -47,6 +49,7 @@ class Agent:
         self._process: Process | None = self._launch()  # which starts while the program is built
         self._read_again = lru_cache(512)(read_reply)  # most replies recur. Checks get copies of their data
         self._program = Program([], [], {})
+        self._left_out: Collection[str] = ()
         self._loaded = False
         self._is_lazy = False
         self._unloadable: Fault | None = None
@@ -55,9 +58,12 @@ class Agent:
         self.life = 0  # objects belong to one life
         self.death: Fault | None = None  # what ended the last life within this check
 
-    def load(self, program: Program) -> None:
-        """Hand the program over, and add to its problems those that show only now."""
-        self._program = program
+    def load(self, program: Program, left_out: Collection[str] = ()) -> None:
+        """Hand the program over, and add to its problems those that show only now.
+
+        `left_out` are files that were handed in but not kept. Trying to open one adds a caveat.
+        """
+        self._program, self._left_out = program, left_out
         try:
             met = self._start()
         except Fault as fault:
@@ -185,6 +191,8 @@ class Agent:
             raise self._died(unreadable_reply(call.label)) from None
         self._spent |= bool(answer.get("spent"))
         call.seen = answer.get("seen")
+        if "refused" in answer:
+            note_refusals(answer, call, self._program, self._folder.names() if self._folder else (), self._left_out)
         if "value" in answer:
             return answer
         fault = fault_of_error(answer["error"], call, self._program, self._limits)

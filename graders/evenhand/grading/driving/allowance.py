@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from dataclasses import replace
 
-from evenhand.grading.driving.failures import place_of
+from evenhand.grading.driving.failures import REPLAY, place_of
 from evenhand.grading.driving.record import Call
 from evenhand.grading.fault import Fault
 from evenhand.result import Status
@@ -56,7 +56,9 @@ class Allowance:
         return self._short if self._strikes[call.label] or (is_widespread and not has_worked) else self.full
 
     def charge(self, call: Call, exchange: Exchange) -> None:
-        if call.request["op"] != "main" and (share := exchange.cpu / self.full.cpu + exchange.idle / self.full.wall):
+        if call.request["op"] == "main" or call.label == REPLAY:  # a replay is our doing, so it may cost no point
+            return
+        if share := exchange.cpu / self.full.cpu + exchange.idle / self.full.wall:
             self._used[call.label] += share
             self._used_in_all += share
 
@@ -77,5 +79,6 @@ class Allowance:
                 )
         if first is None:
             self._first_strike[call.label] = replace(fault)
-            self._lost += exchange.cpu + exchange.idle
+            if call.label != REPLAY:
+                self._lost += exchange.cpu + exchange.idle
         self._strikes[call.label] += 1
