@@ -1,4 +1,4 @@
-"""Running a student's program, and remembering the runs so that several checks can read them."""
+"""Running a student's program: once, or many times for several checks to share."""
 
 import re
 import time
@@ -64,6 +64,8 @@ class Run:
 
 
 class Programs:
+    """Runs the programs of one submission."""
+
     def __init__(self, driver: Driver) -> None:
         self._driver = driver
         self._runs: dict[tuple[str, tuple[str, ...], str], list[Run]] = {}
@@ -71,7 +73,12 @@ class Programs:
         self.may_be_shown = False  # true while a check runs that is not hidden
         self.first: Run | None = None  # of the runs that such checks read: the report shows it
 
+    def run(self, bound: BoundClass, arguments: Sequence[str], typed: str) -> Run:
+        """A new run."""
+        return self._hand_over(self._run(bound, arguments, typed, watch=False))
+
     def runs(self, bound: BoundClass, arguments: Sequence[str], typed: str, most: int, least: int) -> Iterator[Run]:
+        """The shared runs with these arguments and this input. Each is made when it is first asked for."""
         runs = self._runs.setdefault((bound.name, tuple(arguments), typed), [])
         for index in range(most):
             if index == len(runs):
@@ -79,11 +86,17 @@ class Programs:
                 is_costly = self._seconds > _MOST_SECONDS or sum(len(run.text) for run in runs) > _MOST_CHARACTERS
                 if index >= least and (limits_met >= _MOST_LIMITS_MET or is_costly):
                     break
+                began = time.monotonic()
                 runs.append(self._run(bound, arguments, typed, watch=not runs))
-            if self.may_be_shown and self.first is None:
-                self.first = runs[index]
-            self._driver.focus = runs[index].call
-            yield runs[index]
+                self._seconds += time.monotonic() - began
+            yield self._hand_over(runs[index])
+
+    def _hand_over(self, run: Run) -> Run:
+        """Record that a check is reading this run."""
+        if self.may_be_shown and self.first is None:
+            self.first = run
+        self._driver.focus = run.call
+        return run
 
     def _run(self, bound: BoundClass, arguments: Sequence[str], typed: str, *, watch: bool) -> Run:
         driver = self._driver
@@ -97,7 +110,6 @@ class Programs:
             request["watch"] = [each.found.id for each in driver.binding.classes.values() if each.found]
         main = next((each for each in found.members if each.plain_name == "main"), None)
         call = Call(request, f"{found.name}'s main", main)
-        began = time.monotonic()
         driver.reset()
         fault = None
         try:
@@ -105,7 +117,6 @@ class Programs:
         except Fault as stopped:
             fault = stopped
         driver.reset()
-        self._seconds += time.monotonic() - began
         run = Run(call.printed, fault, call, driver.binding.language)
         if fault and not run.ended_by_choice:
             call.cut_short = replace(

@@ -1,0 +1,44 @@
+"""What a suite imports. docs/authoring.md shows it at work."""
+
+from evenhand.checks.calls import REPEATS, after, eventually, printed, raises, repeat, run, runs
+from evenhand.checks.inspection import constants, fields, linked, literals, names_in, outline, reaches
+from evenhand.checks.patterns import in_order, like
+from evenhand.checks.verdicts import criterion, depends_on, either, fail, hint, note
+from evenhand.grading.driving.programs import Run, without_addresses
+from evenhand.grading.driving.values import Option, Snapshot
+from evenhand.grading.fault import Fault
+from evenhand.grading.work import Work
+from evenhand.result import Status
+
+__all__ = [
+    "REPEATS",
+    "Fault",
+    "Option",
+    "Run",
+    "Snapshot",
+    "Status",
+    "Work",
+    "after",
+    "constants",
+    "criterion",
+    "depends_on",
+    "either",
+    "eventually",
+    "fail",
+    "fields",
+    "hint",
+    "in_order",
+    "like",
+    "linked",
+    "literals",
+    "names_in",
+    "note",
+    "outline",
+    "printed",
+    "raises",
+    "reaches",
+    "repeat",
+    "run",
+    "runs",
+    "without_addresses",
+]

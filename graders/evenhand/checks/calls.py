@@ -1,0 +1,70 @@
+"""Ways to call the student's methods and to run their programs."""
+
+import time
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager
+from typing import Any
+
+from evenhand.grading.driving.programs import Run
+from evenhand.grading.driving.proxies import ClassProxy, Method
+from evenhand.grading.driving.throwing import expecting
+from evenhand.grading.work import Work
+
+# A fault that shows one time in five slips through this many tries less than once in a million: 0.8 ** 64.
+REPEATS = 64
+_SECONDS_OF_TRYING = 1.2
+
+
+def printed(method: Method, *arguments: Any) -> str:
+    """Call a method and give what it printed, without the white space around it."""
+    method(*arguments)
+    return method._driver.calls[-1].printed.strip()
+
+
+def repeat(times: int, method: Method, *arguments: Any) -> None:
+    """Call a quick method many times, for its effect. All of them together have the time limit of one call."""
+    if times > 0:
+        method._call(arguments, times=times)
+
+
+def after(method: Method, *arguments: Any, which: int = 0) -> Any:
+    """Call a method and give what its list, set or map holds afterwards. Of several, `which` picks one, from 0."""
+    places = [index for index, each in enumerate(arguments) if isinstance(each, list | set | dict)]
+    if not 0 <= which < len(places):
+        raise TypeError(f"`after` needs at least {which + 1} list, set or dict among the arguments.")
+    return method._call(arguments, places[which] - len(arguments))
+
+
+def raises(work: Work, *kinds: str | ClassProxy, saying: str = "") -> AbstractContextManager[None]:
+    """The student's code has to throw in the block: one of these kinds if any is given, with `saying` in its message.
+
+    A kind is a declared class, or "argument", "state", "index", "missing", "arithmetic" or "file".
+    """
+    if not isinstance(work, Work):
+        raise TypeError('`raises` takes `work` first, as in raises(work, "argument").')
+    return expecting(work._driver, kinds, saying)
+
+
+def eventually(event: Callable[[], object], tries: int = 12) -> bool:
+    """Whether `event` is true in any of so many tries.
+
+    The tries are spread over a second, because a generator that is seeded from the clock repeats itself that long.
+    """
+    for _ in range(tries):
+        if event():
+            return True
+        time.sleep(_SECONDS_OF_TRYING / tries)
+    return False
+
+
+def run(program: ClassProxy, *arguments: str, typed: str = "") -> Run:
+    """Run a program anew, with these arguments and this input. Objects that were made before are gone afterwards."""
+    return program._programs.run(program._bound, list(map(str, arguments)), typed)
+
+
+def runs(program: ClassProxy, *arguments: str, typed: str = "", most: int = REPEATS, least: int = 1) -> Iterator[Run]:
+    """Many runs of a program that uses chance. They stop after `least` if it hangs, or is very slow.
+
+    Every call with the same arguments and input gives the same runs, so that several checks can share them.
+    """
+    return program._programs.runs(program._bound, list(map(str, arguments)), typed, most, least)

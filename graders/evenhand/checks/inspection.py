@@ -1,0 +1,93 @@
+"""Reading the student's objects and source, without running their code."""
+
+from contextlib import suppress
+from typing import Any
+
+from evenhand.grading.driving.encoding import encode
+from evenhand.grading.driving.proxies import ClassProxy, Instance
+from evenhand.grading.driving.record import Call
+from evenhand.grading.driving.values import Snapshot
+from evenhand.grading.fault import Fault
+from evenhand.grading.work import Work
+from evenhand.languages.outline import Class, Member
+
+
+def fields(target: Instance | ClassProxy) -> Snapshot:
+    """An object's fields, or a class's static ones, read without running the student's code."""
+    driver = target._driver
+    if isinstance(target, Instance):
+        return driver.snapshot({"on": encode(target, driver.agent)}, target._class_name)
+    found = driver.require_class(target._bound)
+    return driver.snapshot({"class": found.id}, found.name)
+
+
+def linked(first: Any, link: str = "next") -> list[Snapshot]:
+    """The nodes of a linked list, from the snapshot `first` along the field `link`. A circle fails the check."""
+    nodes: dict[Snapshot, None] = {}
+    node = first
+    while isinstance(node, Snapshot) and node.is_students:
+        if node in nodes:
+            raise Fault(
+                f"The {node.type} objects are linked in a circle.",
+                expected="a list that ends",
+                actual=f"a circle after {len(nodes)}",
+                hint=f"Some `{link}` points back to an earlier {node.type}. The last one has to point nowhere.",
+            )
+        nodes[node] = None
+        node = node[link]
+    return list(nodes)
+
+
+def outline(target: ClassProxy, member: str | None = None) -> Any:
+    """The student's declaration of a class, or of one of its declared members."""
+    found: Class = target._driver.require_class(target._bound)
+    if member is None:
+        return found
+    bound = target._bound.named(member)[0]
+    if bound.member is None:
+        raise target._driver.missing(bound, target._bound)
+    return bound.member
+
+
+def reaches(target: ClassProxy, member: str | None = None) -> list[Member]:
+    """A declared member, and all of the student's members that it may call. With no member, all that a program may."""
+    binding = target._driver.binding
+    if member is not None:
+        return binding.reached_from(outline(target, member))
+    program: Class = outline(target)
+    if program.calls is None:
+        return list(dict.fromkeys(reached for own in program.members for reached in binding.reached_from(own)))
+    # A script's calls are known for its whole file, so only those that leave the file are followed further.
+    everything = [member for owner in binding.program.classes for member in owner.members]
+    names = names_in(target)
+    called = [
+        member
+        for member in everything
+        if member.plain_name in program.calls or (member.kind == "property" and member.name in names)
+    ]
+    own_names = {member.name for member in called if member.file == program.file}
+    further = (reached for member in called if member.name not in own_names for reached in binding.reached_from(member))
+    return list(dict.fromkeys([*called, *further]))
+
+
+def names_in(target: ClassProxy) -> frozenset[str]:
+    """Every identifier in the file of a class, even in parts that do not compile."""
+    binding, found = target._driver.binding, outline(target)
+    return next(binding.language.survey(file).mentions for file in binding.program.files if file.path == found.file)
+
+
+def constants(work: Work) -> dict[str, Any]:
+    """The values of all the named constants in the student's code."""
+    driver, values = work._driver, {}
+    for owner in driver.binding.program.classes:
+        for member in owner.members:
+            if member.static and member.kind in ("constant", "value"):
+                call = Call({"op": "get", "class": owner.id, "member": member.name}, f"{owner.name}.{member.name}")
+                with suppress(Fault):
+                    values[call.label] = driver.result_of(call, None)
+    return values
+
+
+def literals(work: Work) -> frozenset[str | int]:
+    """The strings, characters and integers that are written in the student's code."""
+    return work._driver.binding.program.literals
