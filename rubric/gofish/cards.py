@@ -1,66 +1,80 @@
 """The student's own numbers for ranks and suits. Checks name a card as the task does: "Ac", "Td", "2s"."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
+from itertools import cycle
 from typing import Any
 
-from evenhand.checks import Fault, Work, fields
+from evenhand.checks import Fault, Work, fail
 
 Face = tuple[Any, Any]  # a rank and a suit, in the student's numbers
 
 SUITS = {"s": "SPADES", "h": "HEARTS", "d": "DIAMONDS", "c": "CLUBS"}
-COURT = {"A": "ACE", "J": "JACK", "Q": "QUEEN", "K": "KING"}
-PIPS = {letter: rank for rank, letter in enumerate("23456789T", 2)}
+NAMED_RANKS = {"A": "ACE", "J": "JACK", "Q": "QUEEN", "K": "KING"}
+NUMBERS = dict(zip("23456789T", range(2, 11), strict=True))
+_ALWAYS_SUITS = (1, 2, 3)  # whether the student counts from 0 or from 1
 
 
 class Cards:
+    """Makes cards by name. A card whose numbers are in doubt is named by them instead: "(rank 7, suit 2)"."""
+
     def __init__(self, work: Work, in_a_deck: Sequence[Face]) -> None:
         self._work = work
-        ranks = self._numbers(COURT, 0, [each for each in in_a_deck if each[0] not in PIPS.values()]) | PIPS
-        suits = self._numbers(SUITS, 1, in_a_deck)
-        self.faces = {rank + suit: (ranks[rank], suits[suit]) for suit in SUITS for rank in "A23456789TJQK"}
-        self.all = list(self.faces)
-        self._names = {face: name for name, face in reversed(self.faces.items())}
+        deck_suits = list(dict.fromkeys(suit for _, suit in in_a_deck))
+        deck_ranks = list(dict.fromkeys(rank for rank, _ in in_a_deck if rank not in NUMBERS.values()))
+        suits = self._learn(SUITS, deck_suits, lambda suit: str(work.Card(7, suit))[-1:])
+        ranks = self._learn(NAMED_RANKS, deck_ranks, lambda rank: str(work.Card(rank, deck_suits[0]))[:1])
+        ranks = {letter: rank for letter, rank in ranks.items() if rank not in NUMBERS.values()}
+        self._faces = {r + s: (rank, suit) for s, suit in suits.items() for r, rank in (NUMBERS | ranks).items()}
+        self._names = {face: name for name, face in self._faces.items()}
+
+        # Most checks need only numbers that make a card, whichever card that is.
+        self.suits = _all_four(suits.values(), deck_suits) or list(_ALWAYS_SUITS)
+        named_ranks = _all_four(ranks.values(), deck_ranks)
+        self.ranks = [*named_ranks[:1], *NUMBERS.values(), *named_ranks[1:]]
+        self.all = [self.name_of((rank, suit)) for suit in self.suits for rank in self.ranks]
+        # In these, a rank cannot be mistaken for a suit.
+        self.samples = [self.name_of(face) for face in zip((8, 7, 9, 6), cycle(self.suits))]
 
     def __getitem__(self, name: str) -> Face:
-        return self.faces[name]
+        if name not in self._faces:
+            fail("This check needs Card's eight constants, all different, to tell which card is which.", blocked=True)
+        return self._faces[name]
 
     def make(self, name: str) -> Any:
         return self._work.Card(*self[name])
 
-    def absent_from(self, held: Sequence[str], count: int) -> list[str]:
-        """Some cards that are not among `held`, and in which a rank and a suit cannot be mistaken for each other."""
-        candidates = dict.fromkeys(self.name_of(self[name]) for name in ("7h", "9d", "6c", "8s", *self.all))
-        return [name for name in candidates if name not in held][:count]
-
     def name_of(self, face: Face) -> str:
         if face not in self._names:
-            self._names[face] = f"(rank {face[0]}, suit {face[1]})"
-            self.faces[self._names[face]] = face
+            self._names[face] = name = f"(rank {face[0]!r}, suit {face[1]!r})"
+            self._faces[name] = face
         return self._names[face]
 
-    def name_of_card(self, card: Any, likely: str | None = None) -> str:
-        """Read through the getters or, where those are at fault, from the fields."""
-        with suppress(Fault):
-            if (card.getRank(), card.getSuit()) == self.faces.get(likely or ""):
-                return str(likely)
-        own = fields(card)
-        has_fields = own["rank"] is not None and own["suit"] is not None
-        return self.name_of((own["rank"], own["suit"]) if has_fields else (card.getRank(), card.getSuit()))
+    def absent_from(self, held: Sequence[str]) -> str:
+        """A card that is not among those held, if there is one."""
+        return next((name for name in (*self.samples[::-1], *self.all) if name not in held), self.samples[0])
 
-    def _numbers(self, constants: dict[str, str], part: int, in_a_deck: Sequence[Face]) -> dict[str, Any]:
-        """The constants' values. Where those are missing or clash, what the student's deck uses."""
-        declared = None
+    def _learn(
+        self, constants: dict[str, str], in_a_deck: list[Any], letter_of: Callable[[Any], str]
+    ) -> dict[str, Any]:
+        """The number for each letter: from the constants, or else from how the cards of a deck print. Never a guess."""
         with suppress(Fault):
             declared = {letter: getattr(self._work.Card, name) for letter, name in constants.items()}
-            if len(set(declared.values()) - set(PIPS.values() if constants is COURT else ())) == len(constants):
+            if len(set(declared.values())) == len(constants):
                 return declared
-        examples = {face[part]: face for face in in_a_deck}
-        if len(examples) != len(constants):
-            return declared or dict(zip(constants, (1, 11, 12, 13) if constants is COURT else range(4), strict=True))
-        with suppress(Fault, IndexError):
-            shown = {str(self._work.Card(*face))[-part]: number for number, face in examples.items()}
-            if shown.keys() == constants.keys():
-                return shown
-        letters = "JQKA" if constants is COURT and 1 not in examples else constants
-        return dict(zip(letters, sorted(examples, key=str) if part else examples, strict=True))
+        with suppress(Fault):
+            if len(in_a_deck) == len(constants):
+                printed = {letter_of(number): number for number in in_a_deck}
+                if printed.keys() == constants.keys():
+                    return {letter: printed[letter] for letter in constants}
+        return {}
+
+
+def _all_four(*sources: Iterable[Any]) -> list[Any]:
+    return next((numbers for numbers in map(list, sources) if len(numbers) == 4), [])
+
+
+def expect_to_link(card: Any, following: Any) -> None:
+    card.setNext(following)
+    if (found := card.getNext()) != following:
+        fail("getNext does not return what setNext was given.", expected=following, actual=found)

@@ -5,21 +5,25 @@ import pytest
 
 from evenhand.checks import Fault, without_addresses
 
-from .cards import Cards
-from .decks import Decks, best_route
+from .cards import Cards, expect_to_link
+from .decks import Decks
+from .routes import best_route
 
 
 @pytest.fixture(scope="session")
 def cards(work):
     in_a_deck = []
     with suppress(Fault):  # Card is graded even where there is no Deck
-        in_a_deck = best_route(work)[1]
+        _, in_a_deck = best_route(work)
     return Cards(work, in_a_deck)
 
 
 @pytest.fixture(scope="session")
 def decks(work, cards):
-    return Decks(work, cards, best_route(work)[0])
+    route, in_a_deck = best_route(work)
+    if len(in_a_deck) == 1:  # if no card can be linked to another, that is the thing to say
+        expect_to_link(*map(cards.make, cards.samples[:2]))
+    return Decks(work, cards, route)
 
 
 @pytest.fixture(scope="session")

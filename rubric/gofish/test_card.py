@@ -1,14 +1,20 @@
-from itertools import permutations
+from itertools import permutations, product
 
 from evenhand.checks import criterion, fail, hint
 
-from .cards import COURT, PIPS, SUITS
+from .cards import NAMED_RANKS, NUMBERS, SUITS, expect_to_link
+
+
+def made(cards, names):
+    """All the cards at once, so that data wrongly shared between them shows."""
+    return [(name, cards.make(name)) for name in names]
 
 
 @criterion("card.constants")
 def test_distinct(work):
     """The suits differ from each other, and the named ranks from each other and from 2 to 10."""
-    for names, taken in (SUITS.values(), {}), (COURT.values(), {rank: f"the rank {rank}" for rank in PIPS.values()}):
+    numbers = {rank: f"the rank {rank}" for rank in NUMBERS.values()}
+    for names, taken in (SUITS.values(), {}), (NAMED_RANKS.values(), numbers):
         for name in names:
             value = getattr(work.Card, name)
             if not isinstance(value, int):
@@ -21,32 +27,31 @@ def test_distinct(work):
 @criterion("card.accessors")
 def test_rank(cards):
     """The rank's getter returns the rank that the card was made with."""
-    for name, card in {name: cards.make(name) for name in cards.all}.items():
+    for name, card in made(cards, cards.all):
         assert card.getRank() == cards[name][0]
 
 
 @criterion("card.accessors")
 def test_suit(cards):
     """The suit's getter returns the suit that the card was made with."""
-    for name, card in {name: cards.make(name) for name in cards.all}.items():
+    for name, card in made(cards, cards.all):
         assert card.getSuit() == cards[name][1]
 
 
 @criterion("card.accessors")
 def test_next(cards):
-    """A new card has no next card, and the setter gives it one."""
-    first, second, third = cards.make("2s"), cards.make("9h"), cards.make("5d")
+    """A new card has no next card, and setNext gives it one."""
+    first, second, third = map(cards.make, cards.samples[:3])
     assert first.getNext() is None
     for following in second, third, None:
-        first.setNext(following)
-        assert first.getNext() == following
+        expect_to_link(first, following)
         assert second.getNext() is None
 
 
 @criterion("card.equals")
 def test_identical(cards):
     """A card equals a new card of the same rank and suit."""
-    for name in "As", "7h", "Td", "Kc":
+    for name in cards.all[0], *cards.samples[1:3], cards.all[-1]:
         with hint("Two separate objects can be equal. What counts is what they hold."):
             assert cards.make(name).equals(cards.make(name))
 
@@ -54,11 +59,10 @@ def test_identical(cards):
 @criterion("card.equals")
 def test_different(cards):
     """A card does not equal one of another rank, or one of another suit."""
-    made = {name: cards.make(name) for name in ("7h", "8h", "7c", "8c", "7s", "8s", "7d")}
-    for name, other in permutations(made, 2):
-        if cards[name] != cards[other]:
-            with hint("The rank and the suit both have to match."):
-                assert not made[name].equals(made[other])
+    different = [cards.make(cards.name_of((rank, suit))) for suit, rank in product(cards.suits, (7, 8))]
+    for card, other in permutations(different[:7], 2):
+        with hint("The rank and the suit both have to match."):
+            assert not card.equals(other)
 
 
 @criterion("card.equals")
@@ -66,18 +70,18 @@ def test_not_a_card(cards):
     """A card does not equal something that is no card, and asking is no error."""
     for other in None, "7h", 7:
         with hint("Find out what the other object is before you use it as a card."):
-            assert not cards.make("7h").equals(other)
+            assert not cards.make(cards.samples[1]).equals(other)
 
 
 @criterion("card.to_string")
 def test_numbers(cards):
     """The cards 2 to 9 print as a digit and the suit's letter."""
-    for name, card in {name: cards.make(name) for name in cards.all if name[0].isdigit()}.items():
+    for name, card in made(cards, [rank + suit for suit in SUITS for rank in "23456789"]):
         assert card.toString() == name
 
 
 @criterion("card.to_string")
 def test_letters(cards):
     """The ace, ten, jack, queen and king print as A, T, J, Q or K, and the suit's letter."""
-    for name, card in {name: cards.make(name) for name in cards.all if not name[0].isdigit()}.items():
+    for name, card in made(cards, [rank + suit for suit in SUITS for rank in "ATJQK"]):
         assert card.toString() == name

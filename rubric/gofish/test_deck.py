@@ -18,31 +18,49 @@ from evenhand.checks import (
     without_addresses,
 )
 
-from .decks import FULL, chain
+from .routes import FULL
 
 GENERATORS = {"Random", "RandomGenerator", "SecureRandom", "SystemRandom", "ThreadLocalRandom", "SplittableRandom"}
 
 
+def is_own_object(value):
+    return isinstance(value, Snapshot) and value.is_students
+
+
 def holds_cards(value):
+    """Whether a field's value is a built-in collection with the student's objects in it, however deep."""
     if isinstance(value, dict):
         return holds_cards([*value, *value.values()])
-    return isinstance(value, list) and any(
-        (isinstance(each, Snapshot) and each.is_students) or holds_cards(each) for each in value
+    return isinstance(value, list) and any(is_own_object(item) or holds_cards(item) for item in value)
+
+
+def is_a_link(value):
+    """Whether it is a card, or a node of the student's own that leads to another."""
+    return is_own_object(value) and (
+        value.type == "Card"
+        or any(is_own_object(other) and other.type == value.type for other in value.fields.values())
     )
+
+
+def value_of(work, inside, field):
+    """The value of one of Deck's fields. The one that was matched to `size` goes by that name."""
+    with suppress(Fault):
+        if field is outline(work.Deck, "size"):
+            return inside["size"]
+    return inside[field.name]
 
 
 @criterion("deck.structure")
 def test_linked(work):
     """A deck is a linked list of your own making, with no array or built-in collection of cards."""
     deck = work.Deck()
-    own = later = fields(deck).fields
+    when_new = later = fields(deck).fields.values()
     with suppress(Fault):
         deck.shuffle()
-        later = fields(deck).fields
-    for name, value in (*own.items(), *later.items()):
-        if holds_cards(value):
-            fail(f"The field {name} is a collection of cards. Link each card to the next instead.")
-    if not any(len(chain(value)) > 1 or getattr(value, "type", None) == "Card" for value in own.values()):
+        later = fields(deck).fields.values()
+    if any(map(holds_cards, (*when_new, *later))):
+        fail("A field of Deck holds a collection of cards. Link each card to the next instead.")
+    if not any(map(is_a_link, when_new)):
         fail("No field of a new deck refers to its first card.")
 
 
@@ -50,8 +68,8 @@ def test_linked(work):
 def test_size(work):
     """A deck has a field for its size."""
     own = fields(work.Deck())
-    changeable = [each for each in outline(work.Deck).members if each.kind == "field" and not each.final]
-    if not any(type(own[each.name]) is int for each in changeable):
+    changeable = [member for member in outline(work.Deck).members if member.kind == "field" and not member.final]
+    if not any(type(value_of(work, own, field)) is int for field in changeable):
         fail("Deck has no field that counts its cards.")
 
 
@@ -70,8 +88,8 @@ def test_constant(work):
     """A named constant holds the 52 of a full deck."""
     if FULL not in constants(work).values():
         own = fields(work.Deck())
-        data = [each for each in outline(work.Deck).members if each.kind in ("field", "constant")]
-        if not any(own[each.name] == FULL for each in data if each.final or each.name.isupper()):
+        data = [member for member in outline(work.Deck).members if member.kind in ("field", "constant")]
+        if not any(value_of(work, own, field) == FULL for field in data if field.final or field.name.isupper()):
             fail("No named constant has the value 52.")
 
 
@@ -79,11 +97,16 @@ def test_constant(work):
 def test_all_cards(work, cards, decks):
     """A new deck holds each of the 52 cards once."""
     for deck in work.Deck(), work.Deck():
-        held, size = decks.look_at(deck, since_new=False)
+        held = decks.read(deck)
+        if any(isinstance(rank, str) and rank not in cards.ranks for rank, _ in map(cards.__getitem__, held)):
+            fail("The deck's cards have text for their ranks. Ranks and suits have to be integers.")
+        if len(cards.all) < FULL:  # neither the constants nor the deck show four suits and four named ranks
+            expected = "52 cards: 2 to 10 and four more ranks, in each of four suits"
+            fail("A new deck holds the wrong cards.", expected=expected, actual=held)
         if sorted(held) != sorted(cards.all):
-            in_order = sorted(held, key=list(cards.faces).index)
-            fail("A new deck holds the wrong cards (here put in order).", expected=cards.all, actual=in_order)
-        assert size == FULL, "A new deck has the wrong size."
+            put_in_order = sorted(held, key=[*cards.all, *held].index)
+            fail("A new deck holds the wrong cards (here put in order).", expected=cards.all, actual=put_in_order)
+        decks.expect_right_size_when_new(deck)
 
 
 @criterion("deck.constructor")
@@ -97,7 +120,8 @@ def test_delegates(work):
 def test_add(cards, decks):
     """addToEnd puts a new card last."""
     deck, held = decks.holding(3)
-    for name in cards.absent_from(held, 2):
+    for _ in range(2):
+        name = cards.absent_from(held)
         deck.addToEnd(*cards[name])
         held.append(name)
         decks.expect(deck, held, f"adding {name}")
@@ -107,28 +131,32 @@ def test_add(cards, decks):
 def test_add_to_empty(cards, decks):
     """addToEnd works on a deck that has been emptied."""
     deck, held = decks.holding(0)
-    for name in cards.absent_from(held, 2):
+    for _ in range(2):
+        name = cards.absent_from(held)
         deck.addToEnd(*cards[name])
         held.append(name)
         decks.expect(deck, held, f"adding {name} to an emptied deck")
 
 
+def offer(deck, face):
+    """Add a card, which a full deck may refuse with an exception."""
+    try:
+        deck.addToEnd(*face)
+    except Fault as fault:
+        if fault.status is not Status.EXCEPTION:
+            raise
+
+
 @criterion("deck.add_to_end")
-def test_add_to_full(work, cards, decks):
+def test_add_to_full(cards, decks):
     """A deck never grows past 52 cards."""
-    deck = work.Deck()
-    for _ in range(FULL + 1 - len(decks.read(deck))):
+    deck, held = decks.full()
+    for _ in range(FULL - len(held)):  # a new deck that is short is charged to the constructor
+        offer(deck, cards[cards.absent_from(held)])
         held = decks.read(deck)
-        assert held, "The deck has lost all of its cards."
-        try:
-            deck.addToEnd(*cards[held[5 % len(held)]])
-        except Fault as fault:
-            if fault.status is not Status.EXCEPTION:  # refusing with an exception is fine
-                raise
+    offer(deck, cards[cards.absent_from(held)])
     with hint("Ask whether the deck is already full before anything is changed."):
-        if len(held) <= FULL:
-            decks.expect(deck, held, "adding to a full deck")
-        assert len(decks.read(deck)) <= FULL, "The deck holds too many cards."
+        decks.expect(deck, held, "adding to a full deck")
 
 
 def samples(decks):
@@ -171,7 +199,8 @@ def test_remove(decks, place):
 def test_insert(cards, decks, indexes):
     """insert puts a new card at the front, in the middle, or at the end."""
     deck, held = decks.holding(5)
-    for index, name in zip(indexes, cards.absent_from(held, len(indexes)), strict=True):
+    for index in indexes:
+        name = cards.absent_from(held)
         deck.insert(*cards[name], index)
         held.insert(index, name)
         decks.expect(deck, held, f"inserting {name} at index {index}")
@@ -205,9 +234,9 @@ def test_no_duplicates(decks):
 
 def equals_looks_at_next(cards):
     with suppress(Fault):
-        card, twin = cards.make("7h"), cards.make("7h")
+        card, twin = cards.make(cards.samples[0]), cards.make(cards.samples[0])
         if card.equals(twin):
-            card.setNext(cards.make("2s"))
+            card.setNext(cards.make(cards.samples[1]))
             return not card.equals(twin)
     return False
 
@@ -241,9 +270,9 @@ def test_text(decks, texts, a_card):
 def test_starts_empty(work):
     """A new hand is an empty list."""
     hand = outline(work.GoFishHand)
-    constructors = [each for each in hand.members if each.kind == "constructor"]
-    if constructors and hand.extends and all(any(not p.optional for p in each.parameters) for each in constructors):
-        return  # The task lists no members, so a hand may need arguments of the student's choosing.
     if not hand.extends:
         fail("GoFishHand is not a list yet.", blocked=True)
+    signatures = [member.parameters for member in hand.members if member.kind == "constructor"]
+    if signatures and not any(all(parameter.optional for parameter in parameters) for parameters in signatures):
+        return  # The task lists no members, so a hand may need arguments of the student's choosing.
     assert list(work.GoFishHand()) == [], "A new hand is not empty."

@@ -11,6 +11,8 @@ _NO_DIGITS = str.maketrans("", "", "0123456789")
 
 
 class Transcript:
+    """The cards that one run printed, and the words around them. A place is an index into those cards."""
+
     def __init__(self, run: Run, a_card: re.Pattern[str], deck: list[str], deck_text: str, shown: list[str]) -> None:
         """`deck` has the text of each card. `deck_text` is the student's text for a deck, which has those `shown`."""
         self.run = run
@@ -25,8 +27,8 @@ class Transcript:
         self.listings = list(self._listings(sorted(deck), min(len(shown), len(deck)) or len(deck) or 1))
         self.count = max(len(self.listings), 0 if shown or not deck_text else self.text.count(deck_text))
 
-    def cards_in(self, places: range) -> list[str]:
-        return self.cards[places.start : places.stop]
+    def cards_in(self, places: range) -> tuple[str, ...]:
+        return tuple(self.cards[places.start : places.stop])
 
     def hands(self) -> Iterator[range]:
         """Seven cards in a row that are set off from their neighbours by something other than what separates them."""
