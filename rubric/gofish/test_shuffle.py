@@ -29,10 +29,10 @@ def keeps_its_cards(decks, deck, held):
 
 
 def moves(decks, deck):
-    """Shuffle, and give the index that each card came from."""
+    """Shuffle, and give for each index the one that its card came from."""
     before = decks.read(deck)
     deck.shuffle()
-    return [before.index(name) if name in before else -1 for name in decks.read(deck)]
+    return {index: before.index(name) for index, name in enumerate(decks.read(deck)) if name in before}
 
 
 @criterion("deck.shuffle")
@@ -60,7 +60,7 @@ def test_mixes(work, decks):
     deck = work.Deck()
 
     def mixes():
-        together = [abs(upper - lower) == 1 for upper, lower in pairwise(moves(decks, deck))]
+        together = [abs(upper - lower) == 1 for upper, lower in pairwise(moves(decks, deck).values())]
         return sum(together) <= len(together) * 40 / 51
 
     # A swap parts at most 4 pairs of neighbours and a cut 1, so they always fail. A fair shuffle leaves 2 pairs on
@@ -92,5 +92,5 @@ def test_ends_move(decks, end):
     deck, held = decks.full()
     place = 0 if end == "first" else len(held) - 1
     # Even a shuffle that barely mixes moves 6 cards of the 52. It misses one 200 times in a row below 1e-10.
-    if not eventually(lambda: moves(decks, deck)[place : place + 1] != [place], tries=200):
+    if not eventually(lambda: moves(decks, deck).get(place) != place, tries=200):
         fail(f"The {end} card never moves.", expected="any card there", actual=f"always {held[place]}")

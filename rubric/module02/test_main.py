@@ -2,7 +2,7 @@
 
 import re
 from difflib import SequenceMatcher
-from itertools import pairwise
+from itertools import pairwise, product
 
 import pytest
 
@@ -10,7 +10,7 @@ from evenhand.checks import criterion, hint, runs
 
 from .cards import DRAWING, MESSAGES, VALUES
 from .replay import Replay, in_turn
-from .transcript import DECK_SIZE, Reader
+from .transcript import DECK_SIZE, KINDS, Reader
 
 
 @pytest.fixture(scope="session")
@@ -24,7 +24,7 @@ def replay(work):
 
 
 def games(work, reader):
-    return [reader.read(run) for run in runs(work.Module02)]
+    return [reader.read(run) for run in runs(work.Module02, least=2)]
 
 
 @criterion("main.deck")
@@ -48,24 +48,36 @@ def test_values(work, reader):
                     game.run.fail("A value is out of range.", expected="a value from 1 to 12", actual=each.text)
 
 
+def has_one_value(deck, kinds):
+    """Whether the list shows several cards of these kinds, and all with the same value."""
+    cards = [card for shown in deck for card in shown.cards if card.kind in kinds]
+    return len(cards) >= 5 and len({card.value for card in cards}) == 1
+
+
+def expect_values_to_vary(played):
+    """Ten cards share a value once in 5 billion runs. That has to happen on every run, or else to all twenty."""
+    alike = [game for game in played if len(game.deck) == DECK_SIZE and has_one_value(game.deck, KINDS)]
+    if any(all(has_one_value(game.deck, [kind]) for game in played) for kind in KINDS):
+        alike = played
+    if alike:
+        with hint("Each card needs a random value of its own. Is the value drawn inside your loop?"):
+            alike[0].run.fail("The cards share one value.", expected="a random value on each", actual=alike[0].listed)
+
+
 @criterion("main.random")
 def test_everything_occurs(work, reader):
-    """Over many runs, every value, color and suit occurs."""
-    unseen, decks = {*VALUES, *work.Color, *work.Suit}, set()
-    # In 30 runs, right work misses something with a chance below 12 * (11/12) ** 600 + 8 * (3/4) ** 300, or 1e-21.
-    games(work, reader)
+    """Each card has a random value, and over many runs every value, color and suit occurs."""
+    expect_values_to_vary(games(work, reader))
+    unseen = {f"{kind} {value}" for kind, value in product(KINDS, VALUES)} | {*work.Color, *work.Suit}
+    # In 30 runs, right work misses something with a chance below 24 * (11/12) ** 300 + 8 * (3/4) ** 300, or 2e-10.
     for run in runs(work.Module02, least=30):
-        deck = reader.read(run).deck
-        unseen -= {part for each in deck for card in each.cards for part in (card.value, card.option)}
-        decks.add(tuple(sorted(each.text for each in deck)))
-        hides_values = any(len({card.value for card in each.cards}) > 1 for each in deck)
-        if not unseen and (len(decks) > 1 or hides_values):
+        for shown in reader.read(run).deck:
+            unseen -= {part for card in shown.cards for part in (f"{card.kind} {card.value}", card.option)}
+        if not unseen:
             return
-    if unseen:
-        never = ", ".join(sorted(map(str, unseen)))
-        with hint("Is each option in your list, and can your random range reach both of its ends?"):
-            run.fail("Some cards never come up.", expected="every value, color and suit", actual=f"never {never}")
-    run.fail("The cards are not random.", expected="other cards on each run", actual="the same cards every time")
+    with hint("Is each option in your list, and can your random range reach both of its ends?"):
+        expected = "every color and suit, and every value on both kinds of card"
+        run.fail("Some cards never come up.", expected=expected, actual=f"never {', '.join(sorted(unseen))}")
 
 
 def looks_shuffled(deck):
@@ -83,8 +95,8 @@ def test_shuffled(work, reader):
     # A shuffled list looks orderly once in 46,000 runs. That has to happen on every run, and there are at least two.
     played = games(work, reader)
     if not any(looks_shuffled(deck) for game in played for deck in game.lists):
-        actual = f"[{', '.join(each.text for each in played[0].deck)}]"
-        played[0].run.fail("The list is as it was built, or sorted.", expected="cards in a random order", actual=actual)
+        game = played[0]
+        game.run.fail("The list is as it was built, or sorted.", expected="cards in a random order", actual=game.listed)
 
 
 def pairings(order):

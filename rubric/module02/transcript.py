@@ -10,6 +10,7 @@ from evenhand.checks import Fault, Option, Run, Work, without_addresses
 from .cards import DRAWING, MESSAGES, VALUES
 
 DECK_SIZE = 20
+KINDS = "UnoCard", "PokerCard"
 _FEWEST_IN_A_LIST = 5
 _MOST_VALUES = 120
 # Where play leaves out a line break, the next message follows at once. That is no fault of main.
@@ -41,6 +42,10 @@ class Game:
     @property
     def deck(self) -> list[Shown]:
         return self.lists[-1]
+
+    @property
+    def listed(self) -> str:
+        return f"[{', '.join(shown.text for shown in self.deck)}]"
 
 
 def tidy(text: str) -> str:

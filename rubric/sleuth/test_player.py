@@ -15,27 +15,35 @@ PATTERNS = [
     [(0, 0, 1), (1, 1, 0), (0, 0, 0)],
     [(0, 1, 0), (0, 0, 0), (1, 0, 0)],
 ]
+# A card, and then a hand without it in which each pair of its properties is on some card.
+DECOY = [(0, 0, 0), (0, 0, 1), (0, 1, 0), (1, 0, 0)]
 NUMBERS = range(1, 5)
+
+
+def deal(pack, pattern, shift):
+    """The cards of a pattern, with every place moved on by `shift`. None unless they all differ and can be made."""
+    properties = [list(dict.fromkeys(values)) for values in zip(*pack, strict=True)]
+    cards = [
+        tuple(values[(place + shift) % len(values)] for values, place in zip(properties, places, strict=True))
+        for places in pattern
+    ]
+    return cards if len(set(cards) & set(pack)) == len(pattern) else None
 
 
 @pytest.fixture(scope="session")
 def hands(pack):
     """Hands of three different cards."""
-    properties = [list(dict.fromkeys(values)) for values in zip(*pack, strict=True)]
-    dealt = [
-        [
-            tuple(values[(place + shift) % len(values)] for values, place in zip(properties, card, strict=True))
-            for card in pattern
-        ]
-        for index, pattern in enumerate(PATTERNS)
-        for shift in (index, index + 2)
-    ]
-    return [hand for hand in dealt if len(set(hand) & set(pack)) == 3] or list(islice(combinations(pack, 3), 12))
+    dealt = (deal(pack, pattern, shift) for index, pattern in enumerate(PATTERNS) for shift in (index, index + 2))
+    return list(filter(None, dealt)) or list(islice(combinations(pack, 3), 12))
+
+
+def seat(work, hand):
+    return work.Player([work.Card(*card) for card in hand])
 
 
 def table(work, hands):
     """Players who are all in the game at once. Each comes up twice, as an answer must not depend on an earlier one."""
-    return 2 * [(work.Player([work.Card(*card) for card in hand]), hand) for hand in hands]
+    return 2 * [(seat(work, hand), hand) for hand in hands]
 
 
 @criterion("player.interface")
@@ -110,8 +118,11 @@ def is_near(guess, hand):
 def test_not_held(work, pack, hands):
     """hasCard is false when the colour, the shape or the number differs."""
     guesses = {card: work.Card(*card) for card in pack}
-    for player, hand in table(work, hands)[: len(hands)]:
-        for card, guess in guesses.items():
-            if card not in hand and is_near(card, hand):
-                with hint("All three properties have to match, and on the same card."):
+    decoys = filter(None, (deal(pack, DECOY, shift) for shift in range(3)))
+    with hint("All three properties have to match, and on the same card."):
+        for player, hand in table(work, hands)[: len(hands)]:
+            for card, guess in guesses.items():
+                if card not in hand and is_near(card, hand):
                     assert not player.hasCard(guess)
+        for card, *hand in decoys:
+            assert not seat(work, hand).hasCard(guesses[card])

@@ -59,8 +59,11 @@ class Run:
 
     @property
     def ended_by_choice(self) -> bool:
-        """Whether the main program itself, rather than something that it called, ended the run."""
-        return self.fault is None or (self.fault.status is Status.EXITED and not self.fault.trace[1:])
+        """Whether the run reached its end, ended with status 0, or was ended by the main program itself."""
+        if self.fault is None:
+            return True
+        frames = [frame.message for frame in self.fault.trace]
+        return self.fault.status is Status.EXITED and (not frames[1:] or frames == ["main", "<module>"])
 
 
 class Programs:
