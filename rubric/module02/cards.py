@@ -7,8 +7,6 @@ from typing import Any
 
 from evenhand.checks import Fault, Option, Work, fields, like, printed
 
-Kind = Callable[[Work, int], Any]
-
 VALUES = range(1, 13)
 MESSAGES = "I just played|AND THE WINNER IS"
 DRAWING = "Drawing 1"

@@ -31,7 +31,7 @@ def games(work, reader):
 def test_ten_of_each(work, reader):
     """main prints one list of 10 Uno cards and 10 poker cards."""
     for game in games(work, reader):
-        kinds = [{card.kind for card in each.cards} for each in game.deck]
+        kinds = [{card.kind for card in shown.cards} for shown in game.deck]
         unos, pokers = kinds.count({"UnoCard"}), kinds.count({"PokerCard"})
         if len(kinds) != DECK_SIZE or max(unos, pokers) > 10:
             actual = f"{unos} Uno cards and {pokers} poker cards"
@@ -42,10 +42,10 @@ def test_ten_of_each(work, reader):
 def test_values(work, reader):
     """Every card in the list has a value from 1 to 12."""
     for game in games(work, reader):
-        for each in game.deck:
-            if not any(card.value in VALUES for card in each.cards):
+        for shown in game.deck:
+            if not any(card.value in VALUES for card in shown.cards):
                 with hint("Look up whether each end of your random range is included."):
-                    game.run.fail("A value is out of range.", expected="a value from 1 to 12", actual=each.text)
+                    game.run.fail("A value is out of range.", expected="a value from 1 to 12", actual=shown.text)
 
 
 def has_one_value(deck, kinds):
@@ -81,11 +81,11 @@ def test_everything_occurs(work, reader):
 
 
 def looks_shuffled(deck):
-    cards = [each.cards for each in deck if each.cards]
-    changes = sum(one[0].kind != other[0].kind for one, other in pairwise(cards))
+    cards = [shown.cards[0] for shown in deck if shown.cards]
+    changes = sum(one.kind != other.kind for one, other in pairwise(cards))
     if changes in (1, len(deck) - 1):  # as built, in two halves or by turns; or sorted by text
         return False
-    values = [each[0].value for each in cards]
+    values = [card.value for card in cards]
     return len(set(values)) == 1 or sorted(values) not in (values, values[::-1])
 
 
@@ -114,12 +114,13 @@ def test_sorted(work, reader, replay):
     for game in games(work, reader):
         readings = (plays for order in replay.sorted_orders(game.deck) for plays in pairings(order))
         found = (replay.left_over(game.lines, plays, whole_lines=False) for plays in readings)
-        if not game.lines or all(each is None for each in found):
+        if not game.lines or all(others is None for others in found):
             expected = replay.expected(in_turn(next(replay.sorted_orders(game.deck))))
             game.run.fail("These are not the plays of the sorted list.", expected=expected, actual=game.lines)
 
 
 def right_plays(deck, replay):
+    """The plays that are accepted. Whether the list was sorted first is for main.sort to say."""
     for order in replay.sorted_orders(deck):
         yield in_turn(order)
         yield [(card, card) for card in order[:2]] + in_turn(order)[2:]  # as in the task's sample
@@ -132,7 +133,7 @@ def test_plays(work, reader, replay):
     a_play = re.compile(rf"({MESSAGES}|Playing).*CARD|{DRAWING}")
     for game in games(work, reader):
         found = (replay.left_over(game.lines, plays, whole_lines=True) for plays in right_plays(game.deck, replay))
-        others = next((each for each in found if each is not None), None)
+        others = next((lines for lines in found if lines is not None), None)
         without_cards = [reader.card_pattern.sub("CARD", line) for line in others or ()]
         beside_the_plays = reader.card_pattern.sub("", " ".join(game.lines if others is None else others))
         if set(re.findall(r"\d+", beside_the_plays)) >= set(map(str, range(2, DECK_SIZE - 1))):

@@ -8,7 +8,8 @@ SYMBOLS = {"SPADES": "♠♤", "HEARTS": "♥♡", "CLUBS": "♣♧", "DIAMONDS"
 
 
 def suits_without_symbol(work):
-    written = "".join(chr(each) if each in range(0x2660, 0x2668) else str(each) for each in literals(work))
+    code_points = range(ord("♠"), ord("♧") + 1)  # a symbol may be written as its number
+    written = "".join(chr(literal) if literal in code_points else str(literal) for literal in literals(work))
     return [suit for suit, symbols in SYMBOLS.items() if not set(symbols) & set(written)]
 
 

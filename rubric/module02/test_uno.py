@@ -59,7 +59,7 @@ def test_neither(work):
 @criterion("uno.play")
 def test_other_kind(work, kinds):
     """On a card that is no Uno card, the rules of Card apply."""
-    kind = next((each for each in kinds if each is not uno), poker)
+    kind = next((other for other in kinds if other is not uno), poker)
     for number in 2, 5, 10:
         card, top = uno(work, 5), kind(work, number)
         right = [TIE] if number == 5 else winner((card if number < 5 else top).toString())

@@ -1,8 +1,7 @@
 """Reading what main printed, through the student's own toString."""
 
 import re
-from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from evenhand.checks import Fault, Option, Run, Work, without_addresses
@@ -18,6 +17,8 @@ _RUN_TOGETHER = re.compile(rf"(?<=[^\s:.)\]-])(?={MESSAGES}|Playing |{DRAWING}|I
 
 
 class Card(NamedTuple):
+    """What a card is made from."""
+
     kind: str  # "UnoCard" or "PokerCard"
     value: int
     option: Option | None  # None for a color or suit that the task does not have
@@ -35,9 +36,11 @@ class Shown(NamedTuple):
 
 @dataclass(frozen=True)
 class Game:
+    """One run of main, split into its lists of cards and its other lines."""
+
     run: Run
     lists: list[list[Shown]]
-    lines: list[str]  # all else that was printed
+    lines: list[str]
 
     @property
     def deck(self) -> list[Shown]:
@@ -49,16 +52,18 @@ class Game:
 
 
 def tidy(text: str) -> str:
-    return without_addresses(text).replace("\ufe0f", "")
+    return without_addresses(text).replace("\ufe0f", "")  # the mark that makes a suit an emoji
 
 
 class Reader:
+    """Knows the text that the student's classes give each card, and finds those cards in the output."""
+
     def __init__(self, work: Work) -> None:
         self._work = work
         self._cards: dict[str, list[Card]] = {}  # by their text
         self._stems: dict[str, Card] = {}  # by their text without its color or suit
         self._learnt: set[int] = set()
-        self._games: dict[int, Game] = {}
+        self._games: dict[str, Game] = {}
         faults = [fault for value in VALUES for fault in self._learn(value)]
         if len({card.kind for cards in self._cards.values() for card in cards}) < 2 and faults:
             raise faults[0]
@@ -68,11 +73,12 @@ class Reader:
 
     def read(self, run: Run) -> Game:
         """Fails the check where the run printed no list of cards."""
-        if id(run) not in self._games:
-            self._games[id(run)] = self._split(run, tidy(run.text))
-        return self._games[id(run)]
+        if run.text not in self._games:
+            self._games[run.text] = self._split(run, tidy(run.text))
+        return replace(self._games[run.text], run=run)
 
     def _split(self, run: Run, text: str) -> Game:
+        """A row is cards with no word or closing bracket between them. A long row is a list."""
         rows: list[list[re.Match[str]]] = []
         for found in self.card_pattern.finditer(text):
             if rows and not re.search(r"[^\W\d]|\]", text[rows[-1][-1].end() : found.start()]):
@@ -114,13 +120,13 @@ class Reader:
     def _remember(self, card: Card) -> None:
         text = tidy(str(card.make(self._work))).strip().casefold()
         self._cards.setdefault(text, []).append(card)
-        with suppress(StopIteration):
-            spellings = sorted(map(str.casefold, card.option.spellings if card.option else ()), key=len, reverse=True)
-            stem = next(text.removesuffix(each) for each in spellings if text.endswith(each) and text != each)
-            self._stems[stem] = card._replace(option=None)
+        endings = [spelling.casefold() for spelling in card.option.spellings] if card.option else []
+        if stems := [text.removesuffix(ending) for ending in endings if text.endswith(ending) and text != ending]:
+            self._stems[min(stems, key=len)] = card._replace(option=None)
 
 
 def _any_number(text: str) -> str:
+    """A pattern for this text with any value in it."""
     return r"-?\d+".join(map(re.escape, re.split(r"\d+", text)))
 
 
