@@ -77,4 +77,5 @@ def _all_four(*sources: Iterable[Any]) -> list[Any]:
 def expect_to_link(card: Any, following: Any) -> None:
     card.setNext(following)
     if (found := card.getNext()) != following:
-        fail("getNext does not return what setNext was given.", expected=following, actual=found)
+        message = "The next card that comes back is not the one that was set."
+        raise Fault(message, expected=following, actual=found, cause="cards cannot be linked")

@@ -79,9 +79,10 @@ def test_duplicates(work, transcripts):
         reports = count_reports(transcript.words)
         if reports < 2 and (reports or not says_something_twice(transcript)):
             transcript.run.lacks("whether there are duplicates, both before and after shuffling")
-    if outline(work.Deck, "containsDuplicates") not in reaches(work.TestDeck):
+    method = outline(work.Deck, "containsDuplicates")
+    if method not in reaches(work.TestDeck):
         with hint("The answer has to come from the deck. A method is called only where brackets follow its name."):
-            fail("main reports on duplicates, but it never calls containsDuplicates.")
+            fail(f"main reports on duplicates, but it never calls {method.name}.")
 
 
 def deals_from_the_top(transcript):
