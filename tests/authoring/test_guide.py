@@ -38,8 +38,10 @@ def test_the_commands_run_and_the_example_verifies(tmp_path):
     run_all(trying, shutil.copytree(EXAMPLE, tmp_path / "finished"))
 
 
-def test_the_snippets_are_the_examples_own():
-    sources = [path.read_text("utf-8") for path in (EXAMPLE / "rubric").rglob("*") if path.suffix in (".py", ".toml")]
+def test_the_snippets_come_from_code_that_is_run():
+    paths = [path for path in (EXAMPLE / "rubric").rglob("*") if path.suffix in (".py", ".toml")]
+    paths += [ROOT / "rubric/gofish/test_shuffle.py", ROOT / "tests/authoring/test_building_blocks.py"]
+    sources = [path.read_text("utf-8") for path in paths]
     snippets = [each for each in blocks("toml") + blocks("python") if not each.startswith("def ")]
     assert len(snippets) > 3
     assert [each for each in snippets if not any(each in source for source in sources)] == []

@@ -1,0 +1,58 @@
+"""Go Fish leaves the numbers and the names to the student, and no expected value rests on a guess at them."""
+
+import re
+
+import evenhand
+from commands import copy_reference, lost
+from evenhand.result import Status
+
+CARD = """
+class Card:
+    def __init__(self, rank, suit):
+        self._rank, self._suit = rank, suit
+
+    def __str__(self):
+        return "..23456789TJQKA"[self._rank] + ".dchs"[self._suit]
+"""
+DECK = """
+class Deck:
+    def __init__(self):
+        self._jokers = 0
+        self._cards = [Card(rank, suit) for rank in range(2, 15) for suit in range(1, 5)]
+"""
+
+
+def grade(folder, source):
+    (folder / "game.py").write_text(source, "utf-8")
+    return {check.id: check for criterion in evenhand.grade(folder, "gofish").criteria for check in criterion.checks}
+
+
+def test_without_constants_or_a_deck_the_text_is_blocked_rather_than_wrong(tmp_path):
+    check = grade(tmp_path, CARD)["card.to_string.numbers"]
+    assert (check.status, check.expected) == (Status.BLOCKED, None)
+    assert "constants" in check.message
+
+
+def test_the_numbers_are_learnt_from_a_deck_and_another_field_is_not_its_size(tmp_path):
+    checks = grade(tmp_path, CARD + DECK)
+    for name in "card.to_string.numbers", "card.to_string.letters", "deck.constructor.all_cards":
+        assert checks[name].status is Status.PASSED, checks[name].message
+
+
+def test_ranks_that_are_text_are_named_as_the_fault(tmp_path):
+    check = grade(tmp_path, CARD + DECK.replace("range(2, 15)", "'23456789TJQKA'"))["deck.constructor.all_cards"]
+    assert "have to be integers" in check.message
+
+
+def test_a_setter_that_compares_is_the_one_thing_to_fix(tmp_path):
+    work = copy_reference("gofish", "python", tmp_path / "work")
+    before, setter, after = (work / "card.py").read_text("utf-8").partition("def set_next")
+    (work / "card.py").write_text(before + setter + re.sub("_next = ", "_next == ", after, count=1), "utf-8")
+    edit = (work / "deck.py").read_text("utf-8").replace("self.get(index - 1)\n", "self._first\n")
+    (work / "deck.py").write_text(edit, "utf-8")
+    result = evenhand.grade(work)
+    criterion, check = result.fixes()[0].checks[0]
+    assert criterion.id == "card.accessors"
+    assert "set_next" in check.reproduction
+    assert {"deck.insert", "main.decks"} <= lost(result)
+    assert {"deck.insert", "main.decks"} <= {criterion.id for criterion, _ in result.fixes()[0].checks}
