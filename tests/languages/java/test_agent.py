@@ -2,6 +2,7 @@
 
 import pytest
 
+from evenhand.sandbox import Folder
 from languages.java.programs import Agent, build
 
 pytestmark = pytest.mark.java
@@ -237,12 +238,13 @@ def surroundings():
     return build(SURROUNDINGS)
 
 
-def test_the_standard_descriptors_are_the_students_to_read_write_and_close(load, surroundings):
-    agent = load(surroundings)
-    for size in (3, 200_000, 0):
-        agent.value("main", of="Card", args=[], input="x" * size, fresh=True)
-        assert agent.printed == str(size)
-    assert agent.call("Card", "count", input="four") == 4
+def test_the_standard_descriptors_are_the_students_to_read_write_and_close(surroundings):
+    with Folder() as folder, (agent := Agent(folder)).process:
+        agent.load(surroundings)
+        for size in (3, 200_000, 0):
+            agent.value("main", of="Card", args=[], input="x" * size, fresh=True)
+            assert agent.printed == str(size)
+        assert agent.call("Card", "count", input="four") == 4
 
 
 def test_status_0_under_main_is_a_normal_end(own_agent, surroundings):
