@@ -221,10 +221,11 @@ def mended(penalty=None):
         "repairs": [Finding(message="Add a `;` at the end of this line.", file=UNO, line=7)],
         "caveats": [Finding(message="No window can open while grading.", file=CARD, line=10)],
     }
+    fine = check("Fine"), check("Also fine")
     if penalty is None:
         waiting = check("The colour comes back.", Status.COMPILE_ERROR, 8, cause=broken.problems[0].cause)
-        return only(check("Fine", points=2), waiting, **fields)
-    checks = check("Fine", points=2), check("The colour comes back.", points=8)
+        return only(*fine, waiting, **fields)
+    checks = *fine, check("The colour comes back.", points=8)
     return only(*checks, score=10 - penalty, repair_penalty=penalty, **fields)
 
 

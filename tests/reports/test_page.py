@@ -51,6 +51,12 @@ def test_the_page_tells_the_score_the_first_fix_and_each_check(open_page, report
     assert page.evaluate(BROKEN_LINKS) == []
 
 
+def test_two_unlike_sentences_keep_all_their_words(open_page):
+    thrown = results.check("Equal", "exception", expected="it finishes normally", actual="it throws KeyError")
+    page = open_page(render_report(results.only(thrown)))
+    assert page.locator("#first .values dd").all_inner_texts() == ["it finishes normally", "it throws KeyError"]
+
+
 def test_a_failure_that_may_come_of_another_says_so_before_the_details(open_page):
     dealing = results.check("Dealing", "wrong_answer", expected="51", actual="52", relies_on="Deck.remove")
     told = open_page(render_report(results.only(dealing))).inner_text("#first")

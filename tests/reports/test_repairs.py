@@ -48,7 +48,7 @@ def test_gradescope_adds_up_under_a_penalty_and_keeps_hidden_scores_hidden():
 def test_code_that_was_mended_fails_a_junit_case():
     suites = JUnit()
     suites.add(Row(Who("ada", "Ada"), results.mended(3)))
-    assert 'tests="3" failures="1"' in suites.render()
+    assert 'tests="4" failures="1"' in suites.render()
 
 
 def test_a_class_table_has_both():

@@ -84,7 +84,7 @@ class _Links:
         for edit in result.repairs:
             self._remark(edit.file, edit.line, Remark("note", edit.message, "repairs"))
         for caveat in result.caveats:
-            self._remark(caveat.file, caveat.line, Remark("fault", caveat.message, "caveats"))
+            self._remark(caveat.file, caveat.line, Remark("partial", caveat.message, "caveats"))
         for note in result.notes:
             self._remark(note.file, note.line, Remark("note", note.message, "notes"))
 

@@ -119,7 +119,8 @@ class Layout(Lines):
         yield from self.text(sentence, "yellow").wrap(self.console, self.width)
         shown = findings if self.depth == _UNCUT else findings[:_MOST_NOTICED]
         for finding in shown:
-            yield from self.indented(self.text(tell_findings([finding])))
+            text = self.text(tell_findings([finding]))
+            yield from self.indented(self.fit(text, self.width - 2) if self.depth == _DEPTHS[-1] else text)
         if rest := len(findings) - len(shown):
             yield self.text(f"  and {rest} more: add --all", "dim")
 

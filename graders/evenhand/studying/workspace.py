@@ -8,7 +8,7 @@ from pathlib import Path
 
 from evenhand.errors import InputError
 from evenhand.grading.identify import Submission, identify
-from evenhand.intake import Upload, read_upload
+from evenhand.intake import File, Upload, read_upload
 from evenhand.languages import SUFFIXES, language_named
 from evenhand.languages.selection import Candidates
 from evenhand.rubric.bundle import bundle_home, is_bundle
@@ -60,8 +60,12 @@ def loose_sources(folder: Path) -> Upload:
     apart = [path.removesuffix(RECORD_FILE) for path in records]  # other assignments
     if Course(folder).assignments:  # the checks may lie beside the work
         apart += _COURSE_FOLDERS
-    files = [file for file in upload.files if not file.archives and "/." not in f"/{file.path}"]
-    return replace(upload, files=tuple(file for file in files if not file.path.startswith(tuple(apart))))
+
+    def own(files: tuple[File, ...]) -> tuple[File, ...]:
+        loose = [file for file in files if not file.archives and "/." not in f"/{file.path}"]
+        return tuple(file for file in loose if not file.path.startswith(tuple(apart)))
+
+    return replace(upload, files=own(upload.files), data_files=own(upload.data_files))
 
 
 def open_workspace(path: Path | None, assignment: str | None, language: str | None, course: Path | None) -> Workspace:
