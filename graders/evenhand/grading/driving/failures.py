@@ -1,5 +1,6 @@
 """What an agent's bad news means for the student. Its words are untrusted, so all is checked and trimmed."""
 
+import os
 from typing import Any
 
 from evenhand.grading.driving.record import Call
@@ -8,6 +9,7 @@ from evenhand.grading.fault import Fault
 from evenhand.languages.outline import Program
 from evenhand.result import Finding, Problem, Status
 from evenhand.rubric.model import Limits
+from evenhand.sandbox import Folder
 
 REPLAY = "The reproduction"  # the label of a call that is made again, for feedback alone
 
@@ -60,8 +62,11 @@ def place_of(call: Call) -> Finding | None:
     return Finding(message=call.label, file=call.member.file, line=call.member.line) if call.member else None
 
 
-def fault_of_error(error: dict[str, Any], call: Call, program: Program, limits: Limits) -> Fault:
-    kind, words = error["kind"], _shortened(read_text(error.get("message"), 2 * _LONGEST_MESSAGE))
+def fault_of_error(
+    error: dict[str, Any], call: Call, program: Program, limits: Limits, folder: Folder | None = None
+) -> Fault:
+    message = _without_paths(read_text(error.get("message"), 2 * _LONGEST_MESSAGE), folder)
+    kind, words = error["kind"], _shortened(message)
     trace = read_trace(error.get("trace"), program)
     problem = next((each for each in program.problems if each.cause == error.get("cause")), None)
     if kind == "fault":
@@ -78,7 +83,7 @@ def fault_of_error(error: dict[str, Any], call: Call, program: Program, limits: 
     else:
         thrown = ": ".join(filter(None, (read_text(error.get("type"), 100) or "an error", words)))
         fault = Fault(f"{call.label} threw {thrown}", Status.EXCEPTION, family=read_names(error.get("family")))
-        fault.exception_message = read_text(error.get("message"), 2 * _LONGEST_MESSAGE)
+        fault.exception_message = message
         fault.recursion, fault.explanation = _recursion(error, program), _explanation(error)
         fault.cause = f"thrown at {trace[0].file}:{trace[0].line}" if trace else f"{call.label} throws"
     if fault.status is not Status.COMPILE_ERROR:
@@ -104,6 +109,14 @@ def _times(frame: Any) -> int:
         case {"times": int(times)}:
             return times
     return 1
+
+
+def _without_paths(message: str, folder: Folder | None) -> str:
+    """The grader's folders mean nothing to a student, and differ from run to run."""
+    if folder is None:
+        return message
+    message = message.replace(f"{folder.working}{os.sep}", "").replace(str(folder.working), ".")
+    return message.replace(str(folder.temporary), "<temporary folder>").replace(str(folder.root), "..")
 
 
 def _shortened(message: str) -> str:

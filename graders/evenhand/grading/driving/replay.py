@@ -61,7 +61,8 @@ class Replay:
         except Fault as fault:
             if not last.failed or fault.status not in (Status.EXCEPTION, original.status):
                 raise
-            return not original.family or (fault.family, fault.trace[:1]) == (original.family, original.trace[:1])
+            is_same_place = fault.trace[:1] == original.trace[:1] or bool(fault.recursion and original.recursion)
+            return not original.family or (fault.family == original.family and is_same_place)
         if last.failed or without_addresses(again.printed) != without_addresses(last.printed):
             return False
         if last.request["op"] == "fields":

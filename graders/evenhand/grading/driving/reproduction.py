@@ -18,6 +18,7 @@ _REPLAYS_TO_SHORTEN = 24
 _REPLAYS_TO_CONFIRM = 2
 _REPLAYS_FOR_CHANCE = 12
 _SECONDS_FOR_ONE, _SECONDS_FOR_ALL = 3, 20  # of replays: slow code gets its reproductions unshortened, or none
+_SHOWING = ("fields", "main")  # what is worth running, though it has no result
 _REPLAYED = (Status.WRONG_ANSWER, Status.UNMET, Status.BLOCKED, Status.EXCEPTION)
 
 
@@ -46,6 +47,8 @@ class Reproducer:
         *before, last = calls[: self._end(fault, calls) + 1]
         if last.request["op"] == "fields" and "on" not in last.request:
             return []
+        if not (last.failed or last.printed or fault.remark or _has_result(last) or last.request["op"] in _SHOWING):
+            return []
         earlier = [call for call in before if (call.must_throw or not call.failed) and call.request["op"] != "fields"]
         is_costly = fault.status not in _REPLAYED or last.request["op"] == "main" or self._seconds > _SECONDS_FOR_ALL
         if is_costly or not may_replay:
@@ -63,13 +66,17 @@ class Reproducer:
             self._seconds += replay.seconds
 
     def _end(self, fault: Fault, calls: Sequence[Call]) -> int:
-        """Where the check saw what it complains of. It may have asked other questions after it read the fields."""
-        if not calls[-1].failed and not self._gives(calls[-1], fault.actual):
+        """Where the check saw what it complains of. It may have asked other questions afterwards."""
+        last = calls[-1]
+        if not last.failed and not self._gives(last, fault.actual):
+            gave_expected = self._gives(last, fault.expected)  # as in `assert copy.size() == original.size()`
             for index, call in reversed(list(enumerate(calls))):
-                if call.request["op"] == "fields":
-                    return index
-                if call.failed or not call.is_query or call.request.get("on") != calls[-1].request.get("on"):
+                if call.failed or not call.is_query:
                     break
+                if call.request["op"] == "fields" and call.request.get("on") == last.request.get("on"):
+                    return index
+                if gave_expected and self._gives(call, fault.actual):
+                    return index
         return len(calls) - 1
 
     def _tried(self, fault: Fault, replay: Replay, earlier: list[Call], last: Call) -> list[Step]:
@@ -86,9 +93,16 @@ class Reproducer:
             if text is None or (last.request["op"] == "fields" and without_addresses(text) != text):
                 return []  # printing the object would show something other than this failure
         remark = self._remark(fault, last, text)
+        ending = last
+        # The check may have put its text together from several getters, where the object's own text says it all.
+        is_part = last.is_query and not (printed or last.failed or self._gives(last, fault.actual))
+        on = last.request.get("on")
+        if is_part and on and isinstance(fault.actual, str) and replay.text_of(on) == fault.actual:
+            ending = Call({"op": "str", "on": on}, last.label, value=str(fault.actual))
+            remark = self._remark(fault, ending, None)
         if not is_certain or not all(replay.repeats(kept) for _ in range(_REPLAYS_TO_CONFIRM) if _may_go_on(replay)):
             remark = f"on some runs: {remark or 'this goes wrong'}"
-        return _as_steps(kept, last, remark)
+        return _as_steps(kept, ending, remark)
 
     def _remark(self, fault: Fault, last: Call, text: str | None) -> str | None:
         """What to say of the last line, which prints an object as `text` if it prints one."""

@@ -39,18 +39,22 @@ def fault_of_assertion(error: BaseException, values: Values, driver: Driver) -> 
         return replace(driver.focus.cut_short)
     # pytest puts the author's message first, and then its own account of the `assert`.
     said = "" if str(error).startswith("assert ") else str(error).partition("\nassert ")[0].replace("\n  ", "\n")
-    last = driver.focus or (driver.calls[-1] if driver.calls else None)
-    message = said or _what_went_wrong(driver.focus or culprit(driver.calls), last)
+    message = said or _what_went_wrong([driver.focus] if driver.focus else driver.calls)
     return Fault(message, expected=values[0], actual=values[1], hint=getattr(error, "hint", None))
 
 
-def _what_went_wrong(call: Call | None, last: Call | None) -> str:
+def _what_went_wrong(calls: Sequence[Call]) -> str:
+    call = culprit(calls)
     if call is None:
         return "The check's condition does not hold."
-    if call is not last or "report" in call.request:
+    if call is not calls[-1] or "report" in call.request:
         return f"{call.label} had the wrong effect."
     is_printing = not call.returns or call.request["op"] == "main"
-    return f"{call.label} {'printed the wrong text' if is_printing else 'gave the wrong answer'}."
+    message = f"{call.label} {'printed the wrong text' if is_printing else 'gave the wrong answer'}."
+    # A getter may only be telling the truth about what a setter did.
+    on = call.request.get("on")
+    changes = [other for other in calls if not (other.is_query or other.failed) and other.request.get("on") == on]
+    return f"After {changes[-1].label}, {message}" if on and call.is_query and changes else message
 
 
 def calls_behind(fault: Fault, driver: Driver) -> Sequence[Call]:
