@@ -18,7 +18,7 @@ from evenhand.languages.outline import Program
 ROOT = Path(__file__).parents[1]
 SIGNS = tuple(";,:()[]{}")
 
-Site = tuple[list[File], dict[str, str], File, Token]
+Site = tuple[list[File], dict[str, str], int, File, Token]  # the number is of the methods and constructors
 
 
 def sources(folder: Path) -> dict[str, str]:
@@ -29,7 +29,8 @@ def sites() -> Iterator[Site]:
     for reference in sorted(ROOT.glob("reference/*/java")):
         files = [File(path, text.encode()) for path, text in sources(reference).items()]
         supplied = sources(ROOT / "rubric" / reference.parent.name / "java")
-        yield from ((files, supplied, file, token) for file in files for token in tokenize(file.text))
+        whole = usable(LANGUAGE.build(files, (), supplied))
+        yield from ((files, supplied, whole, file, token) for file in files for token in tokenize(file.text))
 
 
 def usable(program: Program) -> int:
@@ -60,11 +61,11 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--signs", action="store_true", help=f"delete only {' '.join(SIGNS)}")
     options = parser.parse_args()
-    chosen = [site for site in sites() if not options.signs or site[3].text in SIGNS]
+    chosen = [site for site in sites() if not options.signs or site[-1].text in SIGNS]
     random.Random(options.seed).shuffle(chosen)
     counts: Counter[str] = Counter()
     kept, seconds = [], []
-    for files, supplied, file, token in chosen[: options.sample]:
+    for files, supplied, whole, file, token in chosen[: options.sample]:
         cut = File(file.path, f"{file.text[: token.start]} {file.text[token.end :]}".encode())
         program = LANGUAGE.build([cut if other is file else other for other in files], (), supplied)
         if not program.problems:
@@ -72,7 +73,7 @@ def main() -> None:
         where = f"{file.path}:{file.text.count(chr(10), 0, token.start) + 1} without {token.text}"
         kind = token.text if token.text in SIGNS else "other"
         counts[kind] += 1
-        kept.append(min(1, usable(program) / (usable(LANGUAGE.build(files, (), supplied)) - 1)))
+        kept.append(min(1, usable(program) / (whole - 1)))
         if has_phantom(program, supplied):
             counts["phantom"] += 1
             print(f"phantom: {where}: {[(problem.cause, problem.message) for problem in program.problems]}", flush=True)

@@ -18,7 +18,7 @@ import edu.umd.cs.findbugs.annotations.SuppressFBWarnings;
 public class Card {
     @androidx.annotation.Nullable private static @Nls(capitalization = Title) String name = "a";
     @Contract(pure = true)
-    static @NotNull String join(final@Nonnull List<@NotNull String> all, String @NotNull [] more) {
+    static @NotNull String join(final@Nonnull List<@NotNull String> all, String @NotNull ... more) {
         @jakarta.annotation.Nonnull String first = (@NotNull String) all.get(0);
         return name + first + more[0];
     }

@@ -15,7 +15,7 @@ from evenhand.languages.java.surveying import survey
 from evenhand.languages.outline import Program, Survey
 from evenhand.languages.protocol import Language, Repair, Step, Style
 from evenhand.rubric.signature import Signature
-from evenhand.sandbox import Process
+from evenhand.sandbox import Folder, Process
 
 if TYPE_CHECKING:
     from evenhand.languages.planting import Mutant
@@ -62,7 +62,7 @@ class Java:
 
         return repair(program, declared, supplied)
 
-    def launch(self, memory: int, folder: Path | None) -> Process:
+    def launch(self, memory: int, folder: Folder | Path | None) -> Process:
         return runtime.start("Agent", memory, folder)
 
     def review(self, program: Program, allowed: Collection[str]) -> Style:

@@ -36,7 +36,7 @@ _CODES = {
     "illegal.esc": "In a string, a backslash begins an escape such as \\n, and this is not one.",
     "illegal.start": "Something is missing or out of place just before this point.",
     "statement.not.expected": "A statement lies outside any method.",
-    "premature.eof": "The file ends while a brace or a bracket is still open.",
+    "premature.eof": "The file ends in the middle of something. Usually a brace or a bracket is still open.",
     "not.stmt": "This works out a value and does nothing with it, or part of the statement is missing.",
     "else.without.if": "This else has no if. Look at the braces, and for a semicolon straight after the condition.",
     "invalid.meth.decl": "Only a constructor has no return type, and it is named exactly like its class.",

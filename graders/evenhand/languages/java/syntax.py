@@ -1,5 +1,6 @@
 """Reading tree-sitter's trees."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache, cached_property
@@ -20,6 +21,7 @@ TYPES: dict[str, Literal["class", "enum", "interface"]] = {
 }
 CONSTRUCTORS = ("constructor_declaration", "compact_constructor_declaration")
 _DEEPEST_TYPE = 10
+_BEFORE_ELLIPSIS = re.compile(r"@\w+(?:\.\w+)* *(?=\.\.\.)")  # tree-sitter cannot read `String @NotNull ... words`
 
 
 @dataclass(eq=False)
@@ -29,7 +31,7 @@ class Source:
 
     @cached_property
     def root(self) -> Node:
-        return parse(self.text)
+        return parse(_BEFORE_ELLIPSIS.sub(lambda found: " " * len(found[0]), self.text))
 
 
 def parse(text: str) -> Node:
