@@ -80,9 +80,9 @@ class Forms:
             elif not isinstance(node, ast.Global):
                 yield node
 
-    def _whole(self, late: list[ast.stmt]) -> list[ast.stmt]:
+    def _whole(self, late: list[Import]) -> list[ast.stmt]:
         """Every line. A late import comes in its own place too where demo code needs it."""
-        waiting = [node.names for node in late if isinstance(node, Import)]
+        waiting = [node.names for node in late]
         found = []
         for node in self._single_imports(self._unguarded()):
             if not isinstance(node, Import) or node.names not in waiting or self._is_used_by_demo(node):

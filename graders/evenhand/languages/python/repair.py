@@ -171,7 +171,9 @@ def _bracket_edits(tokens: list[re.Match[str]]) -> Iterator[_Edit]:
     places = list(zip(words, words[1:], tokens, words[3:], strict=False))[::-1]
     for _, _, token, after in places:
         is_mid_list = token[0] in (",", *_OPENERS) and _OPERAND.match(after)
-        if not is_mid_list and after not in ("(", "["):  # which would part a function from its arguments
+        is_before_arguments = after in ("(", "[")
+        is_before_last_comma = token is tokens[-2:][0] and after == ","
+        if not (is_mid_list or is_before_arguments or is_before_last_comma):
             yield from (_Edit(token.end(), "", closer) for closer in _CLOSERS)
     for _, before, token, _ in places:
         if token[0] in _CLOSERS:
