@@ -4,7 +4,6 @@ import pytest
 
 import evenhand
 from evenhand.result import Status
-from evenhand.sandbox import protections
 from rubrics import small_rubric
 
 
@@ -56,7 +55,8 @@ def test_a_huge_integer_is_compared_like_any_other(grade):
 def test_a_constant_is_not_taken_for_a_method_or_a_field(grade):
     result = grade(
         ["static final int LIMIT", "Tools()", "int limit()"],
-        "class Tools:\n    LIMIT = 9\n    STEP = 2\n    def __init__(self): self._step = 1\n    def limit(self): return 4",
+        "class Tools:\n    LIMIT = 9\n    STEP = 2\n    def __init__(self): self._step = 1\n"
+        "    def limit(self): return 4",
         "tools = work.Tools()",
         "assert (work.Tools.LIMIT, tools.limit()) == (9, 4)",
         "assert (fields(tools)['step'], fields(tools)['STEP'], fields(tools)['limit']) == (1, 2, None)",
@@ -64,7 +64,7 @@ def test_a_constant_is_not_taken_for_a_method_or_a_field(grade):
     assert result.score == 1, list(result.failures())
 
 
-@pytest.mark.skipif(not all(protections().values()), reason="Only a sandbox refuses.")
+@pytest.mark.linux
 @pytest.mark.parametrize(
     ("line", "words", "is_thrown"),
     [

@@ -177,7 +177,9 @@ def test_each_kind_of_error(start):
     error = agent.error("card", "outer")
     assert (error["kind"], error["family"][:2]) == ("exception", ["IndexError", "LookupError"])
     assert [tuple(each.values()) for each in error["trace"]] == [("card.py", 3, "inner"), ("card.py", 2, "outer")]
-    assert agent.error("card", "deep")["trace"] == [{"file": "card.py", "line": 4, "function": "deep"}]
+    [frame] = agent.error("card", "deep")["trace"]
+    assert frame.pop("times") > 900
+    assert frame == {"file": "card.py", "line": 4, "function": "deep"}
     assert [agent.error("card", name)["code"] for name in ("leave", "stop")] == [3, 0]
     assert [agent.error("card", name)["kind"] for name in ("huge", "circle", "absent")] == ["reply", "reply", "missing"]
     assert agent.ask("new", "Shape")["error"]["kind"] == "missing"
@@ -321,6 +323,11 @@ def test_input_that_is_not_read_is_gone_and_descriptor_1_is_flushed(start):
     assert agent.printed == "a"
     assert agent.call("card", "rest") == ""
     assert agent.main("card", input="b\n", fresh=True) == "b"
+
+
+def test_a_thread_that_threading_does_not_know_spends_the_agent(start):
+    agent = start("import _thread, time\ndef linger(): _thread.start_new_thread(time.sleep, (9,))")
+    assert agent.ask("call", "card", member="linger") == {"value": None, "spent": True}
 
 
 def test_status_0_under_main_is_a_normal_end(start):

@@ -19,7 +19,8 @@ _CONFINED = {
     "socket": "The grader does not let a program use the network. Your code tries to, so take that out.",
 }
 _ALWAYS = {
-    "window": "No window can open while grading, and your code uses one. Print and read text in the terminal instead.",
+    "window": "No window can open while grading, and your code uses a library for windows. "
+    "Print and read text in the terminal instead.",
     "input": "On this machine, the grader cannot type into FileDescriptor.in or /dev/stdin. Read System.in instead.",
 }
 _WRITE = "The grader does not let a program write to "

@@ -130,6 +130,11 @@ final class Attempts {
 
     /** Swing may give up earlier than the window, when it cannot load its fonts or its libraries. */
     private static boolean isAboutWindows(Throwable thrown, StackTraceElement[] frames) {
+        for (int i = 0; i < frames.length && program.fileOf(frames[i].getClassName()) == null; i++) {
+            if (KINDS.getOrDefault(frames[i].getClassName(), "").equals("window")) {
+                return true;
+            }
+        }
         if (thrown instanceof LinkageError || thrown instanceof InternalError) {
             String message = String.valueOf(thrown.getMessage());
             return passes(frames, "java.awt.") || passes(frames, "javax.swing.")
