@@ -33,7 +33,7 @@ class Reproducer:
 
     def reproduce(self, fault: Fault, calls: Sequence[Call], *, replay: bool) -> str | None:
         """A program that is known to show `fault`, if there is a short one."""
-        if not calls:
+        if not calls or calls[-1].refusal:  # the student's own computer would refuse nothing
             return None
         key = calls[-1], fault.message
         if key not in self._written:
