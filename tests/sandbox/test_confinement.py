@@ -138,7 +138,6 @@ def test_another_process_cannot_be_touched(python, bystander):
     pid = bystander.pid
     attempts = [
         f"os.kill({pid}, 9)",
-        f"os.pidfd_open({pid})",
         f"os.setpriority(os.PRIO_PROCESS, {pid}, 19)",
         f"os.sched_setaffinity({pid}, os.sched_getaffinity(0))",
         f"import fcntl; fcntl.fcntl(0, fcntl.F_SETOWN, {pid})",
@@ -148,6 +147,8 @@ def test_another_process_cannot_be_touched(python, bystander):
     assert allowed(program, attempts) == []
     ptrace_seize = 0x4206
     assert program.answer(f"import ctypes; answer = ctypes.CDLL(None).ptrace({ptrace_seize}, {pid}, 0, 0)") == "-1"
+    pidfd_open = 434  # not every build of Python has it
+    assert program.answer(f"answer = ctypes.CDLL(None).syscall({pidfd_open}, {pid}, 0)") == "-1"
     assert bystander.poll() is None
 
 
@@ -155,7 +156,8 @@ def test_limits_cannot_be_lifted_or_dodged(python):
     program = python(memory=64 * MB)
     assert program.answer("import resource; resource.setrlimit(resource.RLIMIT_DATA, (-1, -1))") == "ValueError"
     assert program.answer("answer = resource.getrlimit(resource.RLIMIT_DATA)") == str((64 * MB, 64 * MB))
-    assert allowed(program, [f"import mmap; mmap.mmap(-1, {96 * MB})", "os.memfd_create('x')", "os.nice(19)"]) == []
+    assert allowed(program, [f"import mmap; mmap.mmap(-1, {96 * MB})", "os.nice(19)"]) == []
+    assert program.answer("import ctypes; answer = ctypes.CDLL(None).memfd_create(b'x', 0)") == "-1"
     cancel_death_signal = "import ctypes; answer = ctypes.CDLL(None).prctl(1, 0, 0, 0, 0)"
     assert program.answer(cancel_death_signal) == "-1"
 

@@ -4,7 +4,7 @@ from evenhand.sandbox import protections, try_protections
 
 NEED_LINUX = {
     "Private files cannot be read",
-    "Files cannot be changed",
+    "Files outside its own folders cannot be changed",
     "The network is out of reach",
     "Programs cannot be started",
     "Other processes cannot be signalled",

@@ -8,7 +8,7 @@ from pathlib import Path
 import watchfiles
 
 from evenhand.errors import InputError
-from evenhand.intake import File
+from evenhand.intake import File, plain_suffix
 from evenhand.studying.workspace import loose_sources
 
 _QUIET_MS = 15  # an editor may take several steps to save one file
@@ -37,7 +37,10 @@ def _sources(root: Path) -> list[File] | None:
         upload = loose_sources(root)
     except InputError:  # which the check will meet too, and tell
         return None
-    return [*upload.files, *(file for file in upload.data_files if not _is_our_output(root / file.path))]
+    code = "".join(file.text for file in upload.files).lower()
+    # Notes that lie beside the work are data files too, so the code has to mention the name or its suffix.
+    used = [file for file in upload.data_files if (plain_suffix(file.path) or file.name.lower()) in code]
+    return [*upload.files, *(file for file in used if not _is_our_output(root / file.path))]
 
 
 def _is_our_output(path: Path) -> bool:

@@ -195,7 +195,7 @@ class Agent:
             note_refusals(answer, call, self._program, self._folder.names() if self._folder else (), self._left_out)
         if "value" in answer:
             return answer
-        fault = fault_of_error(answer["error"], call, self._program, self._limits)
+        fault = fault_of_error(answer["error"], call, self._program, self._limits, self._folder)
         if answer.get("spent") or fault.status is Status.CRASHED:
             raise self._died(fault)
         if answer["error"].get("starved") and call.request["op"] == "main" and "input" not in call.request:
