@@ -52,6 +52,14 @@ def test_only_the_whole_form_runs_demo_code(start, start_whole, demo):
     assert (agent.printed, agent.call("card", "bump")) == ("", 2)
 
 
+@pytest.mark.parametrize(
+    "demo",
+    ["bump = bump(5)", "count = 9", "FIRST = bump()", "total = 0\nfor _ in 'ab':\n    total += bump()"],
+)
+def test_demo_code_spoils_no_name(start, demo):
+    assert start(f"{COUNTER}{demo}\nprint('done')").call("card", "bump") == 1
+
+
 def test_sample_values_stay_out_of_shared_state(start):
     agent = start("names = []\ndef add(name):\n    names.append(name)\n    return len(names)\nadd('Al')\nprint(names)")
     assert agent.call("card", "add", "Bo") == 1

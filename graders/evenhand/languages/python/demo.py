@@ -43,13 +43,14 @@ class Analysis:
         self._unguarded = [each for each in self._statements if not each.is_guarded]
         definitions = (each.node.lineno for each in self._unguarded if isinstance(each.node, Definition))
         self._last_definition = max(definitions, default=0)
+        self._has_demo = any(each.effects.prints or each.effects.stops for each in self._unguarded)
 
     def set_up(self, wanted: Set[str] = frozenset()) -> set[ast.stmt]:
         """The statements to run on import, given the names that other files want of this one."""
         writers = self._writers()
         kept = [each for each in self._statements if self._declares(each)]
         needed = {EVERYTHING, *wanted}.union(*(each.reads | each.effects.binds for each in kept))
-        found = {each.node for each in kept}
+        found = {each.node for each in [*kept, *filter(self._is_first_value, self._unguarded)]}
         while needed:
             for each in writers.pop(needed.pop(), ()):
                 found.add(each.node)
@@ -81,11 +82,11 @@ class Analysis:
         node, does = statement.node, statement.effects
         if statement.is_guarded or node in self._source.breaks:
             return not isinstance(node, ast.Pass | Import)
-        is_last_call = isinstance(node, ast.Expr) and isinstance(node.value, ast.Call) and self._is_at_end(node)
-        return does.prints or does.stops or does.runs_own or is_last_call
+        is_call = isinstance(node, ast.Expr) and isinstance(node.value, ast.Call)
+        return does.prints or does.stops or does.runs_own or (is_call and node.lineno > self._last_definition)
 
     def _declares(self, statement: _Statement) -> bool:
-        """Whether a check may ask for what it binds: a definition, an import, a constant or plain data."""
+        """Whether a check may ask for what it binds: a definition, an import or a constant."""
         node, does = statement.node, statement.effects
         if statement.is_guarded:
             return isinstance(node, Definition) and self._is_only_source(statement)
@@ -95,21 +96,25 @@ class Analysis:
             return True
         if not targets_of(node) or not does.binds or does.stops:
             return False
-        is_data = not any(isinstance(each, ast.Call | ast.comprehension | ast.Name) for each in _inputs(node))
-        is_constant = any(map(str.isupper, does.binds)) and not does.prints
-        is_first = all(self._first_binders[name] is statement for name in does.binds)
-        return bool(does.binds & self._routines) or (is_first and (is_data or is_constant))
+        is_constant = any(map(str.isupper, does.binds)) and self._is_first(statement) and not does.prints
+        return bool(does.binds & self._routines) or (is_constant and not (does.runs_own and self._is_amid_demo(node)))
+
+    def _is_first_value(self, statement: _Statement) -> bool:
+        return _is_literal(statement.node) and self._is_first(statement)
+
+    def _is_first(self, statement: _Statement) -> bool:
+        binds = statement.effects.binds
+        return bool(binds) and all(self._first_binders[name] is statement for name in binds)
 
     def _writers(self) -> dict[str, list[_Statement]]:
         """For each name, the statements to run if it is needed."""
-        has_demo = any(each.effects.prints or each.effects.stops for each in self._unguarded)
         writers = defaultdict(list)
         for statement in self._statements:
             does = statement.effects
             is_noisy = does.prints or does.stops or isinstance(statement.node, ast.Assert)
             if statement.is_guarded:
                 names = does.binds if not is_noisy and self._is_only_source(statement) else set()
-            elif is_noisy or (has_demo and self._is_trial(statement)):
+            elif is_noisy or self._is_trial(statement):
                 names = {name for name in does.binds if self._first_binders[name] is statement}
             else:
                 names = does.binds | does.changes
@@ -118,14 +123,15 @@ class Analysis:
         return writers
 
     def _is_trial(self, statement: _Statement) -> bool:
-        """Whether it hands sample values to the student's code, below the last definition."""
-        if not self._is_at_end(statement.node) or targets_of(statement.node):
+        """Whether it puts sample values in a variable, or hands them to the student's code."""
+        node, written = statement.node, statement.effects.binds | statement.effects.changes
+        if not self._is_amid_demo(node) or not all(isinstance(target, ast.Name) for target, _ in targets_of(node)):
             return False
-        calls = (each for each in nodes_in(statement.node) if isinstance(each, ast.Call) and self._finder.is_own(each))
-        return any(root_name(argument) not in statement.effects.changes for call in calls for argument in call.args)
+        calls = (each for each in nodes_in(node) if isinstance(each, ast.Call) and self._finder.is_own(each))
+        return _is_literal(node) or any(root_name(value) not in written for call in calls for value in call.args)
 
-    def _is_at_end(self, node: ast.stmt) -> bool:
-        return node.lineno > self._last_definition
+    def _is_amid_demo(self, node: ast.stmt) -> bool:
+        return self._has_demo and node.lineno > self._last_definition
 
     def _is_only_source(self, guarded: _Statement) -> bool:
         return guarded.effects.binds.isdisjoint(self._first_binders)
@@ -166,5 +172,7 @@ def is_runnable(source: Source) -> bool:
     return analyse(source).has_work or (source.stem == "__main__" and bool(source.tree.body))
 
 
-def _inputs(assignment: ast.stmt) -> list[ast.AST]:
-    return [node for _, value in targets_of(assignment) if value for node in nodes_in(value)]
+def _is_literal(node: ast.stmt) -> bool:
+    """Whether it assigns a value that is written out, such as `0` or `{}`."""
+    parts = [part for _, value in targets_of(node) if value for part in nodes_in(value)]
+    return bool(parts) and not any(isinstance(part, ast.Name) for part in parts)
