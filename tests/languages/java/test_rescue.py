@@ -368,6 +368,7 @@ def test_each_file_waits_on_its_own_imports():
     [
         ("return 1", "semicolon is missing"),
         ("retrun a + 1;", "misspelt word"),
+        ("  System.out println();\n  f(1); return 1;", "middle of this line"),
         ("system.out.println(); return 1;", "does not know system"),
     ],
 )

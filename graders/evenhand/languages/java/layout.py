@@ -93,7 +93,9 @@ class _Scanner:
         is_list, nests, statement = make is Values, make is Values, tokens[start].start
         while word := self._word(self._at):
             if self._at > begin and self._interrupts(owner, fields=braces == brackets == 0 and make is Piece):
-                inside = braces > 0 and (nests or self._type_name(self._at) is not None)
+                # `System.out println(` looks like a header, but lies deeper, and no brace is missing.
+                is_statement = self._unclosed == 0 and tokens[self._at].indent > tokens[start].indent
+                inside = braces > 0 and (nests or is_statement or self._type_name(self._at) is not None)
                 if not inside or (self._unclosed > 0 and tokens[self._at].indent <= tokens[start].indent):
                     break
             if word == "}" and braces == 0:

@@ -94,10 +94,15 @@ def _edits(way: Way, error: Error, at: int) -> Iterator[Way]:
 def _places_for_brace(tokens: Sequence[Token], statement: range, brace: str) -> Iterator[int]:
     """The tokens that it may follow. The compiler may notice a wrong brace far below it."""
     for index, token in enumerate(tokens[: statement.stop]):
-        is_bare_block = brace == "{" and (token.text in ";}:" or (token.text == "{" and _ends_line(tokens, index)))
         is_likely = token.text in (";", "{", "}", ")", "]", "=", "else") or _ends_line(tokens, index)
-        if (is_likely or index in statement) and not is_bare_block:
+        if (is_likely or index in statement) and not (brace == "{" and _opens_bare_block(tokens, index)):
             yield index
+
+
+def _opens_bare_block(tokens: Sequence[Token], index: int) -> bool:
+    """Whether a `{` after this token would begin a block that belongs to nothing, which is never what was meant."""
+    beside = [place for place in (index, index + 1) if place < len(tokens) and tokens[place].text == "{"]
+    return tokens[index].text in ";}:" or any(_ends_line(tokens, place) for place in beside)
 
 
 def _start_of_statement(words: Sequence[str]) -> int:
