@@ -325,11 +325,6 @@ def test_input_that_is_not_read_is_gone_and_descriptor_1_is_flushed(start):
     assert agent.main("card", input="b\n", fresh=True) == "b"
 
 
-def test_a_thread_that_threading_does_not_know_spends_the_agent(start):
-    agent = start("import _thread, time\ndef linger(): _thread.start_new_thread(time.sleep, (9,))")
-    assert agent.ask("call", "card", member="linger") == {"value": None, "spent": True}
-
-
 def test_status_0_under_main_is_a_normal_end(start):
     agent = start("""
         import sys

@@ -32,7 +32,6 @@ class Attempts:
         self._files = files
         self._noted: dict[tuple[str, str], Message] = {}  # by kind and path, the latest last
         self.has_opened = False  # whether student code may hold an open file
-        self.has_bare_thread = False  # whether it has started a thread that `threading` does not count
 
     def notice(self, event: str, arguments: tuple[Any, ...]) -> None:
         """The audit hook."""
@@ -41,8 +40,6 @@ class Attempts:
                 self._note(event, arguments)
             except Exception:  # or student code would get an error that it could not have had elsewhere
                 return
-        elif event == "_thread.start_new_thread":
-            self.has_bare_thread |= sys._getframe(1).f_code.co_filename in self._files
 
     def take(self, error: BaseException | None) -> list[Message]:
         """What was refused since the last time. The refusal that `error` comes of is marked."""

@@ -70,7 +70,7 @@ class Agent:
             self._error = None
             if self._seen is not None:
                 answer["seen"] = self._seen
-            if threading.active_count() > 1 or self._attempts.has_bare_thread or not self._reserve:
+            if threading.active_count() > 1 or not self._reserve:
                 answer["spent"] = True
             reply = _to_json(answer)
             if len(reply) <= self._limit:
