@@ -73,6 +73,7 @@ class Class:
     extends: Type | None = None  # a built-in list is "ArrayList"
     implements: tuple[Type, ...] | None = ()  # None where the language has no such declaration
     members: list[Member] = field(default_factory=list)  # its own, not the inherited ones
+    inherited: list[Member] = field(default_factory=list, repr=False)  # from the language's and the course's classes
     runnable: bool = False
     broken: Problem | None = None  # nothing in it can be used
     flawed: Problem | None = None  # its own declaration is wrong, but its members can be used

@@ -78,6 +78,9 @@ class MemberMatcher:
         for each in 2 * bound if lineage else ():
             if each.member is None and "name" in each.declared.free:
                 self._take_by_shape(each, lineage[0], bound)
+        for wanted in bound:
+            if wanted.member is None:
+                self._take_inherited(wanted, lineage)
         return bound
 
     def _rank(self, declared: DeclaredMember, member: Member) -> tuple[tuple[int, ...], tuple[int, ...]] | None:
@@ -137,6 +140,19 @@ class MemberMatcher:
             for each in self._declared
             if (each.kind == "method") == (member.kind == "method") and each.kind == but.kind
         )
+
+    def _take_inherited(self, wanted: BoundMember, lineage: Sequence[Class]) -> None:
+        """A member of a class that is not the student's counts only under its very name, and where it fits."""
+        offers = [
+            (ranked, member, owner)
+            for owner in lineage
+            for member in owner.inherited
+            if member.name == wanted.declared.name
+            if member.kind != "method" or takes(member, len(wanted.declared.parameters))
+            if (ranked := self._rank(wanted.declared, member))
+        ]
+        if offers:
+            (_, wanted.order), wanted.member, wanted.owner = min(offers, key=lambda offer: offer[0])
 
     def _take_by_shape(self, wanted: BoundMember, owner: Class, bound: list[BoundMember]) -> None:
         """Where the handout gives no name, take the one unclaimed member that has the right shape, or the right use."""
