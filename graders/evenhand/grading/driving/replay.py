@@ -40,7 +40,8 @@ class Replay:
         """What printing an object shows, straight after a replay. None if that fails."""
         try:
             text: str = self._ask({"op": "str", "on": wire})[1]["value"]
-        except Fault:
+        except Fault as fault:
+            self.has_stopped |= fault.status is not Status.EXCEPTION
             return None
         return text
 

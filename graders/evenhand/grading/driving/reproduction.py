@@ -29,6 +29,7 @@ class Reproducer:
         self._driver = driver
         self._show = show
         self._seconds = 0.0
+        self._printing_hangs = False
         self._written: dict[tuple[Call, str], str | None] = {}  # a shared fixture fails many checks in one way
 
     def reproduce(self, fault: Fault, calls: Sequence[Call], *, replay: bool) -> str | None:
@@ -89,7 +90,7 @@ class Reproducer:
                 return []
         text = None
         if printed := _printed_object(last):
-            text = replay.text_of(printed)
+            text = self._text_of(printed, replay)
             if text is None or (last.request["op"] == "fields" and without_addresses(text) != text):
                 return []  # printing the object would show something other than this failure
         remark = self._remark(fault, last, text)
@@ -97,12 +98,20 @@ class Reproducer:
         # The check may have put its text together from several getters, where the object's own text says it all.
         is_part = last.is_query and not (printed or last.failed or self._gives(last, fault.actual))
         on = last.request.get("on")
-        if is_part and on and isinstance(fault.actual, str) and replay.text_of(on) == fault.actual:
+        if is_part and on and isinstance(fault.actual, str) and self._text_of(on, replay) == fault.actual:
             ending = Call({"op": "str", "on": on}, last.label, value=str(fault.actual))
             remark = self._remark(fault, ending, None)
         if not is_certain or not all(replay.repeats(kept) for _ in range(_REPLAYS_TO_CONFIRM) if _may_go_on(replay)):
             remark = f"on some runs: {remark or 'this goes wrong'}"
         return _as_steps(kept, ending, remark)
+
+    def _text_of(self, wire: Any, replay: Replay) -> str | None:
+        """What printing an object shows. Where that has hung once, as on a circular list, it is not tried again."""
+        if self._printing_hangs or replay.has_stopped:
+            return None
+        text = replay.text_of(wire)
+        self._printing_hangs = replay.has_stopped
+        return text
 
     def _remark(self, fault: Fault, last: Call, text: str | None) -> str | None:
         """What to say of the last line, which prints an object as `text` if it prints one."""
