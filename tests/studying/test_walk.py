@@ -47,3 +47,7 @@ def test_java(run, screen, tmp_path):
     edit(card, "this.suit = suit", "this.suit = suit;")
     edit(card, "other == null || ", "")
     assert re.search(r"Fix this first.*Your line if \(getClass\(\) != other.getClass\(\)\).*To do", screen())
+
+    copy_solved("Card.java", "java", tmp_path / "gofish")
+    edit(card, "int getRank()", "int getRank(int rank)")
+    assert re.search(r"Fix this first.*Your getRank takes other parameters.*To do", screen())

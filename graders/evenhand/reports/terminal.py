@@ -92,7 +92,8 @@ class Layout(Lines):
                     yield from self.problem(problem)
             lead = wording.lead(fix)
             for _, check in fix.checks:
-                if lead and check is not lead and _tells_the_same(check, lead):
+                is_explained = _tells_the_same(check, lead) if lead else check.status is Status.COMPILE_ERROR
+                if is_explained and check is not lead:
                     yield from self.title(check)
                 elif check is not lead:
                     yield from (Text(), *self.title(check), *self.check(check))
