@@ -213,3 +213,30 @@ def test_long_values_are_counted_in_full_and_cut_between_numbers(checks):
     assert (check.expected_count, check.actual_count, check.actual_items[500]) == (501, 1000, "10500")
     head, _, tail = check.actual.strip("[]").split("\n")
     assert {len(number.rstrip(",")) for number in f"{head} {tail}".split()} == {5}
+
+
+def test_a_reproduction_ends_where_the_wrong_value_was_seen(checks):
+    compared, named, silent = checks(
+        "other = work.Box()\nother.add(1)\nassert box.size() == other.size()",
+        "box.add(1)\nassert f'{box.size()}/{box.next()}' == '2/0'",
+        "assert box == work.Box()",
+        more="def __str__(self):\n    return f'{self.size()}/0'\n",
+    )
+    assert compared.reproduction.endswith("print(box.size())  # expected 1, got 0")
+    assert named.reproduction.endswith("print(box)  # expected 2/0, got 1/0")
+    assert named.message == "After Box.add, Box.next gave the wrong answer."
+    assert silent.reproduction is None
+
+
+def test_a_recursion_has_one_place_wherever_the_stack_ends(checks):
+    more = "def size(self):\n    return self.is_empty()\ndef is_empty(self):\n    return self.next() + self.size()\n"
+    for check in checks("box.size()", "box.isEmpty()", more=more):
+        assert (check.cause, check.line, check.trace[0].line) == ("thrown at box.py:20", 20, 20)
+        assert check.hint.startswith("`Box.size` and `Box.is_empty` call each other")
+        assert check.reproduction.endswith("# throws RecursionError")
+
+
+def test_no_folder_of_the_graders_is_named(checks):
+    [check] = checks("box.next()", more="def next(self):\n    open(__import__('tempfile').gettempdir() + '/a/b')\n")
+    assert check.message.endswith("a/b'")
+    assert "evenhand" not in check.message
