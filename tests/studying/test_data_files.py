@@ -2,11 +2,13 @@
 
 import zipfile
 
+from commands import copy_reference
 from evenhand.studying import watching
 from studying.courses import write_files
 
 
-def test_data_files_are_packed(run, sleuth, tmp_path):
+def test_data_files_are_packed(run, tmp_path):
+    sleuth = copy_reference("sleuth", "python", tmp_path / "work")
     write_files(sleuth, {"data/names.csv": "Ada", ".env": "secret", "build/names.csv": "stale"})
     assert run("pack", "--out", tmp_path / "work.zip", cwd=sleuth).code == 0
     with zipfile.ZipFile(tmp_path / "work.zip") as archive:

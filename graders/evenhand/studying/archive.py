@@ -32,7 +32,8 @@ def contents(submission: Submission, root: Path) -> dict[str, bytes]:
     sources = submission.upload.sources(submission.language.suffix)
     readmes = [path for path in sorted(root.iterdir()) if path.stem.lower() == "readme" and not path.is_symlink()]
     files = {path.name: path.read_bytes() for path in readmes if path.is_file()}
-    data = [file for file in submission.upload.data_files if file.path not in files and not file.in_build_folder]
+    not_data = {*files, "TASK.md"}  # the task, as `start` wrote it
+    data = [file for file in submission.upload.data_files if file.path not in not_data and not file.in_build_folder]
     return {prefix + file.path: file.data for file in (*sources, *data)} | files if sources else {}
 
 
