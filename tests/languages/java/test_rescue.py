@@ -375,3 +375,9 @@ def test_each_file_waits_on_its_own_imports():
 def test_an_explanation_fits_the_line(body, said):
     (problem,) = build(f"class Card {{ int f(int a) {{\n{body}\n}} }}").problems
     assert said in problem.explanation
+
+
+@pytest.mark.java
+def test_a_subclass_is_not_blamed_for_lacking_what_its_parent_lost():
+    card = "abstract class Card implements Runnable {\n public void () { }\n}\nclass Uno extends Card { }"
+    assert [problem.line for problem in build(card).problems] == [2]

@@ -70,6 +70,14 @@ class Blame:
         if not (self._lost or self._lost_imports or self._unread or self._trimmed):
             self._certain |= {(draft, error.line, error.code) for error in errors}
 
+    def unread_in_parent(self, heir: Piece) -> Problem | None:
+        """The problem of a method that cannot be read in a parent of `heir`. It may be one that `heir` lacks."""
+        parents = heir.words[heir.begin + 2 :]
+        for piece, (_, problem) in self._unread.items():
+            if piece.kind == "method" and piece.owner and piece.owner.name in parents:
+                return problem
+        return None
+
     def may_have_lost_parent(self, method: Piece) -> bool:
         return method.name in self._lost or bool(self._trimmed)
 

@@ -155,7 +155,7 @@ class Rescue:
             headers, abstract = [any_constructor(piece)], []
         else:
             return False
-        problem = self.blame.problem(draft, error, piece)
+        problem = self.blame.unread_in_parent(piece) or self.blame.problem(draft, error, piece)
         draft.flaws.append((piece, problem))
         abstract = [each for each in abstract if not draft.is_removed(each)]
         for each in abstract:
