@@ -17,7 +17,6 @@ class JavaMember(Member):
 class JavaClass(Class):
     node: Node | None = field(default=None, repr=False)
     outer: "JavaClass | None" = field(default=None, repr=False)
-    inherited: list[Member] = field(default_factory=list, repr=False)  # from the JDK's and the course's classes
     inner: bool = False  # its objects belong to one of `outer`'s
 
     @property
