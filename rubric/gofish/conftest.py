@@ -19,10 +19,15 @@ def cards(work):
 
 
 @pytest.fixture(scope="session")
-def decks(work, cards):
+def route(work, cards):
     route, in_a_deck = best_route(work)
     if len(in_a_deck) == 1:  # if no card can be linked to another, that is the thing to say
         expect_to_link(*map(cards.make, cards.samples[:2]))
+    return route
+
+
+@pytest.fixture(scope="session")
+def decks(work, cards, route):
     return Decks(work, cards, route)
 
 

@@ -13,6 +13,17 @@ from .routes import FULL, Route, face_of
 FEWEST = 4  # cards in a new deck, for the other checks to mean anything
 
 
+def _size_difference(deck: Any, inside: Snapshot, expected: dict[str, int]) -> tuple[int, Any] | None:
+    """The size that was expected and the one found, unless either the "field" or the "getter" has it right."""
+    difference = None
+    for source, size in expected.items():
+        found = inside["size"] if source == "field" else deck.getSize()
+        if found == size:
+            return None
+        difference = size, found
+    return difference
+
+
 class Decks:
     """Gives each deck with the names of its cards, top first."""
 
@@ -65,10 +76,9 @@ class Decks:
                     fail("Making a second deck changed the first.", expected=difference[0], actual=difference[1])
             self._unshared.add(deck)
 
-    def expect_right_size_when_new(self, deck: Any) -> None:
-        if self._size_errors and 0 not in self._size_errors.values():
-            size = deck.getSize() if "getter" in self._size_errors else fields(deck)["size"]
-            fail("A new deck has the wrong size.", expected=FULL, actual=size)
+    def expect_full_size(self, deck: Any) -> None:
+        if difference := _size_difference(deck, fields(deck), dict.fromkeys(self._size_errors, FULL)):
+            fail("A new deck has the wrong size.", expected=difference[0], actual=difference[1])
 
     def expect_to_grow(self, deck: Any, held: list[str], after: str) -> None:
         """A deck that keeps track of its last card has to keep that up. If addToEnd is at fault, nothing is asked."""
@@ -102,17 +112,11 @@ class Decks:
         return False
 
     def _difference(self, deck: Any, held: list[str]) -> tuple[Any, Any] | None:
-        """What was expected and found: the cards, or else the size. That may be right in its field or its getter."""
+        """What was expected and found: the cards, or else the size."""
         inside = fields(deck)
         if (found := self.read(deck, inside)) != held:
             return held, found
-        difference = None
-        for source, error in self._size_errors.items():
-            size = inside["size"] if source == "field" else deck.getSize()
-            if size == len(held) + error:
-                return None
-            difference = len(held) + error, size
-        return difference
+        return _size_difference(deck, inside, {source: len(held) + n for source, n in self._size_errors.items()})
 
     def _shrunk(self, count: int, *, removing: bool = False) -> tuple[Any, list[str]]:
         deck, held = self.full()

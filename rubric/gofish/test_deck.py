@@ -106,7 +106,7 @@ def test_all_cards(work, cards, decks):
         if sorted(held) != sorted(cards.all):
             put_in_order = sorted(held, key=[*cards.all, *held].index)
             fail("A new deck holds the wrong cards (here put in order).", expected=cards.all, actual=put_in_order)
-        decks.expect_right_size_when_new(deck)
+        decks.expect_full_size(deck)
 
 
 @criterion("deck.constructor")
