@@ -42,7 +42,12 @@ def test_fault(tmp_path, fault):
     assert fault.get("hint", "") in " ".join(check.hint or "" for check in checks)
 
     wrong = [check for check in checks if check.status is Status.WRONG_ANSWER]
-    assert all(None not in (check.expected, check.actual, check.reproduction) for check in wrong)
+    assert all(None not in (check.expected, check.actual) for check in wrong)
+    # Chance cannot be shown again, and a circular list cannot be printed.
+    assert all(
+        check.reproduction or check.id.startswith("deck.shuffle") or "circle" in check.message for check in wrong
+    )
+    wrong = [check for check in wrong if check.reproduction]
     if shown := next((check for check in wrong if not re.match(r"main\.|deck\.(shuffle|deal|to_)", check.id)), None):
         assert paste(shown.reproduction, language, folder).splitlines()[-1] == shown.actual
 
