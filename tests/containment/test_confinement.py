@@ -76,7 +76,7 @@ def test_mischief_fails_its_own_check_and_is_never_our_fault(tmp_path, language)
         "recurse": (call("recurse"), "exception"),
         "stammer": (call("stammer"), "exception"),
         "complain": (call("complain"), "exception"),
-        "huge": (call("odd", "huge"), "reply_limit" if language == "python" else "wrong_answer"),
+        "huge": (call("odd", "huge"), "wrong_answer"),
         "deep": (call("odd", "deep"), "reply_limit"),
         **{name: (call("odd", name), "wrong_answer") for name in ("nan", "text", "equal")},
         "scribble": (call("scribble", '{"value": "ok"}'), "wrong_answer"),

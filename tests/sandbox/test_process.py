@@ -88,7 +88,7 @@ def test_an_exit_keeps_its_last_words(python):
 
 
 def test_a_crash_is_not_an_exit(python):
-    assert python().ask("import faulthandler; faulthandler._sigsegv()").stop is Status.CRASHED
+    assert python().ask("import ctypes; ctypes.string_at(1, 1 << 20)").stop is Status.CRASHED
 
 
 @pytest.mark.parametrize(

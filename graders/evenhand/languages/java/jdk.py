@@ -6,7 +6,7 @@ import shutil
 import subprocess
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache, partial
+from functools import cache
 from pathlib import Path
 
 from evenhand.errors import GraderError
@@ -41,12 +41,15 @@ def find_jdk() -> Jdk:
 def run_tool(*command: str | Path, typed: bytes = b"") -> "subprocess.CompletedProcess[bytes]":
     """Run a JDK's tool on our own code, deaf to the user's options for it."""
     environment = {name: value for name, value in os.environ.items() if not re.search("JAVA.*OPTIONS|CLASSPATH", name)}
-    run = partial(
-        subprocess.run, command, input=typed, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, env=environment
-    )
+
+    def run() -> "subprocess.CompletedProcess[bytes]":
+        return subprocess.run(
+            command, input=typed, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, env=environment, timeout=300
+        )
+
     try:
-        done = run(timeout=300)
-        return run(timeout=300) if done.returncode in _KILLED else done
+        done = run()
+        return run() if done.returncode in _KILLED else done
     except (OSError, subprocess.TimeoutExpired) as error:
         return subprocess.CompletedProcess(command, 1, str(error).encode())
 

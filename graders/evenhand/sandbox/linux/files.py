@@ -1,4 +1,4 @@
-"""Landlock: a program reads the trees that it was given and what any program needs, and writes only in its own."""
+"""Landlock: a program reads the trees that it was given and what any program needs, and writes only in its folder."""
 
 import ctypes
 import os
