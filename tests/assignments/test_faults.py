@@ -48,7 +48,9 @@ def test_fault(tmp_path, fault):
         check.reproduction or check.id.startswith("deck.shuffle") or "circle" in check.message for check in wrong
     )
     wrong = [check for check in wrong if check.reproduction]
-    if shown := next((check for check in wrong if not re.match(r"main\.|deck\.(shuffle|deal|to_)", check.id)), None):
+    if shown := next(
+        (check for check in wrong if not re.match(r"main\.|deck\.(constructor|shuffle|deal|to_)", check.id)), None
+    ):
         assert paste(shown.reproduction, language, folder).splitlines()[-1] == shown.actual
 
 

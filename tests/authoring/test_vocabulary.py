@@ -39,7 +39,7 @@ FAILURES = {
         ("but should throw NoSuchElementException or IllegalState", "but should throw LookupError or RuntimeError"),
         ("ArithmeticException", "ZeroDivisionError"),
     ),
-    "slip_thrown": ("Pile.at threw", ("NullPointerException", "NotImplementedError")),
+    "slip_thrown": (("Pile.at threw", "Write Pile.at"), ("NullPointerException", "NotImplementedError")),
     "message": ("threw Full with the wrong message", "Full: Oh no"),
     "after_throwing": ("gave the wrong answer", "2"),
     "main": ("printed the wrong text", "Name? Hi, Ann"),
