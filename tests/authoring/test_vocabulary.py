@@ -39,7 +39,8 @@ FAILURES = {
         ("but should throw NoSuchElementException or IllegalState", "but should throw LookupError or RuntimeError"),
         ("ArithmeticException", "ZeroDivisionError"),
     ),
-    "slip_thrown": (("Pile.at threw", "Write Pile.at"), ("NullPointerException", "NotImplementedError")),
+    # Python's is a NotImplementedError: a method still to write, which needs no reproduction.
+    "slip_thrown": (("Pile.at threw", "Write Pile.at"), ("NullPointerException", "")),
     "message": ("threw Full with the wrong message", "Full: Oh no"),
     "after_throwing": ("gave the wrong answer", "2"),
     "main": ("printed the wrong text", "Name? Hi, Ann"),
@@ -110,13 +111,14 @@ def test_wrong_code_fails_with_reproductions_that_run(course, language, tmp_path
     result = evenhand.grade(folder, "all", course=course)
     assert lost(result) == set(NAMES)
     checks = {criterion.id: check for criterion, check in result.failures()}
-    printed = run_reproductions(folder, language, [checks[name].reproduction for name in NAMES])
+    printed = run_reproductions(folder, language, [checks[name].reproduction or "" for name in NAMES])
     for name, text in zip(NAMES, printed, strict=True):
         said, shown = (each if isinstance(each, str) else each[language == "python"] for each in FAILURES[name])
         assert said in checks[name].message, name
+        assert checks[name].reproduction or (name, language) == ("slip_thrown", "python")
         assert text.endswith(shown) if shown else not text, checks[name].reproduction
     assert checks["mean"].expected == "0.433333, give or take 0.00005"
-    assert checks["slip_thrown"].expected == "it throws an exception on purpose"
+    assert checks["slip_thrown"].expected == ("it throws an exception on purpose" if language == "java" else None)
     assert (checks["decimal"].expected, checks["decimal"].actual) == ("about 2.5", "1.25")
     assert (checks["message"].expected, checks["message"].actual) == ("a message with “FULL” in it", "Oh no")
 
