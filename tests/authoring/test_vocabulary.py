@@ -87,6 +87,14 @@ def test_right_code_earns_everything(course, language, tmp_path):
     assert (result.score, result.problems, result.notes) == (len(NAMES) + len(STRUCTURE), [], [])
 
 
+def follow_instructions(folder, instructions):
+    """What a Python program prints when it is started, and typed to, as its reproduction says."""
+    command, *typed = re.findall(r"^#     (.*)", instructions, re.MULTILINE)
+    command = [sys.executable, *command.split()[1:]]
+    done = subprocess.run(command, cwd=folder, input="\n".join(typed) + "\n", capture_output=True, text=True)
+    return (done.stdout + done.stderr).strip()
+
+
 def run_reproductions(folder, language, reproductions):
     """What each prints, and then any exception."""
     if language == "java":
@@ -113,6 +121,8 @@ def test_wrong_code_fails_with_reproductions_that_run(course, language, tmp_path
     checks = {criterion.id: check for criterion, check in result.failures()}
     printed = run_reproductions(folder, language, [checks[name].reproduction or "" for name in NAMES])
     for name, text in zip(NAMES, printed, strict=True):
+        if language == "python" and name.startswith("main"):
+            text = follow_instructions(folder, checks[name].reproduction)
         said, shown = (each if isinstance(each, str) else each[language == "python"] for each in FAILURES[name])
         assert said in checks[name].message, name
         assert checks[name].reproduction or (name, language) == ("slip_thrown", "python")
