@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from pygments.lexers import get_lexer_by_name
-from pygments.token import Comment, String
+from pygments.token import Comment, String, is_token_subtype
 
 from evenhand.grading.identify import Submission
 from evenhand.intake import File
@@ -40,7 +40,8 @@ def is_untouched(submission: Submission, result: Result) -> bool:
 def _code(text: str, language: str) -> str:
     """Source without its comments and white space."""
     tokens = get_lexer_by_name(language).get_tokens(text)
-    return "".join("".join(word.split()) for kind, word in tokens if kind not in Comment and kind is not String.Doc)
+    code = "".join(word for kind, word in tokens if not is_token_subtype(kind, Comment) and kind is not String.Doc)
+    return "".join(code.split())
 
 
 def withhold_points(result: Result) -> None:
