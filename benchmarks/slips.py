@@ -14,7 +14,7 @@ from pathlib import Path
 from evenhand.grading.runner import Task, grade_all
 from evenhand.intake import File, Upload, read_upload
 from evenhand.languages import SUFFIXES, language_named
-from evenhand.languages.planting import Edit, Kind, Mutant
+from evenhand.languages.mutation import Edit, Kind, Mutant
 from evenhand.result import Result, Status
 from evenhand.rubric.course import Course
 

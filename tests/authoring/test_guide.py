@@ -9,12 +9,12 @@ import pytest
 from pydantic import BaseModel
 
 import evenhand as engine
-from authoring.test_plain_pytest import run_pytest
-from authoring.test_vocabulary import make_course, solution
+from checks.test_vocabulary import make_course, solution
 from commands import LANGUAGES, ROOT, evenhand, lost
 from evenhand import checks
 from evenhand.languages import SUFFIXES, language_named
 from evenhand.rubric import interface, model
+from grading.test_plain_pytest import run_pytest
 
 GUIDE = (ROOT / "docs/authoring.md").read_text("utf-8")
 EXAMPLE = ROOT / "examples/course"
@@ -40,7 +40,7 @@ def test_the_commands_run_and_the_example_verifies(tmp_path):
 
 def test_the_snippets_come_from_code_that_is_run():
     paths = [path for path in (EXAMPLE / "rubric").rglob("*") if path.suffix in (".py", ".toml")]
-    paths += [ROOT / "rubric/gofish/test_shuffle.py", ROOT / "tests/authoring/test_building_blocks.py"]
+    paths += [ROOT / "rubric/gofish/test_shuffle.py", ROOT / "tests/checks/test_building_blocks.py"]
     sources = [path.read_text("utf-8") for path in paths]
     snippets = [each for each in blocks("toml") + blocks("python") if not each.startswith("def ")]
     assert len(snippets) > 3

@@ -5,7 +5,7 @@ import pytest
 
 from classroom.classes import RIGHT, WRONG, write
 from evenhand.classroom.adjustments import read_adjustments, template
-from evenhand.classroom.downloads import Student
+from evenhand.classroom.lms import Student
 from evenhand.errors import InputError
 from evenhand.result import Adjustment
 from evenhand.rubric.course import Assignment

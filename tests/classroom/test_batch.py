@@ -15,7 +15,7 @@ import pytest
 
 from classroom.classes import JAVA, RIGHT, RUBRIC, WRONG, write, zipped
 from commands import ROOT
-from evenhand.classroom import marking
+from evenhand.classroom import incremental
 from evenhand.errors import InputError, RubricError
 from evenhand.languages import java
 from evenhand.rubric.course import Assignment
@@ -64,7 +64,7 @@ def test_only_the_student_s_own_zip_earns_the_point_for_an_archive(desk):
 
 
 def test_a_rerun_grades_only_what_changed(desk, monkeypatch):
-    monkeypatch.setattr(marking, "engine_digest", lambda: "one")
+    monkeypatch.setattr(incremental, "engine_digest", lambda: "one")
     desk.hand_in(ada=RIGHT, bo=WRONG)
     desk.run()
     assert desk.graded() == ["ada", "bo"]
@@ -81,7 +81,7 @@ def test_a_rerun_grades_only_what_changed(desk, monkeypatch):
         lambda: write(desk.out, {".evenhand-class/students/ada.json": "{"}),
         lambda: write(desk.suite, {"rubric.toml": RUBRIC.replace("A counter", "Counting")}),
         lambda: write(desk.suite, {"conftest.py": ""}),
-        lambda: monkeypatch.setattr(marking, "engine_digest", lambda: "two"),
+        lambda: monkeypatch.setattr(incremental, "engine_digest", lambda: "two"),
     )
     for change in changes:
         change()
@@ -110,11 +110,11 @@ def test_another_jdk_regrades_java_alone_and_none_at_all_loses_nothing(desk, mon
 
 def test_the_engine_s_digest_follows_its_code(tmp_path, monkeypatch):
     monkeypatch.setattr("evenhand.__file__", str(write(tmp_path, {"jvm/Agent.java": "a"}) / "__init__.py"))
-    before = marking.engine_digest()
+    before = incremental.engine_digest()
     write(tmp_path, {"__pycache__/x.pyc": "", "course/rubric/x.py": ""})
-    assert marking.engine_digest() == before
+    assert incremental.engine_digest() == before
     write(tmp_path, {"jvm/Agent.java": "b"})
-    assert marking.engine_digest() != before
+    assert incremental.engine_digest() != before
 
 
 @pytest.mark.linux

@@ -2,9 +2,9 @@
 
 import pytest
 
-from evenhand.grading.driving.allowance import Allowance
-from evenhand.grading.driving.record import Call
-from evenhand.grading.fault import Fault
+from evenhand.proxy.call import Call
+from evenhand.proxy.fault import Fault
+from evenhand.proxy.time_budget import Allowance
 from evenhand.result import Status
 from evenhand.rubric.model import Limits
 from evenhand.sandbox import Exchange

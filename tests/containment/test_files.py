@@ -14,7 +14,7 @@ from containment.probing import make_course, outcomes, statuses
 from evenhand import grade
 from evenhand.errors import GraderError
 from evenhand.intake import limits
-from evenhand.languages.java import ledger, runtime
+from evenhand.languages.java import launcher, ledger
 from evenhand.sandbox import QUOTA_BYTES, Process
 from evenhand.storage import cache_folder
 
@@ -200,12 +200,12 @@ def test_damaged_bytecode_in_the_cache_is_made_again(tmp_path):
 
 @pytest.mark.java
 def test_a_damaged_java_build_is_made_again(tmp_path, monkeypatch):
-    jdk = runtime.find_jdk()
+    jdk = launcher.find_jdk()
     work = hand_in(tmp_path, "java", {"a": says("add('a')", "+")})
     assert grade(work, course=tmp_path).score == 1
-    whole = runtime._built(jdk, cache_folder())
+    whole = launcher._built(jdk, cache_folder())
     monkeypatch.setenv("EVENHAND_CACHE", str(tmp_path / "cache"))
-    built = shutil.copytree(whole, runtime._built(jdk, cache_folder()))
+    built = shutil.copytree(whole, launcher._built(jdk, cache_folder()))
     for name in ("evenhand.jar", "Agent.jsa", "Compiler.jsa"):
         assert ledger.is_whole(built / name)
         (built / name).chmod(0o644)

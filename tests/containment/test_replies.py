@@ -6,11 +6,11 @@ from types import SimpleNamespace
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from evenhand.grading.driving.agent import Agent
-from evenhand.grading.driving.record import Call
-from evenhand.grading.fault import Fault
 from evenhand.intake import File
 from evenhand.languages.outline import Program
+from evenhand.proxy.call import Call
+from evenhand.proxy.client import Agent
+from evenhand.proxy.fault import Fault
 from evenhand.result import Status
 from evenhand.rubric.model import Limits
 from evenhand.sandbox import Exchange

@@ -13,7 +13,7 @@ import pytest
 
 from commands import ROOT
 from evenhand.errors import GraderError, InputError
-from evenhand.grading import workers
+from evenhand.grading import pool
 from evenhand.grading.runner import Task, grade_all
 from evenhand.intake import Upload, read_upload
 from evenhand.rubric.course import Assignment
@@ -65,7 +65,7 @@ def test_a_dead_worker_harms_no_other_task_and_its_own_gets_a_second_try(tmp_pat
 
 @pytest.mark.linux
 def test_a_task_that_never_ends_is_given_up(monkeypatch):
-    monkeypatch.setattr(workers, "_LONGEST_SECONDS", 0.2)
+    monkeypatch.setattr(pool, "_LONGEST_SECONDS", 0.2)
     monkeypatch.setattr(threading, "active_count", lambda: 1)  # only a fork sees the shorter limit
     [(_, outcome)] = grade_all([Task("stuck", WORK, hang)], SLEUTH, 1)
     assert isinstance(outcome, GraderError)

@@ -16,7 +16,7 @@ from importlib import metadata
 
 import pytest
 
-from ci.courses import HIDDEN_WORD, REFERENCE_WORD, everything_in, secret_course, write
+from authoring.bundles.courses import HIDDEN_WORD, REFERENCE_WORD, everything_in, secret_course, write
 from commands import LANGUAGES, ROOT, copy_reference
 from evenhand.authoring.bundles.wheel import own_wheel
 from evenhand.rubric.course import bundled_course

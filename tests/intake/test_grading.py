@@ -9,8 +9,8 @@ from evenhand.errors import InputError
 from evenhand.grading.identify import identify
 from evenhand.grading.pipeline import grade_submission
 from evenhand.intake import read_upload
-from evenhand.languages import selection
 from evenhand.languages.java.jdk import find_jdk
+from evenhand.matching import selection
 from evenhand.rubric.course import Course
 from intake.packing import SUFFIXES, gather, write, zipped
 from intake.shapes import SHAPES, compiled, reference, under, wrong

@@ -7,7 +7,7 @@ import sys
 
 from evenhand.reports.diagram import arrange
 from evenhand.reports.html import render_report
-from evenhand.reports.listing import highlight
+from evenhand.reports.source_view import highlight
 from evenhand.result import Finding, Result, Source, Status
 from reports import results
 from reports.results import check, declared, only

@@ -12,7 +12,7 @@ import pytest
 from evenhand.errors import GraderError
 from evenhand.result import Status
 from evenhand.sandbox import Budget, Exchange
-from evenhand.sandbox.framing import Frames
+from evenhand.sandbox.frames import Frames
 
 pytestmark = pytest.mark.usefixtures("either_path")
 

@@ -4,10 +4,10 @@ from evenhand.checks.calls import REPEATS, after, eventually, printed, raises, r
 from evenhand.checks.inspection import constants, fields, linked, literals, names_in, outline, reaches
 from evenhand.checks.patterns import in_order, like
 from evenhand.checks.verdicts import criterion, depends_on, either, fail, hint, note
-from evenhand.grading.driving.programs import Run, without_addresses
-from evenhand.grading.driving.values import Option, Snapshot
-from evenhand.grading.fault import Fault
 from evenhand.grading.work import Work
+from evenhand.proxy.fault import Fault
+from evenhand.proxy.programs import Run, without_addresses
+from evenhand.proxy.values import Option, Snapshot
 from evenhand.result import Status
 
 __all__ = [

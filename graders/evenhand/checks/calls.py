@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager
 from typing import Any
 
-from evenhand.grading.driving.programs import Run
-from evenhand.grading.driving.proxies import ClassProxy, Method
-from evenhand.grading.driving.throwing import expecting
 from evenhand.grading.work import Work
+from evenhand.proxy.exceptions import expecting
+from evenhand.proxy.objects import ClassProxy, Method
+from evenhand.proxy.programs import Run
 
 # A fault that shows one time in five slips through this many tries less than once in a million: 0.8 ** 64.
 REPEATS = 64
@@ -18,7 +18,7 @@ _SECONDS_OF_TRYING = 1.2
 def printed(method: Method, *arguments: Any) -> str:
     """Call a method and give what it printed, without the white space around it."""
     method(*arguments)
-    return method._driver.calls[-1].printed.strip()
+    return method._session.calls[-1].printed.strip()
 
 
 def repeat(times: int, method: Method, *arguments: Any) -> None:
@@ -42,7 +42,7 @@ def raises(work: Work, *kinds: str | ClassProxy, saying: str = "") -> AbstractCo
     """
     if not isinstance(work, Work):
         raise TypeError('`raises` takes `work` first, as in raises(work, "argument").')
-    return expecting(work._driver, kinds, saying)
+    return expecting(work._session, kinds, saying)
 
 
 def eventually(event: Callable[[], object], tries: int = 12) -> bool:

@@ -3,22 +3,22 @@
 from contextlib import suppress
 from typing import Any
 
-from evenhand.grading.driving.encoding import encode
-from evenhand.grading.driving.proxies import ClassProxy, Instance
-from evenhand.grading.driving.record import Call
-from evenhand.grading.driving.values import Snapshot
-from evenhand.grading.fault import Fault
 from evenhand.grading.work import Work
 from evenhand.languages.outline import Class, Member
+from evenhand.proxy.call import Call
+from evenhand.proxy.encoder import encode
+from evenhand.proxy.fault import Fault
+from evenhand.proxy.objects import ClassProxy, Instance
+from evenhand.proxy.values import Snapshot
 
 
 def fields(target: Instance | ClassProxy) -> Snapshot:
     """An object's fields, or a class's static ones, read without running the student's code."""
-    driver = target._driver
+    session = target._session
     if isinstance(target, Instance):
-        return driver.snapshot({"on": encode(target, driver.agent)}, target._class_name)
-    found = driver.require_class(target._bound)
-    return driver.snapshot({"class": found.id}, found.name)
+        return session.snapshot({"on": encode(target, session.agent)}, target._class_name)
+    found = session.require_class(target._bound)
+    return session.snapshot({"class": found.id}, found.name)
 
 
 def linked(first: Any, link: str = "next") -> list[Snapshot]:
@@ -40,18 +40,18 @@ def linked(first: Any, link: str = "next") -> list[Snapshot]:
 
 def outline(target: ClassProxy, member: str | None = None) -> Any:
     """The student's declaration of a class, or of one of its declared members."""
-    found: Class = target._driver.require_class(target._bound)
+    found: Class = target._session.require_class(target._bound)
     if member is None:
         return found
     bound = target._bound.named(member)[0]
     if bound.member is None:
-        raise target._driver.missing(bound, target._bound)
+        raise target._session.missing(bound, target._bound)
     return bound.member
 
 
 def reaches(target: ClassProxy, member: str | None = None) -> list[Member]:
     """A declared member, and all of the student's members that it may call. With no member, all that a program may."""
-    binding = target._driver.binding
+    binding = target._session.binding
     if member is not None:
         return binding.reached_from(outline(target, member))
     program: Class = outline(target)
@@ -72,22 +72,22 @@ def reaches(target: ClassProxy, member: str | None = None) -> list[Member]:
 
 def names_in(target: ClassProxy) -> frozenset[str]:
     """Every identifier in the file of a class, even in parts that do not compile."""
-    binding, found = target._driver.binding, outline(target)
+    binding, found = target._session.binding, outline(target)
     return next(binding.language.survey(file).mentions for file in binding.program.files if file.path == found.file)
 
 
 def constants(work: Work) -> dict[str, Any]:
     """The values of all the named constants in the student's code."""
-    driver, values = work._driver, {}
-    for owner in driver.binding.program.classes:
+    session, values = work._session, {}
+    for owner in session.binding.program.classes:
         for member in owner.members:
             if member.static and member.kind in ("constant", "value"):
                 call = Call({"op": "get", "class": owner.id, "member": member.name}, f"{owner.name}.{member.name}")
                 with suppress(Fault):
-                    values[call.label] = driver.result_of(call, None)
+                    values[call.label] = session.result_of(call, None)
     return values
 
 
 def literals(work: Work) -> frozenset[str | int]:
     """The strings, characters and integers that are written in the student's code."""
-    return work._driver.binding.program.literals
+    return work._session.binding.program.literals

@@ -2,7 +2,7 @@
 
 import re
 
-from evenhand.grading.driving.values import Described
+from evenhand.proxy.values import Described
 
 
 class like(Described):

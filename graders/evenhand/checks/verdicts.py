@@ -7,8 +7,8 @@ from typing import Any, NoReturn, TypeVar
 
 import pytest
 
-from evenhand.grading.fault import UNSAID, Fault
 from evenhand.grading.work import Work
+from evenhand.proxy.fault import UNSET, Fault
 from evenhand.result import Finding, Status
 
 Outcome = TypeVar("Outcome")
@@ -25,7 +25,7 @@ def depends_on(check: Callable[..., object]) -> pytest.MarkDecorator:
 
 
 def fail(
-    message: str, *, expected: Any = UNSAID, actual: Any = UNSAID, credit: float | Fraction = 0, blocked: bool = False
+    message: str, *, expected: Any = UNSET, actual: Any = UNSET, credit: float | Fraction = 0, blocked: bool = False
 ) -> NoReturn:
     """Fail the check in your own words.
 
@@ -34,9 +34,9 @@ def fail(
     """
     if not 0 <= credit < 1:
         raise ValueError(f"credit must be at least 0 and less than 1, not {credit}")
-    status = Status.BLOCKED if blocked else Status.UNMET if expected is UNSAID else Status.WRONG_ANSWER
+    status = Status.BLOCKED if blocked else Status.UNMET if expected is UNSET else Status.WRONG_ANSWER
     share = Fraction(credit).limit_denominator(10_000)
-    calls = () if expected is UNSAID else None
+    calls = () if expected is UNSET else None
     raise Fault(message, status, expected, actual, credit=share, cause=message if blocked else None, calls=calls)
 
 
@@ -62,6 +62,6 @@ def hint(text: str | None) -> Iterator[None]:
 
 def note(work: Work, message: str) -> None:
     """Tell the student something that costs nothing. A hidden check tells it only if the rubric reveals everything."""
-    binding = work._driver.binding
+    binding = work._session.binding
     if work._programs.may_be_shown or binding.rubric.reveal == "everything":
         binding.program.notes.append(Finding(message=message))

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from evenhand.classroom.downloads import Student
+from evenhand.classroom.lms import Student
 from evenhand.classroom.tables import Row, Table, plain, plain_id, read_table, to_csv
 from evenhand.errors import InputError
 from evenhand.reports.wording import number

@@ -6,16 +6,16 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from evenhand.classroom import adjustments, gradebook, grades
-from evenhand.classroom.downloads import Download, Student, open_download
-from evenhand.classroom.folder import ADJUSTMENTS, GRADEBOOK, GRADES, HAND_BACK, PAGE, ClassFolder, LastRun
-from evenhand.classroom.marking import Marking
+from evenhand.classroom.incremental import Marking
+from evenhand.classroom.lms import Download, Student, open_download
+from evenhand.classroom.store import ADJUSTMENTS, GRADEBOOK, GRADES, HAND_BACK, PAGE, ClassFolder, LastRun
 from evenhand.errors import InputError
 from evenhand.grading.identify import require_language
+from evenhand.grading.pool import usable_cores
 from evenhand.grading.scoring import blank_result
-from evenhand.grading.suite.running import validate_suite
-from evenhand.grading.workers import usable_cores
+from evenhand.grading.suite.run import validate_suite
 from evenhand.reports.class_page import render_class_page
-from evenhand.reports.marks import Mark, Notice
+from evenhand.reports.summary import Mark, Notice
 from evenhand.result import Adjustment
 from evenhand.rubric.course import Assignment
 from evenhand.storage import write_atomically, written_by_us

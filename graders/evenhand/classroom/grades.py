@@ -4,11 +4,11 @@ import io
 import zipfile
 from collections.abc import Sequence
 
-from evenhand.classroom.downloads import Student
-from evenhand.classroom.downloads.layouts import MOODLE, moodle_folder
-from evenhand.classroom.folder import ClassFolder
+from evenhand.classroom.lms import Student
+from evenhand.classroom.lms.layouts import MOODLE, moodle_folder
+from evenhand.classroom.store import ClassFolder
 from evenhand.classroom.tables import to_csv
-from evenhand.reports.marks import Mark
+from evenhand.reports.summary import Mark
 from evenhand.rubric.model import Rubric
 from evenhand.storage import REPORT
 

@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from evenhand import __version__
-from evenhand.cli import batch, bundle, check, doctor, grade, listing, new, pack, start, verify
+from evenhand.cli import assignments, batch, bundle, check, doctor, grade, new, pack, start, verify
 from evenhand.cli.outputs import guard_log
 from evenhand.cli.terminal import complain
 from evenhand.errors import EvenhandError, GraderError
@@ -37,7 +37,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
 )
-app.command("list")(listing.list_assignments)
+app.command("list")(assignments.list_assignments)
 app.command()(grade.grade)
 app.command()(batch.batch)
 app.command()(start.start)

@@ -56,7 +56,7 @@ def batch(
       evenhand batch submissions.zip -a gofish --out graded --gradebook export.csv --hand-back
     """
     from evenhand.classroom.batch import Request, grade_class
-    from evenhand.classroom.progress import Progress, summary
+    from evenhand.cli.progress import Progress, summary
     from evenhand.rubric.course import find_course
 
     with outputs.open_outputs(junit, markdown, as_json) as other_formats:
@@ -94,7 +94,7 @@ def batch(
 
 
 def _rows(finished: "Finished", out: Path) -> Iterator["Row"]:
-    from evenhand.classroom.folder import ClassFolder
+    from evenhand.classroom.store import ClassFolder
     from evenhand.reports.plain import Row
 
     for mark, path in zip(finished.marks, finished.paths, strict=True):

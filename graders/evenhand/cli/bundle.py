@@ -62,9 +62,9 @@ def bundle(
       evenhand bundle gofish --for gradescope
       evenhand bundle gofish --for github --language python --out gofish-starter
     """
-    from evenhand.grading.suite.running import validate_suite
+    from evenhand.grading.suite.run import validate_suite
     from evenhand.rubric.course import find_course
-    from evenhand.studying.workspace import choose_language
+    from evenhand.student.workspace import choose_language
 
     options.require_number(fail_under)
     if fail_under is not None and audience is not Audience.GITHUB:
@@ -83,7 +83,7 @@ def bundle(
 
 
 def _for_students(assignment: "Assignment", out: Path | None) -> None:
-    from evenhand.authoring.student_bundle import student_bundle
+    from evenhand.authoring.bundles.students import student_bundle
     from evenhand.rubric.bundle import is_bundle
 
     path = _write_zip(student_bundle(assignment), out, f"{assignment.name}-students.zip", is_bundle)
@@ -111,10 +111,10 @@ def _for_gradescope(assignment: "Assignment", out: Path | None, language: str | 
 
 def _for_github(assignment: "Assignment", out: Path | None, wanted: str | None, fail_under: float | None) -> None:
     from evenhand.authoring.bundles.github import starter_files, write_starter
-    from evenhand.authoring.student_bundle import student_bundle
-    from evenhand.grading.packing import zipped
+    from evenhand.authoring.bundles.students import student_bundle
+    from evenhand.grading.archive import zipped
     from evenhand.storage import claim_output
-    from evenhand.studying.record import RECORD_FILE, Record, read_record
+    from evenhand.student.record import RECORD_FILE, Record, read_record
 
     is_zip = out is not None and out.suffix.lower() == ".zip"
     folder = out or options.DEFAULT_OUT / f"{assignment.name}-{f'{wanted}-' if wanted else ''}github"
@@ -142,7 +142,7 @@ def _for_github(assignment: "Assignment", out: Path | None, wanted: str | None, 
 
 
 def _say_withheld(assignment: "Assignment") -> None:
-    from evenhand.authoring.student_bundle import withheld_files
+    from evenhand.authoring.bundles.students import withheld_files
 
     for name in withheld_files(assignment):
         say(f"  left out {name}")

@@ -15,7 +15,7 @@ from evenhand.errors import EvenhandError, GraderError, InputError
 
 if TYPE_CHECKING:
     from evenhand.result import Result
-    from evenhand.studying.workspace import Workspace
+    from evenhand.student.workspace import Workspace
 
 WorkArgument = Annotated[
     Path | None, typer.Argument(metavar="PATH", help="Your work. By default the folder that you are in.")
@@ -49,7 +49,7 @@ def check(
       evenhand check --watch
       evenhand check --only card.getters
     """
-    from evenhand.studying.workspace import open_workspace
+    from evenhand.student.workspace import open_workspace
 
     workspace = open_workspace(path, assignment, language, course)
     # One criterion's result must not silently replace the report on all of them.
@@ -79,7 +79,7 @@ class _Session:
     last: "Result | None" = None
 
     def keep_watching(self) -> None:
-        from evenhand.studying.watching import saves
+        from evenhand.student.watch import saves
 
         if not self.workspace.root.is_dir():
             raise InputError(f"--watch needs the folder that you work in, and {self.workspace.root.name} is a file.")
@@ -104,9 +104,9 @@ class _Session:
         # Once it is known, the assignment does not change with a half-written file.
         self.workspace = replace(self.workspace, assignment=submission.assignment)
 
+        from evenhand.cli.screen import Screen
         from evenhand.reports.files import write_result
-        from evenhand.studying.checking import check_work
-        from evenhand.studying.screen import Screen
+        from evenhand.student.check import check_work
 
         result = check_work(submission, self.only)
         report = self._claim_report()

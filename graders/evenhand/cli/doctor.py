@@ -30,8 +30,8 @@ def doctor(
       evenhand doctor --language python    needs no JDK
       evenhand doctor --require-sandbox    before you grade other people's code
     """
+    from evenhand.grading.diagnostics import try_languages
     from evenhand.grading.identify import require_language
-    from evenhand.grading.trials import try_languages
     from evenhand.languages import SUFFIXES
     from evenhand.rubric.course import find_course
     from evenhand.sandbox import try_protections

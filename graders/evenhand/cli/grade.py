@@ -64,7 +64,7 @@ def _check_out(out: Path, names: list[str]) -> None:
 
 
 def _grade(path: Path, name: str | None, language: str | None, folder: Path | None, *, as_packed: bool) -> "Result":
-    from evenhand.grading.workers import side_by_side
+    from evenhand.grading.pool import side_by_side
     from evenhand.intake import read_upload
     from evenhand.languages import SUFFIXES, language_named, languages_in
     from evenhand.rubric.course import find_course
@@ -72,7 +72,7 @@ def _grade(path: Path, name: str | None, language: str | None, folder: Path | No
     course = find_course(folder)
     assignment = None if name is None else course.assignment(name)
     if as_packed and path.is_dir():
-        from evenhand.studying.workspace import loose_sources
+        from evenhand.student.workspace import loose_sources
 
         upload = loose_sources(path)
     else:
@@ -85,7 +85,7 @@ def _grade(path: Path, name: str | None, language: str | None, folder: Path | No
 
         from evenhand.grading.identify import identify
         from evenhand.grading.pipeline import grade_submission
-        from evenhand.studying.checking import check_work
+        from evenhand.student.check import check_work
 
         submission = identify(upload, course, assignment, language)
         return check_work(submission) if as_packed else grade_submission(submission)

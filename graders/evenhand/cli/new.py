@@ -29,7 +29,7 @@ def new(
       evenhand new week3
       evenhand new bank --from solutions/bank
     """
-    from evenhand.authoring.scaffold.placing import place, require_room
+    from evenhand.authoring.scaffold.placement import place, require_room
     from evenhand.grading.identify import require_language
 
     require_language(language)
@@ -49,7 +49,7 @@ def new(
 
 def _files(name: str, solution: Path | None, language: str | None) -> tuple[dict[str, bytes], list[str]]:
     """What to write, and any warnings."""
-    from evenhand.authoring.scaffold.drafting import draft_from
+    from evenhand.authoring.scaffold.draft import draft_from
     from evenhand.authoring.scaffold.starter import starter_files
     from evenhand.languages import SUFFIXES
 

@@ -55,11 +55,11 @@ class Outputs:
         """One submission, which lies at `path`."""
         if self.junit:
             from evenhand.reports.junit import JUnit
-            from evenhand.reports.marks import Who
             from evenhand.reports.plain import Row
+            from evenhand.reports.summary import StudentId
 
             suites = JUnit()
-            suites.add(Row(Who("", result.submission), result))
+            suites.add(Row(StudentId("", result.submission), result))
             self._write(self.junit, suites.render())
         if self.markdown or _in_actions():
             from evenhand.reports.actions import annotate_result
@@ -137,7 +137,7 @@ class Outputs:
 
 def _as_data(row: "Row") -> dict[str, Any]:
     """Named as the columns of grades.csv are."""
-    from evenhand.reports.marks import status_of
+    from evenhand.reports.summary import status_of
 
     result = json.loads(row.result.to_json()) if row.result else None
     return {

@@ -29,10 +29,10 @@ def pack(
       evenhand pack
       evenhand pack --out ~/Desktop
     """
+    from evenhand.cli.screen import Screen
     from evenhand.grading.pipeline import grade
-    from evenhand.studying.archive import archive_path, contents, write_archive
-    from evenhand.studying.screen import Screen
-    from evenhand.studying.workspace import open_workspace, shown
+    from evenhand.student.pack import archive_path, contents, write_archive
+    from evenhand.student.workspace import open_workspace, shown
 
     workspace = open_workspace(path, assignment, language, course)
     if not workspace.root.is_dir():

@@ -36,10 +36,10 @@ def start(
       evenhand start sleuth --language java
       evenhand start week3-students.zip week3 --language python
     """
-    from evenhand.authoring.student_bundle import student_bundle
+    from evenhand.authoring.bundles.students import student_bundle
     from evenhand.rubric.course import bundled_course
-    from evenhand.studying.starting import start_work, task_among
-    from evenhand.studying.workspace import shown
+    from evenhand.student.start import start_work, task_among
+    from evenhand.student.workspace import shown
 
     chosen = _choose(assignment, course)
     bundle = None if chosen in bundled_course().assignments else student_bundle(chosen)

@@ -43,9 +43,9 @@ def verify(
       evenhand verify sleuth --mutants
       evenhand verify gofish --mutants --only Deck.shuffle --language python
     """
-    from evenhand.authoring.verifying.verification import Verification
+    from evenhand.authoring.verification import Verification
     from evenhand.grading.identify import require_language
-    from evenhand.grading.workers import usable_cores
+    from evenhand.grading.pool import usable_cores
     from evenhand.reports.wording import count
 
     require_language(language)

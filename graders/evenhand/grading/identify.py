@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from evenhand.errors import InputError, RubricError
 from evenhand.intake import Upload
 from evenhand.languages import SUFFIXES, language_named
-from evenhand.languages.protocol import Language
-from evenhand.languages.selection import Candidates, Selection
+from evenhand.languages.base import Language
+from evenhand.matching.selection import Candidates, Selection
 from evenhand.rubric.course import Assignment, Course
 from evenhand.rubric.names import words
 

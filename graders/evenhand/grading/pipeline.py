@@ -5,20 +5,20 @@ from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 
+from evenhand.grading.feedback.todo import add_todo
 from evenhand.grading.identify import Submission, identify
-from evenhand.grading.matching.binding import Binding
-from evenhand.grading.matching.diagram import draw
 from evenhand.grading.retries import retried
 from evenhand.grading.scoring import score_sections
 from evenhand.grading.starter import is_untouched, withhold_points
 from evenhand.grading.stock.findings import NOTHING_FOUND, at
-from evenhand.grading.suite.running import run_suite
-from evenhand.grading.todo import add_todo
+from evenhand.grading.suite.run import run_suite
 from evenhand.grading.whole_module import retry_whole
 from evenhand.grading.work import Work, open_work
 from evenhand.intake import read_upload
 from evenhand.languages import SUFFIXES
 from evenhand.languages.outline import Program
+from evenhand.matching.binding import Binding
+from evenhand.matching.diagram import draw
 from evenhand.result import Finding, Output, Problem, Result, Source, Status, add_up
 from evenhand.rubric.course import find_course
 from evenhand.sandbox import protections
@@ -79,7 +79,7 @@ def _grade_as_it_is(submission: Submission, only: Collection[str] | None) -> tup
     assignment, rubric = submission.assignment, submission.assignment.rubric
     with open_work(submission) as work:
         outcomes = run_suite(assignment, work, only)
-    binding = work._driver.binding
+    binding = work._session.binding
     if binding.program.whole_code:
         outcomes = retry_whole(submission, binding.program, outcomes)
     sections = score_sections(rubric, outcomes)

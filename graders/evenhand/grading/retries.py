@@ -6,7 +6,7 @@ from functools import wraps
 from typing import ParamSpec
 
 from evenhand.errors import InputError
-from evenhand.grading.driving.agent import KilledError
+from evenhand.proxy.client import KilledError
 from evenhand.result import Result
 from evenhand.sandbox import protections
 from evenhand.storage import discard_damaged_bytecode

@@ -13,7 +13,7 @@ from typing import Generic, TypeVar
 from evenhand.errors import EvenhandError, GraderError, InputError
 from evenhand.grading.identify import identify
 from evenhand.grading.pipeline import grade_submission
-from evenhand.grading.workers import TRIES, died, share_out
+from evenhand.grading.pool import TRIES, died, imap_unordered
 from evenhand.intake import Upload
 from evenhand.result import Result
 from evenhand.rubric.course import Assignment
@@ -54,7 +54,7 @@ def grade_all(
 def _on_this_machine(
     tasks: Iterator[Task[Product]], rubric: _Rubric, jobs: int
 ) -> Generator[tuple[str, Product | EvenhandError], None, None]:
-    with closing(share_out(partial(_grade, rubric), tasks, jobs)) as outcomes:
+    with closing(imap_unordered(partial(_grade, rubric), tasks, jobs)) as outcomes:
         for task, outcome in outcomes:
             yield task.key, outcome
 

@@ -6,18 +6,18 @@ from functools import cached_property
 from typing import Any
 
 from evenhand.grading.data_files import furnish
-from evenhand.grading.driving.agent import Agent, KilledError
-from evenhand.grading.driving.driver import Driver
-from evenhand.grading.driving.options import Options, choice_options, enum_options
-from evenhand.grading.driving.programs import Programs
-from evenhand.grading.driving.proxies import ClassProxy, Instance
-from evenhand.grading.driving.values import Option
-from evenhand.grading.fault import Fault
 from evenhand.grading.identify import Submission
-from evenhand.grading.matching.binding import Binding
-from evenhand.grading.matching.discovery import discover_members
 from evenhand.grading.retries import charges_kills
-from evenhand.languages.protocol import Style
+from evenhand.languages.base import Style
+from evenhand.matching.binding import Binding
+from evenhand.proxy.client import Agent, KilledError
+from evenhand.proxy.discovery import discover_members
+from evenhand.proxy.fault import Fault
+from evenhand.proxy.objects import ClassProxy, Instance
+from evenhand.proxy.options import Options, choice_options, enum_options
+from evenhand.proxy.programs import Programs
+from evenhand.proxy.session import Session
+from evenhand.proxy.values import Option
 from evenhand.result import Finding
 from evenhand.sandbox import Folder
 
@@ -30,16 +30,16 @@ _KILLED = (
 class Work:
     """Each declared class, enum and choice is an attribute. The engine's own attributes begin with `_`."""
 
-    def __init__(self, submission: Submission, driver: Driver) -> None:
+    def __init__(self, submission: Submission, session: Session) -> None:
         self._submission = submission
-        self._driver = driver
-        self._programs = Programs(driver)
-        for name, bound in driver.binding.classes.items():
+        self._session = session
+        self._programs = Programs(session)
+        for name, bound in session.binding.classes.items():
             if bound.declared.kind == "enum":
                 setattr(self, name, self._learn(name, bound.declared.values))
             else:
-                setattr(self, name, ClassProxy(driver, self._programs, bound))
-        for name, spellings in driver.binding.rubric.choices.items():
+                setattr(self, name, ClassProxy(session, self._programs, bound))
+        for name, spellings in session.binding.rubric.choices.items():
             setattr(self, name, self._learn(name, tuple(spellings)))
 
     def __getattr__(self, name: str) -> Any:
@@ -50,22 +50,22 @@ class Work:
 
     @cached_property
     def _style(self) -> Style:
-        binding = self._driver.binding
+        binding = self._session.binding
         members = [member for each in binding.rubric.classes.values() for member in each.members]
         names = [name for each in members for name in (each.name, *(name for _, name in each.parameters))]
         return binding.language.review(binding.program, {*binding.rubric.style.allowed_names, *binding.classes, *names})
 
     def _learn(self, name: str, declared: tuple[str, ...]) -> Options:
-        driver = self._driver
+        session = self._session
         options: list[Option] | Fault
         try:
-            if name in driver.binding.classes:
-                options = driver.known[name] = enum_options(driver, driver.binding.classes[name])
+            if name in session.binding.classes:
+                options = session.known[name] = enum_options(session, session.binding.classes[name])
             else:
-                options = driver.known[name] = choice_options(driver, self._programs, name)
+                options = session.known[name] = choice_options(session, self._programs, name)
         except Fault as fault:
             options = fault
-        driver.reset()
+        session.reset()
         return Options(name, declared, options)
 
 
@@ -87,6 +87,6 @@ def open_work(submission: Submission, *, whole: bool = False) -> Iterator[Work]:
             binding.match_members()
         if is_charged:
             program.caveats.append(Finding(message=_KILLED))
-        yield Work(submission, Driver(binding, agent, Instance))
+        yield Work(submission, Session(binding, agent, Instance))
     if agent.was_killed and not is_charged:  # a suite may have caught the error
         raise KilledError

@@ -4,10 +4,10 @@ The one other public module is `tree`, which browses a whole class's download.
 """
 
 from evenhand.intake.archives import ARCHIVE_SUFFIXES
-from evenhand.intake.decoding import decode_text
 from evenhand.intake.entries import UnreadableError
 from evenhand.intake.names import plain_suffix, split_copy
-from evenhand.intake.unpacking import gather_upload, read_upload
+from evenhand.intake.reader import gather_upload, read_upload
+from evenhand.intake.text import decode_text
 from evenhand.intake.upload import File, Upload
 
 __all__ = [

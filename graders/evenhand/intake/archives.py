@@ -12,10 +12,10 @@ from collections.abc import Callable
 from functools import partial
 from typing import IO, Any, cast
 
-from evenhand.intake.decoding import decode_name
 from evenhand.intake.entries import LINK, SPECIAL, Entry, UnreadableError, checked_path
 from evenhand.intake.limits import MAX_UNPACKED_BYTES, MB, Budget, LimitError
 from evenhand.intake.names import base_name, plain_suffix, split_copy
+from evenhand.intake.text import decode_name
 from evenhand.intake.zip_members import is_encrypted, is_folder, member_path, obstacle_of, open_member
 
 HEAD_BYTES = 512

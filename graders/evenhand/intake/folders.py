@@ -6,7 +6,6 @@ from functools import partial
 from pathlib import Path
 from typing import IO
 
-from evenhand.intake.decoding import decode_name
 from evenhand.intake.entries import (
     LINK,
     MAX_MARKER_BYTES,
@@ -17,6 +16,7 @@ from evenhand.intake.entries import (
     is_clutter,
 )
 from evenhand.intake.limits import Budget
+from evenhand.intake.text import decode_name
 from evenhand.storage import OUTPUT_MARKER, written_by_us
 
 _WINDOWS_JUNCTION = 0xA0000003

@@ -6,9 +6,9 @@ from functools import cached_property
 from pathlib import PurePosixPath
 
 from evenhand.intake.archives import ARCHIVE_SUFFIXES
-from evenhand.intake.decoding import decode_text
 from evenhand.intake.entries import build_folder
 from evenhand.intake.names import base_name, plain_suffix, split_copy
+from evenhand.intake.text import decode_text
 
 MAX_OTHERS = 1_000
 _MAX_NAMED = 5

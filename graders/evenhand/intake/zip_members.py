@@ -7,9 +7,9 @@ import zipfile
 import zlib
 from typing import IO
 
-from evenhand.intake.decoding import decode_name
 from evenhand.intake.entries import LINK, UnreadableError
 from evenhand.intake.names import clean_path
+from evenhand.intake.text import decode_name
 
 _ENCRYPTED, _NAME_IN_UTF8 = 0x1, 0x800  # flags
 _UNIX = 3

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from evenhand.intake import Upload
-    from evenhand.languages.protocol import Language
+    from evenhand.languages.base import Language
 
 SUFFIXES = {"java": ".java", "python": ".py"}
 

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from evenhand.reports import wording
-from evenhand.reports.marks import Concern
 from evenhand.reports.plain import Row, name_fix, one_line, tell_check, tell_fix
+from evenhand.reports.summary import Concern
 from evenhand.reports.text import clip, printable
 from evenhand.result import Check, Finding, Fix, Result, Status
 

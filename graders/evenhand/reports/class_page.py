@@ -8,9 +8,9 @@ from itertools import groupby
 from urllib.parse import quote
 
 from evenhand.reports import difference
-from evenhand.reports.listing import highlight
-from evenhand.reports.marks import Concern, Mark, Notice
 from evenhand.reports.pages import render_page
+from evenhand.reports.source_view import highlight
+from evenhand.reports.summary import Concern, Mark, Notice
 from evenhand.result import Check, Criterion, Result
 from evenhand.storage import REPORT
 

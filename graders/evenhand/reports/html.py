@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from evenhand.reports import diagram, difference, wording
-from evenhand.reports.listing import REMEMBERED, Remark, highlight, list_sources
 from evenhand.reports.pages import render_page
+from evenhand.reports.source_view import REMEMBERED, Remark, highlight, list_sources
 from evenhand.reports.text import split_lines
 from evenhand.result import Check, Fix, Problem, Result, Source, Status
 

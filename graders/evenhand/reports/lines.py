@@ -7,8 +7,8 @@ from rich.text import Text
 
 from evenhand.reports import wording
 from evenhand.reports.difference import MOST_ROWS, Piece, Side, compare, item_rows, lengths, reveal
-from evenhand.reports.folding import fold
 from evenhand.reports.text import clip, cut_after, cut_before, printable, split_lines
+from evenhand.reports.wrap import fold
 from evenhand.result import Check
 
 _ASCII = {"█": "#", "░": "-", "·": "_", "↵": "\\n", "→": "\\t", "…": "...", "–": "-", "−": "-"}

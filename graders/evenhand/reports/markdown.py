@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from html import escape
 
 from evenhand.reports import wording
-from evenhand.reports.marks import Concern
 from evenhand.reports.plain import Row, one_line, tell_check, tell_fix, tell_list, tell_todo
+from evenhand.reports.summary import Concern
 from evenhand.result import Result
 
 SIGNATURE = "<!-- Written by Evenhand -->"

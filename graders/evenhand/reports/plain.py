@@ -6,7 +6,7 @@ from pathlib import Path
 
 from evenhand.reports import wording
 from evenhand.reports.difference import Piece, compare, item_rows, lengths, reveal
-from evenhand.reports.marks import Who
+from evenhand.reports.summary import StudentId
 from evenhand.reports.text import clip, printable
 from evenhand.result import Check, Finding, Fix, Problem, Result
 
@@ -17,7 +17,7 @@ _GUTTER, _LONGEST_FIELD, _ROWS = 10, 2_000, 12
 class Row:
     """One student of a class."""
 
-    who: Who
+    who: StudentId
     result: Result | None
     reason: str = ""  # why there is no result
     is_our_fault: bool = False  # rather than the upload's, where there is no result

@@ -49,7 +49,7 @@ class Assignment:
 
     @cached_property
     def rubric(self) -> "Rubric":
-        from evenhand.rubric.loading import load_rubric
+        from evenhand.rubric.loader import load_rubric
 
         return load_rubric(self.folder / RUBRIC_FILE)
 

@@ -21,7 +21,7 @@ def subject(name: str) -> tuple[str, ...]:
 
 
 @lru_cache(maxsize=4096)
-def slips(declared: str, found: str) -> int | None:
+def edit_distance(declared: str, found: str) -> int | None:
     """How many typing slips turn one name into the other, or None if too many for a near miss.
 
     Letter case, underscores and the order of the words count for nothing.

@@ -1,11 +1,11 @@
 """Runs one confined process and exchanges messages with it. It knows no language."""
 
 from evenhand.sandbox.budget import Budget
+from evenhand.sandbox.diagnostics import Trial, try_protections
 from evenhand.sandbox.folder import QUOTA_BYTES, QUOTA_FILES, Folder, Given
 from evenhand.sandbox.host import can_write, library_path, protections
 from evenhand.sandbox.process import Exchange, Process
 from evenhand.sandbox.reaper import remove_tree
-from evenhand.sandbox.trials import Trial, try_protections
 
 __all__ = [
     "QUOTA_BYTES",

@@ -19,7 +19,7 @@ from evenhand.sandbox import host
 from evenhand.sandbox.budget import Budget, Meter
 from evenhand.sandbox.child import Child, Launch
 from evenhand.sandbox.folder import Folder
-from evenhand.sandbox.framing import Frames
+from evenhand.sandbox.frames import Frames
 
 _SAMPLE_PERIOD = 0.02
 _TOO_QUICK_FOR_THREADS = 0.001  # a quicker answer cannot have started many, so they are not counted

@@ -3,7 +3,7 @@
 import pytest
 
 from evenhand.languages.java import LANGUAGE
-from evenhand.languages.java.tokens import tokenize
+from evenhand.languages.java.analysis.tokens import tokenize
 from languages.java.programs import build
 
 pytestmark = pytest.mark.java

@@ -4,7 +4,7 @@ import pytest
 
 from evenhand.intake import File
 from evenhand.languages import language_named
-from evenhand.languages.planting import Kind
+from evenhand.languages.mutation import Kind
 
 
 def planted(source, kind):

@@ -8,11 +8,11 @@ from pathlib import Path
 from typing import Any
 
 from evenhand.errors import EvenhandError, GraderError, InputError
+from evenhand.grading.archive import archive_name, as_handed_in
+from evenhand.grading.diagnostics import try_languages
 from evenhand.grading.identify import identify
-from evenhand.grading.packing import archive_name, as_handed_in
 from evenhand.grading.pipeline import grade_submission
-from evenhand.grading.suite.running import validate_suite
-from evenhand.grading.trials import try_languages
+from evenhand.grading.suite.run import validate_suite
 from evenhand.intake import read_upload
 from evenhand.languages import SUFFIXES
 from evenhand.reports import gradescope, wording

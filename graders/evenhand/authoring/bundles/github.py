@@ -5,9 +5,9 @@ import shlex
 from collections.abc import Mapping
 from pathlib import Path
 
-from evenhand.authoring.bundles.filling import fill
+from evenhand.authoring.bundles.renderer import fill
+from evenhand.authoring.bundles.students import student_bundle
 from evenhand.authoring.bundles.wheel import WHEEL_NAME, own_wheel
-from evenhand.authoring.student_bundle import student_bundle
 from evenhand.errors import InputError
 from evenhand.rubric.course import Assignment, files_under
 from evenhand.storage import OUTPUT_MARKER, write_atomically

@@ -5,10 +5,10 @@ import json
 import shlex
 import zipfile
 
-from evenhand.authoring.bundles.filling import fill
+from evenhand.authoring.bundles.renderer import fill
 from evenhand.authoring.bundles.wheel import WHEEL_NAME, own_wheel
 from evenhand.errors import RubricError
-from evenhand.grading.packing import zipped
+from evenhand.grading.archive import zipped
 from evenhand.reports.gradescope import our_fault
 from evenhand.rubric.course import Assignment
 

@@ -7,9 +7,9 @@ from importlib import metadata
 from pathlib import Path
 
 import evenhand
-from evenhand.authoring.student_bundle import student_files
+from evenhand.authoring.bundles.students import student_files
 from evenhand.errors import GraderError
-from evenhand.grading.packing import zipped
+from evenhand.grading.archive import zipped
 from evenhand.rubric.course import Assignment, files_under
 
 WHEEL_NAME = f"evenhand-{evenhand.__version__}-py3-none-any.whl"

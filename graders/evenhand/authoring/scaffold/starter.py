@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from evenhand.authoring.scaffold.rendering import TEMPLATES, render
+from evenhand.authoring.scaffold.renderer import TEMPLATES, render
 
 _HOMES = {"solution": "reference"}  # so that a wheel plainly holds nothing named reference/
 

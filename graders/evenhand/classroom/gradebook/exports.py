@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from pathlib import Path
 
-from evenhand.classroom.downloads.layouts import BLACKBOARD, BRIGHTSPACE, CANVAS, MOODLE
+from evenhand.classroom.lms.layouts import BLACKBOARD, BRIGHTSPACE, CANVAS, MOODLE
 from evenhand.classroom.tables import Row, Table, plain, read_table
 from evenhand.errors import InputError
 

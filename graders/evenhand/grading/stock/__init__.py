@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from evenhand.grading.stock import packaging, structure, style
+from evenhand.grading.stock import hand_in, structure, style
 from evenhand.grading.work import Work
 from evenhand.rubric.model import Stock
 
@@ -16,8 +16,8 @@ _CHECKS: dict[str, tuple[Callable[[Work, Stock], None], str]] = {
     "calls_super": (structure.calls_super, "{of} builds on its superclass."),
     "doc_comments": (style.doc_comments, "Classes and public members have doc comments."),
     "conventions": (style.conventions, "The code keeps the conventions of its language."),
-    "package": (packaging.package, "The classes are in the right package."),
-    "archive": (packaging.archive, "An archive holds all the source files."),
+    "package": (hand_in.package, "The classes are in the right package."),
+    "archive": (hand_in.archive, "An archive holds all the source files."),
 }
 
 

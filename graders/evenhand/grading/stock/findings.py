@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from fractions import Fraction
 
-from evenhand.grading.fault import Fault
 from evenhand.languages.outline import Class, Member
+from evenhand.proxy.fault import Fault
 from evenhand.result import Finding, Status
 
 NOTHING_FOUND = "None of the task's classes was found."

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 
-from evenhand.grading.driving.failures import does_not_compile
-from evenhand.grading.fault import Fault
-from evenhand.grading.matching.binding import BoundClass
-from evenhand.grading.matching.differences import (
+from evenhand.grading.stock.findings import at, demand_none
+from evenhand.grading.work import Work
+from evenhand.languages.outline import CONSTRUCTOR, Class, Member
+from evenhand.matching.binding import BoundClass
+from evenhand.matching.differences import (
     class_differences,
     extra_members,
     is_absent,
@@ -13,10 +14,9 @@ from evenhand.grading.matching.differences import (
     parent_differences,
     values_of,
 )
-from evenhand.grading.matching.members import has_setter
-from evenhand.grading.stock.findings import at, demand_none
-from evenhand.grading.work import Work
-from evenhand.languages.outline import CONSTRUCTOR, Class, Member
+from evenhand.matching.members import has_setter
+from evenhand.proxy.failures import does_not_compile
+from evenhand.proxy.fault import Fault
 from evenhand.result import Finding, Status
 from evenhand.rubric.model import Stock
 from evenhand.rubric.names import subject
@@ -24,7 +24,7 @@ from evenhand.rubric.names import subject
 
 def classes(work: Work, stock: Stock) -> None:
     findings = []
-    for name, bound in work._driver.binding.classes.items():
+    for name, bound in work._session.binding.classes.items():
         if bound.found is None:
             findings.append(Finding(message=f"There is no {name} yet."))
         elif bound.declared.kind == "program" and bound.is_misnamed:
@@ -36,7 +36,7 @@ def classes(work: Work, stock: Stock) -> None:
 
 def interface(work: Work, stock: Stock) -> None:
     """All or nothing: the members and, unless only some `members` are asked about, the class's own declaration."""
-    driver, binding = work._driver, work._driver.binding
+    session, binding = work._session, work._session.binding
     owner, found = _class_of(work, stock)
     if found.flawed and not stock.members:
         raise does_not_compile(f"The check on {found.name}'s members", found.flawed)
@@ -49,10 +49,10 @@ def interface(work: Work, stock: Stock) -> None:
         if stock.members and bound.declared.name not in stock.members:
             continue
         if is_absent(bound, owner, binding):
-            absent.append(driver.missing(bound, owner))
+            absent.append(session.missing(bound, owner))
             findings.append(at(found, absent[-1].message))
         elif bound.member:
-            label = driver.label(bound, found)
+            label = session.label(bound, found)
             findings += [at(bound.member, f"{label} {each}.") for each in member_differences(bound, owner, binding)]
     for member in extra_members(owner, binding) if whole else ():
         what = (
@@ -67,7 +67,7 @@ def interface(work: Work, stock: Stock) -> None:
 
 def values(work: Work, stock: Stock) -> None:
     owner, found = _class_of(work, stock)
-    work._driver.require_class(owner)
+    work._session.require_class(owner)
     names = {each.name: each for each in values_of(found)}
     if problem := found.flawed or next((each.broken for each in names.values() if each.broken), None):
         raise does_not_compile(found.name, problem)
@@ -90,7 +90,7 @@ def values(work: Work, stock: Stock) -> None:
 
 def inherits(work: Work, stock: Stock) -> None:
     owner, found = _class_of(work, stock)
-    findings = [at(found, f"{found.name} {each}.") for each in parent_differences(owner, work._driver.binding)]
+    findings = [at(found, f"{found.name} {each}.") for each in parent_differences(owner, work._session.binding)]
     demand_none(findings, f"{found.name} does not inherit what the task says.")
 
 
@@ -104,7 +104,7 @@ def private_state(work: Work, stock: Stock) -> None:
     members = [each for owned in owner.lineage for each in owned.members]
     if not any(each.kind == "field" for each in members):
         raise Fault(f"{found.name} has no data yet.", Status.MISSING, place=at(found, found.name), calls=())
-    advice = "" if work._driver.binding.language.typed else " Begin its name with an underscore."
+    advice = "" if work._session.binding.language.typed else " Begin its name with an underscore."
     open_levels = ("public",) if stock.level == "not_public" else ("public", "protected", "package")
     findings = []
     for member in members:
@@ -145,28 +145,28 @@ def _setters(owner: BoundClass, found: Class, members: list[Member]) -> Iterator
 
 
 def calls_super(work: Work, stock: Stock) -> None:
-    driver = work._driver
+    session = work._session
     owner, found = _class_of(work, stock)
     bound = owner.named((stock.of or "").partition(".")[2])[0]
-    if bound.member is None or is_absent(bound, owner, driver.binding):
-        raise driver.missing(bound, owner)
+    if bound.member is None or is_absent(bound, owner, session.binding):
+        raise session.missing(bound, owner)
     inherited = {
         each.member.plain_name
-        for other in driver.binding.classes.values()
+        for other in session.binding.classes.values()
         for each in other.named(bound.declared.name)
         if each.member
     }
     if "toString" in inherited:
         inherited.add("repr")  # a language's second form of an object's text
     wanted = {CONSTRUCTOR} if bound.declared.kind == "constructor" else inherited
-    if not any(each.super_calls & wanted for each in driver.binding.reached_from(bound.member, [found])):
+    if not any(each.super_calls & wanted for each in session.binding.reached_from(bound.member, [found])):
         if bound.member.broken:
-            raise does_not_compile(driver.label(bound, found), bound.member.broken)
+            raise does_not_compile(session.label(bound, found), bound.member.broken)
         what = "hand its arguments up to" if bound.declared.kind == "constructor" else "call the version in"
-        demand_none([at(bound.member, f"{driver.label(bound, found)} should {what} its superclass.")], "")
+        demand_none([at(bound.member, f"{session.label(bound, found)} should {what} its superclass.")], "")
 
 
 def _class_of(work: Work, stock: Stock) -> tuple[BoundClass, Class]:
-    owner = work._driver.binding.classes[(stock.of or "").partition(".")[0]]
+    owner = work._session.binding.classes[(stock.of or "").partition(".")[0]]
     # A class that does not compile can often still be read.
-    return owner, owner.found if owner.found and owner.found.members else work._driver.require_class(owner)
+    return owner, owner.found if owner.found and owner.found.members else work._session.require_class(owner)

@@ -8,7 +8,7 @@ from evenhand.rubric.model import Stock
 
 
 def doc_comments(work: Work, stock: Stock) -> None:
-    require_some_work(work._driver.binding.program.classes)
+    require_some_work(work._session.binding.program.classes)
     documented = work._style.documented
     findings = [finding for _, finding in documented if finding]
     if findings:
@@ -20,8 +20,8 @@ def doc_comments(work: Work, stock: Stock) -> None:
 
 def conventions(work: Work, stock: Stock) -> None:
     """Each rule has an equal share."""
-    require_some_work(work._driver.binding.program.classes)
-    style = work._driver.binding.rubric.style
+    require_some_work(work._session.binding.program.classes)
+    style = work._session.binding.rubric.style
     broken = [found for rule in style.rules if len(found := work._style.breaches.get(rule, [])) > style.tolerance]
     findings = [finding for found in broken for finding in found]
     credit = 1 - Fraction(len(broken), len(style.rules))

@@ -5,7 +5,7 @@ from collections.abc import Callable, Generator
 
 import pytest
 
-from evenhand.grading.fault import Fault
+from evenhand.proxy.fault import Fault
 
 _Key = tuple[object, str, str]  # the work, and a check's file and name
 

@@ -7,18 +7,18 @@ from typing import TYPE_CHECKING
 
 from evenhand.errors import GraderError
 from evenhand.intake import File
-from evenhand.languages.java import forms, runtime
+from evenhand.languages.base import Language, Repair, Step, Style
+from evenhand.languages.java import launcher, signatures
+from evenhand.languages.java.analysis.survey import survey
 from evenhand.languages.java.compiler import COMPILER
 from evenhand.languages.java.exceptions import ACCIDENTS, KINDS, diagnose
 from evenhand.languages.java.jdk import find_jdk
-from evenhand.languages.java.surveying import survey
 from evenhand.languages.outline import Program, Survey
-from evenhand.languages.protocol import Language, Repair, Step, Style
 from evenhand.rubric.signature import Signature
 from evenhand.sandbox import Folder, Process
 
 if TYPE_CHECKING:
-    from evenhand.languages.planting import Mutant
+    from evenhand.languages.mutation import Mutant
 
 
 class Java:
@@ -53,30 +53,30 @@ class Java:
         return survey(file)
 
     def build(self, files: Sequence[File], declared: Collection[str], supplied: Mapping[str, str]) -> Program:
-        from evenhand.languages.java.building import build
+        from evenhand.languages.java.builder import build
 
         return build(files, declared, supplied)
 
     def repair(self, program: Program, declared: Collection[str], supplied: Mapping[str, str]) -> Repair | None:
-        from evenhand.languages.java.repair import repair
+        from evenhand.languages.java.recovery.repair import repair
 
         return repair(program, declared, supplied)
 
     def launch(self, memory: int, folder: Folder | Path | None) -> Process:
-        return runtime.start("Agent", memory, folder)
+        return launcher.start("Agent", memory, folder)
 
     def review(self, program: Program, allowed: Collection[str]) -> Style:
-        from evenhand.languages.java.model import JavaProgram
+        from evenhand.languages.java.analysis.model import JavaProgram
         from evenhand.languages.java.style import review
 
         assert isinstance(program, JavaProgram)
         return review(program, allowed)
 
     def spell(self, signature: Signature) -> tuple[str, str]:
-        return forms.spell(signature)
+        return signatures.spell(signature)
 
     def write(self, program: Program, steps: Sequence[Step]) -> str:
-        from evenhand.languages.java.writing import write
+        from evenhand.languages.java.codegen import write
 
         return write(program, steps)
 

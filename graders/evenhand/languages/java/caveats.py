@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 
 from evenhand.intake import File
-from evenhand.languages.java.imports import is_library
-from evenhand.languages.java.surveying import qualified_names, survey
-from evenhand.languages.java.tokens import tokenize
+from evenhand.languages.java.analysis.imports import is_library
+from evenhand.languages.java.analysis.survey import qualified_names, survey
+from evenhand.languages.java.analysis.tokens import tokenize
 from evenhand.languages.outline import Program
 from evenhand.result import Finding
 

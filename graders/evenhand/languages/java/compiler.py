@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from evenhand.errors import GraderError
-from evenhand.languages.java import runtime
+from evenhand.languages.java import launcher
 from evenhand.result import Status
 from evenhand.sandbox import Budget, Exchange, Process
 
@@ -50,13 +50,13 @@ class _Compiler:
     def start(self) -> Process:
         with self._turn:
             if self._process is None or not self._process.alive:
-                self._process = runtime.start("Compiler", _MEMORY, options=_OPTIONS)
+                self._process = launcher.start("Compiler", _MEMORY, options=_OPTIONS)
             return self._process
 
     def practise(self) -> None:
         if self._practice_left:
             self._practice_left -= 1
-            self._ask(json.dumps(runtime.rehearsal()))
+            self._ask(json.dumps(launcher.rehearsal()))
 
     def compile(
         self, sources: Sequence[tuple[str, str]], describe: Sequence[str] = (), *, stubbed: bool = False

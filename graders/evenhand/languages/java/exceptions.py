@@ -2,8 +2,8 @@
 
 import re
 
+from evenhand.languages.base import Diagnosis, Thrown
 from evenhand.languages.outline import Program
-from evenhand.languages.protocol import Diagnosis, Thrown
 
 KINDS = {
     "argument": ("IllegalArgumentException",),

@@ -6,8 +6,8 @@ from pathlib import PurePosixPath
 from tree_sitter import Node
 
 from evenhand.intake import File
-from evenhand.languages import planting
-from evenhand.languages.java.syntax import (
+from evenhand.languages import mutation
+from evenhand.languages.java.analysis.syntax import (
     CONSTRUCTORS,
     TYPES,
     child,
@@ -22,9 +22,9 @@ from evenhand.languages.java.syntax import (
     text_of,
     unwrapped,
 )
-from evenhand.languages.planting import BAD_NAME, BOUNDS, NEW_NAME, NEW_PACKAGE, Edit, Kind, Mutant
+from evenhand.languages.mutation import BAD_NAME, BOUNDS, NEW_NAME, NEW_PACKAGE, Edit, Kind, Mutant
 
-_OPERATORS = planting.OPERATORS | {"&&": "||", "||": "&&", "++": "--", "--": "++"}
+_OPERATORS = mutation.OPERATORS | {"&&": "||", "||": "&&", "++": "--", "--": "++"}
 _JUMPS = ("return_statement", "break_statement", "continue_statement", "throw_statement")
 _BODIES = ("block", "constructor_body", "switch_block_statement_group")
 _MEMBERS = ("method_declaration", "field_declaration", "constant_declaration", "enum_constant", *CONSTRUCTORS)
@@ -50,7 +50,7 @@ def mutants(files: Sequence[File]) -> Iterator[Mutant]:
         if package := child(root, "package_declaration"):
             packages.add(text_of(parts(package)[-1]))
     for name in sorted(packages):
-        yield Mutant(Kind.PACKAGE, name, planting.renaming(files, name, NEW_PACKAGE))
+        yield Mutant(Kind.PACKAGE, name, mutation.renaming(files, name, NEW_PACKAGE))
 
 
 class _Planter:
@@ -65,8 +65,8 @@ class _Planter:
 
     def in_type(self, node: Node) -> Iterator[Mutant]:
         name = name_of(node)
-        moves = (planting.moving(self._file, name, NEW_NAME),) * (name == self._stem)
-        yield Mutant(Kind.CLASS_NAME, name, planting.renaming(self._files, name, NEW_NAME), moves)
+        moves = (mutation.moving(self._file, name, NEW_NAME),) * (name == self._stem)
+        yield Mutant(Kind.CLASS_NAME, name, mutation.renaming(self._files, name, NEW_NAME), moves)
         for keyword in _modifiers(node, "public"):
             yield Mutant(Kind.CLASS_ACCESS, name, (self._without(keyword),))
         overrides = [
@@ -151,14 +151,14 @@ def _literals(node: Node) -> Iterator[Change]:
     text = text_of(node)
     if node.type in ("decimal_integer_literal", "decimal_floating_point_literal"):
         digits = text.rstrip("lLfFdD")
-        for number in planting.neighbours(int(digits) if "integer" in node.type else float(digits)):
+        for number in mutation.neighbours(int(digits) if "integer" in node.type else float(digits)):
             yield Kind.CONSTANT, node, number + text.removeprefix(digits)
     elif node.type in ("true", "false"):
         yield Kind.CONSTANT, node, "false" if node.type == "true" else "true"
     elif node.type in ("string_literal", "character_literal"):
         opening = len(text) - len(text[3:].lstrip()) if text.startswith('"""') else 1
         closing = 3 if text.startswith('"""') else 1
-        yield Kind.STRING, node, text[:opening] + planting.misspelt(text[opening:-closing]) + text[-closing:]
+        yield Kind.STRING, node, text[:opening] + mutation.misspelt(text[opening:-closing]) + text[-closing:]
 
 
 def _statements(node: Node) -> Iterator[Change]:

@@ -7,8 +7,9 @@ from fractions import Fraction
 
 from tree_sitter import Node
 
-from evenhand.languages.java.model import Hierarchy, JavaClass, JavaMember, JavaProgram
-from evenhand.languages.java.syntax import (
+from evenhand.languages.base import Style
+from evenhand.languages.java.analysis.model import Hierarchy, JavaClass, JavaMember, JavaProgram
+from evenhand.languages.java.analysis.syntax import (
     TYPES,
     Source,
     child,
@@ -20,8 +21,7 @@ from evenhand.languages.java.syntax import (
     text_of,
     variables_of,
 )
-from evenhand.languages.java.tokens import tokenize
-from evenhand.languages.protocol import Style
+from evenhand.languages.java.analysis.tokens import tokenize
 from evenhand.result import Finding
 from evenhand.rubric.signature import Type
 

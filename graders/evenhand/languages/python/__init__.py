@@ -6,12 +6,13 @@ from types import MappingProxyType
 from typing import TYPE_CHECKING
 
 from evenhand.intake import File
-from evenhand.languages.protocol import Language
-from evenhand.languages.python import building, launching, repair, spelling, style, writing
+from evenhand.languages.base import Language
+from evenhand.languages.python import builder, codegen, launcher, signatures, style
 from evenhand.languages.python.exceptions import ACCIDENTS, KINDS, diagnose
+from evenhand.languages.python.recovery import repair
 
 if TYPE_CHECKING:
-    from evenhand.languages.planting import Mutant
+    from evenhand.languages.mutation import Mutant
 
 
 class Python:
@@ -27,14 +28,14 @@ class Python:
     about_addresses = "A list shows each item by its `__repr__`, not by its `__str__`."
     sample = "class Sample: ..."
 
-    survey = staticmethod(building.survey)
-    build = staticmethod(building.build)
+    survey = staticmethod(builder.survey)
+    build = staticmethod(builder.build)
     repair = staticmethod(repair.repair)
     diagnose = staticmethod(diagnose)
-    launch = staticmethod(launching.launch)
+    launch = staticmethod(launcher.launch)
     review = staticmethod(style.review)
-    spell = staticmethod(spelling.spell)
-    write = staticmethod(writing.write)
+    spell = staticmethod(signatures.spell)
+    write = staticmethod(codegen.write)
 
     def warm_up(self) -> None:
         """The compiler is this interpreter, so there is nothing to start."""

@@ -3,8 +3,8 @@
 import re
 import sys
 
+from evenhand.languages.base import Diagnosis, Thrown
 from evenhand.languages.outline import Program
-from evenhand.languages.protocol import Diagnosis, Thrown
 
 KINDS = {
     "argument": ("ValueError",),

@@ -9,9 +9,9 @@ from itertools import accumulate, pairwise
 from pathlib import PurePosixPath
 
 from evenhand.intake import File
-from evenhand.languages import planting
-from evenhand.languages.planting import BAD_NAME, BOUNDS, NEW_NAME, NEW_PACKAGE, Edit, Kind, Mutant
-from evenhand.languages.python.syntax import (
+from evenhand.languages import mutation
+from evenhand.languages.mutation import BAD_NAME, BOUNDS, NEW_NAME, NEW_PACKAGE, Edit, Kind, Mutant
+from evenhand.languages.python.analysis.syntax import (
     Definition,
     Function,
     dotted,
@@ -23,7 +23,7 @@ from evenhand.languages.python.syntax import (
 )
 
 _WORDS = {"and": "or", "or": "and", "is": "is not", "is not": "is", "in": "not in", "not in": "in"}
-_OPERATORS = planting.OPERATORS | _WORDS | {"//": "*", "**": "*", "//=": "*="}
+_OPERATORS = mutation.OPERATORS | _WORDS | {"//": "*", "**": "*", "//=": "*="}
 _SIGN = re.compile(rb"#.*|(is +not|not +in|[^\s()#\\]+)")  # between two operands
 _QUOTED = re.compile(r"""([a-zA-Z]*)('''|\"""|'|")((?:\\.|[^\\])*?)\2""", re.DOTALL)
 _DROPPABLE = ast.Expr | ast.Assign | ast.AugAssign | ast.Return | ast.Raise | ast.Break | ast.Continue | ast.Delete
@@ -41,8 +41,8 @@ def mutants(files: Sequence[File]) -> Iterator[Mutant]:
             yield from _in_class(module, owner, files)
             yield from _opened_fields(owner, modules)
     for name in dict.fromkeys(PurePosixPath(file.path).parent.name for file in files if "/" in file.path):
-        moves = tuple(planting.moving(file, f"{name}/", f"{NEW_PACKAGE}/") for file in files if f"{name}/" in file.path)
-        yield Mutant(Kind.PACKAGE, name, planting.renaming(files, name, NEW_PACKAGE), moves)
+        moves = tuple(mutation.moving(file, f"{name}/", f"{NEW_PACKAGE}/") for file in files if f"{name}/" in file.path)
+        yield Mutant(Kind.PACKAGE, name, mutation.renaming(files, name, NEW_PACKAGE), moves)
 
 
 class _Module:
@@ -150,11 +150,11 @@ def _literals(module: _Module, node: ast.AST) -> Iterator[Change]:
         case ast.Constant(bool(truth)):
             yield Kind.CONSTANT, module.edit(node, str(not truth))
         case ast.Constant(int(number) | float(number)):
-            yield from ((Kind.CONSTANT, module.edit(node, each)) for each in planting.neighbours(number))
+            yield from ((Kind.CONSTANT, module.edit(node, each)) for each in mutation.neighbours(number))
         case ast.Constant(str()) | ast.JoinedStr():
             text = module.text(node)
             for start, end in _literal_parts(text):
-                yield Kind.STRING, module.edit(node, text[:start] + planting.misspelt(text[start:end]) + text[end:])
+                yield Kind.STRING, module.edit(node, text[:start] + mutation.misspelt(text[start:end]) + text[end:])
 
 
 def _literal_parts(text: str) -> Iterator[tuple[int, int]]:
@@ -174,7 +174,7 @@ def _in_module(module: _Module) -> Iterator[Mutant]:
     body, name = module.tree.body, module.stem
     yield from _removed_members(module, name, body, [each for each in body if isinstance(each, Function)])
     if not module.classes or any(map(is_main_guard, body)):  # its own name is what the rubric knows it by
-        yield Mutant(Kind.CLASS_NAME, name, moves=(planting.moving(module.file, name, NEW_NAME.lower()),))
+        yield Mutant(Kind.CLASS_NAME, name, moves=(mutation.moving(module.file, name, NEW_NAME.lower()),))
     if name == "__init__":
         return
     yield Mutant(Kind.NAMING, name, (module.appending(f"{BAD_NAME} = 0"),))
@@ -191,8 +191,8 @@ def _in_module(module: _Module) -> Iterator[Mutant]:
 
 def _in_class(module: _Module, owner: ast.ClassDef, files: Sequence[File]) -> Iterator[Mutant]:
     name = owner.name
-    yield Mutant(Kind.CLASS_NAME, name, planting.renaming(files, name, NEW_NAME))
-    yield Mutant(Kind.CLASS_ACCESS, name, planting.renaming(files, name, f"_{name}"))
+    yield Mutant(Kind.CLASS_NAME, name, mutation.renaming(files, name, NEW_NAME))
+    yield Mutant(Kind.CLASS_ACCESS, name, mutation.renaming(files, name, f"_{name}"))
     if owner.bases:
         bases = Edit(module.file, module.span(owner.bases[0])[0], module.span(owner.bases[-1])[1], "object")
         yield Mutant(Kind.SUPERCLASS, name, (bases,))
@@ -234,7 +234,7 @@ def _opened_fields(owner: ast.ClassDef, modules: Sequence[_Module]) -> Iterator[
             if f"self.{name}" in map(dotted, ast.walk(each))
             if owner.name not in _lineage(each, modules) and each.name not in _lineage(owner, modules)
         ]
-        edits = planting.renaming([module.file for module in modules], name, opened)
+        edits = mutation.renaming([module.file for module in modules], name, opened)
         own = (edit for edit in edits if not any(edit.file == file and edit.start in span for file, span in others))
         yield Mutant(Kind.FIELD, f"{owner.name}.{name}", tuple(own))
 

@@ -6,14 +6,12 @@ from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from fractions import Fraction
 
+from evenhand.languages.base import Style
 from evenhand.languages.outline import Program
-from evenhand.languages.protocol import Style
-from evenhand.languages.python.lines import indent_of
-from evenhand.languages.python.members import Scope
-from evenhand.languages.python.outlining import scopes_of
-from evenhand.languages.python.salvage import words_in
-from evenhand.languages.python.source import Source, read
-from evenhand.languages.python.syntax import (
+from evenhand.languages.python.analysis.members import Scope
+from evenhand.languages.python.analysis.outline import scopes_of
+from evenhand.languages.python.analysis.source import Source, read
+from evenhand.languages.python.analysis.syntax import (
     LISTS,
     Definition,
     Function,
@@ -23,6 +21,8 @@ from evenhand.languages.python.syntax import (
     last_name,
     nodes_in,
 )
+from evenhand.languages.python.recovery.declarations import words_in
+from evenhand.languages.python.recovery.splitter import indent_of
 from evenhand.result import Finding
 
 _TYPE_TEXT = re.compile(r"[\w.\[\], |]+")  # a string that may be an annotation, or an entry of __all__

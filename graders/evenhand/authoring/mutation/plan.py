@@ -1,0 +1,97 @@
+"""The faults to plant in a reference, each with a name that outlives edits elsewhere in it."""
+
+import difflib
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from evenhand.authoring.claims import read_sources
+from evenhand.grading.archive import as_handed_in
+from evenhand.grading.identify import Submission, identify
+from evenhand.intake import Upload
+from evenhand.languages.mutation import Kind, Mutant
+from evenhand.rubric.course import Assignment
+from evenhand.rubric.model import Rubric
+
+IN_BEHAVIOUR = {Kind.OPERATOR, Kind.BOUND, Kind.CONSTANT, Kind.STRING, Kind.CONDITION, Kind.STATEMENT, Kind.SUPER_CALL}
+_CONVENTIONS = {"naming": Kind.NAMING, "indentation": Kind.INDENTATION, "imports": Kind.IMPORTS}
+IN_STYLE = {Kind.DOC_COMMENT, *_CONVENTIONS.values()}
+
+
+@dataclass(frozen=True)
+class Planted:
+    name: str
+    language: str
+    mutant: Mutant
+    reference: Upload
+
+    @property
+    def upload(self) -> Upload:
+        return replace(self.reference, files=tuple(map(self.mutant.applied_to, self.reference.files)))
+
+    def diff(self, folder: str) -> Iterator[str]:
+        for old, new in zip(self.reference.files, self.upload.files, strict=True):
+            before, after = f"{folder}/{old.path}", f"{folder}/{new.path}"
+            lines = list(difflib.unified_diff(old.text.splitlines(), new.text.splitlines(), n=2, lineterm=""))
+            if lines or before != after:
+                yield from (f"--- {before}", f"+++ {after}", *lines[2:])
+
+
+def plan(assignment: Assignment, language: str) -> list[Planted]:
+    upload = as_handed_in(read_sources(assignment.reference(language), language), assignment, language)
+    submission = identify(upload, assignment.course, assignment, language)
+    planted = []
+    seen: Counter[str] = Counter()
+    for mutant in _that_apply(submission):
+        name = f"{language} {mutant.within}: {mutant.kind}{_quotation(mutant)}"
+        seen[name] += 1
+        planted.append(Planted(name + f" ({seen[name]})" * (seen[name] > 1), language, mutant, upload))
+    return planted
+
+
+def _that_apply(submission: Submission) -> Iterator[Mutant]:
+    rubric, selection = submission.assignment.rubric, submission.selection
+    mutants = list(submission.language.mutants(selection.files))
+    declared = {found: name for name, (_, found) in selection.found.items()}
+    yield from (each for each in mutants if _applies(each, rubric, declared.get(each.within)))
+    if any(each.check == "conventions" for each in rubric.stock_checks.values()):
+        for rule in rubric.style.rules:
+            yield from _joined(
+                [each for each in mutants if each.kind is _CONVENTIONS[rule]], rubric.style.tolerance + 1
+            )
+    for file, name in list(selection.found.values())[:1] if rubric.archive else ():
+        yield Mutant(Kind.ARCHIVE, name, moves=((file, replace(file, archives=())),))
+
+
+def _applies(mutant: Mutant, rubric: Rubric, name: str | None) -> bool:
+    """A class's name, place, parents and style can be at fault only where the rubric declares what they should be."""
+    declared = rubric.classes[name] if name else None
+    match mutant.kind:
+        case Kind.CLASS_NAME:
+            return declared is not None
+        case Kind.CLASS_ACCESS:
+            return declared is not None and declared.public
+        case Kind.SUPERCLASS:
+            return declared is not None and bool(declared.extends or declared.implements or declared.values)
+        case Kind.PACKAGE:
+            return mutant.within == rubric.package
+        case Kind.DOC_COMMENT:
+            return declared is not None and any(each.check == "doc_comments" for each in rubric.stock_checks.values())
+    return mutant.kind not in IN_STYLE
+
+
+def _joined(breaches: Sequence[Mutant], needed: int) -> Iterator[Mutant]:
+    """One more breach than the rubric tolerates."""
+    if len(breaches) >= needed:
+        yield replace(breaches[0], edits=tuple(edit for each in breaches[:needed] for edit in each.edits))
+
+
+def _quotation(mutant: Mutant) -> str:
+    if mutant.kind not in IN_BEHAVIOUR:
+        return ""
+    edit = mutant.edits[0]
+    before, after = (each.decode() for each in edit.surroundings)
+    old, new, line = (" ".join(each.split()) for each in (edit.old, edit.new, before + edit.old + after))
+    if mutant.kind is Kind.STATEMENT:
+        return f": `{old}`"
+    return f": `{old}` to `{new}` in `{line}`"

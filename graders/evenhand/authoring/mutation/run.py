@@ -1,0 +1,62 @@
+"""Grading planted faults, and judging whether the rubric caught each."""
+
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+from enum import Enum, auto
+from functools import partial
+
+from evenhand.authoring.claims import hidden_failures, is_in_the_code
+from evenhand.authoring.mutation.plan import IN_BEHAVIOUR, IN_STYLE, Planted
+from evenhand.errors import EvenhandError
+from evenhand.grading.runner import Task, grade_all
+from evenhand.languages.mutation import Kind
+from evenhand.result import Result, Status
+from evenhand.rubric.course import Assignment
+
+
+class Fate(Enum):
+    CAUGHT = auto()
+    SURVIVED = auto()
+    UNBUILT = auto()  # it does not compile or load, which shows nothing about the checks
+    UNGRADED = auto()  # a check broke on it, as it would on a student's work
+
+
+@dataclass(frozen=True)
+class Verdict:
+    fate: Fate
+    criteria: tuple[str, ...] = ()  # those that caught it
+    why: str = ""  # it was not graded
+
+
+def judge(result: Result, kind: Kind, style_checks: Collection[str]) -> Verdict:
+    """Only a check on style catches a fault of style, and it catches no other: an import left unused is no proof."""
+    failures = list(result.failures())
+    for _, check in failures:
+        if check.status is Status.GRADER_FAULT:
+            return Verdict(Fate.UNGRADED, why=f"{check.id}: {check.message}")
+    failures = [(each, check) for each, check in failures if (check.id in style_checks) == (kind in IN_STYLE)]
+    if any(map(is_in_the_code, result.problems)):
+        # Removing a member breaks its callers. It is caught only by a check that misses the member itself.
+        failures = [(each, check) for each, check in failures if check.status in (Status.MISSING, Status.UNMET)]
+        if kind in IN_BEHAVIOUR or not failures:
+            return Verdict(Fate.UNBUILT)
+    criteria = dict.fromkeys(each.id for each, check in failures if check.status is not Status.BLOCKED)
+    return Verdict(Fate.CAUGHT if failures else Fate.SURVIVED, tuple(criteria))
+
+
+def grade_faults(faults: Sequence[Planted], assignment: Assignment, jobs: int) -> Iterator[tuple[str, Verdict]]:
+    """Each fault's name, with its verdict, as soon as that is ready."""
+    stock = assignment.rubric.stock_checks
+    style_checks = {name for name, each in stock.items() if each.check in ("doc_comments", "conventions")}
+    tasks = (
+        Task(each.name, each.upload, partial(judge, kind=each.mutant.kind, style_checks=style_checks), each.language)
+        for each in faults
+    )
+    for name, verdict in grade_all(tasks, assignment, jobs):
+        if isinstance(verdict, EvenhandError):
+            verdict = Verdict(Fate.UNGRADED, why=str(verdict))
+        elif verdict.fate is Fate.UNGRADED:
+            fault = next(each for each in faults if each.name == name)
+            broken = (each for each in hidden_failures(fault.upload, assignment, fault.language) if each.credit is None)
+            verdict = next((Verdict(Fate.UNGRADED, why=each.fields["message"]) for each in broken), verdict)
+        yield name, verdict

@@ -1,0 +1,94 @@
+"""What became of the faults that were planted in one reference, and how an author is told."""
+
+from collections import Counter
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+from evenhand.authoring.claims import Claim, place_in_course
+from evenhand.authoring.mutation import harmless
+from evenhand.authoring.mutation.plan import Planted
+from evenhand.authoring.mutation.run import Fate, Verdict
+from evenhand.languages import language_named
+from evenhand.rubric.course import Assignment
+
+
+@dataclass(frozen=True)
+class Tally:
+    assignment: Assignment
+    language: str
+    faults: Sequence[Planted]  # all that apply
+    verdicts: Mapping[str, Verdict]  # of those that were graded
+    marks: Collection[str]
+
+    def having(self, *fates: Fate, marked: bool = False) -> list[Planted]:
+        graded = (each for each in self.faults if each.name in self.verdicts)
+        return [
+            each for each in graded if self.verdicts[each.name].fate in fates and marked == (each.name in self.marks)
+        ]
+
+    @property
+    def caught(self) -> int:
+        return len(self.having(Fate.CAUGHT))
+
+    @property
+    def total(self) -> int:
+        return len(self.having(Fate.CAUGHT, Fate.SURVIVED, Fate.UNGRADED))
+
+    @property
+    def by_criterion(self) -> dict[str, int]:
+        catches = Counter(name for each in self.having(Fate.CAUGHT) for name in self.verdicts[each.name].criteria)
+        return {each.id: catches[each.id] for each in self.assignment.rubric.criteria.values() if not each.manual}
+
+    def claims(self) -> Iterator[Claim]:
+        title = language_named(self.language).title
+        left_out = {
+            "harmless": len(self.having(*Fate, marked=True)),
+            "not compiling": len(self.having(Fate.UNBUILT)),
+        }
+        aside = ", ".join(f"{number} as {why}" for why, number in left_out.items() if number)
+        text = f"The rubric catches {self.caught} of the {self.total} faults in {title}"
+        yield Claim(f"{text} (left out: {aside})" if aside else text, list(self._survivors()))
+        if broken := [f"{name}\n  {each.why}" for name, each in self.verdicts.items() if each.fate is Fate.UNGRADED]:
+            yield Claim(f"Faulty {title} is graded without an error in a check", broken)
+        if len(self.verdicts) == len(self.faults):
+            idle = [f"No fault makes {name} fail." for name, number in self.by_criterion.items() if not number]
+            yield Claim(f"Every criterion catches a fault in {title}", idle)
+        if wrong := list(self._wrong_marks()):
+            yield Claim(f"The marks for {title} in {self._marks_file} are right", wrong)
+
+    @property
+    def _marks_file(self) -> str:
+        return place_in_course(harmless.path_of(self.assignment))
+
+    def _survivors(self) -> Iterator[str]:
+        folder = place_in_course(self.assignment.reference(self.language))
+        if survivors := self.having(Fate.SURVIVED):
+            is_new = not harmless.path_of(self.assignment).exists()
+            yield "Add a check that catches each survivor or, if it does no harm, paste its mark with a reason into"
+            yield (
+                f"{self._marks_file}, a new file whose first line is `{harmless.HEADER}`."
+                if is_new
+                else self._marks_file
+            )
+        for each in survivors:
+            yield from ("", f"Survived: {each.mutant.kind} in {each.mutant.within}", *each.diff(folder))
+            yield from ("", *harmless.mark_for(each.name))
+
+    def _wrong_marks(self) -> Iterator[str]:
+        for each in self.having(Fate.CAUGHT, marked=True):
+            by = ", ".join(self.verdicts[each.name].criteria) or "the rubric"
+            yield f"Marked as harmless, yet caught by {by}. Remove the mark, or ask for less:\n  {each.name}"
+        known = {each.name for each in self.faults}
+        others = tuple(f"{each} " for each in self.assignment.rubric.languages if each != self.language)
+        for name in self.marks:
+            if name not in known and not name.startswith(others):
+                yield f"Stale, as no such fault is planted any more. Remove the mark:\n  {name}"
+
+
+def catches_table(tallies: Sequence[Tally]) -> Iterator[str]:
+    """A row a criterion, and a column a language."""
+    columns = [each.by_criterion for each in tallies]
+    rows = [["Faults that each criterion catches", *(language_named(each.language).title for each in tallies)]]
+    rows += [[name, *(str(column[name]) for column in columns)] for name in columns[0]]
+    width = max(len(row[0]) for row in rows)
+    return (row[0].ljust(width) + "".join(cell.rjust(8) for cell in row[1:]) for row in rows)

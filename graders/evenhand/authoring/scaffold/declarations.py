@@ -1,0 +1,114 @@
+"""From the outline of a solution to the interface that a rubric declares."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+
+from evenhand.languages.base import Language
+from evenhand.languages.outline import Class, Member, Program
+from evenhand.rubric.names import words
+from evenhand.rubric.signature import Signature, Type, parse_signature
+
+_ANYTHING = Type("Object", nullable=True)
+_SPECIAL = ("toString", "equals", "size")  # of the members that a language calls by itself, those a check can use
+
+
+@dataclass(frozen=True)
+class Declaration:
+    name: str
+    found: Class
+    keys: dict[str, object]  # of its table in the rubric, but for its members
+    members: list[str]
+    hides_its_data: bool
+
+    @property
+    def id(self) -> str:
+        return "_".join(words(self.name)) if self.name.isascii() else self.name.encode("punycode").decode()
+
+
+def declare(program: Program, language: Language) -> list[Declaration]:
+    """Every class that is not private, and each module that offers functions or is a program."""
+    declarations: dict[tuple[str, ...], Declaration] = {}
+    for found in sorted(program.classes, key=lambda each: each.kind == "module"):
+        name = "".join(map(str.title, words(found.name))) if found.kind == "module" else found.name
+        if not re.fullmatch(r"[^\W\d_]\w*", name) or found.name.startswith("_"):
+            continue
+        members = list(dict.fromkeys(_members(name, found, language)))
+        if found.kind != "module" or found.runnable or any("(" in each for each in members):
+            fields = [each for each in found.members if each.kind in ("field", "property")]
+            is_hidden = all(each.visibility == "private" or (each.kind == "property" and each.final) for each in fields)
+            hides = is_hidden and any(each.kind == "field" for each in fields) and not found.extends
+            keys = _keys(found, members, language)
+            declarations.setdefault(words(name), Declaration(name, found, keys, members, hides and "kind" not in keys))
+    return list(declarations.values())
+
+
+def _keys(found: Class, members: list[str], language: Language) -> dict[str, object]:
+    values = [each.name for each in found.members if each.kind == "value"]
+    if found.kind == "enum" and values:
+        return {"kind": "enum", "values": values}
+    if found.kind == "module" or (language.typed and found.runnable and all(" static " in each for each in members)):
+        return {"kind": "program"} if found.runnable else {}
+    keys = {
+        "kind": "interface" if found.kind == "interface" else None,
+        "abstract": found.abstract and found.kind == "class",
+        "extends": found.extends and found.kind == "class" and str(found.extends),
+        "implements": list(map(str, found.implements or ())),
+    }
+    return {key: value for key, value in keys.items() if value}
+
+
+def _members(owner: str, found: Class, language: Language) -> Iterator[str]:
+    for member in found.members if found.kind != "enum" else ():
+        is_special = member.plain_name in _SPECIAL and not member.implicit
+        is_default = member.implicit and member.kind == "constructor" and all(p.optional for p in member.parameters)
+        is_variable = found.kind == "module" and member.kind == "field"
+        if member.visibility == "private" or (member.customary and not is_special) or is_default or is_variable:
+            continue
+        for text in _signatures(owner, member, language):
+            with suppress(ValueError):  # The rubric's notation is smaller than any language's.
+                parse_signature(text)
+                yield text
+
+
+def _signatures(owner: str, member: Member, language: Language) -> Iterator[str]:
+    name = _neutral(member, language)
+    result = _written(member.type or {"toString": Type("String"), "equals": Type("boolean")}.get(name, _ANYTHING))
+    visibility = "public" if member.visibility == "public" else f"public|{member.visibility}"
+    start = " ".join([visibility, *["abstract"] * member.abstract, *["static"] * member.static])
+    parameters = ", ".join(
+        f"{_written(each.type or Type('Object'))} {_camel(each.name)}"
+        for each in member.parameters
+        if member.parameters.count(each) == 1  # A varying number of arguments is outlined as many alike.
+    )
+    match member.kind:
+        case "constructor":
+            yield f"{visibility} {owner}({parameters})"
+        case "method":
+            yield f"{start} {result} {name}({parameters})"
+        case "property":
+            subject = name[0].upper() + name[1:]
+            yield f"{start} {result} get{subject}()"
+            if not member.final:
+                yield f"{visibility} void set{subject}({result} {name})"
+        case _:
+            yield f"{start}{' final' * (member.kind == 'constant')} {result} {name}"
+
+
+def _neutral(member: Member, language: Language) -> str:
+    """The rubric's notation for a name, where the language spells that back as the solution has it."""
+    camel = _camel(member.plain_name)
+    return (
+        camel if language.spell(Signature(camel, None, None, (), frozenset()))[0] == member.name else member.plain_name
+    )
+
+
+def _camel(name: str) -> str:
+    return re.sub(r"(?<=[a-z\d])_([a-z])", lambda letter: letter[1].upper(), name)
+
+
+def _written(kind: Type) -> str:
+    if kind.name == "[]" or not kind.arguments:
+        return str(kind) + "?" * kind.nullable
+    return f"{kind.name}<{', '.join(map(_written, kind.arguments))}>" + "?" * kind.nullable

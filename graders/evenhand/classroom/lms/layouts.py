@@ -1,0 +1,191 @@
+"""How each LMS names the entries of its download."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from itertools import takewhile
+from typing import TypeVar
+
+from evenhand.classroom.lms import gradescope
+from evenhand.classroom.lms.student import Part, Student
+from evenhand.intake import ARCHIVE_SUFFIXES, UnreadableError, decode_text, plain_suffix, split_copy
+from evenhand.intake.tree import Node, read_start
+
+CANVAS, MOODLE, BLACKBOARD, BRIGHTSPACE, GRADESCOPE = "Canvas", "Moodle", "Blackboard", "Brightspace", "Gradescope"
+
+Named = tuple[Node, re.Match[str]]
+Key = TypeVar("Key")
+
+
+@dataclass(frozen=True)
+class Layout:
+    system: str
+    pattern: re.Pattern[str]
+    students: Callable[[Sequence[Named]], Iterator[Student]]
+
+    def named(self, nodes: Iterable[Node]) -> list[Named]:
+        return [(node, found) for node in nodes if (found := self.pattern.fullmatch(node.name))]
+
+
+def _grouped(entries: Iterable[Named], key: Callable[[re.Match[str]], Key]) -> dict[Key, list[Named]]:
+    groups = defaultdict(list)
+    for node, found in entries:
+        groups[key(found)].append((node, found))
+    return groups
+
+
+def _parts(entries: Iterable[Named]) -> list[Part]:
+    return [Part(node, found["file"] or "") for node, found in entries]
+
+
+def _canvas(entries: Sequence[Named]) -> Iterator[Student]:
+    for (name, number), own in _grouped(entries, lambda f: (f["name"] or "anon", f["id"] or f["anon"])).items():
+        own.sort(key=lambda entry: int(entry[1]["attachment"] or 0))
+        # Canvas calls a repeated upload Card-1.java or work-1.zip.
+        latest = {split_copy(found["file"])[0]: (node, found) for node, found in own}
+        student = Student(name, _parts(latest.values()), own[0][0].name, number, CANVAS, flattened=True)
+        student.late = any(found["late"] or found["anon_late"] for _, found in own)
+        for _, found in own:
+            kept = latest[split_copy(found["file"])[0]][1]
+            if kept is not found:
+                said = student.doubts if plain_suffix(found["file"]) in ARCHIVE_SUFFIXES else student.remarks
+                said.append(f"{found['file']} was set aside for the later {kept['file']}.")
+        yield student
+
+
+def _moodle(entries: Sequence[Named]) -> Iterator[Student]:
+    for number, own in _grouped(entries, lambda found: found["id"]).items():
+        node, found = min(own, key=lambda entry: entry[1]["kind"] != "file")
+        student = Student(found["name"] or f"Participant {number}", _parts(own), node.name, number, MOODLE)
+        student.flattened = not node.is_folder
+        yield student
+
+
+def moodle_folder(student: Student) -> str:
+    """The folder in which Moodle looks for this student's feedback files."""
+    found = _MOODLE.fullmatch(student.origin)
+    assert found
+    return student.origin[: found.start("file")] if found["file"] else student.origin
+
+
+def _blackboard(entries: Sequence[Named]) -> Iterator[Student]:
+    people = _grouped(entries, lambda found: found["stem"])
+    receipts = {stem: next(filter(None, map(_receipt, own)), None) for stem, own in people.items()}
+    # A title and a username may both hold underscores. A receipt tells them apart, and else what all have in common.
+    titles = [stem[: -len(receipt[1])] for stem, receipt in receipts.items() if receipt]
+    title = titles[0] if titles else _shared_words(people)
+    for stem, own in people.items():
+        username = stem.removeprefix(title) if stem.startswith(title) else stem.rpartition("_")[2]
+        name, username = receipts[stem] or (username, username)
+        student = Student(name, [], own[0][0].name, username, BLACKBOARD, flattened=True)
+        attempts = sorted(_grouped(own, lambda found: found["when"]).items())
+        yield _with_latest(student, [[entry for entry in each if entry[1]["file"]] for _, each in attempts])
+
+
+def _shared_words(stems: Iterable[str]) -> str:
+    columns = zip(*(stem.split("_")[:-1] for stem in stems), strict=False)
+    return "".join(f"{words[0]}_" for words in takewhile(lambda words: len(set(words)) == 1, columns))
+
+
+def _receipt(entry: Named) -> tuple[str, str] | None:
+    """The name and the username at the top of one of Blackboard's receipts."""
+    node, found = entry
+    if found["file"] or node.is_folder:
+        return None
+    try:
+        start = decode_text(read_start(node, 2000))
+    except UnreadableError:
+        return None
+    line = re.match(r"[^:\n]+: *(.*\S) *\((.+)\) *$", start, re.MULTILINE)
+    return (line[1], line[2]) if line and found["stem"].endswith(f"_{line[2]}") else None
+
+
+def _brightspace(entries: Sequence[Named]) -> Iterator[Student]:
+    for (name, number), own in _grouped(entries, lambda found: (found["name"], found["id"])).items():
+        student = Student(name, [], own[0][0].name, number, BRIGHTSPACE, flattened=True)
+        attempts = _grouped(own, lambda found: found["when"])
+        order = sorted(attempts, key=lambda when: (_moment(when) or datetime.min, when))
+        if len(order) > 1 and not all(map(_moment, order)):
+            student.doubts.append(f"The dates of the attempts could not be read. That of {order[-1]} was graded.")
+        yield _with_latest(student, [attempts[when] for when in order])
+
+
+def _moment(text: str) -> datetime | None:
+    """Brightspace's "Mar 29, 2018 105 PM", in English."""
+    found = re.fullmatch(r"(.*\d{4})\s+(\d{1,2})\D?(\d\d)\s*(?:([AP])\.?M\.?)?", text, re.IGNORECASE)
+    if not found:
+        return None
+    hour = int(found[2]) % 12 + 12 * (found[4].upper() == "P") if found[4] else int(found[2])
+    day = " ".join(word if word.isdecimal() else word[:3] for word in re.findall(r"\w+", found[1]))
+    for form in ("%b %d %Y", "%d %b %Y"):
+        try:
+            return datetime.strptime(day, form).replace(hour=hour, minute=int(found[3]))
+        except ValueError:
+            continue
+    return None
+
+
+def _with_latest(student: Student, attempts: Sequence[Sequence[Named]]) -> Student:
+    """Give a student the last of their attempts."""
+    student.parts = _parts(attempts[-1])
+    if attempts[:-1]:
+        student.remarks.append(f"The latest of {len(attempts)} attempts was graded.")
+        earlier = {name for attempt in attempts[:-1] for name in _file_names(_parts(attempt))}
+        if lacking := sorted(earlier - _file_names(student.parts)):
+            student.doubts.append(f"Only the latest attempt was graded. An earlier one has {', '.join(lacking[:5])}.")
+    return student
+
+
+def _file_names(parts: Iterable[Part]) -> set[str]:
+    inside = (child.name for part in parts if not part.name and part.node.is_folder for child in part.node.children())
+    return {split_copy(name)[0] for name in (*inside, *(part.name for part in parts)) if name}
+
+
+def _gradescope(metadata: Node, entries: Sequence[Named]) -> Iterator[Student]:
+    """Each member of a group is a student, with the group's work."""
+    submissions = gradescope.read_metadata(metadata)
+    attempts: dict[gradescope.Submitter, list[list[Named]]] = defaultdict(list)
+    for node, found in sorted(entries, key=lambda entry: (submissions[entry[0].name].created, int(entry[1]["id"]))):
+        for submitter in submissions[node.name].submitters or [gradescope.Submitter(node.name)]:
+            attempts[submitter if submitter.sid or submitter.email else submitter._replace(origin=node.name)].append(
+                [(node, found)]
+            )
+    for submitter, own in attempts.items():
+        identity = submitter.sid or submitter.email
+        student = Student(submitter.name or identity, [], own[-1][0][0].name, identity, GRADESCOPE, submitter.email)
+        yield _with_latest(student, own)
+    present = {node.name for node, _ in entries}
+    known = {each.sid or each.email for each in attempts}
+    for folder, submission in submissions.items():
+        for each in submission.submitters if folder not in present else ():
+            if (identity := each.sid or each.email) not in known or not identity:
+                yield Student(each.name or identity, [], folder, identity, GRADESCOPE, each.email)
+
+
+_MOODLE = re.compile(r"(?P<name>.*?)_(?P<id>\d+)_assignsubmission_(?P<kind>[a-z]+)(?:_(?P<file>.*))?")
+_BLACKBOARD = re.compile(r"(?P<stem>.+?)_attempt_(?P<when>\d{4}(?:-\d\d){5})(?:_(?P<file>.+)|\.txt)?")
+_BRIGHTSPACE = re.compile(r"(?P<id>\d+)-\d+ - (?P<name>.+?) ?- (?P<when>(?:(?! - ).)*\d{4}\b.*?)(?: - (?P<file>.+))?")
+_CANVAS = re.compile(
+    r"(?:(?P<anon_late>LATE_)?anon_(?P<anon>[^\W_]+)|(?P<name>\S+?)(?P<late>_LATE|_late)?_(?P<id>\d+))"
+    r"_(?:(?P<attachment>\d+)_|(?=(?:text|link)\.html$))(?P<file>.+)"
+)
+_GRADESCOPE = re.compile(r"submission_(?P<id>\d+)(?P<file>)")
+
+
+def recognise(nodes: Sequence[Node]) -> Layout | None:
+    """The layout that explains most of a folder's entries, if any explains some."""
+    if metadata := next((node for node in nodes if node.name == gradescope.METADATA), None):
+        return Layout(GRADESCOPE, _GRADESCOPE, lambda entries: _gradescope(metadata, entries))
+    layouts = [
+        Layout(MOODLE, _MOODLE, _moodle),
+        Layout(BLACKBOARD, _BLACKBOARD, _blackboard),
+        Layout(BRIGHTSPACE, _BRIGHTSPACE, _brightspace),
+        Layout(CANVAS, _CANVAS, _canvas),
+    ]
+    best = max(layouts, key=lambda layout: len(layout.named(nodes)))
+    count = len(best.named(nodes))
+    # Canvas's names are plain enough to occur by chance, as in ada_2026_03_draft.zip.
+    least = sum(each.is_folder or plain_suffix(each.name) in ARCHIVE_SUFFIXES for each in nodes) / 2
+    return best if count and (best.system != CANVAS or count >= least) else None

@@ -1,0 +1,33 @@
+"""Really tries each language: its compiler, and its agent."""
+
+from collections.abc import Iterable
+
+from evenhand.errors import GraderError
+from evenhand.intake import File
+from evenhand.languages import language_named
+from evenhand.languages.base import Language
+from evenhand.proxy.call import Call
+from evenhand.proxy.client import Agent
+from evenhand.proxy.fault import Fault
+from evenhand.rubric.model import Limits
+from evenhand.sandbox import Trial
+
+
+def try_languages(names: Iterable[str]) -> list[Trial]:
+    return [_try(language_named(name)) for name in names]
+
+
+def _try(language: Language) -> Trial:
+    name = f"{language.title} code can be built and run"
+    try:
+        agent = Agent(language, Limits(), None)
+        try:
+            program = language.build([File(f"Sample{language.suffix}", language.sample.encode())], ["Sample"], {})
+            agent.load(program)
+            sample = next(each for each in program.classes if each.name == "Sample" and each.kind == "class")
+            agent.ask(Call({"op": "new", "class": sample.id, "args": [], "types": []}, "A sample"))
+        finally:
+            agent.close()
+    except (GraderError, Fault) as error:
+        return Trial(name, False, str(error))
+    return Trial(name, True, "")

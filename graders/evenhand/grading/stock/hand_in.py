@@ -1,0 +1,51 @@
+"""Stock checks on how the work was handed in."""
+
+from evenhand.grading.stock.findings import at, demand_none, require_some_work
+from evenhand.grading.work import Work
+from evenhand.intake import plain_suffix
+from evenhand.result import Finding
+from evenhand.rubric.model import Stock
+
+
+def package(work: Work, stock: Stock) -> None:
+    binding, upload = work._session.binding, work._submission.upload
+    require_some_work(binding.program.classes)
+    wanted, is_folder = binding.rubric.package, binding.language.packages_are_folders
+    # Where the folder itself was handed in, it is the upload's name.
+    strays = [
+        bound.found
+        for bound in binding.classes.values()
+        if bound.found and (bound.found.package or (upload.name if is_folder else "")) != wanted
+    ]
+    loose = {file.path for file in binding.program.files if not file.archives}
+    if strays and is_folder and upload.flattened and all(each.file in loose and not each.package for each in strays):
+        binding.program.notes.append(
+            Finding(message=f"The upload lost its folders, so the folder {wanted} is taken on trust.")
+        )
+        return
+    place = f"a folder named {wanted}" if is_folder else f"package {wanted}"
+    demand_none(
+        [at(each, f"{each.name} should be in {place}.") for each in strays], f"The classes should be in {place}."
+    )
+
+
+def archive(work: Work, stock: Stock) -> None:
+    binding, upload = work._session.binding, work._submission.upload
+    require_some_work(binding.program.classes)
+    suffixes = binding.language.archives
+    held: dict[str, set[str]] = {}
+    for file in upload.files:
+        for name in file.archives:
+            if plain_suffix(name) in suffixes:
+                held.setdefault(name, set()).add(file.plain_name)
+    needed = {file.plain_name for file in binding.program.files if file.text.strip()}
+    if any(needed <= names for names in held.values()):
+        return
+    if held:
+        fullest = max(held, key=lambda name: len(held[name] & needed))
+        message = f"{fullest} lacks {', '.join(sorted(needed - held[fullest]))}."
+    elif empty := [name for name in upload.others if plain_suffix(name) in suffixes]:
+        message = f"{empty[0]} holds no source files."
+    else:
+        message = f"There is no {suffixes[0]} file that holds the source files."
+    demand_none([Finding(message=f"{message} `evenhand pack` makes one.")], "")

@@ -1,0 +1,172 @@
+"""One run of real pytest over an assignment's suite, read back through pytest-json-report."""
+
+import io
+import os
+import sys
+import threading
+import traceback
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager, redirect_stdout
+from dataclasses import dataclass
+from fractions import Fraction
+from pathlib import Path
+from typing import Any, cast
+
+import pytest
+from pytest_jsonreport import plugin as json_report
+
+from evenhand.errors import EvenhandError, RubricError
+from evenhand.grading.feedback.blame import Failure, culprit, knock_on_effects
+from evenhand.grading.feedback.description import calls_behind
+from evenhand.grading.suite.checklist import Entry, list_checks
+from evenhand.grading.suite.pytest_plugin import SuitePlugin
+from evenhand.grading.work import Work
+from evenhand.result import Finding, Status
+from evenhand.rubric.course import Assignment
+from evenhand.storage import cache_folder
+
+_ONE_AT_A_TIME = threading.Lock()  # pytest keeps its state in the process
+# Every session searches every plugin for fixtures, which adds up.
+_UNUSED_PLUGINS = """
+    cacheprovider debugging doctest faulthandler junitxml logging pastebin reports setuponly setupplan
+    stepwise subtests terminalprogress threadexception unittest unraisableexception
+"""
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """How one test, or one case of a parametrised test, ended."""
+
+    entry: Entry
+    credit: Fraction | None  # None after a fault of the grader
+    fields: dict[str, Any]  # of its `Check`
+
+
+class _Grading(SuitePlugin):
+    def __init__(self, assignment: Assignment, work: Work | None, only: Collection[str] | None) -> None:
+        super().__init__()
+        self.current = work
+        self.entries: dict[str, Entry] = {}
+        self.failures: dict[str, Failure] = {}
+        self.error: BaseException | None = None
+        self._assignment = assignment
+        self._only = only
+        self._described: set[Entry] = set()
+
+    def assignment_in(self, folder: Path) -> Assignment:
+        return self._assignment
+
+    def pytest_exception_interact(self, node: pytest.Item | pytest.Collector, call: pytest.CallInfo[Any]) -> None:
+        if isinstance(node, pytest.Collector) and call.excinfo:
+            error = call.excinfo.value.__cause__ or call.excinfo.value
+            self.error = self.error or RubricError(f"The suite cannot be loaded. {self._blame(error, node.path)}")
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_collection_modifyitems(self, items: list[pytest.Function]) -> None:
+        try:
+            entries = {} if self.error else list_checks(items, self._assignment, whole=True)
+        except RubricError as error:
+            entries, self.error = {}, error
+        self.entries = {key: each for key, each in entries.items() if not self._only or each.criterion in self._only}
+        items[:] = [each for each in items if each.nodeid in self.entries and self.current]
+        # Hidden checks go last, so that the others, and the fixtures that they share, run as a student's do.
+        items.sort(key=lambda each: self.entries[each.nodeid].hidden)
+
+    def pytest_keyboard_interrupt(self, excinfo: pytest.ExceptionInfo[BaseException]) -> None:
+        if type(excinfo.value) is KeyboardInterrupt:
+            self.error = excinfo.value
+
+    def pytest_internalerror(self, excinfo: pytest.ExceptionInfo[BaseException]) -> bool:
+        self.error = excinfo.value
+        return True
+
+    @pytest.hookimpl(optionalhook=True)
+    def pytest_json_runtest_metadata(self, item: pytest.Item, call: pytest.CallInfo[None]) -> dict[str, Any]:
+        if call.excinfo is None or call.when == "teardown":
+            return {}
+        fault = self.fault_in(call.excinfo.value)
+        if fault is None:
+            return {"grader_fault": self._blame(call.excinfo.value, item.path)}
+        entry = self.entries[item.nodeid]
+        if entry in self._described:  # one case is enough to show
+            return {"credit": str(fault.credit), "fields": {}}
+        self._described.add(entry)
+        fields = self.describe(fault, call, entry.title)
+        calls = calls_behind(fault, self.current._session) if self.current else ()
+        if not entry.hidden and fields["status"] is not Status.BLOCKED and (blamed := culprit(calls, entry.title)):
+            trace = [Finding(**frame) for frame in fields["trace"]]
+            self.failures[item.nodeid] = Failure(blamed, entry.title, fields["cause"], trace, fields["unwritten"])
+        return {"credit": str(fault.credit), "fields": fields}
+
+    def _blame(self, error: BaseException, path: Path) -> str:
+        """An error that is not the student's, at the author's line."""
+        if isinstance(error, EvenhandError):
+            return str(error)
+        frames = [(each.filename, each.lineno) for each in traceback.extract_tb(error.__traceback__)]
+        if isinstance(error, SyntaxError) and error.filename:
+            frames.append((error.filename, error.lineno))
+        own = [(Path(name), line) for name, line in frames if Path(name).is_relative_to(self._assignment.folder)]
+        file, line = own[-1] if own else (path, None)
+        where = file.relative_to(self._assignment.course.folder).as_posix() + (f", line {line}" if line else "")
+        return f"{where}: {type(error).__name__}: {error}"
+
+
+def validate_suite(assignment: Assignment) -> None:
+    """Raise RubricError if the rubric and its suite do not fit together."""
+    run_suite(assignment, None)
+
+
+def run_suite(assignment: Assignment, work: Work | None, only: Collection[str] | None = None) -> list[Outcome]:
+    """Run every check, or those of the criteria in `only`."""
+    grading, report = _Grading(assignment, work, only), json_report.JSONReport()
+    course = str(assignment.course.folder)
+    arguments = [
+        *(str(assignment.folder), "-c", os.devnull, "--rootdir", course, "--confcutdir", str(assignment.folder)),
+        *("--import-mode=importlib", "--disable-plugin-autoload", "--tb=no", "--capture=no", "-qq"),
+        *(f"-pno:{name}" for name in _UNUSED_PLUGINS.split()),
+        *("--json-report-file=none", "-W", "ignore"),
+        *("--json-report-omit", "collectors", "log", "traceback", "streams", "warnings", "keywords"),
+    ]
+    with _ONE_AT_A_TIME, _isolated(assignment.folder), redirect_stdout(io.StringIO()) as said:
+        code = pytest.main(arguments, plugins=[json_report, report, grading])
+    if grading.error:
+        raise grading.error
+    if report.report is None:
+        raise RubricError(f"pytest could not run the suite in {assignment.folder} ({code!r}). {said.getvalue()[-500:]}")
+    tests = {test["nodeid"]: test for test in report.report["tests"]}
+    if work is None:
+        return []
+    outcomes = {key: _outcome(entry, tests.get(key, {})) for key, entry in grading.entries.items()}
+    for key, label in knock_on_effects(grading.failures, work._session.binding):
+        outcomes[key].fields["relies_on"] = label
+    return list(outcomes.values())
+
+
+def _outcome(entry: Entry, test: dict[str, Any]) -> Outcome:
+    # The report calls an interrupted test "passed" too, so only a passed call stage counts.
+    if test.get("call", {}).get("outcome") == "passed":
+        return Outcome(entry, Fraction(1), {"status": Status.PASSED})
+    metadata = cast(dict[str, Any], test.get("metadata", {}))
+    if "credit" in metadata:
+        return Outcome(entry, Fraction(metadata["credit"]), metadata["fields"])
+    cause = metadata.get("grader_fault", "It was skipped or interrupted.")
+    return Outcome(entry, None, {"status": Status.GRADER_FAULT, "message": f"This check could not run. {cause}"})
+
+
+@contextmanager
+def _isolated(folder: Path) -> Iterator[None]:
+    """Deaf to the user's pytest settings, and leaving no module behind: another suite may have the same names."""
+    settings = {name: os.environ.pop(name) for name in list(os.environ) if name.startswith("PYTEST_")}
+    before = set(sys.modules)
+    # The compiled suite goes to our cache: a course may be read-only, and pytest's rewriting is slow.
+    bytecode = sys.dont_write_bytecode, sys.pycache_prefix
+    sys.dont_write_bytecode, sys.pycache_prefix = False, str(cache_folder() / "suites")
+    try:
+        yield
+    finally:
+        sys.dont_write_bytecode, sys.pycache_prefix = bytecode
+        os.environ.update(settings)
+        for name in set(sys.modules) - before:
+            module = vars(sys.modules[name]) if hasattr(sys.modules[name], "__dict__") else {}
+            if name.partition(".")[0] == "rubric" or str(module.get("__file__")).startswith(str(folder)):
+                del sys.modules[name]

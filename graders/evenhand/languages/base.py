@@ -1,0 +1,119 @@
+"""What the engine asks of a language. docs/agents.md gives the messages that its agent answers."""
+
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Protocol
+
+from evenhand.intake import File
+from evenhand.languages.outline import Member, Program, Survey
+from evenhand.result import Finding
+from evenhand.rubric.signature import Signature
+from evenhand.sandbox import Folder, Process
+
+if TYPE_CHECKING:
+    from evenhand.languages.mutation import Mutant
+
+
+@dataclass(frozen=True)
+class Step:
+    """One request to an agent, as a line of a reproduction."""
+
+    request: dict[str, Any]
+    value: Any = None  # what came back, as the agent sent it
+    member: Member | None = None
+    times: int = 1  # more than once makes a loop
+    shown: bool = False  # print the value
+    remark: str | None = None  # a comment at the end of the line
+    caught: bool = False  # it throws, as it should, and the program goes on
+
+
+@dataclass(frozen=True)
+class Thrown:
+    """An exception that came out of the student's code."""
+
+    family: Sequence[str]  # the names of its class and its superclasses
+    message: str
+    code: str  # the student's innermost line, or "" if none of theirs was running
+
+
+@dataclass(frozen=True)
+class Diagnosis:
+    """What a language makes of an exception."""
+
+    hint: str | None = None  # what it means, in a beginner's words
+    cause: str | None = None  # where one slip makes several lines throw, what they have in common
+    subject: str | None = None  # the variable or attribute that has no value
+    unwritten: bool = False  # the line only stands in for code that is still to be written
+    too_deep: bool = False  # calls went on calling, until the stack was full
+
+
+@dataclass(frozen=True)
+class Style:
+    """How a program keeps the customs of its language."""
+
+    # One entry for each thing that needs a doc comment: its credit from 0 to 1, and what it lacks.
+    documented: list[tuple[Fraction, Finding | None]]
+    breaches: dict[str, list[Finding]]  # under "naming", "indentation" and "imports"
+
+
+@dataclass(frozen=True)
+class Repair:
+    """A copy of a submission that compiles, and the few small edits that made it."""
+
+    files: Sequence[File]  # all of them, under their own paths and with their own line numbers
+    edits: Sequence[Finding]  # each worded as an instruction: "Add a `;` at the end of this line."
+
+
+class Language(Protocol):
+    name: str  # "java"
+    title: str  # "Java"
+    suffix: str  # ".java"
+    archives: tuple[str, ...]  # the suffixes that count as its archive; the first is the usual one
+    packages_are_folders: bool
+    typed: bool  # declared types are binding, and a field cannot become a property later
+    keywords: Mapping[bool | None, str]  # how it writes true, false and null
+    exceptions: Mapping[str, tuple[str, ...]]  # the classes of each kind that `raises` knows, the usual one first
+    accidents: frozenset[str]  # what a slip or an unwritten method throws, which `raises` never accepts
+    about_addresses: str  # the hint for output that shows objects' addresses in place of their text
+    sample: str  # the source of an empty class named Sample
+
+    def warm_up(self) -> None:
+        """Start whatever `build` will need, without waiting for it."""
+
+    def practise(self) -> None:
+        """Use an idle moment to make later builds quicker."""
+
+    def toolchain(self) -> str | None:
+        """The version of what builds and runs it here, on which a result depends. None where there is nothing."""
+
+    def survey(self, file: File) -> Survey:
+        """Look at a file without building it. This never fails."""
+
+    def build(self, files: Sequence[File], declared: Collection[str], supplied: Mapping[str, str]) -> Program:
+        """Build what can be built of `files`, with the rubric's `supplied` sources (by path) beside them.
+
+        `declared` names the classes that will be graded. Raises GraderError where the machine is at fault.
+        """
+
+    def repair(self, program: Program, declared: Collection[str], supplied: Mapping[str, str]) -> Repair | None:
+        """Make `program` compile with up to three edits that have no alternative, if that can be done."""
+
+    def launch(self, memory: int, folder: Folder | Path | None) -> Process:
+        """Start an agent with `memory` bytes, without waiting for it. It may write in a Folder, and read a Path."""
+
+    def diagnose(self, thrown: Thrown, program: Program) -> Diagnosis:
+        """Explain an exception, as far as its class, its message and its line allow without a guess."""
+
+    def review(self, program: Program, allowed: Collection[str]) -> Style:
+        """Judge the style of `program`. The `allowed` names are the rubric's own, and always pass."""
+
+    def spell(self, signature: Signature) -> tuple[str, str]:
+        """A declared member's name, and its whole signature, as a student would write them."""
+
+    def write(self, program: Program, steps: Sequence[Step]) -> str:
+        """Source code that takes `steps` when pasted beside `program`."""
+
+    def mutants(self, files: Sequence[File]) -> Iterator["Mutant"]:
+        """Every small fault that can be planted in `files`, which compile. Not every mutant will."""

@@ -1,0 +1,143 @@
+"""The types and members that a source declares."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import Any, Literal
+
+from tree_sitter import Node
+
+from evenhand.intake import File
+from evenhand.languages.java.analysis.model import JavaClass, JavaMember
+from evenhand.languages.java.analysis.survey import survey
+from evenhand.languages.java.analysis.syntax import (
+    CONSTRUCTORS,
+    TYPES,
+    Source,
+    child,
+    declarations_in,
+    line_of,
+    modifiers_of,
+    name_of,
+    parse,
+    part,
+    parts,
+    type_of,
+    variables_of,
+)
+from evenhand.languages.outline import CONSTRUCTOR, Member, Parameter
+from evenhand.rubric.signature import Type
+
+Visibility = Literal["public", "protected", "package", "private"]
+
+_VISIBILITIES: tuple[Visibility, ...] = ("public", "protected", "private")
+_DEEPEST = 20
+_CUSTOMARY = {"main(String[])", "main()", "toString()", "hashCode()", "equals(Object)", "clone()", "finalize()"}
+_OF_A_RECORD = (("toString", "String", ()), ("hashCode", "int", ()), ("equals", "boolean", ("Object",)))
+
+
+def outline(source: Source) -> Iterator[JavaClass]:
+    declared = declarations_in(source.root)
+    if any(each.type == "method_declaration" and name_of(each) == "main" for each in declared):
+        unnamed, *nested = _classes(source, source.root, None, 0)
+        yield from (*nested, unnamed)  # where two share the file's name, the one that was written comes first
+        return
+    for node in declared:
+        if node.type in TYPES:
+            yield from _classes(source, node, None, 0)
+
+
+def inherited_members(owner: JavaClass, declarations: Sequence[str]) -> list[Member]:
+    """The members that `declarations` declare, placed at the header of the class that inherits them."""
+    holder = declarations_in(parse(f"class Holder {{ {' '.join(declarations)} }}"))[0]
+    heir = replace(owner, kind="class")
+    members = [member for node in declarations_in(holder) for member in _members(heir, node)]
+    for member in members:
+        member.line, member.implicit = owner.line, True
+    return members
+
+
+def visibility_of(modifiers: set[str], otherwise: Visibility = "package") -> Visibility:
+    return next((word for word in _VISIBILITIES if word in modifiers), otherwise)
+
+
+def blank_class(file: File, name: str, outer: JavaClass | None, line: int) -> JavaClass:
+    package = survey(file).package
+    known_as = f"{outer.id}${name}" if outer else f"{package}.{name}".removeprefix(".")
+    return JavaClass(name, known_as, "class", package, file.path, line, outer=outer)
+
+
+def _classes(source: Source, node: Node, outer: JavaClass | None, depth: int) -> Iterator[JavaClass]:
+    found = blank_class(source.file, name_of(node) or source.file.stem, outer, line_of(node))
+    modifiers = modifiers_of(node) | ({"public", "static"} if outer and outer.kind == "interface" else set())
+    interfaces = child(node, "super_interfaces") or child(node, "extends_interfaces")
+    found.node, found.kind = node, TYPES.get(node.type, "class")
+    found.public = "public" in modifiers
+    found.abstract = "abstract" in modifiers or found.kind == "interface"
+    found.inner = outer is not None and node.type == "class_declaration" and "static" not in modifiers
+    found.extends = next(map(type_of, parts(part(node, "superclass"))), None)
+    found.implements = tuple(map(type_of, parts(child(interfaces, "type_list")))) if interfaces else ()
+    declared = declarations_in(node)
+    found.members = [member for each in declared for member in _members(found, each)]
+    found.members += _implicit(found, node, visibility_of(modifiers))
+    found.runnable = any(each.name == "main" and each.customary for each in found.members)
+    yield found
+    for each in declared:
+        if each.type in TYPES and depth < _DEEPEST:
+            yield from _classes(source, each, found, depth + 1)
+
+
+def _members(owner: JavaClass, node: Node) -> Iterator[Member]:
+    modifiers, in_interface = modifiers_of(node), owner.kind == "interface"
+    visibility = visibility_of(modifiers, "public" if in_interface else "package")
+    static, final = "static" in modifiers, "final" in modifiers
+    name, place = name_of(node), (owner.file, line_of(node))
+    if node.type == "enum_constant":
+        yield JavaMember(name, name, "value", "public", *place, Type(owner.name), static=True, final=True, node=node)
+    elif node.type in ("field_declaration", "constant_declaration"):
+        static, final = static or in_interface, final or in_interface
+        for variable, kind in variables_of(node):
+            name, place = name_of(variable), (owner.file, line_of(variable))
+            role: Literal["constant", "field"] = "constant" if static and final else "field"
+            yield JavaMember(name, name, role, visibility, *place, kind, static=static, final=final, node=variable)
+    elif node.type in CONSTRUCTORS:
+        parameters = _parameters(node if part(node, "parameters") else owner.node)
+        visibility = "private" if owner.kind == "enum" else visibility
+        yield JavaMember(name, CONSTRUCTOR, "constructor", visibility, *place, None, parameters, node=node)
+    elif node.type == "method_declaration":
+        result, parameters = type_of(part(node, "type"), part(node, "dimensions")), _parameters(node)
+        method = JavaMember(name, name, "method", visibility, *place, result, parameters, static, final, node=node)
+        method.abstract = "abstract" in modifiers or (in_interface and part(node, "body") is None)
+        method.customary = _call(method) in _CUSTOMARY
+        yield method
+
+
+def _parameters(node: Node | None) -> tuple[Parameter, ...]:
+    declared = parts(part(node, "parameters"))
+    return tuple(Parameter(name_of(variable), kind) for each in declared for variable, kind in variables_of(each))
+
+
+def _implicit(owner: JavaClass, node: Node, visibility: Visibility) -> list[Member]:
+    def made(name: str, kind: Any, seen: Visibility, result: Type | None, **more: Any) -> Member:
+        plain_name = CONSTRUCTOR if kind == "constructor" else name
+        return JavaMember(name, plain_name, kind, seen, owner.file, owner.line, result, implicit=True, **more)
+
+    if node.type != "record_declaration":
+        lacks_one = owner.kind == "class" and all(each.kind != "constructor" for each in owner.members)
+        return [made(owner.name, "constructor", visibility, None)] if lacks_one else []
+    components = _parameters(node)
+    names = frozenset(each.name for each in components)
+    members = [made(owner.name, "constructor", visibility, None, parameters=components, assigns=names)]
+    for each in components:
+        members.append(made(each.name, "field", "private", each.type, final=True))
+        members.append(made(each.name, "method", "public", each.type, mentions=frozenset([each.name])))
+    for name, result, taken in _OF_A_RECORD:
+        parameters = tuple(Parameter("other", Type(kind)) for kind in taken)
+        members.append(
+            made(name, "method", "public", Type(result), parameters=parameters, customary=True, mentions=names)
+        )
+    written = {_call(each) for each in owner.members if each.kind in ("method", "constructor")}
+    return [each for each in members if each.kind == "field" or _call(each) not in written]
+
+
+def _call(member: Member) -> str:
+    return f"{member.name}({', '.join(str(each.type) for each in member.parameters)})"

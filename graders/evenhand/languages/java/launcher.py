@@ -1,0 +1,153 @@
+"""Our own Java programs, the agent and the compiler: building them once, and starting them."""
+
+import hashlib
+import json
+import os
+import re
+import shutil
+import tempfile
+import time
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from evenhand.errors import GraderError
+from evenhand.languages.java import ledger
+from evenhand.languages.java.jdk import HOW_TO_INSTALL, Jdk, find_jdk, run_tool
+from evenhand.sandbox import Folder, Process
+from evenhand.storage import cache_folder
+
+SOURCES = Path(__file__).with_name("agent")
+
+_MEGABYTE = 1 << 20
+_BESIDE_THE_HEAP = 112 * _MEGABYTE  # the JVM's own data, and the stacks of as many threads as are allowed
+_LEAST_HEAP = 48 * _MEGABYTE
+_JAR = "evenhand.jar"
+_JAR_TIME = 1_000_000_000  # an archive holds only for a JAR of the same time, whichever worker wrote it
+_A_BUILD = re.compile(r"java-\d+-[0-9a-f]{16}|\.evenhand-building-\w+")  # whole, or cut short by a kill
+_KEPT_SECONDS = 30 * 24 * 3600  # since a build was last used
+_FLAGS = (
+    "-XX:+UseSerialGC",
+    "-XX:TieredStopAtLevel=1",
+    "-XX:CICompilerCount=1",
+    "-XX:C1MaxInlineLevel=3",  # in so short a life, compiling costs as much as running
+    "-XX:C1MaxInlineSize=15",
+    "-XX:-UsePerfData",
+    "-XX:+DisableAttachMechanism",
+    "-Xlog:disable",
+    "-Xrs",  # or a SIGTERM from outside would look like the program's own exit
+    "-Xms24m",
+    "-Dfile.encoding=UTF-8",
+    "-Duser.language=en",
+    "-Duser.country=US",
+    "-Djava.awt.headless=true",
+    # Classes live for one check, too briefly to repay generated accessors.
+    "-Dsun.reflect.inflationThreshold=2147483647",
+    "-Djdk.reflect.useNativeAccessorOnly=true",
+)
+
+
+def start(program: str, memory: int, folder: Folder | Path | None = None, options: Sequence[str] = ()) -> Process:
+    """Start "Agent" or "Compiler" in the sandbox."""
+    jdk = find_jdk()
+    built = _built(jdk, cache_folder())
+    if not (ledger.is_whole(built / _JAR) and ledger.is_whole(built / f"{program}.jsa")):
+        _build(jdk, built)
+    heap = max(memory - _BESIDE_THE_HEAP, _LEAST_HEAP)
+    usual = f"-Xmx{heap // _MEGABYTE}m", f"-XX:SharedArchiveFile={built / program}.jsa"
+    if isinstance(folder, Folder):
+        options = [*options, f"-Djava.io.tmpdir={folder.temporary}", f"-Duser.home={folder.temporary}"]
+    command = _command(jdk, built, program, *usual, *options)
+    return Process(command, readable=[jdk.home, built], memory=heap + _BESIDE_THE_HEAP, folder=folder)
+
+
+def _command(jdk: Jdk, built: Path, program: str, *options: str) -> list[str]:
+    return [str(jdk.tool("java")), *_FLAGS, *options, "-cp", str(built / _JAR), f"evenhand.{program}"]
+
+
+@cache
+def _built(jdk: Jdk, cache: Path) -> Path:
+    digest = hashlib.sha256(ascii((jdk, jdk.tool("java").stat().st_mtime, _FLAGS)).encode())
+    for source in sorted(SOURCES.glob("*.java")):
+        digest.update(source.read_bytes())
+    built = cache.absolute() / f"java-{jdk.release}-{digest.hexdigest()[:16]}"
+    with suppress(OSError):
+        os.utime(built)  # which marks it as in use
+    return built
+
+
+def _build(jdk: Jdk, built: Path) -> None:
+    """Each file moves into place whole, so workers that build at the same time do each other no harm."""
+    try:
+        built.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=built.parent, prefix=".evenhand-building-") as scratch:
+            ledger.publish(_compile(jdk, Path(scratch)), built)
+            compiled = _archive(jdk, built, Path(scratch, "Compiler.jsa"), [rehearsal()])
+            _archive(jdk, built, Path(scratch, "Agent.jsa"), _rehearsed_requests(compiled))
+        _remove_old_builds(built.parent)
+    except OSError as error:
+        raise GraderError(
+            f"Cannot write to {built}: {error.strerror}. Set EVENHAND_CACHE to another folder."
+        ) from error
+
+
+def _remove_old_builds(cache: Path) -> None:
+    """Each JDK and each version of ours leaves one. The cache may be a folder that holds the user's own things."""
+    for each in cache.iterdir():
+        with suppress(OSError):
+            if _A_BUILD.fullmatch(each.name) and time.time() - each.stat().st_mtime > _KEPT_SECONDS:
+                shutil.rmtree(each)
+
+
+def _compile(jdk: Jdk, scratch: Path) -> Path:
+    import zipfile
+
+    options = "-J-XX:TieredStopAtLevel=1", "-J-XX:+UseSerialGC", "-proc:none", "-XDstringConcat=inline"
+    done = run_tool(jdk.tool("javac"), *options, "-cp", scratch, "-d", scratch, *sorted(SOURCES.glob("*.java")))
+    if done.returncode:
+        raise _unusable(jdk, done.stdout)
+    with zipfile.ZipFile(scratch / _JAR, "w") as jar:
+        for path in sorted(scratch.glob("evenhand/*.class")):
+            jar.writestr(zipfile.ZipInfo(f"evenhand/{path.name}"), path.read_bytes())
+    os.utime(scratch / _JAR, (_JAR_TIME, _JAR_TIME))
+    return scratch / _JAR
+
+
+def _archive(jdk: Jdk, built: Path, archive: Path, requests: list[dict[str, Any]]) -> Any:
+    """Rehearse a program and keep the classes that it loads, which halves its start. Returns its first answer."""
+    listing = archive.with_suffix(".classes")
+    typed = "\n".join(["answer:", *map(json.dumps, requests), ""]).encode()
+    done = run_tool(*_command(jdk, built, archive.stem, f"-XX:DumpLoadedClassList={listing}"), typed=typed)
+    answers = done.stdout.split(b"answer:")[1:]
+    if len(answers) != len(requests):
+        raise _unusable(jdk, done.stdout)
+    options = "-Xshare:dump", f"-XX:SharedClassListFile={listing}", f"-XX:SharedArchiveFile={archive}"
+    if run_tool(*_command(jdk, built, archive.stem, *options)).returncode == 0 and archive.exists():
+        ledger.publish(archive, built)
+    else:
+        ledger.do_without(archive.name, built)  # it only starts more slowly
+    return json.loads(answers[0].splitlines()[0])
+
+
+def rehearsal() -> dict[str, Any]:
+    """A request to the compiler."""
+    return {"sources": [{"name": "Rehearsal.java", "text": (SOURCES / "Rehearsal.java").read_text("utf-8")}]}
+
+
+def _rehearsed_requests(compiled: Any) -> list[dict[str, Any]]:
+    classes = {each["name"]: each["bytes"] for each in compiled["classes"]}
+    target = {"class": "evenhand.Rehearsal"}
+    return [
+        {"op": "load", "classes": classes, "files": dict.fromkeys(classes, "Rehearsal.java")},
+        {"op": "new", **target, "args": [{"list": [1]}], "fresh": True},
+        {"op": "fields", "on": {"ref": 1}},
+        {"op": "call", "on": {"ref": 1}, "member": "compareTo", "args": [None]},
+        {"op": "main", **target, "input": "1\n"},
+    ]
+
+
+def _unusable(jdk: Jdk, output: bytes) -> GraderError:
+    said = output.decode("utf-8", "replace").strip()[:500]
+    return GraderError(f"The JDK in {jdk.home} does not work: {said}\n{HOW_TO_INSTALL}")

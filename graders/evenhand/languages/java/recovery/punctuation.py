@@ -1,0 +1,154 @@
+"""Every way to make a file parse by adding, removing or exchanging a few signs."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain, islice
+from typing import Self
+
+from evenhand.intake import File
+from evenhand.languages.java.analysis.tokens import Token, tokenize
+from evenhand.languages.java.compiler import COMPILER, Error
+from evenhand.result import Finding
+
+_SEPARATORS = (";", ",", ":")
+_OPERATORS = ("+", ".")  # never added, but a comma is a guess where one of these would do as well
+_MOST_OPEN_WAYS = 12
+_MOST_TOKENS = 20_000
+_MOST_EDITS_TRIED = 1500
+_BATCH = 50
+
+
+@dataclass(frozen=True)
+class Way:
+    """A file's text after some edits."""
+
+    path: str
+    text: str
+    edits: tuple[Finding, ...] = ()
+    is_allowed: bool = True
+
+    def edited(self, start: int, end: int, new: str, instruction: str) -> Self:
+        edit = Finding(message=instruction, file=self.path, line=self.text.count("\n", 0, start) + 1)
+        text = self.text[:start] + new + self.text[end:]
+        return type(self)(self.path, text, (*self.edits, edit), self.is_allowed and new not in _OPERATORS)
+
+
+def ways_to_parse(file: File, most_edits: int) -> list[Way]:
+    """Those with the fewest edits. None at all where there are too many to follow."""
+    ways = [Way(file.path, file.text)]
+    errors = _first_errors(ways)
+    for _ in range(most_edits):
+        if not all(errors) or len(ways) > _MOST_OPEN_WAYS:
+            break
+        steps = [step for way, error in zip(ways, errors, strict=True) if error for step in _steps(way, error)]
+        ways, errors = [way for way, _ in steps], [error for _, error in steps]
+    return [way for way, error in zip(ways, errors, strict=True) if not error]
+
+
+def _steps(way: Way, error: Error) -> Iterator[tuple[Way, Error | None]]:
+    """Each edit that takes the compiler well past `error`, with the error that it then meets."""
+    tokens = tokenize(way.text)
+    if not 0 < len(tokens) <= _MOST_TOKENS:
+        return
+    at = sum(token.start < error.offset for token in tokens)
+    beyond = tokens[min(at + 2, len(tokens) - 1)].end
+    # A brace before another brace is the same as one after it.
+    tried = list(
+        {
+            "".join(edited.text.split()): edited for edited in islice(_edits(way, error, at), 2 * _MOST_EDITS_TRIED)
+        }.values()
+    )
+    if len(tried) > _MOST_EDITS_TRIED:
+        return
+    for edited, following in zip(tried, _first_errors(tried), strict=True):
+        if following is None or (following.offset > beyond and error.code != "premature.eof"):
+            yield edited, following
+
+
+def _edits(way: Way, error: Error, at: int) -> Iterator[Way]:
+    """`at` is the index of the token that the compiler could not take."""
+    tokens = tokenize(way.text)
+    words = [token.text for token in tokens]
+    statement = range(max(_start_of_statement(words[:at]) - 1, 0), min(at + 3, len(tokens)))
+    if error.message == "';' expected" and at and _ends_line(tokens, at - 1):
+        yield _adding(way, ";", at - 1)
+    else:
+        # Between the items of an array, a comma is the rule.
+        signs = [*_SEPARATORS] if error.message == "'}' expected" else [*_SEPARATORS, *_OPERATORS]
+        if error.message.startswith(">"):
+            signs.append(">")
+        for index in (index for index in statement if words[index] in _SEPARATORS):
+            yield from (_replacing(way, sign, index) for sign in _SEPARATORS if sign != words[index])
+        yield from (_adding(way, sign, index) for index in statement for sign in signs)
+    for opening, closing in ("()", "[]", "{}"):
+        if surplus := words.count(opening) - words.count(closing):
+            lacking, extra = (closing, opening) if surplus > 0 else (opening, closing)
+            places = _places_for_brace(tokens, statement, lacking) if opening == "{" else statement
+            added = (_adding(way, lacking, index) for index in places)
+            near = range(statement.stop) if opening == "{" else statement
+            removed = (_replacing(way, "", index) for index in near if words[index] == extra)
+            # Of two ways that mean the same, the first is told.
+            yield from chain(removed, added) if extra in ")]" else chain(added, removed)
+
+
+def _places_for_brace(tokens: Sequence[Token], statement: range, brace: str) -> Iterator[int]:
+    """The tokens that it may follow. The compiler may notice a wrong brace far below it."""
+    for index, token in enumerate(tokens[: statement.stop]):
+        is_likely = token.text in (";", "{", "}", ")", "]", "=", "else") or _ends_line(tokens, index)
+        if (is_likely or index in statement) and not (brace == "{" and _opens_bare_block(tokens, index)):
+            yield index
+
+
+def _opens_bare_block(tokens: Sequence[Token], index: int) -> bool:
+    """Whether a `{` after this token would begin a block that belongs to nothing, which is never what was meant."""
+    beside = [place for place in (index, index + 1) if place < len(tokens) and tokens[place].text == "{"]
+    return tokens[index].text in ";}:" or any(_ends_line(tokens, place) for place in beside)
+
+
+def _start_of_statement(words: Sequence[str]) -> int:
+    """The index at which the last one begins. One inside round brackets is part of the one around it."""
+    start = depth = 0
+    for index, word in enumerate(words[:-1]):
+        depth += (word == "(") - (word == ")")
+        if word in ";{}" and depth <= 0:
+            start = index + 1
+    return start
+
+
+def _ends_line(tokens: Sequence[Token], index: int) -> bool:
+    return index + 1 == len(tokens) or tokens[index + 1].leads
+
+
+def _adding(way: Way, sign: str, index: int) -> Way:
+    """After the token at `index`."""
+    tokens = tokenize(way.text)
+    place = "at the end of this line" if _ends_line(tokens, index) else f"after `{_up_to(way, index)}`"
+    return way.edited(tokens[index].end, tokens[index].end, sign, f"Add a `{sign}` {place}.")
+
+
+def _replacing(way: Way, sign: str, index: int) -> Way:
+    token = tokenize(way.text)[index]
+    which = f"the `{token.text}` " + ("that begins this line" if token.leads else f"after `{_up_to(way, index - 1)}`")
+    instruction = f"Change {which} to a `{sign}`." if sign else f"Remove {which}."
+    return way.edited(token.start, token.end, sign or " ", instruction)
+
+
+def _up_to(way: Way, index: int) -> str:
+    """The last few tokens of a line, as far as the one at `index`."""
+    tokens, first = tokenize(way.text), index
+    while index - first < 4 and not tokens[first].leads and tokens[first - 1].text not in ";{=:":
+        first -= 1
+    while first < index and tokens[first].text in ".,()[]":
+        first += 1
+    return way.text[tokens[first].start : tokens[index].end]
+
+
+def _first_errors(ways: Sequence[Way]) -> list[Error | None]:
+    """Of syntax, in each of them."""
+    firsts: list[Error | None] = []
+    for start in range(0, len(ways), _BATCH):
+        sources = [("Way.java", way.text) for way in ways[start : start + _BATCH]]
+        errors = COMPILER.compile([*sources, ("Stop.java", "(")]).errors  # the last keeps javac from going further
+        by_source = {error.source: error for error in reversed(errors)}
+        firsts += map(by_source.get, range(len(sources)))
+    return firsts

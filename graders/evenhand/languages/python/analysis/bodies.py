@@ -1,0 +1,135 @@
+"""What a function takes, and what its body does."""
+
+import ast
+from collections.abc import Iterator, Set
+from functools import cached_property
+
+from evenhand.languages.outline import CONSTRUCTOR, Parameter
+from evenhand.languages.python.analysis.syntax import (
+    Function,
+    decorators_of,
+    dotted,
+    is_dunder,
+    last_name,
+    nodes_in,
+    targets_of,
+)
+from evenhand.languages.python.signatures import plain_name, type_of
+
+ANY_ARGUMENTS = (Parameter("args", None, optional=True),) * 8  # what `*args` stands for
+
+# The special methods that Python calls for these functions and operators.
+_BEHIND: dict[object, tuple[str, ...]] = {
+    **dict.fromkeys(("str", "print", "format", ast.FormattedValue), ("__str__", "__repr__")),
+    **dict.fromkeys((ast.Eq, ast.NotEq, ast.In, ast.NotIn), ("__eq__",)),
+    **dict.fromkeys(("sort", "sorted", ast.Lt, ast.Gt), ("__lt__", "__gt__")),
+    **dict.fromkeys((ast.For, ast.comprehension), ("__iter__",)),
+    "repr": ("__repr__",),
+    "len": ("__len__",),
+}
+
+
+class Body:
+    """A function. `owner` is the name of its class, or "" for a module's."""
+
+    def __init__(self, node: Function, owner: str) -> None:
+        self.node = node
+        self.owner = owner
+        self.nodes = [each for statement in node.body for each in nodes_in(statement)]
+        decorators = decorators_of(node)
+        self.static = not owner or bool(decorators & {"staticmethod", "classmethod"})
+        names = [each.arg for each in (*node.args.posonlyargs, *node.args.args)]
+        is_bound = bool(owner) and "staticmethod" not in decorators
+        uses_self = any(isinstance(each, ast.Name) and each.id == "self" for each in self.nodes)
+        is_alone = not names and not node.args.vararg
+        self.lacks_self = is_bound and not self.static and "self" not in names and (uses_self or is_alone)
+        self._skipped = int(is_bound and not self.lacks_self)
+        self.receiver = "self" if self.lacks_self else "".join(names[: self._skipped])
+        self.takes = set(names[self._skipped :])
+
+    @cached_property
+    def assignments(self) -> list[tuple[ast.expr, ast.expr | None]]:
+        found = [pair for node in self.nodes for pair in targets_of(node)]
+        for call in self._calls:  # as a frozen dataclass must
+            if last_name(call) in ("setattr", "__setattr__") and len(call.args) == 3:
+                on, name, value = call.args
+                if isinstance(name, ast.Constant) and isinstance(name.value, str):
+                    found.append((ast.copy_location(ast.Attribute(on, name.value, ast.Store()), call), value))
+        return sorted(found, key=lambda pair: pair[0].lineno)
+
+    @cached_property
+    def writes(self) -> list[tuple[ast.Attribute, ast.expr | None]]:
+        """Its assignments to attributes of its own object or class."""
+        return [
+            (target, value)
+            for target, value in self.assignments
+            if isinstance(target, ast.Attribute) and (self.is_own(target) or self.is_shared(target))
+        ]
+
+    def is_own(self, attribute: ast.Attribute) -> bool:
+        return bool(self.receiver) and dotted(attribute.value) == self.receiver and not self.static
+
+    def is_shared(self, attribute: ast.Attribute) -> bool:
+        """Whether it is reached through the class, rather than an object."""
+        if isinstance(attribute.value, ast.Call):
+            return dotted(attribute.value.func) == "type" and bool(self.owner)
+        routes = (self.owner, self.receiver if self.static else f"{self.receiver}.__class__")
+        return dotted(attribute.value) in filter(None, routes)
+
+    def parameters(self) -> tuple[Parameter, ...]:
+        """Those that can be given by position."""
+        arguments = self.node.args
+        listed = [*arguments.posonlyargs, *arguments.args]
+        required = len(listed) - len(arguments.defaults)
+        found = [
+            Parameter(
+                each.arg, type_of(each.annotation), index >= required, tuple(dict.fromkeys(self._roles(each.arg)))
+            )
+            for index, each in enumerate(listed)
+        ]
+        return (*found[self._skipped :], *(ANY_ARGUMENTS if arguments.vararg else ()))
+
+    def calls(self, routines: Set[str]) -> frozenset[str]:
+        """`routines` are the program's functions and properties, which also count where they are only named."""
+        found = {last_name(call.func) for call in self._calls if not isinstance(call.func, ast.Call | ast.Subscript)}
+        implied = {name for each in (*found, *map(type, self.nodes)) for name in _BEHIND.get(each, ())}
+        implied |= {each.attr for each in self.nodes if isinstance(each, ast.Attribute)}
+        found |= implied & routines
+        return frozenset(map(plain_name, (found | {"__str__"} if "__repr__" in found else found) - {""}))
+
+    def super_calls(self, ancestors: Set[str]) -> frozenset[str]:
+        """What it calls or reads through `super()`, or through the name of one of its `ancestors`."""
+        arguments = {call.func: len(call.args) + len(call.keywords) for call in self._calls}
+        found = set()
+        for node in self.nodes:
+            if isinstance(node, ast.Attribute) and last_name(node.value) in {"super", *ancestors}:
+                is_named = last_name(node.value) != "super"
+                if is_named and (isinstance(node.value, ast.Call) or node not in arguments):
+                    continue
+                if (name := plain_name(node.attr)) != CONSTRUCTOR or arguments.get(node, 0) > is_named:
+                    found.add(name)
+        return frozenset(found)
+
+    @cached_property
+    def _calls(self) -> list[ast.Call]:
+        return [node for node in self.nodes if isinstance(node, ast.Call)]
+
+    def _roles(self, name: str) -> Iterator[str]:
+        def holds(node: ast.AST | None) -> bool:
+            return node is not None and any(isinstance(each, ast.Name) and each.id == name for each in nodes_in(node))
+
+        yield from (plain_name(target.attr) for target, value in self.writes if holds(value))
+        for node in self.nodes:
+            if isinstance(node, ast.keyword) and node.arg and dotted(node.value) == name:
+                yield node.arg
+            elif isinstance(node, ast.Compare) and name in map(dotted, sides := [node.left, *node.comparators]):
+                others = (last_name(each) for each in sides if not holds(each))
+                yield from (plain_name(each) for each in others if each and not is_dunder(each))
+
+    def passes(self) -> Iterator[tuple[str, ast.expr, int]]:
+        """Each parameter that it hands on by position: its name, the callee, and the position after any `self`."""
+        for call in self._calls:
+            names = [dotted(each) for each in call.args]
+            is_unbound = isinstance(call.func, ast.Attribute) and last_name(call.func.value)[:1].isupper()
+            names = names[1:] if is_unbound and names[:1] == [self.receiver] else names
+            yield from ((name, call.func, index) for index, name in enumerate(names) if name in self.takes)

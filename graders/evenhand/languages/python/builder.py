@@ -1,0 +1,220 @@
+"""Surveys files, and builds them into code for the agent."""
+
+import ast
+import marshal
+from base64 import b64encode
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from itertools import zip_longest
+from typing import Any
+
+from evenhand.errors import GraderError
+from evenhand.intake import File
+from evenhand.languages.outline import Program, Survey
+from evenhand.languages.python.analysis.demo import is_runnable
+from evenhand.languages.python.analysis.imports import Imports
+from evenhand.languages.python.analysis.outline import outline, scopes_of
+from evenhand.languages.python.analysis.parser import compile_tree, describe
+from evenhand.languages.python.analysis.source import Source, modules_named, read
+from evenhand.languages.python.analysis.syntax import (
+    Import,
+    bound_by,
+    globals_read,
+    is_future,
+    is_standard,
+    is_text,
+    last_name,
+)
+from evenhand.languages.python.analysis.versions import refuse_newer
+from evenhand.languages.python.hints import misspelt_specials
+from evenhand.languages.python.recovery import declarations
+from evenhand.languages.python.recovery.partial_build import Break
+from evenhand.languages.python.recovery.patched_source import Forms
+from evenhand.result import Finding
+
+_TEST_FRAMEWORKS = {"unittest", "pytest", "nose", "nose2"}
+
+
+def survey(file: File) -> Survey:
+    source = _readable(file)
+    declares = tuple(dict.fromkeys(name.rpartition(".")[2] for name in source.types))
+    return Survey(
+        declares=declares,
+        provides=(source.import_name,),
+        refers=source.refers | source.libraries,  # a file of the student's may have a library's name
+        mentions=frozenset(_words(source)),
+        package=source.package,
+        runnable=is_runnable(source),
+        is_test=bool(_TEST_FRAMEWORKS & source.origins),
+    )
+
+
+def build(files: Sequence[File], declared: Collection[str], supplied: Mapping[str, str]) -> Program:
+    given = [read(File(path, text.encode())) for path, text in supplied.items()]
+    for each in (each.problem for source in given for each in source.breaks.values()):
+        raise GraderError(f"The rubric's own {each.file} does not compile at line {each.line}: {each.message}")
+    by_name = {source.import_name.lower(): source for source in given}
+    handed_in = list(map(_readable, files))
+    own = [source for source in handed_in if source.import_name.lower() not in by_name]
+    own = _without_strays(own, given, declared)
+    for source in own:
+        refuse_newer(source)
+    imports = Imports(everything := [*own, *given])
+    records: list[dict[str, Any]] = []
+    for index, source in enumerate(everything):
+        try:
+            forms = _compiled(source, everything, imports)
+        except (SyntaxError, RecursionError):  # the guards round a statement made it one level too deep
+            source = own[index] = _unreadable(source.file)
+            forms = _compiled(source, everything, imports)
+        name = source.import_name
+        while is_standard(name) or name == "__main__" or any(name == record["name"] for record in records):
+            name += "_"
+        shadows = _holds_any(source, declared) or imports.shadows_library(source)
+        place = {"path": source.path, "stem": source.stem, "folders": source.folders}
+        records.append(place | {"name": name, "shadows": shadows, "forms": forms})
+    problems = {each.problem.cause: each.problem for source in own for each in source.breaks.values()}
+    problems |= {each.cause: each for source in own for each in imports.mistaken(source).values()}
+    scopes = scopes_of(own)
+    paths = [source.path for source in own]
+    code = {"modules": records, "own": paths, "finalisers": any("__del__" in source.file.text for source in own)}
+    whole = _whole(records)
+    return Program(
+        files=[source.file for source in own],
+        classes=outline(scopes, declared),
+        code=code,
+        whole_code=code | {"modules": whole} if whole else None,
+        problems=sorted(problems.values(), key=lambda problem: (problem.file, problem.line)),
+        notes=list(misspelt_specials(scopes)),
+        caveats=[*_replacements(handed_in, by_name), *(each for source in own for each in imports.caveats(source))],
+        literals=frozenset(literal for source in own for literal in _literals(source)),
+    )
+
+
+def _whole(records: list[dict[str, Any]]) -> list[dict[str, Any]] | None:
+    """Take the whole forms out of `records`, and give records that import those, if there are any."""
+    wholes = [record["forms"].pop("whole", None) for record in records]
+    changed = [
+        record | {"forms": record["forms"] | {"imported": whole}} if whole else record
+        for record, whole in zip(records, wholes, strict=True)
+    ]
+    return changed if any(wholes) else None
+
+
+def _holds_any(source: Source, declared: Collection[str]) -> bool:
+    return any(name.rpartition(".")[2] in declared for name in source.types)
+
+
+def _without_strays(own: list[Source], given: list[Source], declared: Collection[str]) -> list[Source]:
+    """Leave out a `random.py` that was chosen only because another file imports Python's own `random`."""
+    imports = Imports([*own, *given])
+
+    def is_stray(source: Source) -> bool:
+        others = [each for each in own if each is not source]
+        is_reached = imports.shadows_library(source) or any(source.stem in each.refers for each in others)
+        is_graded = source.stem in declared or _holds_any(source, declared)
+        return any(source.stem in each.libraries for each in others) and not is_reached and not is_graded
+
+    return [source for source in own if not (is_standard(source.stem) and is_stray(source))]
+
+
+def _replacements(handed_in: Sequence[Source], given: Mapping[str, Source]) -> Iterator[Finding]:
+    """A caveat for each copy of a supplied file whose code the student changed."""
+    for source in handed_in:
+        original = given.get(source.import_name.lower())
+        if original and not _has_same_code(source, original):
+            pairs = zip_longest(map(str.rstrip, source.lines), map(str.rstrip, original.lines))
+            first = next((number for number, (ours, theirs) in enumerate(pairs, 1) if ours != theirs), 1)
+            message = (
+                f"Your {source.file.name} differs from the one that the course supplies, and the course's was used in "
+                "its place. Move what you added or changed into a file of your own."
+            )
+            yield Finding(message=message, file=source.path, line=min(first, len(source.lines)))
+
+
+def _has_same_code(source: Source, other: Source) -> bool:
+    try:
+        return ast.dump(source.tree) == ast.dump(other.tree)
+    except RecursionError:
+        return False
+
+
+def _readable(file: File) -> Source:
+    try:
+        source = read(file)
+        is_runnable(source)
+    except RecursionError:
+        return _unreadable(file)
+    return source
+
+
+def _unreadable(file: File) -> Source:
+    """A file that is nested too deeply to take apart."""
+    problem = describe(SyntaxError("too many nested blocks"), file.path, range(1))
+    node = declarations.statement(f"__broken__({problem.cause!r})", 1)
+    assert node
+    return Source(file, ast.Module([node], []), {node: Break(problem, "import", range(1), "")})
+
+
+def _compiled(source: Source, everything: Sequence[Source], imports: Imports) -> dict[str, str]:
+    others = [each for each in everything if each.file != source.file]
+
+    importers = _importers(source, others)
+
+    def is_circular(node: Import) -> bool:
+        return not importers.isdisjoint(_lower(modules_named(node, source.package)))
+
+    wanted = {name for other in others for name in _wanted(other, source, everything)}
+    trees = Forms(source, wanted, is_circular, imports).trees()
+    postpone = any(alias.name == "annotations" for node in source.imports if is_future(node) for alias in node.names)
+    codes = {form: compile_tree(tree, source.path, postpone=postpone) for form, tree in trees.items()}
+    return {form: b64encode(marshal.dumps(code)).decode() for form, code in codes.items()}
+
+
+def _importers(source: Source, others: Sequence[Source]) -> set[str]:
+    """The modules that import `source`, also by way of others, in lower case."""
+    waiting = {each: _lower(each.refers) for each in others}
+    reached = [source]
+    for imported in reached:  # which grows as we go
+        name = imported.import_name.lower()
+        for each in [each for each, refers in waiting.items() if name in refers]:
+            reached.append(each)
+            del waiting[each]
+    return {each.import_name.lower() for each in reached[1:]}
+
+
+def _lower(names: Collection[str]) -> set[str]:
+    return {name.lower() for name in names}
+
+
+def _wanted(importer: Source, source: Source, everything: Sequence[Source]) -> set[str]:
+    """The names that one file may take from another, also by way of a third."""
+    found: set[str] = set()
+    modules = {each.import_name for each in everything}
+    aliases = {source.import_name.lower()}
+    for node in importer.imports:
+        names = {alias.name for alias in node.names}
+        aliases |= {a.asname.lower() for a in node.names if a.asname and a.name.lower().rpartition(".")[2] in aliases}
+        if isinstance(node, ast.ImportFrom) and modules_named(node, importer.package):
+            is_direct = (node.module or "").lower().rpartition(".")[2] == source.import_name.lower()
+            found |= names if is_direct else names - modules
+            if "*" in names:
+                found |= globals_read(importer.tree).difference(*map(bound_by, importer.tree.body))
+    attributes = (node for node in importer.nodes if isinstance(node, ast.Attribute))
+    return found | {node.attr for node in attributes if last_name(node.value).lower() in aliases}
+
+
+def _words(source: Source) -> set[str]:
+    found = {word for each in source.breaks.values() for word in declarations.words_in(each.text)}
+    for node in source.nodes:
+        for slot in ("id", "attr", "name", "arg", "module"):
+            if isinstance(word := getattr(node, slot, None), str):
+                found.update(word.split("."))
+    return found
+
+
+def _literals(source: Source) -> set[str | int]:
+    comments = {node.value for node in source.nodes if isinstance(node, ast.Expr) and is_text(node)}
+    constants = [node.value for node in source.nodes if isinstance(node, ast.Constant) and node not in comments]
+    found = {value for value in constants if isinstance(value, str | int) and not isinstance(value, bool)}
+    found -= {each.problem.cause for each in source.breaks.values()}
+    return found.union(*(declarations.literals_in(each.text) for each in source.breaks.values() if each.kind != "text"))

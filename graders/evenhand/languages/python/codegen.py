@@ -1,0 +1,211 @@
+"""Writes calls of the student's code as a short program that they can run."""
+
+import ast
+import builtins
+import shlex
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from evenhand.languages.base import Step
+from evenhand.languages.outline import Program
+from evenhand.languages.python.analysis.source import Source, read
+from evenhand.languages.python.analysis.syntax import is_dunder, is_standard
+from evenhand.languages.python.signatures import snake_case
+
+_FUNCTIONS = {"__len__": "len", "__str__": "str", "__repr__": "repr"}
+_MOST_TYPED_LINES = 30
+
+
+def write(program: Program, steps: Sequence[Step]) -> str:
+    writer = _Writer(program)
+    if steps and steps[-1].request["op"] == "main":  # a run always begins afresh
+        return "\n".join(f"# {line}".rstrip() for line in writer.instructions(steps[-1]))
+    lines = []
+    for index, step in enumerate(steps):
+        used_later = {ref for later in steps[index + 1 :] for ref, _ in _refs(later.request)}
+        lines += writer.lines(step, used_later)
+    return "\n".join([*writer.heading(), "", *lines]).lstrip()
+
+
+class _Writer:
+    def __init__(self, program: Program) -> None:
+        self._program = program
+        self._sources = {file.path: read(file) for file in program.files}
+        self._package = _package_in_imports(list(self._sources.values()))
+        self._libraries: set[str] = set()
+        self._imported: dict[tuple[str, str], str] = {}  # by module and name, what it is called here
+        self._objects: dict[int, str] = {}
+        self._taken = {*vars(builtins), "io", "sys"}
+        self._place = ""
+
+    def heading(self) -> Iterator[str]:
+        if self._place:
+            yield f"# Save this beside {self._place}."
+        yield from (f"import {name}" for name in sorted(self._libraries))
+        for module in sorted({module for module, _ in self._imported}):
+            names = sorted((name, local) for (home, name), local in self._imported.items() if home == module)
+            if all(map(str.isidentifier, module.split("."))):
+                yield f"from {module} import {', '.join(a if a == b else f'{a} as {b}' for a, b in names)}"
+            else:
+                yield from (f"{local} = importlib.import_module({_text(module)}).{name}" for name, local in names)
+
+    def instructions(self, step: Step) -> Iterator[str]:
+        """How to run a program by hand."""
+        module = self._module(step.request["class"])
+        command = ["-m", module] if "." in module else [f"{module}.py"]
+        words = shlex.join(["python", *command, *step.request.get("args", ())])
+        yield f"Open a terminal in the folder that holds {self._place or command[-1]}, and run:"
+        yield from (f"    {line}" for line in words.splitlines())
+        if typed := step.request.get("input", "").splitlines():
+            yield "Then type these lines, with Enter after each:" if typed[1:] else "Then type this, and press Enter:"
+            yield from (f"    {line or '(an empty line)'}" for line in typed[:_MOST_TYPED_LINES])
+            if rest := typed[_MOST_TYPED_LINES:]:
+                yield f"The check goes on to line {_MOST_TYPED_LINES + len(rest):,}."
+        if step.remark:
+            yield " ".join(step.remark.split())
+
+    def lines(self, step: Step, used_later: set[int]) -> list[str]:
+        lines = list(self._preparation(step.request))
+        code = self._code(step)
+        if (index := step.request.get("report")) is not None:
+            code, arguments = self._new_name("values"), list(step.request["args"])
+            lines.append(f"{code} = {self._value(arguments[index])}")
+            arguments[index] = {"variable": code}
+            lines.append(self._code(Step(step.request | {"args": arguments}, member=step.member)))
+        if step.caught:
+            return [*lines, "try:", f"    {code}", "except Exception:", "    pass  # as it should"]
+        fresh = [(ref, route) for ref, route in _refs(step.value) if ref in used_later and ref not in self._objects]
+        if fresh:
+            name = self._new_name(snake_case(step.value.get("class", "items").rpartition(".")[2].replace(" ", "_")))
+            self._objects |= {ref: route.replace("\0", name) for ref, route in fresh}
+            code = f"{name} = {code}"
+        elif step.shown:
+            code = f"print({self._value(step.request['on']) if step.request['op'] == 'str' else code})"
+        code += f"  # {' '.join(step.remark.split())}" if step.remark else ""
+        return [*lines, *([f"for _ in range({step.times}):", f"    {code}"] if step.times > 1 else [code])]
+
+    def _preparation(self, request: dict[str, Any]) -> Iterator[str]:
+        if request.get("input"):
+            self._libraries |= {"io", "sys"}
+            yield f"sys.stdin = io.StringIO({_text(request['input'])})"
+
+    def _code(self, step: Step) -> str:
+        request, operation = step.request, step.request["op"]
+        arguments = [self._value(each) for each in request.get("args", ())]
+        on = self._value(request["on"]) if "on" in request else ""
+        if operation == "new":
+            return f"{self._static(request['class'])}({', '.join(arguments)})"
+        if operation == "eq":
+            return f"{on} == {arguments[0]}"
+        if operation in ("str", "items", "fields"):
+            return {"str": f"str({on})", "items": f"list({on})", "fields": f"vars({on})"}[operation]
+        name = self._mangled(request["member"], step)
+        if on and operation == "call" and "class" in request:
+            on, arguments = "", [on, *arguments]
+        elif on and name in _FUNCTIONS:
+            return f"{_FUNCTIONS[name]}({on})"
+        member = f"{on}.{name}" if on else self._static(request["class"], name)
+        if operation == "call":
+            return f"{member}({', '.join(arguments)})"
+        return f"{member} = {arguments[0]}" if operation == "set" else member
+
+    def _value(self, wire: Any) -> str:
+        match wire:
+            case {"ref": ref}:
+                return self._objects.get(ref, "...")
+            case {"variable": str(name)}:
+                return name
+            case {"static": owner, "name": name}:
+                return self._static(owner, name)
+            case {"float": text}:
+                return f"float({_text(text)})"
+            case {"int": digits}:
+                return hex(int(digits, 16))
+            case {"list": [item], "tuple": True}:
+                return f"({self._value(item)},)"
+            case {"list": items, "tuple": True}:
+                return f"({', '.join(map(self._value, items))})"
+            case {"list": items}:
+                return f"[{', '.join(map(self._value, items))}]"
+            case {"set": items}:
+                return f"{{{', '.join(map(self._key, items))}}}" if items else "set()"
+            case {"map": pairs}:
+                return f"{{{', '.join(f'{self._key(key)}: {self._value(value)}' for key, value in pairs)}}}"
+        return _text(wire) if isinstance(wire, str) else repr(wire)
+
+    def _key(self, wire: Any) -> str:
+        return f"frozenset({self._value(wire)})" if isinstance(wire, dict) and "set" in wire else self._value(wire)
+
+    def _static(self, identity: str, member: str = "") -> str:
+        """A class, or a member of a class or a module, with the import that it needs."""
+        first, *rest = filter(None, [*identity.partition("//")[2].split("."), member])
+        key = self._module(identity), first
+        if key not in self._imported:
+            self._imported[key] = self._new_name(first)
+            if not all(map(str.isidentifier, key[0].split("."))):
+                self._libraries.add("importlib")
+        return ".".join([self._imported[key], *rest])
+
+    def _module(self, identity: str) -> str:
+        """The name under which the student's own files would import it."""
+        path = identity.partition("//")[0]
+        source = self._sources.get(path)
+        if source is None:  # supplied by the rubric
+            return path.removesuffix(".py").replace("/", ".")
+        package = self._package or source.folders[-1:] * (source.stem == "__init__")
+        if package and source.folders:  # else the upload lost them, and the student's own copy has not
+            package = source.folders[source.folders.index(package[0]) :] if package[0] in source.folders else ()
+        self._place = self._place or (f"the folder {package[0]}" if package else f"{source.stem}.py")
+        return ".".join([*package, source.stem]).removesuffix(".__init__")
+
+    def _mangled(self, name: str, step: Step) -> str:
+        """Outside its class, `__value` goes by `_Card__value`."""
+        if name.startswith("__") and not is_dunder(name):
+            for owner in self._program.classes:
+                if step.member in owner.members and owner.kind != "module":
+                    return f"_{owner.name.lstrip('_')}{name}"
+        return name
+
+    def _new_name(self, wanted: str) -> str:
+        name, number = wanted, 1
+        while name in self._taken:
+            number += 1
+            name = f"{wanted}{number}"
+        self._taken.add(name)
+        return name
+
+
+def _package_in_imports(sources: Sequence[Source]) -> tuple[str, ...]:
+    """The package through which the student's files import each other, or nothing if they do so by bare names."""
+    stems = {source.stem for source in sources}
+    for source in sources:
+        for node in source.imports:
+            if isinstance(node, ast.ImportFrom) and node.level:
+                return source.folders[-node.level :]
+            origin = (node.module or "").split(".") if isinstance(node, ast.ImportFrom) else []
+            for parts in ([*origin, *alias.name.split(".")] for alias in node.names):
+                if parts[0] in source.folders and (parts[0] not in stems or stems.intersection(parts[1:])):
+                    return (parts[0],)
+                if parts[0] not in stems and not is_standard(parts[0]) and stems.intersection(parts):
+                    return tuple(parts[: next(index for index, part in enumerate(parts) if part in stems)])
+    return ()
+
+
+def _refs(wire: Any, route: str = "\0") -> Iterator[tuple[int, str]]:
+    """Each object in a value or a request, with the way to it from the whole, for which a NUL stands."""
+    match wire:
+        case {"ref": ref}:
+            yield ref, route
+        case {"list": items} | {"set": items}:
+            for index, item in enumerate(items):
+                yield from _refs(item, f"{route}[{index}]" if "list" in wire else f"list({route})[{index}]")
+        case {"map": pairs}:
+            for index, pair in enumerate(pairs):
+                yield from _refs({"list": pair}, f"list({route}.items())[{index}]")
+        case {"op": _}:
+            yield from _refs({"list": [wire.get("on"), *wire.get("args", ())]})
+
+
+def _text(text: str) -> str:
+    written = str.__repr__(text)
+    return written if '"' in text else f'"{written[1:-1]}"'

@@ -1,0 +1,135 @@
+"""The declared interface, bound to a student's program."""
+
+import re
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from evenhand.languages.base import Language
+from evenhand.languages.outline import Class, Member, Program
+from evenhand.matching.members import BoundMember, MemberMatcher
+from evenhand.matching.parameters import Types
+from evenhand.matching.selection import Selection
+from evenhand.rubric.interface import DeclaredClass
+from evenhand.rubric.model import Rubric
+from evenhand.rubric.names import words
+
+_CAMEL_CASE = re.compile(r"\b[a-z]+[A-Z]\w*")
+
+
+@dataclass(eq=False)
+class BoundClass:
+    name: str
+    declared: DeclaredClass
+    found: Class | None
+    lineage: list[Class] = field(default_factory=list)  # `found`, then the student's types that it inherits from
+    members: list[BoundMember] = field(default_factory=list)  # the declared ones, inherited too
+
+    @property
+    def own_members(self) -> list[BoundMember]:
+        return self.members[: len(self.declared.members)]
+
+    @property
+    def is_misnamed(self) -> bool:
+        names = (self.name, *self.declared.names)
+        if self.found and self.found.kind == "module":  # whose name is its file's, where letter case is free
+            return "".join(words(self.found.name)) not in {"".join(words(name)) for name in names}
+        return self.found is not None and self.found.name not in names
+
+    def named(self, name: str) -> list[BoundMember]:
+        """The members declared under this name or, failing that, under another spelling of it."""
+        exact = [member for member in self.members if member.declared.name == name]
+        return (
+            exact
+            or [
+                member
+                for member in self.members
+                if words(member.declared.name) == words(name) and member.declared.name.isupper() == name.isupper()
+            ]
+            or [member for member in self.members if words(member.declared.name) == words(name)]
+        )
+
+
+class Binding:
+    def __init__(self, rubric: Rubric, language: Language, program: Program, selection: Selection) -> None:
+        self.rubric = rubric
+        self.language = language
+        self.program = program
+        self.classes = {
+            name: BoundClass(name, declared, self._find(name, selection)) for name, declared in rubric.classes.items()
+        }
+        enums = {each.name for each in program.classes if each.kind == "enum"}
+        self.types = Types(
+            {name: frozenset([each.found.name]) for name, each in self.classes.items() if each.found}
+            | {name: frozenset({"String", "char", *enums}) for name in rubric.choices}
+        )
+        self.match_members()
+
+    def match_members(self) -> None:
+        """Pair each declared member with one in the program's outline."""
+        rubric, language, program = self.rubric, self.language, self.program
+        for name, bound in self.classes.items():
+            bound.lineage = self.lineage(bound.found) if bound.found else []
+            elsewhere = [each for each in program.classes if bound.found and each not in bound.lineage]
+            elsewhere.sort(key=lambda each: bound.found is not None and each.file != bound.found.file)
+            bound.members = MemberMatcher(rubric.members_of(name), language, self.types).match(bound.lineage, elsewhere)
+
+    def lineage(self, found: Class) -> list[Class]:
+        chain = [found]
+        for each in chain:  # which grows as we go
+            parents = [self.class_named(kind.name) for kind in (each.extends, *(each.implements or ())) if kind]
+            chain += [parent for parent in parents if parent and parent not in chain]
+        return chain
+
+    def class_named(self, name: str) -> Class | None:
+        """The student's type with this simple name."""
+        bound = [each.found for each in self.classes.values() if each.found]
+        return next(
+            (each for each in (*bound, *self.program.classes) if each.name == name and each.kind != "module"), None
+        )
+
+    def bound_class_of(self, name: str) -> BoundClass | None:
+        """The declared class that the student's class `name` is, or else inherits from."""
+        found = self.class_named(name)
+        lineage = self.lineage(found) if found else []
+        return next((bound for each in lineage for bound in self.classes.values() if bound.found is each), None)
+
+    def reached_from(self, member: Member, within: list[Class] | None = None) -> list[Member]:
+        """`member`, and whatever it may call, judging by names."""
+        everything = [each for owner in within or self.program.classes for each in owner.members]
+        reached = [member]
+        for caller in reached:  # which grows as we go
+            reached += [each for each in everything if each.plain_name in caller.calls and each not in reached]
+        return reached
+
+    def respell(self, text: str) -> str:
+        """An author's sentence, with each name such as `addToEnd` as this student writes it, or should."""
+        return _CAMEL_CASE.sub(lambda found: self._spellings.get(found[0], found[0]), text)
+
+    @cached_property
+    def _spellings(self) -> dict[str, str]:
+        return {
+            each.declared.name: each.member.name
+            if each.member and not each.is_misnamed
+            else self.language.spell(each.declared.signature)[0]
+            for bound in self.classes.values()
+            for each in bound.own_members
+        }
+
+    def _find(self, name: str, selection: Selection) -> Class | None:
+        if name not in selection.found:
+            return None
+        file, found = selection.found[name]
+        declared = self.rubric.classes[name]
+        named = [e for e in self.program.classes if e.name == found and (declared.may_be_module or e.kind != "module")]
+        is_program = declared.kind == "program"
+        if declared.may_be_module and not is_program:
+            # The functions may be in the module, or in a class of any name in it.
+            wanted = {words(member.name) for member in declared.members}
+            homes = [*named, *(each for each in self.program.classes if each.file == file.path)]
+            homes.sort(key=lambda home: (home.file != file.path, home not in named, home.kind == "module"))
+            return max(homes, key=lambda home: len(wanted & {words(m.plain_name) for m in home.members}), default=None)
+        return min(
+            named,
+            key=lambda each: (each.file != file.path, is_program and not each.runnable),
+            default=None,
+        )

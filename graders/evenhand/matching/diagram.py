@@ -1,0 +1,47 @@
+"""The class diagram: the declared interface, marked with what was found."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from evenhand.languages.outline import Class, Member
+from evenhand.matching.binding import Binding, BoundClass
+from evenhand.matching.differences import class_differences, is_absent, member_differences, spelt, value_named
+from evenhand.result import DiagramClass, DiagramMember
+
+BROKEN = "It does not compile."
+
+
+def draw(binding: Binding) -> list[DiagramClass]:
+    return [
+        DiagramClass(
+            name=name,
+            kind=bound.declared.kind,
+            extends=spelt(bound.declared.extends, binding) if bound.declared.extends else None,
+            implements=[str(each) for each in bound.declared.implements] if binding.language.typed else [],
+            members=list(_members(bound, binding)),
+            **_marked(bound.found, class_differences(bound, binding)),
+        )
+        for name, bound in binding.classes.items()
+    ]
+
+
+def _members(owner: BoundClass, binding: Binding) -> Iterator[DiagramMember]:
+    for name in owner.declared.values:
+        value = value_named(name, owner.found) if owner.found else None
+        misnamed = [f"should be named {name}"] if value and value.name != name else []
+        yield DiagramMember(signature=name, kind="value", **_marked(value, misnamed))
+    for bound in owner.own_members:
+        member = None if is_absent(bound, owner, binding) else bound.member
+        yield DiagramMember(
+            signature=binding.language.spell(bound.declared.signature)[1],
+            kind="field" if bound.declared.signature.parameters is None else "method",
+            **_marked(member, member_differences(bound, owner, binding)),
+        )
+
+
+def _marked(found: Class | Member | None, differences: Iterable[str]) -> dict[str, Any]:
+    if found is None:
+        return {"state": "missing"}
+    said = " and ".join(differences)
+    detail = f"{found.name} {said}." if said else BROKEN if found.broken else None
+    return {"state": "different" if detail else "found", "detail": detail, "file": found.file, "line": found.line}

@@ -1,0 +1,129 @@
+"""How what a student wrote differs from the declared interface, in words for the student."""
+
+from collections.abc import Iterator
+
+from evenhand.languages.outline import Class, Member
+from evenhand.matching.binding import Binding, BoundClass
+from evenhand.matching.members import BoundMember, has_setter
+from evenhand.rubric.names import edit_distance, subject, words
+from evenhand.rubric.signature import Signature, Type
+
+
+def is_absent(bound: BoundMember, owner: BoundClass, binding: Binding) -> bool:
+    """A member that is only inherited from another declared class has not been written."""
+    others = [each.found for each in binding.classes.values() if each is not owner and each.found in owner.lineage]
+    return bound.member is None or bound.owner in others
+
+
+def member_differences(bound: BoundMember, owner: BoundClass, binding: Binding) -> Iterator[str]:
+    member, declared, language = bound.member, bound.declared, binding.language
+    if member is None:
+        return
+    signature = declared.signature
+    name, whole = language.spell(signature)
+    if bound.is_misnamed:
+        yield f"should be named {name}"
+    if signature.visibility and member.visibility not in signature.visibility:
+        underscore = " (a leading underscore marks that)" * (not language.typed and member.visibility == "public")
+        yield f"should be {' or '.join(signature.visibility)}{underscore}"
+    if lacking := [word for word in sorted(signature.modifiers) if not _has_modifier(member, word, binding)]:
+        yield f"should be {' and '.join(lacking)}"
+    if language.typed and bound.owner not in owner.lineage and owner.found:
+        yield f"should be in {owner.found.name}"
+    if not bound.can_take_arguments:
+        yield f"has {len(member.parameters)} parameters, but should be {whole}"
+    elif bound.order != tuple(sorted(bound.order)) and "order" not in declared.free and not bound.is_attribute:
+        yield f"should take its parameters in the order {', '.join(name for _, name in declared.parameters)}"
+    elif language.typed and not any(_has_types(bound, each, binding) for each in (signature, *declared.also)):
+        yield f"has other types than {whole}"
+    is_writable = member.kind == "property" and not member.final
+    if is_writable and owner.declared.closed == "all" and not has_setter(owner.declared.members, declared.name):
+        yield "should have no setter"
+
+
+def class_differences(bound: BoundClass, binding: Binding) -> Iterator[str]:
+    found, declared = bound.found, bound.declared
+    if found is None:
+        return
+    if bound.is_misnamed:
+        yield f"should be named {bound.name}"
+    if declared.kind == "enum" and found.kind != "enum":
+        yield "should be an enum"
+    if declared.kind == "interface" and binding.language.typed and found.kind != "interface":
+        yield "should be an interface"
+    if declared.public and not found.public:
+        yield "should be public"
+    if declared.abstract is not None and found.abstract != declared.abstract:
+        yield "should be abstract" if declared.abstract else "should not be abstract"
+    yield from parent_differences(bound, binding)
+
+
+def parent_differences(bound: BoundClass, binding: Binding) -> Iterator[str]:
+    declared = bound.declared
+    parents = [kind for each in bound.lineage for kind in (each.extends, *(each.implements or ())) if kind]
+    if declared.extends and not any(binding.types.same(declared.extends, each) for each in parents):
+        yield f"should extend {spelt(declared.extends, binding)}"
+    for wanted in declared.implements if bound.found and bound.found.implements is not None else ():
+        if not any(binding.types.same(wanted, each) for each in parents):
+            yield f"should implement {wanted}"
+
+
+def spelt(kind: Type, binding: Binding) -> str:
+    """A type as the student's language writes it: the declaration of a field, less the field's name."""
+    return binding.language.spell(Signature("X", kind, None, (), frozenset()))[1].removeprefix("X: ").removesuffix(" X")
+
+
+def extra_members(bound: BoundClass, binding: Binding) -> list[Member]:
+    """The members that the rubric does not allow to be added."""
+    declared = bound.declared
+    claimed = {each.member for each in bound.own_members}
+    subjects = {subject(each.name) for each in declared.members}
+
+    def is_extra(member: Member) -> bool:
+        if member in claimed or member.customary or member.implicit or member.kind in ("constant", "value"):
+            return False
+        if member.kind == "field":
+            return declared.closed == "all"
+        if member.visibility == "private":
+            return False
+        is_second_way = member.final if member.kind == "property" else words(member.plain_name) in subjects
+        if not binding.language.typed and is_second_way and subject(member.plain_name) in subjects:
+            return False  # a read-only property beside its getter, or `equals` beside `==`
+        if member.visibility == "public" and member.kind == "constructor" and declared.one_constructor:
+            return True
+        return declared.closed == "all" or (declared.closed == "public" and member.visibility == "public")
+
+    return [member for member in bound.found.members if is_extra(member)] if bound.found else []
+
+
+def values_of(found: Class) -> list[Member]:
+    """An enum's values or, in a class that stands in for one, its constants."""
+    return [each for each in found.members if each.kind == "value"] or [
+        each for each in found.members if each.static and each.kind in ("constant", "field")
+    ]
+
+
+def value_named(name: str, found: Class) -> Member | None:
+    near = [
+        (each.name != name, distance, each)
+        for each in values_of(found)
+        if (distance := edit_distance(name, each.name)) is not None
+    ]
+    return min(near, key=lambda entry: entry[:2])[2] if near else None
+
+
+def _has_modifier(member: Member, word: str, binding: Binding) -> bool:
+    if member.kind == "value" or (word == "final" and not binding.language.typed and member.name.isupper()):
+        return True
+    return {"static": member.static, "final": member.final, "abstract": member.abstract}[word]
+
+
+def _has_types(bound: BoundMember, signature: Signature, binding: Binding) -> bool:
+    assert bound.member
+    if signature.type and bound.member.type and not binding.types.gives(signature.type, bound.member.type):
+        return False
+    declared = signature.parameters or ()
+    return all(
+        found.type is None or binding.types.accepts(declared[index][0], found.type)
+        for found, index in zip(bound.member.parameters, bound.order, strict=False)
+    )

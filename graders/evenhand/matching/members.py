@@ -1,0 +1,230 @@
+"""Pairing declared members with the student's. docs/fairness.md gives the rules."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import IntEnum
+
+from evenhand.languages.base import Language
+from evenhand.languages.outline import Class, Member
+from evenhand.matching.parameters import Types, best_order, takes
+from evenhand.rubric.interface import DeclaredMember
+from evenhand.rubric.names import edit_distance, extends_name, subject, words
+from evenhand.rubric.signature import Type
+
+
+class Nearness(IntEnum):
+    EXACT = 0
+    ACCEPTED = 1  # another name that the rubric or the language allows
+    MISSPELT = 2
+    REWORDED = 3
+
+
+@dataclass(eq=False)
+class BoundMember:
+    declared: DeclaredMember
+    member: Member | None = None
+    owner: Class | None = None
+    nearness: Nearness = Nearness.EXACT
+    order: tuple[int, ...] = ()  # for each of the student's parameters, the index of the declared one
+
+    @property
+    def is_attribute(self) -> bool:
+        """Whether it is read and written, rather than called."""
+        return self.member is not None and self.member.kind not in ("method", "constructor")
+
+    @property
+    def is_misnamed(self) -> bool:
+        return self.nearness >= Nearness.MISSPELT and "name" not in self.declared.free
+
+    @property
+    def can_take_arguments(self) -> bool:
+        return self.member is not None and (self.is_attribute or takes(self.member, len(self.declared.parameters)))
+
+
+class MemberMatcher:
+    def __init__(self, declared: Sequence[DeclaredMember], language: Language, types: Types) -> None:
+        self._declared = declared
+        self._language = language
+        self._types = types
+        self._spelt = {id(each): language.spell(each.signature)[0] for each in declared}
+
+    def match(self, lineage: Sequence[Class], elsewhere: Sequence[Class]) -> list[BoundMember]:
+        """Pair each declared member with one of `lineage`'s, best pairs first. Constants may be `elsewhere`."""
+        bound = [BoundMember(each) for each in self._declared]
+        offers = [
+            (rank, depth, BoundMember(each.declared, member, owner, Nearness(rank[1]), order), each)
+            for each in bound
+            for depth, owner in enumerate([*lineage, *elsewhere] if each.declared.kind == "constant" else lineage)
+            for member in owner.members
+            if depth == 0 or member.kind != "constructor"
+            if (ranked := self._rank(each.declared, member))
+            for rank, order in [ranked]
+        ]
+        taken: dict[tuple[Member | None, str], str] = {}
+        for _, _, offer, each in sorted(offers, key=lambda offer: (offer[0][:2], offer[1], offer[0])):
+            # One attribute can be the field, the getter and the setter at once.
+            use = offer.member, _role(each.declared) if offer.is_attribute else ""
+            # Where a language has no overloads, one method stands for all of a name.
+            is_shared = not self._language.typed and taken.get(use) == each.declared.name
+            if each.member is None and (use not in taken or is_shared):
+                taken[use] = each.declared.name
+                each.member, each.owner, each.nearness, each.order = (
+                    offer.member,
+                    offer.owner,
+                    offer.nearness,
+                    offer.order,
+                )
+        # Finding one member can leave a single candidate for another, so this goes round twice.
+        for each in 2 * bound if lineage else ():
+            if each.member is None and "name" in each.declared.free:
+                self._take_by_shape(each, lineage[0], bound)
+        for wanted in bound:
+            if wanted.member is None:
+                self._take_inherited(wanted, lineage)
+        return bound
+
+    def _rank(self, declared: DeclaredMember, member: Member) -> tuple[tuple[int, ...], tuple[int, ...]] | None:
+        nearness = self._nearness(declared, member)
+        if nearness is None:
+            return None
+        fit, order = best_order(declared.parameters, member, self._types)
+        wrong_count = member.kind in ("method", "constructor") and not takes(member, len(declared.parameters))
+        if nearness > Nearness.EXACT and (wrong_count or self._is_owned(member, declared)):
+            return None
+        return (wrong_count, nearness, -fit, not member.customary, member.visibility != "public"), order
+
+    def _nearness(self, declared: DeclaredMember, member: Member) -> Nearness | None:
+        if "constructor" in (declared.kind, member.kind):
+            return Nearness.EXACT if declared.kind == member.kind else None
+        if declared.kind == "method" and member.kind != "method":
+            return self._nearness_of_attribute(declared, member)
+        if declared.kind != "method" and member.kind in ("method", "property"):
+            return None
+        if declared.kind != "method" and not _is_same_sort(declared, member):
+            return None
+        if declared.name == "toString" and member.plain_name == "toString" and not member.customary:
+            return Nearness.MISSPELT  # the language will not call it
+        if member.plain_name == declared.name or member.name == self._spelt[id(declared)]:
+            return Nearness.EXACT
+        names = (declared.name, *declared.names)
+        if any(member.plain_name == name or self._is_respelt(name, member) for name in names):
+            return Nearness.ACCEPTED
+        if any(edit_distance(name, member.plain_name) is not None for name in names):
+            return Nearness.MISSPELT
+        return Nearness.REWORDED if _is_reworded(declared, member) else None
+
+    def _is_respelt(self, name: str, member: Member) -> bool:
+        """An untyped language's students write `top_card` or `topCard`."""
+        snake = "_".join(words(name))
+        return not self._language.typed and not name.isupper() and member.plain_name == snake
+
+    def _nearness_of_attribute(self, declared: DeclaredMember, member: Member) -> Nearness | None:
+        """A property stands for a getter. So does a plain attribute, where a setter is declared too."""
+        role = _role(declared)
+        writable = has_setter(self._declared, declared.name)
+        is_plain = member.kind == "field" and member.visibility == "public" and writable and not self._language.typed
+        if not role or not (member.kind == "property" or is_plain) or (role == "set" and member.final):
+            return None
+        found = subject(member.plain_name)
+        wanted = [subject(name) for name in (declared.name, *declared.names)]
+        if found in wanted:
+            return Nearness.ACCEPTED
+        if any(edit_distance("_".join(each), "_".join(found)) is not None for each in wanted):
+            return Nearness.MISSPELT
+        return Nearness.REWORDED if extends_name(wanted[0], found) else None
+
+    def _is_owned(self, member: Member, but: DeclaredMember) -> bool:
+        """Whether `member` has exactly the name of another declared member of its kind."""
+        return any(
+            words(member.plain_name) == words(each.name) != words(but.name)
+            for each in self._declared
+            if (each.kind == "method") == (member.kind == "method") and each.kind == but.kind
+        )
+
+    def _take_inherited(self, wanted: BoundMember, lineage: Sequence[Class]) -> None:
+        """A member of a class that is not the student's counts only under its very name, and where it fits."""
+        offers = [
+            (ranked, member, owner)
+            for owner in lineage
+            for member in owner.inherited
+            if member.name == wanted.declared.name
+            if member.kind != "method" or takes(member, len(wanted.declared.parameters))
+            if (ranked := self._rank(wanted.declared, member))
+        ]
+        if offers:
+            (_, wanted.order), wanted.member, wanted.owner = min(offers, key=lambda offer: offer[0])
+
+    def _take_by_shape(self, wanted: BoundMember, owner: Class, bound: list[BoundMember]) -> None:
+        """Where the handout gives no name, take the one unclaimed member that has the right shape, or the right use."""
+        claimed = {each.member for each in bound}
+        left = [each for each in owner.members if each not in claimed and self._has_shape(wanted.declared, each)]
+        if len(left) > 1:
+            left = [each for each in left if _is_used_as(wanted.declared, each, owner, bound)]
+        if len(left) == 1:
+            wanted.member, wanted.owner, wanted.nearness = left[0], owner, Nearness.REWORDED
+            wanted.order = best_order(wanted.declared.parameters, left[0], self._types)[1]
+
+    def _has_shape(self, declared: DeclaredMember, member: Member) -> bool:
+        kind = declared.signature.type
+        if member.customary or (
+            self._language.typed and kind and member.type and not self._types.gives(kind, member.type)
+        ):
+            return False
+        if declared.kind != "method":
+            return member.kind == declared.kind and not member.static
+        role = _role(declared)
+        if member.visibility == "private" or member.kind not in ("method", "property"):
+            return False
+        if role and (member.calls or bool(member.assigns) != (role == "set")):
+            return False
+        return takes(member, len(declared.parameters))
+
+
+def _is_same_sort(declared: DeclaredMember, member: Member) -> bool:
+    """Whether both are constants, or both an object's fields. A field that is wrongly static needs the very name."""
+    if declared.kind == "constant":
+        return member.static or member.name.isupper()
+    if "static" in declared.signature.modifiers or member.plain_name in (declared.name, *declared.names):
+        return True
+    if member.kind in ("constant", "value") or (member.name.isupper() and member.static):
+        return False
+    return not member.static or edit_distance(declared.name, member.plain_name) is not None
+
+
+def _is_used_as(declared: DeclaredMember, member: Member, owner: Class, bound: Sequence[BoundMember]) -> bool:
+    """Whether a field is the one that its getter reads, or the constructor fills; or a getter reads its field."""
+    partners = [each.member for each in bound if each.member and subject(each.declared.name) == subject(declared.name)]
+    if declared.kind != "field":
+        return any(each.kind == "field" and {each.name, each.plain_name} & member.mentions for each in partners)
+    names = {member.name, member.plain_name}
+    parameters = [parameter for each in owner.members if each.kind == "constructor" for parameter in each.parameters]
+    return any(names & each.mentions for each in partners) or any(
+        names & set(each.roles) and words(each.name) == words(declared.name) for each in parameters
+    )
+
+
+def has_setter(declared: Sequence[DeclaredMember], name: str) -> bool:
+    return any(_role(each) == "set" and subject(each.name) == subject(name) for each in declared)
+
+
+def _role(declared: DeclaredMember) -> str:
+    """ "get" for a getter, "set" for a setter, else nothing."""
+    if declared.kind != "method" or subject(declared.name) == words(declared.name):
+        return ""
+    if words(declared.name)[0] == "set":
+        return "set" if len(declared.parameters) == 1 else ""
+    return "get" if not declared.parameters and declared.signature.type != Type("void") else ""
+
+
+def _is_reworded(declared: DeclaredMember, member: Member) -> bool:
+    """`colour()` for `getColour()`, `dealCard` for `deal`, `cardValue` for `value`."""
+    if member.customary or (declared.kind == "method" and member.visibility == "private"):
+        return False
+    if declared.kind == "constant":
+        return extends_name(words(declared.name), words(member.plain_name))
+    ours, theirs = words(declared.name), words(member.plain_name)
+    if _role(declared) == "get":
+        ours, theirs = subject(declared.name), subject(member.plain_name)
+        if ours == theirs:
+            return True
+    return extends_name(ours, theirs)

@@ -1,0 +1,77 @@
+"""Comparing types, and learning the order in which a student takes the declared arguments."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import permutations
+
+from evenhand.languages.outline import Member, Parameter
+from evenhand.rubric.names import edit_distance, words
+from evenhand.rubric.signature import Type
+
+_WIDER = {"List": ("Collection", "Iterable"), "Set": ("Collection", "Iterable")}
+_NARROWER = {"List": ("ArrayList", "LinkedList"), "Set": ("HashSet", "TreeSet"), "Map": ("HashMap", "TreeMap")}
+_MOST_TO_REORDER = 5
+
+
+@dataclass(frozen=True)
+class Types:
+    """The student's names for the rubric's types."""
+
+    names: Mapping[str, frozenset[str]]
+
+    def same(self, declared: Type, found: Type) -> bool:
+        is_variable = len(declared.name) == 1 and len(found.name) == 1
+        return (
+            is_variable or found.unboxed in self.names.get(declared.name, {declared.unboxed})
+        ) and self._same_arguments(declared, found)
+
+    def accepts(self, declared: Type, parameter: Type) -> bool:
+        """Whether `parameter` takes everything of the declared type."""
+        wider = parameter.name in _WIDER.get(declared.name, ())
+        return self.same(declared, parameter) or (wider and self._same_arguments(declared, parameter))
+
+    def gives(self, declared: Type, result: Type) -> bool:
+        narrower = result.name in _NARROWER.get(declared.name, ())
+        return self.same(declared, result) or (narrower and self._same_arguments(declared, result))
+
+    def _same_arguments(self, declared: Type, found: Type) -> bool:
+        if not declared.arguments or found.arguments is None:
+            return True
+        return len(declared.arguments) == len(found.arguments) and all(
+            map(self.same, declared.arguments, found.arguments)
+        )
+
+
+def takes(member: Member, count: int) -> bool:
+    return sum(not each.optional for each in member.parameters) <= count <= len(member.parameters)
+
+
+def best_order(declared: Sequence[tuple[Type, str]], member: Member, types: Types) -> tuple[int, tuple[int, ...]]:
+    """How well `member` fits, and for each of its parameters the index of the declared one. A tie keeps the order."""
+    straight = tuple(range(len(declared)))
+    fits = [[_fit(kind, name, each, types) for kind, name in declared] for each in member.parameters[: len(declared)]]
+
+    def total(order: tuple[int, ...]) -> int:
+        return sum(fit[index] for fit, index in zip(fits, order, strict=False))
+
+    order = max(permutations(straight), key=total) if len(declared) <= _MOST_TO_REORDER else straight
+    return total(order), order
+
+
+def _fit(kind: Type, name: str, parameter: Parameter, types: Types) -> int:
+    """Types say most, then the parameter's own name, then what the body does with it, which may be the bug."""
+    by_type = 100 if parameter.type and types.accepts(kind, parameter.type) else 0
+    if _speaks_of(parameter.name, name):
+        return by_type + 10
+    if _abbreviates(parameter.name.lower(), name.lower()):
+        return by_type + 5
+    return by_type + (2 if any(_speaks_of(role, name) for role in parameter.roles) else 0)
+
+
+def _speaks_of(found: str, name: str) -> bool:
+    return any(edit_distance(name, each) is not None for each in (found, *words(found)))
+
+
+def _abbreviates(short: str, name: str) -> bool:
+    letters = iter(name)
+    return short[:1] == name[:1] and all(letter in letters for letter in short)

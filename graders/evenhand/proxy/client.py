@@ -1,0 +1,227 @@
+"""The trusted end of one submission's agent: requests, limits, restarts."""
+
+import json
+from collections.abc import Collection
+from dataclasses import replace
+from functools import lru_cache
+from typing import Any
+
+from pydantic_core import to_json
+
+from evenhand.errors import GraderError
+from evenhand.languages.base import Language
+from evenhand.languages.outline import Program
+from evenhand.proxy.call import Call
+from evenhand.proxy.failures import fault_of_error, fault_of_stop, not_made, unreadable_reply
+from evenhand.proxy.fault import Fault
+from evenhand.proxy.refusals import note_refusals
+from evenhand.proxy.replies import is_instance, read_problems, read_reply
+from evenhand.proxy.time_budget import MEGABYTE, Allowance
+from evenhand.result import Problem, Status
+from evenhand.rubric.model import Limits
+from evenhand.sandbox import QUOTA_BYTES, QUOTA_FILES, Budget, Exchange, Folder, Process
+
+_SECONDS_TO_START = 2  # beyond the limits: starting up is our cost, not the student's
+_SECONDS_TO_START_AGAIN = 20
+_LONGEST_REMEMBERED = 5000  # bytes
+_PRESSES_OF_ENTER = {"input": "\n" * 200, "echo": True, "fresh": True}
+
+
+class KilledError(GraderError):
+    def __init__(self) -> None:
+        super().__init__(
+            "Something outside Evenhand killed the process that ran the code, so there is no score. "
+            "The machine may be short of memory. Try again, with fewer jobs if there were several."
+        )
+
+
+class Agent:
+    def __init__(
+        self, language: Language, limits: Limits, folder: Folder | None, *, charges_kills: bool = False
+    ) -> None:
+        """With `charges_kills`, being killed counts as the program's own crash. Else it raises KilledError."""
+        self._charges_kills = charges_kills
+        self.was_killed = False
+        self._language = language
+        self._limits = limits
+        self._folder = folder
+        self._allowance = Allowance(limits)
+        self._process: Process | None = self._launch()  # which starts while the program is built
+        self._read_again = lru_cache(512)(read_reply)  # most replies recur. Checks get copies of their data
+        self._program = Program([], [], {})
+        self._left_out: Collection[str] = ()
+        self._loaded = False
+        self._is_lazy = False
+        self._unloadable: Fault | None = None
+        self._fresh = True
+        self._spent = False
+        self.life = 0  # objects belong to one life
+        self.death: Fault | None = None  # what ended the last life within this check
+
+    def load(self, program: Program, left_out: Collection[str] = ()) -> None:
+        """Hand the program over, and add to its problems those that show only now.
+
+        `left_out` are files that were handed in but not kept. Trying to open one adds a caveat.
+        """
+        self._program, self._left_out = program, left_out
+        try:
+            met = self._start()
+        except Fault as fault:
+            met = [Problem(message=fault.message)]
+        known = {each.cause for each in program.problems}
+        program.problems += [each for each in met if each.cause not in known]
+        if self._folder and self._folder.is_changed():
+            self._is_lazy = True  # or a new process would change the folder before its check began
+            self.reset()
+
+    def reset(self) -> None:
+        """Begin a new life, with no objects, no static state, and the folder as it was handed in."""
+        if self._spent:
+            self.close()
+        if self._folder and self._folder.is_changed():
+            if self._process and self._process.clings_to_folder:
+                self.close()
+            self._folder.restore()
+        self._fresh, self.death = True, None
+        self.life += 1
+
+    def ask(self, call: Call) -> dict[str, Any]:
+        """Run `call` and fill in its outcome. Raises Fault where the student's code fails."""
+        call.failed = True
+        budget = self._allowance.budget_for(call)
+        if not self._loaded:
+            self._start()
+        request = call.request | {"fresh": True} if self._fresh else call.request
+        self._fresh = False
+        exchange = self._exchange(request, budget)
+        self._allowance.charge(call, exchange)
+        try:
+            answer = self._read(exchange, call, budget)
+        except Fault as fault:
+            if fault.status.is_limit:
+                self._allowance.strike(call, fault, budget, exchange)
+            raise
+        if request["op"] == "new" and not is_instance(answer["value"], call.request["class"], self._program):
+            raise not_made(call)
+        call.value, call.failed = answer["value"], False
+        self._allowance.note_success(call)
+        return answer
+
+    def close(self) -> None:
+        if self._process:
+            self._process.close()
+        self._process, self._loaded, self._spent = None, False, False
+
+    def _launch(self) -> Process:
+        return self._language.launch(self._limits.memory_mb * MEGABYTE, self._folder)
+
+    def _start(self) -> list[Problem]:
+        """Where loading stops, each file loads when it is first needed instead, and fails only its own users."""
+        if self._unloadable:
+            raise replace(self._unloadable)
+        problems = []
+        if not self._is_lazy:
+            try:
+                return self._load(self._program, _SECONDS_TO_START)
+            except Fault as fault:
+                self._is_lazy = True
+                explanation = "Code outside any function runs whenever its file is imported."
+                problems.append(Problem(message=fault.message, explanation=explanation))
+        try:
+            self._load(self._program, _SECONDS_TO_START_AGAIN)
+        except Fault as fault:
+            self._unloadable = replace(fault, cause=fault.message, calls=())
+            self._require_a_working_agent()
+            raise replace(self._unloadable) from None
+        return problems
+
+    def _require_a_working_agent(self) -> None:
+        """Only an agent that can load nothing at all is our fault."""
+        try:
+            self._load(self._language.build([], [], {}), _SECONDS_TO_START_AGAIN)
+        except Fault as fault:
+            raise GraderError(
+                f"The {self._language.title} agent does not start ({fault.status}). `evenhand doctor` can say why."
+            ) from fault
+        finally:
+            self.close()
+
+    def _load(self, program: Program, extra_seconds: float) -> list[Problem]:
+        self._process = self._process or self._launch()
+        full = self._allowance.full
+        # An agent's own answers are short, but must get through however low the rubric sets the limit.
+        budget = replace(full, cpu=full.cpu + extra_seconds, wall=full.wall + extra_seconds, reply=MEGABYTE)
+        request = {"op": "load", **program.code, "reply_limit": full.reply, "lazy": self._is_lazy}
+        try:
+            answer = self._read(self._exchange(request, budget), Call(request, "Loading your code"), budget)
+        except Fault:
+            self.close()
+            raise
+        self._loaded = self._fresh = True
+        return read_problems(answer["value"], program)
+
+    def _exchange(self, request: dict[str, Any], budget: Budget) -> Exchange:
+        assert self._process
+        if self.was_killed and not self._charges_kills:
+            raise KilledError
+        try:
+            line = to_json(request)  # several times as quick as `json`
+        except ValueError:  # text may hold half a surrogate pair
+            line = json.dumps(request).encode()
+        exchange = self._process.exchange(line, budget)
+        self.was_killed |= exchange.was_killed
+        if exchange.was_killed and not self._charges_kills:
+            raise KilledError
+        return exchange
+
+    def _read(self, exchange: Exchange, call: Call, budget: Budget) -> dict[str, Any]:
+        call.printed = exchange.printed
+        if exchange.stop:
+            fault = fault_of_stop(exchange.stop, call, self._limits)
+            if exchange.is_over_quota:
+                fault.message = (
+                    f"{call.label} was stopped because it wrote too much to files: "
+                    f"more than {QUOTA_BYTES // 1_000_000} MB, or more than {QUOTA_FILES:,} files and folders."
+                )
+            raise self._died(fault)
+        reply = exchange.reply or b""
+        try:
+            answer = (self._read_again if len(reply) <= _LONGEST_REMEMBERED else read_reply)(reply, call.request["op"])
+        except ValueError:
+            raise self._died(unreadable_reply(call.label)) from None
+        self._spent |= bool(answer.get("spent"))
+        call.seen = answer.get("seen")
+        if "refused" in answer:
+            note_refusals(answer, call, self._program, self._folder.names() if self._folder else (), self._left_out)
+        if "value" in answer:
+            return answer
+        fault = fault_of_error(answer["error"], call, self._program, self._limits, self._folder)
+        if answer.get("spent") or fault.status is Status.CRASHED:
+            raise self._died(fault)
+        if answer["error"].get("starved") and call.request["op"] == "main" and "input" not in call.request:
+            return self._press_enter(call, budget, fault)
+        raise fault
+
+    def _press_enter(self, call: Call, budget: Budget, starved: Fault) -> dict[str, Any]:
+        """A program that asks for a line, where the check types none, may only be waiting for its user to go on."""
+        again = replace(call, request=call.request | _PRESSES_OF_ENTER)
+        if self._folder and self._folder.is_changed():
+            self.reset()
+            if not self._loaded:
+                self._start()
+            self._fresh = False
+        try:
+            answer = self._read(self._exchange(again.request, budget), again, budget)
+        except Fault as fault:
+            if fault.status is Status.EXCEPTION:  # it wanted more than that
+                raise starved from None
+            call.printed, call.seen = again.printed, again.seen
+            raise
+        call.printed, call.seen = again.printed, again.seen
+        return answer
+
+    def _died(self, fault: Fault) -> Fault:
+        self.close()
+        self.reset()
+        self.death = fault
+        return fault

@@ -1,0 +1,58 @@
+"""Expecting an exception, by a kind that every language has or by the student's own class."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+
+from evenhand.proxy.fault import Fault
+from evenhand.proxy.objects import ClassProxy
+from evenhand.proxy.session import Session
+from evenhand.proxy.values import Described
+from evenhand.result import Status
+
+
+@contextmanager
+def expecting(session: Session, kinds: Sequence[str | ClassProxy], saying: str) -> Iterator[None]:
+    possible = [each for each in kinds if not isinstance(each, ClassProxy) or each._bound.found]
+    accepted = [_names_of(kind, session) for kind in possible or kinds or ["any"]]
+    wanted = " or ".join(names[0] for names in accepted) if kinds else "an exception"
+    earlier = len(session.calls)
+    try:
+        yield
+    except Fault as fault:
+        if fault.status is not Status.EXCEPTION or not fault.calls or len(session.calls) == earlier:
+            raise
+        call, thrown = fault.calls[-1], fault.family[0] if fault.family else "an error"
+        if thrown in session.binding.language.accidents:
+            on_purpose = Described(f"it throws {wanted} on purpose")
+            raise replace(fault, expected=on_purpose, actual=Described(f"it throws {thrown}")) from None
+        if not any(name in fault.family for names in accepted for name in names):
+            message = f"{call.label} threw {thrown}, but should throw {wanted}."
+            raise _wrong(fault, message, wanted, thrown, f"throws {thrown}, not {wanted}") from None
+        said = fault.exception_message
+        if saying.casefold() not in said.casefold():
+            message = f"{call.label} threw {thrown} with the wrong message."
+            expected = f"a message with “{saying}” in it"
+            raise _wrong(fault, message, expected, said or "no message", "throws with the wrong message") from None
+        call.must_throw = True
+    else:
+        if len(session.calls) == earlier:
+            raise ValueError("The block of `raises` calls none of the student's code.")
+        message = f"{session.calls[-1].label} should throw {wanted} here."
+        raise Fault(
+            message, expected=Described(wanted), actual=Described("no exception"), remark=f"should throw {wanted}"
+        )
+
+
+def _names_of(kind: str | ClassProxy, session: Session) -> tuple[str, ...]:
+    if isinstance(kind, ClassProxy):
+        return (session.require_class(kind._bound).name,)
+    known = session.binding.language.exceptions
+    if kind not in known:
+        raise ValueError(f"`raises` takes a declared class, or one of {', '.join(map(repr, known))}; not {kind!r}.")
+    return known[kind]
+
+
+def _wrong(fault: Fault, message: str, expected: str, actual: str, remark: str) -> Fault:
+    fault = replace(fault, message=message, status=Status.WRONG_ANSWER, cause=None, remark=remark)
+    return replace(fault, expected=Described(expected), actual=Described(actual))

@@ -1,0 +1,126 @@
+"""What an agent's bad news means for the student. Its words are untrusted, so all is checked and trimmed."""
+
+import os
+from typing import Any
+
+from evenhand.languages.outline import Program
+from evenhand.proxy.call import Call
+from evenhand.proxy.fault import Fault
+from evenhand.proxy.replies import read_names, read_text, read_trace
+from evenhand.result import Finding, Problem, Status
+from evenhand.rubric.model import Limits
+from evenhand.sandbox import Folder
+
+REPLAY = "The reproduction"  # the label of a call that is made again, for feedback alone
+
+_LONGEST_MESSAGE = 500
+_MOST_FRAMES = 12
+_TIMES_OF_A_RECURSION = 10
+_STARVED = (
+    "This code asks for more input than the check types. Does it read more often than the task says, "
+    "or miss the point at which it should stop?"
+)
+_STOPS = {
+    Status.EXITED: "ended the whole program. A method should return to its caller instead.",
+    Status.CRASHED: "crashed the program.",
+    Status.CPU_LIMIT: "did not finish within {cpu_seconds:g} s of work. Look for a loop that never ends.",
+    Status.WALL_LIMIT: "waited longer than the limit of {wall_seconds:g} s. Look for a sleep or an endless wait.",
+    Status.MEMORY_LIMIT: "used more than {memory_mb} MB of memory. Look for a loop that keeps adding to something.",
+    Status.THREAD_LIMIT: "started more than {threads} threads.",
+    Status.OUTPUT_LIMIT: "printed more than {output_mb:g} MB. Look for a loop that never ends.",
+    Status.REPLY_LIMIT: "gave an answer of more than {reply_mb:g} MB.",
+}
+_KINDS = {
+    "exit": Status.EXITED,
+    "memory": Status.MEMORY_LIMIT,
+    "threads": Status.THREAD_LIMIT,
+    "reply": Status.REPLY_LIMIT,
+}
+
+
+def fault_of_stop(status: Status, call: Call, limits: Limits) -> Fault:
+    message = f"{call.label} {_STOPS[status].format(**dict(limits))}"
+    return Fault(message, status, cause=f"{call.label} stops", place=place_of(call), printed=call.printed)
+
+
+def unreadable_reply(label: str) -> Fault:
+    return Fault(f"{label} gave an answer that the grader could not read.", Status.CRASHED, cause="garbled")
+
+
+def not_made(call: Call) -> Fault:
+    message = f"{call.label} did not make an object of its class."
+    return Fault(message, cause=message, place=place_of(call), printed=call.printed)
+
+
+def does_not_compile(label: str, problem: Problem) -> Fault:
+    where = f" at {problem.file}, line {problem.line}" if problem.file and problem.line else ""
+    message = f"{label} cannot run until the error{where} is fixed."
+    return Fault(message, Status.COMPILE_ERROR, cause=problem.cause, place=problem, calls=())
+
+
+def place_of(call: Call) -> Finding | None:
+    return Finding(message=call.label, file=call.member.file, line=call.member.line) if call.member else None
+
+
+def fault_of_error(
+    error: dict[str, Any], call: Call, program: Program, limits: Limits, folder: Folder | None = None
+) -> Fault:
+    message = _without_paths(read_text(error.get("message"), 2 * _LONGEST_MESSAGE), folder)
+    kind, words = error["kind"], _shortened(message)
+    trace = read_trace(error.get("trace"), program)
+    problem = next((each for each in program.problems if each.cause == error.get("cause")), None)
+    if kind == "fault":
+        # Student code can cause or forge this, so calling it our fault would let any failure escape its score.
+        fault = Fault(f"{call.label} broke the program that runs it ({words}).", Status.CRASHED, cause="garbled")
+    elif kind in _KINDS:
+        fault = fault_of_stop(_KINDS[kind], call, limits)
+    elif kind == "broken" and problem:
+        fault = does_not_compile(call.label, problem)
+    elif kind == "missing":
+        fault = Fault(f"{call.label} cannot be used: {words}", Status.MISSING, cause=f"{call.label} is missing")
+    elif kind == "mismatch":
+        fault = Fault(f"{call.label} does not take the arguments that the task gives it: {words}", Status.MISSING)
+    else:
+        thrown = ": ".join(filter(None, (read_text(error.get("type"), 100) or "an error", words)))
+        fault = Fault(f"{call.label} threw {thrown}", Status.EXCEPTION, family=read_names(error.get("family")))
+        fault.exception_message = message
+        fault.recursion, fault.explanation = _recursion(error, program), _explanation(error)
+        fault.cause = f"thrown at {trace[0].file}:{trace[0].line}" if trace else f"{call.label} throws"
+    if fault.status is not Status.COMPILE_ERROR:
+        fault.trace, fault.place = trace, trace[0] if trace else place_of(call)
+    fault.printed = call.printed
+    return fault
+
+
+def _explanation(error: dict[str, Any]) -> str | None:
+    """What only the agent can tell about an exception."""
+    return _STARVED if error.get("starved") else None
+
+
+def _recursion(error: dict[str, Any], program: Program) -> list[Finding]:
+    """The frames that repeat, in the order of the source, since the stack may end at any of them."""
+    frames = error["trace"] if isinstance(error.get("trace"), list) else []
+    repeated = [frame for frame in frames[:_MOST_FRAMES] if _times(frame) >= _TIMES_OF_A_RECURSION]
+    return sorted(read_trace(repeated, program), key=lambda frame: (frame.file, frame.line))
+
+
+def _times(frame: Any) -> int:
+    match frame:
+        case {"times": int(times)}:
+            return times
+    return 1
+
+
+def _without_paths(message: str, folder: Folder | None) -> str:
+    """The grader's folders mean nothing to a student, and differ from run to run."""
+    if folder is None:
+        return message
+    message = message.replace(f"{folder.working}{os.sep}", "").replace(str(folder.working), ".")
+    return message.replace(str(folder.temporary), "<temporary folder>").replace(str(folder.root), "..")
+
+
+def _shortened(message: str) -> str:
+    """A long message is cut between words, if it has any."""
+    if len(message) <= _LONGEST_MESSAGE:
+        return message
+    return f"{message[:_LONGEST_MESSAGE].rsplit(' ', 1)[0]} …"

@@ -1,0 +1,169 @@
+"""What a check holds in place of the student's classes and objects. Members go by their declared names."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from evenhand.matching.binding import BoundClass
+from evenhand.matching.members import BoundMember, Nearness
+from evenhand.proxy.call import Call
+from evenhand.proxy.encoder import encode
+from evenhand.proxy.fault import Fault
+from evenhand.proxy.overloads import choose
+from evenhand.proxy.programs import Programs
+from evenhand.proxy.session import Session
+from evenhand.proxy.values import Constant, Handle, Option
+from evenhand.result import Status
+from evenhand.rubric.signature import Type
+
+
+class Instance(Handle):
+    """One of the student's objects. `==` asks whether two are the same object; `equals` asks the student."""
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("_"):
+            raise AttributeError(name)
+        session, owner = self._session, self._owner
+        if owner is None:
+            raise Fault(f"A {self._class_name} came back, which is not one of the task's classes.")
+        if not self._is_new and not session.named(owner, name):
+            for other in (each for each in session.binding.classes.values() if each.named(name)):
+                raise Fault(f"A {self._class_name} came back where a {other.name} was needed.")
+        return _member(session, owner, name, self)
+
+    def __str__(self) -> str:
+        """The text that the language itself gives the object."""
+        text: str = self._ask_language("toString", {"op": "str"}, Type("String"))
+        return text
+
+    def __iter__(self) -> Iterator[Any]:
+        yield from self._ask_language("iterator", {"op": "items"}, Type("List"))
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Instance) and (self._life, self._ref) == (other._life, other._ref)
+
+    def __hash__(self) -> int:
+        return hash(self._ref)
+
+    def __repr__(self) -> str:
+        return f"a {self._class_name} object"
+
+    def _ask_language(self, name: str, request: dict[str, Any], result: Type) -> Any:
+        """Use an operation that every object has, whether or not the student has written it."""
+        session, owner = self._session, self._owner
+        bound = next(iter(session.named(owner, name)), None) if owner else None
+        call = Call(request | {"on": encode(self, session.agent)}, f"{self._class_name}.{name}")
+        if owner and owner.found and bound:
+            call.label, call.member = session.label(bound, owner.found), bound.member
+        return session.result_of(call, result)
+
+
+class ClassProxy:
+    """One of the student's classes: call it for an object, or take a constant or a static method from it."""
+
+    def __init__(self, session: Session, programs: Programs, bound: BoundClass) -> None:
+        self._session = session
+        self._programs = programs
+        self._bound = bound
+        self._constructors = [each for each in bound.members if each.declared.kind == "constructor"]
+
+    def __call__(self, *arguments: Any) -> Any:
+        found = self._session.require_class(self._bound)
+        if not self._constructors and not arguments:
+            call = Call({"op": "new", "class": found.id, "args": [], "types": []}, f"The {found.name} constructor")
+            return self._session.result_of(call, None)
+        bound = choose(self._constructors, arguments, self._bound.name)
+        return self._session.invoke(bound, self._bound, {"class": found.id}, arguments)
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("_"):
+            raise AttributeError(name)
+        return _member(self._session, self._bound, name, None)
+
+    def __instancecheck__(self, value: object) -> bool:
+        return isinstance(value, Instance) and value._is_a(self._bound)
+
+    def __repr__(self) -> str:
+        return self._bound.name
+
+
+class Method:
+    def __init__(self, session: Session, owner: BoundClass, overloads: list[BoundMember], on: Instance | None) -> None:
+        self._session = session
+        self._owner = owner
+        self._overloads = overloads
+        self._on = on
+
+    def __call__(self, *arguments: Any) -> Any:
+        return self._call(arguments)
+
+    def __eq__(self, other: object) -> bool:
+        return bool(self)
+
+    def __bool__(self) -> bool:
+        """A check that forgot its brackets would otherwise pass, or blame the student."""
+        raise TypeError(f"{self!r} is a method. Call it, with ( ).")
+
+    def __repr__(self) -> str:
+        return f"{self._owner.name}.{self._overloads[0].declared.name}"
+
+    def _call(self, arguments: Sequence[Any], report: int | None = None, times: int = 1) -> Any:
+        """`report` counts from the end of the arguments, where a leading object makes no difference."""
+        session, on = self._session, self._on
+        target: dict[str, Any] = {} if times == 1 else {"times": times}
+        if on is None and "static" not in self._overloads[0].declared.signature.modifiers:
+            if not arguments or not isinstance(arguments[0], Instance):
+                raise TypeError(f"The rubric does not declare {self!r} as static, so it needs an object.")
+            on, *arguments = arguments  # `Card.play(uno, top)` runs Card's own version, as in Python
+            usual = getattr(on, self._overloads[0].declared.name)
+            ours = [each.member for each in self._overloads]
+            if ours == [each.member for each in usual._overloads] or any(each and each.abstract for each in ours):
+                return usual._call(arguments, report, times)
+        bound = choose(self._overloads, arguments, self._owner.name)
+        if self._on is None and bound.owner:
+            target["class"] = bound.owner.id
+        elif on is not None and bound.nearness is Nearness.EXACT and bound.member and bound.member.customary:
+            member = session.require_member(bound, self._owner)
+            if member.plain_name == "toString":
+                return str(on)
+            if member.plain_name == "equals":
+                request = {"op": "eq", "args": [encode(each, session.agent) for each in arguments]}
+                return on._ask_language("equals", request, Type("boolean"))
+        if on is not None:
+            target["on"] = encode(on, session.agent)
+        return session.invoke(
+            bound, self._owner, target, arguments, None if report is None else len(arguments) + report
+        )
+
+
+def _member(session: Session, owner: BoundClass, name: str, on: Instance | None) -> Any:
+    named = session.named(owner, name)
+    named = [bound for bound in named if bound.declared.name == name] or named
+    if methods := [each for each in named if each.declared.kind == "method"]:
+        return Method(session, owner, methods, on)
+    if not named:
+        raise AttributeError(f"The rubric declares no {name} in {owner.name}.")
+    if named[0].declared.kind == "constant":
+        return _constant(session, named[0], owner)
+    target = {"on": encode(on, session.agent)} if on else {"class": session.require_class(owner).id}
+    return session.invoke(named[0], owner, target, ())
+
+
+def _constant(session: Session, bound: BoundMember, owner: BoundClass) -> Any:
+    """Read a constant at run time, and keep its name for reproductions."""
+    member = session.require_member(bound, owner)
+    assert bound.owner
+    if not member.static and member.kind != "value":
+        raise session.missing(bound, owner)
+    call = Call(
+        {"op": "get", "class": bound.owner.id, "member": member.name}, session.label(bound, bound.owner), member
+    )
+    session.ask(call, recorded=False)
+    value, wire = session.decoder.read(call, None), {"static": bound.owner.id, "name": member.name}
+    if isinstance(value, str):
+        session.text_constants.append(Option(value, wire))
+        return session.text_constants[-1]
+    if type(value) in (int, Constant):
+        return Constant(value, wire)
+    if bound.declared.signature.type == Type("int"):
+        raise Fault(f"{call.label} should be an integer.", Status.UNMET, calls=())
+    return value

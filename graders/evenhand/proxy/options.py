@@ -1,0 +1,170 @@
+"""Learning the student's own form of each enum and each choice."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from typing import Any
+
+from evenhand.languages.outline import Class
+from evenhand.matching.binding import BoundClass
+from evenhand.matching.differences import values_of
+from evenhand.matching.members import BoundMember
+from evenhand.proxy.call import Call
+from evenhand.proxy.fault import Fault
+from evenhand.proxy.programs import Programs
+from evenhand.proxy.session import Session
+from evenhand.proxy.values import Option
+from evenhand.result import Status
+from evenhand.rubric.names import edit_distance
+
+Spellings = Mapping[str, Sequence[str]]
+_FILLERS = {"int": 1, "long": 1, "double": 1.0, "boolean": True, "String": "text"}
+_MOST_TRIALS = 5
+
+
+class Options:
+    """An enum or a choice, as a check sees it: iterate over the student's values, or take one by its declared name."""
+
+    def __init__(self, name: str, declared: Sequence[str], options: list[Option] | Fault) -> None:
+        self._name = name
+        self._declared = declared
+        self._options = options
+
+    def __iter__(self) -> Iterator[Option]:
+        if isinstance(self._options, Fault):
+            raise self._options
+        if not self._options:
+            raise self._missing("values")
+        return iter(self._options)
+
+    def __getattr__(self, name: str) -> Option:
+        if name not in self._declared:
+            raise AttributeError(f"The rubric declares no {name} in {self._name}.")
+        near = [(distance, each) for each in self if (distance := edit_distance(name, each)) is not None]
+        if not near:
+            raise self._missing(name)
+        return min(near)[1]
+
+    def _missing(self, what: str) -> Fault:
+        return Fault(f"{self._name} has no {what} yet.", Status.MISSING, cause=f"{self._name} is missing", calls=())
+
+
+def enum_options(session: Session, bound: BoundClass) -> list[Option]:
+    """The student's values, misspelt or not. Where the enum is missing, text stands in."""
+    if bound.found is None:
+        return [Option(name, name) for name in bound.declared.values]
+    found = session.require_class(bound)
+    options = [Option(each.name, {"static": found.id, "name": each.name}) for each in values_of(found)]
+    if found.kind == "enum" and session.binding.language.typed:
+        return options
+    distinct: list[Option] = []
+    for option in options:
+        option.value = session.ask(Call({"op": "get", "class": found.id, "member": option}, found.name))["value"]
+        if all(each.value != option.value for each in distinct):  # two names may stand for one value
+            distinct.append(option)
+    return distinct
+
+
+def choice_options(session: Session, programs: Programs, name: str) -> list[Option]:
+    """A choice in the form that the student's code takes: an enum of theirs, or text in their spelling."""
+    binding, spellings = session.binding, session.binding.rubric.choices[name]
+    uses = (
+        (owner, bound, position)
+        for owner in binding.classes.values()
+        for bound in owner.members
+        if bound.can_take_arguments and not bound.is_attribute
+        for position, index in enumerate(bound.order)
+        if bound.declared.parameters[index][0].name == name
+    )
+    if (use := next(uses, None)) is None:
+        return _in_text(spellings, [], set())[0]
+    owner, bound, position = use
+    assert bound.member
+    kind = bound.member.parameters[position].type if binding.language.typed else None
+    passed = [] if kind else _passed_by_the_program(session, programs, owner, position)
+    enums = [each for each in binding.program.classes if each.kind == "enum"]
+    named = {each.get("static") for each in passed if isinstance(each, dict)}
+    if own := [each for each in enums if each.id in named or (kind and kind.name == each.name)]:
+        return _in_enum(session, spellings, own[0])
+    forms = _in_text(spellings, passed, binding.program.literals)
+    if kind and kind.unboxed == "char":
+        forms = [form for form in forms if all(len(each.wire) == 1 for each in form)] or forms
+    forms = forms[:_MOST_TRIALS]
+    if not kind and not passed:
+        forms = [*filter(None, (_in_enum(session, spellings, each) for each in enums)), *forms]
+    return _first_that_works(session, owner, bound, name, forms)
+
+
+def _passed_by_the_program(session: Session, programs: Programs, owner: BoundClass, position: int) -> list[Any]:
+    """Without types, only the student's own program shows what a constructor is meant to be given."""
+    for bound in session.binding.classes.values():
+        if bound.declared.kind == "program" and owner.found:
+            with suppress(Fault, TypeError, LookupError):
+                run = next(programs.runs(bound, (), "", 1, 1))
+                return [
+                    each["args"][position]
+                    for each in run.call.seen
+                    if each["class"] in (owner.found.id, owner.found.name)
+                ]
+    return []
+
+
+def _in_enum(session: Session, spellings: Spellings, found: Class) -> list[Option]:
+    options: dict[str, Option] = {}
+    for value in values_of(found):
+        wire = {"static": found.id, "name": value.name}
+        texts = [value.name]
+        with suppress(Fault):
+            texts += [
+                each for each in session.snapshot({"on": wire}, found.name).fields.values() if isinstance(each, str)
+            ]
+        meant = (name for text in texts for name, known in spellings.items() if _is_one_of(text, (name, *known)))
+        if name := next(meant, None):
+            options.setdefault(name, Option(name, wire, [*spellings[name], value.name]))
+    return [options[name] for name in spellings if name in options]
+
+
+def _is_one_of(text: str, known: Sequence[str]) -> bool:
+    return any(
+        text.casefold() == each.casefold() or (len(each) > 2 and edit_distance(each, text) is not None)
+        for each in known
+    )
+
+
+def _in_text(
+    spellings: Spellings, passed: Sequence[Any], literals: frozenset[str | int] | set[str]
+) -> list[list[Option]]:
+    """Each consistent way to write the options, the one with most support in the student's code first."""
+    ways = dict.fromkeys(
+        tuple(case(known[min(index, len(known) - 1)]) for known in spellings.values())
+        for index in range(max(map(len, spellings.values())))
+        for case in (str, str.upper, str.lower, str.title)
+    )
+    ranked = sorted(ways, key=lambda texts: -sum(10 * (text in passed) + (text in literals) for text in texts))
+    return [
+        [Option(name, text, spellings[name]) for name, text in zip(spellings, texts, strict=True)] for texts in ranked
+    ]
+
+
+def _first_that_works(
+    session: Session, owner: BoundClass, bound: BoundMember, name: str, forms: list[list[Option]]
+) -> list[Option]:
+    """Try each form on the constructor. The best is one whose objects then read differently from each other."""
+    kinds = [kind.name for kind, _ in bound.declared.parameters]
+    if bound.declared.kind != "constructor" or not set(kinds) <= {name, *_FILLERS} or owner.found is None:
+        return forms[0]
+    accepted = []
+    for form in forms:
+        session.reset()
+        try:
+            texts = set()
+            for option in form:
+                arguments = [option if kind == name else _FILLERS[kind] for kind in kinds]
+                texts.add(str(session.invoke(bound, owner, {"class": owner.found.id}, arguments)))
+        except Fault as fault:
+            if fault.status is not Status.EXCEPTION:
+                break
+            continue
+        if len(texts) == len(form):
+            return form
+        accepted.append(form)
+    return (accepted or forms)[0]

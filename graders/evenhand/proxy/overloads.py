@@ -1,0 +1,53 @@
+"""Which of several declared members of one name a check's arguments are for."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from evenhand.matching.members import BoundMember
+from evenhand.proxy.decoder import NATIVE
+from evenhand.proxy.values import Handle, Option
+from evenhand.rubric.signature import Type
+
+_EXACT, _NEAR, _POSSIBLE, _UNFIT = 3, 2, 1, -100
+
+
+def choose(overloads: Sequence[BoundMember], arguments: Sequence[Any], owner: str) -> BoundMember:
+    """The best fit; of equals, the one that is declared first."""
+    if len(overloads) == 1 and len(overloads[0].declared.parameters) == len(arguments):
+        return overloads[0]
+    fitting = [each for each in overloads if len(each.declared.parameters) == len(arguments)]
+    if not fitting:
+        is_method = overloads and overloads[0].declared.kind == "method"
+        what = f"{owner}.{overloads[0].declared.name}" if is_method else f"constructor of {owner}"
+        raise TypeError(f"The rubric declares no {what} that takes {len(arguments)} argument(s).")
+
+    def fit(bound: BoundMember) -> int:
+        return sum(_fit(kind, each) for (kind, _), each in zip(bound.declared.parameters, arguments, strict=True))
+
+    return max(fitting, key=fit)
+
+
+def _fit(kind: Type, argument: Any) -> int:
+    wanted = NATIVE.get(kind.unboxed)
+    if kind.name == "Object" or len(kind.name) == 1:
+        return _POSSIBLE
+    match argument:
+        case None:
+            return _EXACT if kind.nullable else _UNFIT if wanted in (int, float, bool) else _POSSIBLE
+        case Handle():
+            bound = argument._session.binding.classes.get(kind.name)
+            return _UNFIT if not bound or not argument._is_a(bound) else _EXACT if argument._owner is bound else _NEAR
+        case Option() if wanted is None:
+            return _NEAR
+        case bool():
+            return _EXACT if wanted is bool else _UNFIT
+        case int():
+            is_too_big = kind.unboxed != "long" and abs(argument) >= 2**31
+            return _EXACT if wanted is int and not is_too_big else _NEAR if wanted is float else _UNFIT
+        case str() if kind.unboxed == "char":
+            return _NEAR if len(argument) == 1 else _UNFIT
+        case list() | tuple() | range() | set() | frozenset() if kind.arguments and wanted is not dict:
+            own = set if isinstance(argument, set | frozenset) else list
+            items = min((_fit(kind.arguments[0], each) for each in argument), default=0)
+            return items + (_EXACT if wanted is own else _POSSIBLE)
+    return _EXACT if wanted and isinstance(argument, wanted) else _UNFIT

@@ -1,0 +1,128 @@
+"""Running a student's program: once, or many times for several checks to share."""
+
+import re
+import time
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, NoReturn
+
+from evenhand.languages.base import Language
+from evenhand.matching.binding import BoundClass
+from evenhand.proxy.call import Call
+from evenhand.proxy.fault import Fault
+from evenhand.proxy.session import Session
+from evenhand.proxy.values import Described
+from evenhand.result import Status
+
+# Repeats only make a rare fault show. A program that hangs or pauses is not run for ever on that account.
+_MOST_LIMITS_MET = 2
+_MOST_SECONDS = 15
+_MOST_CHARACTERS = 500_000  # in all runs: checks read them in the grader's own process
+
+
+def without_addresses(text: str) -> str:
+    """An object with no text of its own shows an address, which differs from run to run. This leaves those out."""
+    return (
+        re.sub(r"(?<=[\w;]@)[0-9a-f]{4,8}\b|(?<= at 0x)[0-9A-Fa-f]+", "", text) if "@" in text or "0x" in text else text
+    )
+
+
+@dataclass(frozen=True)
+class Run:
+    """One run of a program."""
+
+    text: str  # what it printed, even if it died
+    fault: Fault | None  # why it stopped early
+    call: Call = field(repr=False)
+    _language: Language = field(repr=False)
+
+    @property
+    def lines(self) -> list[str]:
+        """The lines that are not blank, without the white space around them."""
+        return [line.strip() for line in self.text.splitlines() if line.strip()]
+
+    def fail(self, message: str, *, expected: Any, actual: Any) -> NoReturn:
+        """Fail the check over this run's output. If the program stopped early, that is the reason given."""
+        raise self._fault(Fault(message, expected=expected, actual=actual))
+
+    def lacks(self, what: str, *, of_objects: bool = False) -> NoReturn:
+        """Fail the check for want of `what` in the output. If it is made `of_objects`, addresses there get a hint."""
+        fault = Fault(
+            f"The program did not print {what}.", expected=Described(what), actual=Described("not in the output")
+        )
+        if of_objects and without_addresses(self.text) != self.text:
+            fault.hint = self._language.about_addresses
+        raise self._fault(fault)
+
+    def _fault(self, fault: Fault) -> Fault:
+        return replace(self.call.cut_short) if self.call.cut_short else replace(fault, calls=[self.call])
+
+    @property
+    def ended_by_choice(self) -> bool:
+        """Whether the run reached its end, ended with status 0, or was ended by the main program itself."""
+        if self.fault is None:
+            return True
+        frames = [frame.message for frame in self.fault.trace]
+        return self.fault.status is Status.EXITED and (not frames[1:] or frames == ["main", "<module>"])
+
+
+class Programs:
+    """Runs the programs of one submission."""
+
+    def __init__(self, session: Session) -> None:
+        self._session = session
+        self._runs: dict[tuple[str, tuple[str, ...], str], list[Run]] = {}
+        self._seconds = 0.0
+        self.may_be_shown = False  # true while a check runs that is not hidden
+        self.first: Run | None = None  # of the runs that such checks read: the report shows it
+
+    def run(self, bound: BoundClass, arguments: Sequence[str], typed: str) -> Run:
+        """A new run."""
+        return self._hand_over(self._run(bound, arguments, typed, watch=False))
+
+    def runs(self, bound: BoundClass, arguments: Sequence[str], typed: str, most: int, least: int) -> Iterator[Run]:
+        """The shared runs with these arguments and this input. Each is made when it is first asked for."""
+        runs = self._runs.setdefault((bound.name, tuple(arguments), typed), [])
+        for index in range(most):
+            if index == len(runs):
+                limits_met = sum(run.fault is not None and run.fault.status.is_limit for run in runs)
+                is_costly = self._seconds > _MOST_SECONDS or sum(len(run.text) for run in runs) > _MOST_CHARACTERS
+                if index >= least and (limits_met >= _MOST_LIMITS_MET or is_costly):
+                    break
+                began = time.monotonic()
+                runs.append(self._run(bound, arguments, typed, watch=not runs))
+                self._seconds += time.monotonic() - began
+            yield self._hand_over(runs[index])
+
+    def _hand_over(self, run: Run) -> Run:
+        """Record that a check is reading this run."""
+        if self.may_be_shown and self.first is None:
+            self.first = run
+        self._session.focus = run.call
+        return run
+
+    def _run(self, bound: BoundClass, arguments: Sequence[str], typed: str, *, watch: bool) -> Run:
+        session = self._session
+        found = session.require_class(bound)
+        if not found.runnable:
+            raise Fault(f"{found.name} has no main program yet.", Status.MISSING, cause="no main", calls=())
+        request: dict[str, Any] = {"op": "main", "class": found.id, "args": list(arguments)}
+        if typed:
+            request["input"] = typed
+        if watch and session.binding.rubric.choices:
+            request["watch"] = [each.found.id for each in session.binding.classes.values() if each.found]
+        main = next((each for each in found.members if each.plain_name == "main"), None)
+        call = Call(request, f"{found.name}'s main", main)
+        session.reset()
+        fault = None
+        try:
+            session.ask(call)
+        except Fault as stopped:
+            fault = stopped
+        session.reset()
+        run = Run(call.printed, fault, call, session.binding.language)
+        if fault and not run.ended_by_choice:
+            call.cut_short = replace(
+                fault, message=f"{fault.message.removesuffix('.')}. So the output is not complete."
+            )
+        return run

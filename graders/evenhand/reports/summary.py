@@ -1,0 +1,137 @@
+"""What a class needs to know of each result. A thousand of these are small, where a thousand results are not."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from enum import Enum
+from typing import Literal
+
+from evenhand.reports import wording
+from evenhand.reports.text import clip, split_lines
+from evenhand.result import Result, Status
+
+RowStatus = Literal["graded", "pending", "ungradable", "grader_fault"]
+
+_LOW_SHARE = 0.4
+_WAITING = (Status.BLOCKED, Status.COMPILE_ERROR, Status.GRADER_FAULT)
+
+
+class Concern(Enum):
+    """Why a person should look at a submission, the most urgent first."""
+
+    FAULT = "The grader had a fault"
+    UNGRADABLE = "Could not be graded"
+    ADJUSTMENT = "An adjustment needs another look"
+    CAVEAT = "The grader itself may have cost points"
+    DOUBT = "Some of the upload was not graded"
+    PENDING = "Waiting for your score"
+    REPAIR = "A small slip keeps the code from compiling"
+    PROBLEM = "Some of the code could not run"
+    LIMIT = "Stopped at a limit"
+    LOW = f"Scored under {_LOW_SHARE:.0%}"
+    LATE = "Handed in late"
+
+
+@dataclass(frozen=True)
+class Notice:
+    """Something about the run as a whole, with the names that it concerns."""
+
+    heading: str
+    items: Sequence[str]
+
+
+@dataclass(frozen=True)
+class StudentId:
+    key: str
+    name: str
+    id: str = ""
+    late: bool = False
+    remarks: tuple[str, ...] = ()
+
+    @property
+    def label(self) -> str:
+        return f"{self.name} ({self.id})" if self.id not in ("", self.name) else self.name
+
+
+@dataclass(frozen=True)
+class Mark:
+    who: StudentId
+    status: RowStatus
+    score: float | None
+    automatic_score: float | None
+    scores: tuple[float | None, ...]  # of each criterion, in the rubric's order
+    language: str
+    reason: str  # why there is no automatic score
+    is_our_fault: bool
+    is_adjusted: bool
+    comment: str
+    failed: tuple[str, ...]  # the checks that failed on their own account, by id
+    concerns: dict[Concern, str]
+    unprotected: str  # a sentence on the protections that were missing, if any were
+    is_kept: bool  # from an earlier run
+    repaired_score: float | None = None
+    is_repaired: bool = False  # the score is that of the mended code
+
+
+def status_of(result: Result | None, *, is_our_fault: bool) -> RowStatus:
+    if result and result.score is not None:
+        return "pending" if result.pending else "graded"
+    return "grader_fault" if is_our_fault else "ungradable"
+
+
+def mark_of(
+    who: StudentId, result: Result, *, fault: str = "", doubts: Sequence[str] = (), is_kept: bool = False
+) -> Mark:
+    """`fault` says what went wrong on our side, and `doubts` what of the upload was set aside."""
+    concerns = dict(_concerns(result, fault))
+    if doubts and not result.ungradable:
+        concerns[Concern.DOUBT] = " ".join(doubts)
+    if who.late:
+        concerns[Concern.LATE] = ""
+    return Mark(
+        who=who,
+        status=status_of(result, is_our_fault=bool(fault)),
+        score=result.score,
+        automatic_score=result.automatic_score if result.adjustments else result.score,
+        scores=tuple(each.score for each in result.criteria),
+        language=result.language,
+        reason=fault or result.ungradable or "",
+        is_our_fault=bool(fault),
+        is_adjusted=any((each.score, each.change) != (None, None) for each in result.adjustments),
+        comment=" / ".join(each.comment for each in result.adjustments if each.comment),
+        failed=tuple(check.id for _, check in result.failures() if check.status not in _WAITING),
+        concerns={kind: clip(detail, 600) for kind, detail in concerns.items()},
+        unprotected=wording.protections_off(result),
+        is_kept=is_kept,
+        repaired_score=result.repaired_score,
+        is_repaired=result.repair_penalty is not None,
+    )
+
+
+def _concerns(result: Result, fault: str) -> Iterator[tuple[Concern, str]]:
+    if fault:
+        yield Concern.FAULT, fault
+    if result.ungradable and result.score is None:
+        yield Concern.UNGRADABLE, result.ungradable
+    if any(each.outdated for each in result.adjustments):
+        yield Concern.ADJUSTMENT, "The submission has changed since it was written. It still applies."
+    elif result.score is None and any((each.score, each.change) != (None, None) for each in result.adjustments):
+        yield Concern.ADJUSTMENT, "It gives no total until you set the total, or every criterion."
+    elif (result.score or 0) > result.max_score:
+        yield Concern.ADJUSTMENT, f"The score is above {wording.number(result.max_score)}, which an LMS may refuse."
+    if result.score is None:
+        return
+    if result.caveats:
+        yield Concern.CAVEAT, wording.in_a_row(result.caveats)
+    if result.pending:
+        yield Concern.PENDING, wording.count(result.pending, "point")
+    limits = [check for _, check in result.failures() if check.status.is_limit]
+    if repair := wording.repair_in_brief(result):
+        yield Concern.REPAIR, repair
+    elif result.problems:
+        problem = result.problems[0]
+        first_line = next(iter(split_lines(problem.message)), "")
+        yield Concern.PROBLEM, ": ".join(filter(None, [wording.place(problem), first_line]))
+    if limits:
+        yield Concern.LIMIT, f"{wording.LABELS[limits[0].status]}: {limits[0].title}"
+    if not result.problems and not limits and result.score < (result.max_score - result.pending) * _LOW_SHARE:
+        yield Concern.LOW, f"{wording.number(result.score)} out of {wording.number(result.max_score)}"

@@ -1,0 +1,85 @@
+"""Writing an assignment's template into a folder, beside whatever is there already."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from evenhand.errors import InputError
+from evenhand.intake import File
+from evenhand.languages import language_named
+from evenhand.rubric.course import Assignment, files_under, open_bundle
+from evenhand.storage import write_atomically
+from evenhand.student.record import RECORD_FILE, Record, read_record
+from evenhand.student.workspace import choose_language, holds_everything, loose_sources, shown
+
+
+@dataclass(frozen=True)
+class Start:
+    folder: Path
+    language: str
+    written: list[str]
+    kept: list[str]  # starter files for which the student has something already
+
+
+def start_work(assignment: Assignment, folder: Path | None, language: str | None, bundle: bytes | None) -> Start:
+    """Add the missing starter files to `folder`. `bundle` is the course, unless Evenhand carries it."""
+    folder = folder or _default_folder(assignment)
+    if folder.exists() and not folder.is_dir():
+        raise InputError(f"{shown(folder)} is a file. Name a folder: evenhand start {assignment.name} DIR")
+    if holds_everything(folder.resolve()):
+        raise InputError(f"{folder.resolve()} holds all your files. Leave DIR out, and a new folder is made.")
+    earlier = read_record(folder)
+    if earlier and (earlier.assignment, earlier.language) != (assignment.name, language or earlier.language):
+        raise InputError(
+            f"{shown(folder)} holds your work on {earlier.assignment} in {earlier.language}. "
+            "Name another folder after the assignment."
+        )
+    language = choose_language(assignment, earlier.language if earlier else language)
+    starters = starter_files(assignment, language)
+    kept = _already_there(starters, folder, language)
+    written = [name for name in starters if name not in kept]
+    if bundle:
+        open_bundle(bundle, assignment.name)  # which makes it a course that this user has chosen
+    write_atomically(folder / RECORD_FILE, Record(assignment.name, language, bundle).to_bytes())
+    for name in written:
+        write_atomically(folder / name, starters[name])
+    return Start(folder, language, written, kept)
+
+
+def starter_files(assignment: Assignment, language: str) -> dict[str, bytes]:
+    return {name: path.read_bytes() for name, path in files_under(assignment.template(language)).items()}
+
+
+def task_among(names: Iterable[str]) -> str | None:
+    """The starter file that says what to write."""
+    return next((name for name in names if name.lower().startswith("task.")), None)
+
+
+def _default_folder(assignment: Assignment) -> Path:
+    """A new folder; but a student who starts again from within the work means that work."""
+    here = Path.cwd()
+    for folder in (here, *here.parents):
+        if record := read_record(folder):
+            return folder if record.assignment == assignment.name else folder.parent / assignment.name
+    return Path(assignment.name)
+
+
+def _already_there(starters: dict[str, bytes], folder: Path, language_name: str) -> list[str]:
+    """A starter must not be added beside the student's class of that name either: it might be graded instead."""
+    if not folder.exists():
+        return []
+    language = language_named(language_name)
+
+    def names(file: File) -> set[str]:
+        if not file.plain_name.endswith(language.suffix):
+            return set()
+        return {*language.survey(file).declares, file.plain_name.lower().replace("_", "")}
+
+    # Starters may share a name, such as that of a package's empty file, so the student's copies of them say nothing.
+    own = [file for file in loose_sources(folder).files if file.path not in starters or language.survey(file).declares]
+    taken = {name for file in own for name in names(file)}
+    return [
+        name
+        for name, content in starters.items()
+        if (folder / name).exists() or (folder / name).is_symlink() or names(File(name, content)) & taken
+    ]
