@@ -71,6 +71,6 @@ def test_every_name_key_and_exception_is_described():
         *get_args(model.Stock.model_fields["check"].annotation),
         *set(checks.__all__) - {"Work", "Status"},
         *(name for each in languages for kind, names in each.exceptions.items() for name in (kind, *names)),
-        *(name for each in languages for name in each.accidents),
+        *(name for each in languages for name in each.unintended_exceptions),
     }
     assert {name for name in names if not re.search(rf'`(@|"|with )?{name}\b', GUIDE)} == set()

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager
 from typing import Any
 
-from evenhand.grading.work import Work
+from evenhand.grading.work import Work, loaded_from
 from evenhand.proxy.exceptions import expecting
 from evenhand.proxy.objects import ClassProxy, Method
 from evenhand.proxy.programs import Run
@@ -42,7 +42,7 @@ def raises(work: Work, *kinds: str | ClassProxy, saying: str = "") -> AbstractCo
     """
     if not isinstance(work, Work):
         raise TypeError('`raises` takes `work` first, as in raises(work, "argument").')
-    return expecting(work._session, kinds, saying)
+    return expecting(loaded_from(work).session, kinds, saying)
 
 
 def eventually(event: Callable[[], object], tries: int = 12) -> bool:

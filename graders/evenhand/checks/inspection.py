@@ -3,7 +3,7 @@
 from contextlib import suppress
 from typing import Any
 
-from evenhand.grading.work import Work
+from evenhand.grading.work import Work, loaded_from
 from evenhand.languages.outline import Class, Member
 from evenhand.proxy.call import Call
 from evenhand.proxy.encoder import encode
@@ -78,7 +78,7 @@ def names_in(target: ClassProxy) -> frozenset[str]:
 
 def constants(work: Work) -> dict[str, Any]:
     """The values of all the named constants in the student's code."""
-    session, values = work._session, {}
+    session, values = loaded_from(work).session, {}
     for owner in session.binding.program.classes:
         for member in owner.members:
             if member.static and member.kind in ("constant", "value"):
@@ -90,4 +90,4 @@ def constants(work: Work) -> dict[str, Any]:
 
 def literals(work: Work) -> frozenset[str | int]:
     """The strings, characters and integers that are written in the student's code."""
-    return work._session.binding.program.literals
+    return loaded_from(work).binding.program.literals

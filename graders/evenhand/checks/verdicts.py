@@ -7,7 +7,7 @@ from typing import Any, NoReturn, TypeVar
 
 import pytest
 
-from evenhand.grading.work import Work
+from evenhand.grading.work import Work, loaded_from
 from evenhand.proxy.fault import UNSET, Fault
 from evenhand.result import Finding, Status
 
@@ -62,6 +62,6 @@ def hint(text: str | None) -> Iterator[None]:
 
 def note(work: Work, message: str) -> None:
     """Tell the student something that costs nothing. A hidden check tells it only if the rubric reveals everything."""
-    binding = work._session.binding
-    if work._programs.may_be_shown or binding.rubric.reveal == "everything":
+    binding = loaded_from(work).binding
+    if loaded_from(work).programs.may_be_shown or binding.rubric.reveal == "everything":
         binding.program.notes.append(Finding(message=message))

@@ -96,7 +96,7 @@ class _Session:
         if self.last:
             from evenhand.languages import language_named
 
-            language_named(self.last.language).practise()
+            language_named(self.last.language).warm_jit()
 
     def check(self) -> "Result":
         submission = self.workspace.read()

@@ -13,7 +13,7 @@ from evenhand.grading.starter import is_untouched, withhold_points
 from evenhand.grading.stock.findings import NOTHING_FOUND, at
 from evenhand.grading.suite.run import run_suite
 from evenhand.grading.whole_module import retry_whole
-from evenhand.grading.work import Work, open_work
+from evenhand.grading.work import Work, loaded_from, open_work
 from evenhand.intake import read_upload
 from evenhand.languages import SUFFIXES
 from evenhand.languages.outline import Program
@@ -79,7 +79,7 @@ def _grade_as_it_is(submission: Submission, only: Collection[str] | None) -> tup
     assignment, rubric = submission.assignment, submission.assignment.rubric
     with open_work(submission) as work:
         outcomes = run_suite(assignment, work, only)
-    binding = work._session.binding
+    binding = loaded_from(work).binding
     if binding.program.whole_code:
         outcomes = retry_whole(submission, binding.program, outcomes)
     sections = score_sections(rubric, outcomes)
@@ -140,7 +140,7 @@ def _notes(submission: Submission, binding: Binding) -> Iterator[Finding]:
 
 
 def _output(work: Work) -> Output | None:
-    run = work._programs.first
+    run = loaded_from(work).programs.first
     if run is None:
         return None
     ending = run.fault.message if run.fault and not run.ended_by_choice else None

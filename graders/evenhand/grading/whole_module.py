@@ -6,7 +6,7 @@ from fractions import Fraction
 from evenhand.grading.identify import Submission
 from evenhand.grading.suite.checklist import Entry
 from evenhand.grading.suite.run import Outcome, run_suite
-from evenhand.grading.work import open_work
+from evenhand.grading.work import loaded_from, open_work
 from evenhand.languages.outline import Program
 from evenhand.result import Status
 
@@ -28,7 +28,7 @@ def retry_whole(submission: Submission, program: Program, outcomes: list[Outcome
         return outcomes
     with open_work(submission, whole=True) as work:
         retried = _by_check(run_suite(submission.assignment, work, failed))
-    remaining = {problem.cause for problem in work._session.binding.program.problems}
+    remaining = {problem.cause for problem in loaded_from(work).binding.program.problems}
     best = [max(cases, retried.get(entry, cases), key=_merit) for entry, cases in _by_check(outcomes).items()]
     outcomes = [outcome for cases in best for outcome in cases]
     remaining |= {outcome.fields.get("cause") or "" for outcome in outcomes}

@@ -27,46 +27,61 @@ _KILLED = (
 )
 
 
-class Work:
-    """Each declared class, enum and choice is an attribute. The engine's own attributes begin with `_`."""
+class LoadedSubmission:
+    """A submission that is built, matched to the rubric, and running in its agent."""
 
     def __init__(self, submission: Submission, session: Session) -> None:
-        self._submission = submission
-        self._session = session
-        self._programs = Programs(session)
-        for name, bound in session.binding.classes.items():
+        self.submission = submission
+        self.session = session
+        self.binding = session.binding
+        self.programs = Programs(session)
+
+    @cached_property
+    def style(self) -> Style:
+        """The review of its style, in which the rubric's own names always pass."""
+        rubric = self.binding.rubric
+        allowed = {*rubric.style.allowed_names, *rubric.classes}
+        for member in (member for declared in rubric.classes.values() for member in declared.members):
+            allowed |= {member.name, *(name for _, name in member.parameters)}
+        return self.binding.language.review(self.binding.program, allowed)
+
+
+class Work:
+    """The submission, as a suite sees it. Each declared class, enum and choice is an attribute, and nothing else is."""
+
+    def __init__(self, loaded: LoadedSubmission) -> None:
+        self._loaded = loaded
+        for name, bound in loaded.binding.classes.items():
             if bound.declared.kind == "enum":
                 setattr(self, name, self._learn(name, bound.declared.values))
             else:
-                setattr(self, name, ClassProxy(session, self._programs, bound))
-        for name, spellings in session.binding.rubric.choices.items():
+                setattr(self, name, ClassProxy(loaded.session, loaded.programs, bound))
+        for name, spellings in loaded.binding.rubric.choices.items():
             setattr(self, name, self._learn(name, tuple(spellings)))
 
     def __getattr__(self, name: str) -> Any:
         raise AttributeError(f"The rubric declares no class or choice {name}.")
 
     def __repr__(self) -> str:
-        return f"<work {self._submission.upload.name}>"
-
-    @cached_property
-    def _style(self) -> Style:
-        binding = self._session.binding
-        members = [member for each in binding.rubric.classes.values() for member in each.members]
-        names = [name for each in members for name in (each.name, *(name for _, name in each.parameters))]
-        return binding.language.review(binding.program, {*binding.rubric.style.allowed_names, *binding.classes, *names})
+        return f"<work {self._loaded.submission.upload.name}>"
 
     def _learn(self, name: str, declared: tuple[str, ...]) -> Options:
-        session = self._session
+        session = self._loaded.session
         options: list[Option] | Fault
         try:
             if name in session.binding.classes:
                 options = session.known[name] = enum_options(session, session.binding.classes[name])
             else:
-                options = session.known[name] = choice_options(session, self._programs, name)
+                options = session.known[name] = choice_options(session, self._loaded.programs, name)
         except Fault as fault:
             options = fault
         session.reset()
         return Options(name, declared, options)
+
+
+def loaded_from(work: Work) -> LoadedSubmission:
+    """The engine's view of `work`. It is no attribute, since a rubric may declare any name."""
+    return work._loaded
 
 
 @contextmanager
@@ -87,6 +102,6 @@ def open_work(submission: Submission, *, whole: bool = False) -> Iterator[Work]:
             binding.match_members()
         if is_charged:
             program.caveats.append(Finding(message=_KILLED))
-        yield Work(submission, Session(binding, agent, Instance))
+        yield Work(LoadedSubmission(submission, Session(binding, agent, Instance)))
     if agent.was_killed and not is_charged:  # a suite may have caught the error
         raise KilledError

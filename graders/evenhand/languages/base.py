@@ -66,23 +66,50 @@ class Repair:
     edits: Sequence[Finding]  # each worded as an instruction: "Add a `;` at the end of this line."
 
 
+@dataclass(frozen=True, kw_only=True)
+class Features:
+    """The ways in which languages differ, as far as matching and calling the student's code go."""
+
+    static_types: bool = False  # declared types are binding
+    overloads: bool = False  # several methods may have one name
+    interfaces: bool = False  # a class declares what it implements
+    implicit_this: bool = False  # a method calls another of its class with nothing before the name
+    modules: bool = False  # a file holds functions and constants, and its name may be in any letter case
+    packages_are_folders: bool = False
+    properties: bool = False  # an attribute may stand for a getter and a setter
+    dynamic_members: bool = False  # members come into being as the code runs
+    snake_case: bool = False  # `top_card` is as good as `topCard`
+    constants_by_case: bool = False  # an upper-case name makes a constant
+    enum_aliases: bool = False  # two names of an enum may stand for one value
+
+
+@dataclass(frozen=True, kw_only=True)
+class Advice:
+    """What students are told in their own language's terms."""
+
+    addresses: str  # why output shows objects' addresses in place of their text
+    private_mark: str | None = None  # how to make a member private, where no keyword does
+    no_return: str | None = None  # why a method gave nothing back, where that compiles
+
+
 class Language(Protocol):
+    """All that the engine knows of a programming language."""
+
     name: str  # "java"
     title: str  # "Java"
     suffix: str  # ".java"
     archives: tuple[str, ...]  # the suffixes that count as its archive; the first is the usual one
-    packages_are_folders: bool
-    typed: bool  # declared types are binding, and a field cannot become a property later
+    features: Features
+    advice: Advice
     keywords: Mapping[bool | None, str]  # how it writes true, false and null
     exceptions: Mapping[str, tuple[str, ...]]  # the classes of each kind that `raises` knows, the usual one first
-    accidents: frozenset[str]  # what a slip or an unwritten method throws, which `raises` never accepts
-    about_addresses: str  # the hint for output that shows objects' addresses in place of their text
+    unintended_exceptions: frozenset[str]  # what a slip or an unwritten method throws, which `raises` never accepts
     sample: str  # the source of an empty class named Sample
 
     def warm_up(self) -> None:
         """Start whatever `build` will need, without waiting for it."""
 
-    def practise(self) -> None:
+    def warm_jit(self) -> None:
         """Use an idle moment to make later builds quicker."""
 
     def toolchain(self) -> str | None:

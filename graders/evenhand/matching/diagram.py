@@ -17,7 +17,9 @@ def draw(binding: Binding) -> list[DiagramClass]:
             name=name,
             kind=bound.declared.kind,
             extends=spelt(bound.declared.extends, binding) if bound.declared.extends else None,
-            implements=[str(each) for each in bound.declared.implements] if binding.language.typed else [],
+            implements=[str(each) for each in bound.declared.implements]
+            if binding.language.features.interfaces
+            else [],
             members=list(_members(bound, binding)),
             **_marked(bound.found, class_differences(bound, binding)),
         )

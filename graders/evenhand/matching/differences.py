@@ -24,17 +24,19 @@ def member_differences(bound: BoundMember, owner: BoundClass, binding: Binding) 
     if bound.is_misnamed:
         yield f"should be named {name}"
     if signature.visibility and member.visibility not in signature.visibility:
-        underscore = " (a leading underscore marks that)" * (not language.typed and member.visibility == "public")
-        yield f"should be {' or '.join(signature.visibility)}{underscore}"
+        wanted, mark = " or ".join(signature.visibility), language.advice.private_mark
+        yield f"should be {wanted} ({mark})" if mark and member.visibility == "public" else f"should be {wanted}"
     if lacking := [word for word in sorted(signature.modifiers) if not _has_modifier(member, word, binding)]:
         yield f"should be {' and '.join(lacking)}"
-    if language.typed and bound.owner not in owner.lineage and owner.found:
+    if not language.features.modules and bound.owner not in owner.lineage and owner.found:
         yield f"should be in {owner.found.name}"
     if not bound.can_take_arguments:
         yield f"has {len(member.parameters)} parameters, but should be {whole}"
     elif bound.order != tuple(sorted(bound.order)) and "order" not in declared.free and not bound.is_attribute:
         yield f"should take its parameters in the order {', '.join(name for _, name in declared.parameters)}"
-    elif language.typed and not any(_has_types(bound, each, binding) for each in (signature, *declared.also)):
+    elif language.features.static_types and not any(
+        _has_types(bound, each, binding) for each in (signature, *declared.also)
+    ):
         yield f"has other types than {whole}"
     is_writable = member.kind == "property" and not member.final
     if is_writable and owner.declared.closed == "all" and not has_setter(owner.declared.members, declared.name):
@@ -49,7 +51,7 @@ def class_differences(bound: BoundClass, binding: Binding) -> Iterator[str]:
         yield f"should be named {bound.name}"
     if declared.kind == "enum" and found.kind != "enum":
         yield "should be an enum"
-    if declared.kind == "interface" and binding.language.typed and found.kind != "interface":
+    if declared.kind == "interface" and binding.language.features.interfaces and found.kind != "interface":
         yield "should be an interface"
     if declared.public and not found.public:
         yield "should be public"
@@ -87,7 +89,7 @@ def extra_members(bound: BoundClass, binding: Binding) -> list[Member]:
         if member.visibility == "private":
             return False
         is_second_way = member.final if member.kind == "property" else words(member.plain_name) in subjects
-        if not binding.language.typed and is_second_way and subject(member.plain_name) in subjects:
+        if binding.language.features.properties and is_second_way and subject(member.plain_name) in subjects:
             return False  # a read-only property beside its getter, or `equals` beside `==`
         if member.visibility == "public" and member.kind == "constructor" and declared.one_constructor:
             return True
@@ -113,7 +115,9 @@ def value_named(name: str, found: Class) -> Member | None:
 
 
 def _has_modifier(member: Member, word: str, binding: Binding) -> bool:
-    if member.kind == "value" or (word == "final" and not binding.language.typed and member.name.isupper()):
+    if member.kind == "value" or (
+        word == "final" and binding.language.features.constants_by_case and member.name.isupper()
+    ):
         return True
     return {"static": member.static, "final": member.final, "abstract": member.abstract}[word]
 

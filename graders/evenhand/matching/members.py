@@ -65,7 +65,7 @@ class MemberMatcher:
             # One attribute can be the field, the getter and the setter at once.
             use = offer.member, _role(each.declared) if offer.is_attribute else ""
             # Where a language has no overloads, one method stands for all of a name.
-            is_shared = not self._language.typed and taken.get(use) == each.declared.name
+            is_shared = not self._language.features.overloads and taken.get(use) == each.declared.name
             if each.member is None and (use not in taken or is_shared):
                 taken[use] = each.declared.name
                 each.member, each.owner, each.nearness, each.order = (
@@ -116,13 +116,15 @@ class MemberMatcher:
     def _is_respelt(self, name: str, member: Member) -> bool:
         """An untyped language's students write `top_card` or `topCard`."""
         snake = "_".join(words(name))
-        return not self._language.typed and not name.isupper() and member.plain_name == snake
+        return self._language.features.snake_case and not name.isupper() and member.plain_name == snake
 
     def _nearness_of_attribute(self, declared: DeclaredMember, member: Member) -> Nearness | None:
         """A property stands for a getter. So does a plain attribute, where a setter is declared too."""
         role = _role(declared)
         writable = has_setter(self._declared, declared.name)
-        is_plain = member.kind == "field" and member.visibility == "public" and writable and not self._language.typed
+        is_plain = (
+            member.kind == "field" and member.visibility == "public" and writable and self._language.features.properties
+        )
         if not role or not (member.kind == "property" or is_plain) or (role == "set" and member.final):
             return None
         found = subject(member.plain_name)
@@ -167,7 +169,7 @@ class MemberMatcher:
     def _has_shape(self, declared: DeclaredMember, member: Member) -> bool:
         kind = declared.signature.type
         if member.customary or (
-            self._language.typed and kind and member.type and not self._types.gives(kind, member.type)
+            self._language.features.static_types and kind and member.type and not self._types.gives(kind, member.type)
         ):
             return False
         if declared.kind != "method":

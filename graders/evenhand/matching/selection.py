@@ -163,7 +163,7 @@ class Candidates:
         return None
 
     def _key(self, name: str) -> str:
-        return name if self.language.typed else name.lower()
+        return name if not self.language.features.modules else name.lower()
 
 
 class _Ranking:

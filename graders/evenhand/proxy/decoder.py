@@ -79,7 +79,7 @@ class Decoder:
             identity = {key: wire.get(key) for key in ("static", "name")}
             return next((each for each in options if each.wire == identity), None)
         # Text stands for an enum's value only where the student's own types say so, or the rubric leaves it open.
-        is_open = name in self._binding.rubric.choices or self._binding.language.typed
+        is_open = name in self._binding.rubric.choices or self._binding.language.features.static_types
         return next(
             (
                 each
@@ -123,12 +123,12 @@ class Decoder:
         return wanted is None or isinstance(value, wanted)
 
     def _wrong_type(self, value: Any, declared: Type, call: Call) -> Fault:
-        forgot = value is None and call.value is None and not self._binding.language.typed
+        forgot = value is None and call.value is None
         return Fault(
             f"{call.label} did not return the kind of value that it should.",
             expected=Described(f"a value of type {declared}"),
             actual=Described(repr(value)) if type(value) is str else value,
-            hint="A method that reaches its end without a return statement returns nothing." if forgot else None,
+            hint=self._binding.language.advice.no_return if forgot else None,
             place=place_of(call),
             cause=f"{call.label} returns another type",
             calls=self._session.calls[:],

@@ -14,7 +14,7 @@ from evenhand.rubric.interface import DeclaredMember
 def discover_members(binding: Binding, agent: Agent) -> bool:
     """Add to the outline each missing member that the loaded class has. Returns whether there were any."""
     found_any = False
-    for owner in () if binding.language.typed else binding.classes.values():
+    for owner in () if not binding.language.features.dynamic_members else binding.classes.values():
         if owner.found is None or owner.found.broken:
             continue
         for bound in owner.own_members:

@@ -23,7 +23,7 @@ def expecting(session: Session, kinds: Sequence[str | ClassProxy], saying: str) 
         if fault.status is not Status.EXCEPTION or not fault.calls or len(session.calls) == earlier:
             raise
         call, thrown = fault.calls[-1], fault.family[0] if fault.family else "an error"
-        if thrown in session.binding.language.accidents:
+        if thrown in session.binding.language.unintended_exceptions:
             on_purpose = Described(f"it throws {wanted} on purpose")
             raise replace(fault, expected=on_purpose, actual=Described(f"it throws {thrown}")) from None
         if not any(name in fault.family for names in accepted for name in names):

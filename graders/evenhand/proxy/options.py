@@ -54,7 +54,7 @@ def enum_options(session: Session, bound: BoundClass) -> list[Option]:
         return [Option(name, name) for name in bound.declared.values]
     found = session.require_class(bound)
     options = [Option(each.name, {"static": found.id, "name": each.name}) for each in values_of(found)]
-    if found.kind == "enum" and session.binding.language.typed:
+    if found.kind == "enum" and not session.binding.language.features.enum_aliases:
         return options
     distinct: list[Option] = []
     for option in options:
@@ -79,7 +79,7 @@ def choice_options(session: Session, programs: Programs, name: str) -> list[Opti
         return _in_text(spellings, [], set())[0]
     owner, bound, position = use
     assert bound.member
-    kind = bound.member.parameters[position].type if binding.language.typed else None
+    kind = bound.member.parameters[position].type if binding.language.features.static_types else None
     passed = [] if kind else _passed_by_the_program(session, programs, owner, position)
     enums = [each for each in binding.program.classes if each.kind == "enum"]
     named = {each.get("static") for each in passed if isinstance(each, dict)}

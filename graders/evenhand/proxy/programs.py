@@ -51,7 +51,7 @@ class Run:
             f"The program did not print {what}.", expected=Described(what), actual=Described("not in the output")
         )
         if of_objects and without_addresses(self.text) != self.text:
-            fault.hint = self._language.about_addresses
+            fault.hint = self._language.advice.addresses
         raise self._fault(fault)
 
     def _fault(self, fault: Fault) -> Fault:

@@ -139,7 +139,7 @@ class Session:
             raise unreadable_reply(call.label) from None
 
     def _find_route(self, bound: BoundMember, owner: BoundClass) -> _Route:
-        member, typed = self.require_member(bound, owner), self.binding.language.typed
+        member, typed = self.require_member(bound, owner), self.binding.language.features.static_types
         request: dict[str, Any] = {"member": member.name}
         if bound.is_attribute:
             request["op"] = "set" if bound.declared.parameters else "get"

@@ -32,7 +32,9 @@ class Handle:
         if found and bound.found in binding.lineage(found):
             return True
         # Where a language has no `implements`, the rubric's word for it is enough.
-        return not binding.language.typed and any(each.name == bound.name for each in owner.declared.implements)
+        return not binding.language.features.interfaces and any(
+            each.name == bound.name for each in owner.declared.implements
+        )
 
 
 class Option(str):

@@ -48,7 +48,9 @@ def _keys(found: Class, members: list[str], language: Language) -> dict[str, obj
     values = [each.name for each in found.members if each.kind == "value"]
     if found.kind == "enum" and values:
         return {"kind": "enum", "values": values}
-    if found.kind == "module" or (language.typed and found.runnable and all(" static " in each for each in members)):
+    if found.kind == "module" or (
+        not language.features.modules and found.runnable and all(" static " in each for each in members)
+    ):
         return {"kind": "program"} if found.runnable else {}
     keys = {
         "kind": "interface" if found.kind == "interface" else None,

@@ -92,7 +92,7 @@ def _resolved_calls(caller: Member, binding: Binding) -> Iterator[Member]:
         return
     qualified = [mention.rpartition(".") for mention in sorted(caller.mentions) if "." in mention]
     targets = [(_class_of(holder, caller, owner, binding), name) for holder, _, name in qualified]
-    if binding.language.typed or owner.kind == "module":  # where a call needs nothing before it
+    if binding.language.features.implicit_this or owner.kind == "module":  # where a call needs nothing before it
         targets += [(owner, name) for name in sorted(caller.mentions) if _is_called_bare(name, caller, binding)]
     for target, name in targets:
         lineage = binding.lineage(target) if target else []

@@ -146,7 +146,7 @@ def _class_todo(owner: BoundClass, gaps: list[Todo], binding: Binding) -> Iterat
     fields = [bound for bound in owner.own_members if bound.declared.signature.parameters is None]
     methods = [bound for bound in owner.own_members if bound not in fields]
     constructors = {member.name for member in found.members if member.kind == "constructor"}
-    if not binding.language.typed and any(gap.label in constructors for gap in gaps):
+    if binding.language.features.dynamic_members and any(gap.label in constructors for gap in gaps):
         # There the constructor makes the fields, so they are no step of their own.
         fields = [bound for bound in fields if "static" in bound.declared.signature.modifiers]
     yield from _member_todo(fields, owner, binding)

@@ -3,10 +3,10 @@
 from collections.abc import Callable
 
 from evenhand.grading.stock import hand_in, structure, style
-from evenhand.grading.work import Work
+from evenhand.grading.work import LoadedSubmission, Work, loaded_from
 from evenhand.rubric.model import Stock
 
-_CHECKS: dict[str, tuple[Callable[[Work, Stock], None], str]] = {
+_CHECKS: dict[str, tuple[Callable[[LoadedSubmission, Stock], None], str]] = {
     "classes": (structure.classes, "Every class that the task names is there."),
     "interface": (structure.interface, "{of} has the members that the task gives it."),
     "values": (structure.values, "{of} is an enum with exactly the task's values."),
@@ -25,7 +25,7 @@ def as_test(stock: Stock) -> Callable[[Work], None]:
     check, title = _CHECKS[stock.check]
 
     def test(work: Work) -> None:
-        check(work, stock)
+        check(loaded_from(work), stock)
 
     test.__doc__ = stock.title or title.format(of=stock.of)
     return test

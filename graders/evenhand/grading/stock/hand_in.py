@@ -1,16 +1,16 @@
 """Stock checks on how the work was handed in."""
 
 from evenhand.grading.stock.findings import at, demand_none, require_some_work
-from evenhand.grading.work import Work
+from evenhand.grading.work import LoadedSubmission
 from evenhand.intake import plain_suffix
 from evenhand.result import Finding
 from evenhand.rubric.model import Stock
 
 
-def package(work: Work, stock: Stock) -> None:
-    binding, upload = work._session.binding, work._submission.upload
+def package(loaded: LoadedSubmission, stock: Stock) -> None:
+    binding, upload = loaded.binding, loaded.submission.upload
     require_some_work(binding.program.classes)
-    wanted, is_folder = binding.rubric.package, binding.language.packages_are_folders
+    wanted, is_folder = binding.rubric.package, binding.language.features.packages_are_folders
     # Where the folder itself was handed in, it is the upload's name.
     strays = [
         bound.found
@@ -29,8 +29,8 @@ def package(work: Work, stock: Stock) -> None:
     )
 
 
-def archive(work: Work, stock: Stock) -> None:
-    binding, upload = work._session.binding, work._submission.upload
+def archive(loaded: LoadedSubmission, stock: Stock) -> None:
+    binding, upload = loaded.binding, loaded.submission.upload
     require_some_work(binding.program.classes)
     suffixes = binding.language.archives
     held: dict[str, set[str]] = {}

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from evenhand.grading.stock.findings import at, demand_none
-from evenhand.grading.work import Work
+from evenhand.grading.work import LoadedSubmission
 from evenhand.languages.outline import CONSTRUCTOR, Class, Member
 from evenhand.matching.binding import BoundClass
 from evenhand.matching.differences import (
@@ -17,14 +17,15 @@ from evenhand.matching.differences import (
 from evenhand.matching.members import has_setter
 from evenhand.proxy.failures import does_not_compile
 from evenhand.proxy.fault import Fault
+from evenhand.proxy.options import enum_options
 from evenhand.result import Finding, Status
 from evenhand.rubric.model import Stock
 from evenhand.rubric.names import subject
 
 
-def classes(work: Work, stock: Stock) -> None:
+def classes(loaded: LoadedSubmission, stock: Stock) -> None:
     findings = []
-    for name, bound in work._session.binding.classes.items():
+    for name, bound in loaded.binding.classes.items():
         if bound.found is None:
             findings.append(Finding(message=f"There is no {name} yet."))
         elif bound.declared.kind == "program" and bound.is_misnamed:
@@ -34,10 +35,10 @@ def classes(work: Work, stock: Stock) -> None:
     demand_none(findings, "Some of the task's classes are not there.")
 
 
-def interface(work: Work, stock: Stock) -> None:
+def interface(loaded: LoadedSubmission, stock: Stock) -> None:
     """All or nothing: the members and, unless only some `members` are asked about, the class's own declaration."""
-    session, binding = work._session, work._session.binding
-    owner, found = _class_of(work, stock)
+    session, binding = loaded.session, loaded.binding
+    owner, found = _class_of(loaded, stock)
     if found.flawed and not stock.members:
         raise does_not_compile(f"The check on {found.name}'s members", found.flawed)
     whole = not stock.members or any(
@@ -65,9 +66,9 @@ def interface(work: Work, stock: Stock) -> None:
     demand_none(findings, f"{found.name} differs from the task in {len(findings)} ways.")
 
 
-def values(work: Work, stock: Stock) -> None:
-    owner, found = _class_of(work, stock)
-    work._session.require_class(owner)
+def values(loaded: LoadedSubmission, stock: Stock) -> None:
+    owner, found = _class_of(loaded, stock)
+    loaded.session.require_class(owner)
     names = {each.name: each for each in values_of(found)}
     if problem := found.flawed or next((each.broken for each in names.values() if each.broken), None):
         raise does_not_compile(found.name, problem)
@@ -79,7 +80,7 @@ def values(work: Work, stock: Stock) -> None:
         for name, each in names.items()
         if name not in owner.declared.values
     ]
-    usable = list(getattr(work, owner.name)) if names else []
+    usable = enum_options(loaded.session, owner) if names else []
     findings += [
         at(each, f"{name} has the same value as another, so it is only a second name.")
         for name, each in names.items()
@@ -88,23 +89,24 @@ def values(work: Work, stock: Stock) -> None:
     demand_none(findings, f"{owner.name} should have exactly these values: {', '.join(owner.declared.values)}.")
 
 
-def inherits(work: Work, stock: Stock) -> None:
-    owner, found = _class_of(work, stock)
-    findings = [at(found, f"{found.name} {each}.") for each in parent_differences(owner, work._session.binding)]
+def inherits(loaded: LoadedSubmission, stock: Stock) -> None:
+    owner, found = _class_of(loaded, stock)
+    findings = [at(found, f"{found.name} {each}.") for each in parent_differences(owner, loaded.binding)]
     demand_none(findings, f"{found.name} does not inherit what the task says.")
 
 
-def public(work: Work, stock: Stock) -> None:
-    _, found = _class_of(work, stock)
+def public(loaded: LoadedSubmission, stock: Stock) -> None:
+    _, found = _class_of(loaded, stock)
     demand_none([] if found.public else [at(found, f"{found.name} should be public.")], "")
 
 
-def private_state(work: Work, stock: Stock) -> None:
-    owner, found = _class_of(work, stock)
+def private_state(loaded: LoadedSubmission, stock: Stock) -> None:
+    owner, found = _class_of(loaded, stock)
     members = [each for owned in owner.lineage for each in owned.members]
     if not any(each.kind == "field" for each in members):
         raise Fault(f"{found.name} has no data yet.", Status.MISSING, place=at(found, found.name), calls=())
-    advice = "" if work._session.binding.language.typed else " Begin its name with an underscore."
+    mark = loaded.binding.language.advice.private_mark
+    advice = f" {mark.capitalize()}." if mark else ""
     open_levels = ("public",) if stock.level == "not_public" else ("public", "protected", "package")
     findings = []
     for member in members:
@@ -144,9 +146,9 @@ def _setters(owner: BoundClass, found: Class, members: list[Member]) -> Iterator
                 yield at(member, f"{found.name}.{member.name} lets anyone change the {' '.join(subject(name))}.")
 
 
-def calls_super(work: Work, stock: Stock) -> None:
-    session = work._session
-    owner, found = _class_of(work, stock)
+def calls_super(loaded: LoadedSubmission, stock: Stock) -> None:
+    session = loaded.session
+    owner, found = _class_of(loaded, stock)
     bound = owner.named((stock.of or "").partition(".")[2])[0]
     if bound.member is None or is_absent(bound, owner, session.binding):
         raise session.missing(bound, owner)
@@ -166,7 +168,7 @@ def calls_super(work: Work, stock: Stock) -> None:
         demand_none([at(bound.member, f"{session.label(bound, found)} should {what} its superclass.")], "")
 
 
-def _class_of(work: Work, stock: Stock) -> tuple[BoundClass, Class]:
-    owner = work._session.binding.classes[(stock.of or "").partition(".")[0]]
+def _class_of(loaded: LoadedSubmission, stock: Stock) -> tuple[BoundClass, Class]:
+    owner = loaded.binding.classes[(stock.of or "").partition(".")[0]]
     # A class that does not compile can often still be read.
-    return owner, owner.found if owner.found and owner.found.members else work._session.require_class(owner)
+    return owner, owner.found if owner.found and owner.found.members else loaded.session.require_class(owner)

@@ -15,7 +15,7 @@ from evenhand.grading.feedback.assertions import Comparison, FailedAssert
 from evenhand.grading.feedback.description import Feedback, fault_of_assertion
 from evenhand.grading.stock import as_test
 from evenhand.grading.suite.dependencies import Dependencies
-from evenhand.grading.work import Work
+from evenhand.grading.work import Work, loaded_from
 from evenhand.languages import SUFFIXES
 from evenhand.proxy.fault import UNSET, Fault
 from evenhand.rubric.course import HIDDEN, RUBRIC_FILE, Assignment
@@ -79,8 +79,8 @@ class SuitePlugin:
     def pytest_runtest_setup(self, item: pytest.Item) -> None:
         self._reset()
         if self.current:
-            hidden = self.current._submission.assignment.folder / HIDDEN
-            self.current._programs.may_be_shown = not item.path.is_relative_to(hidden)
+            hidden = loaded_from(self.current).submission.assignment.folder / HIDDEN
+            loaded_from(self.current).programs.may_be_shown = not item.path.is_relative_to(hidden)
 
     @pytest.hookimpl(wrapper=True)
     def pytest_fixture_setup(self, fixturedef: pytest.FixtureDef[Any]) -> Generator[None, Any, Any]:
@@ -104,7 +104,7 @@ class SuitePlugin:
             return error
         if not self.current or not isinstance(error, AssertionError | pytest.fail.Exception):
             return None
-        session = self.current._session
+        session = loaded_from(self.current).session
         if isinstance(error, pytest.fail.Exception):
             return fault_of_assertion(error, (UNSET, UNSET), session)
         *_, (frame, line) = traceback.walk_tb(error.__traceback__)
@@ -116,17 +116,19 @@ class SuitePlugin:
         self, fault: Fault, call: pytest.CallInfo[None], title: str = "", *, replay: bool = True
     ) -> dict[str, Any]:
         assert self.current
-        return self._feedback(self.current._session).describe(fault, title, blocked=call.when == "setup", replay=replay)
+        return self._feedback(loaded_from(self.current).session).describe(
+            fault, title, blocked=call.when == "setup", replay=replay
+        )
 
     def _is_in_suite(self, frame: FrameType) -> bool:
         """Whether it runs a file of the course's `rubric/`, where assignments may share helpers."""
         file = frame.f_globals.get("__file__")
         if self.current is None or file is None:
             return False
-        suites = self.current._submission.assignment.folder.parent
+        suites = loaded_from(self.current).submission.assignment.folder.parent
         return Path(file).is_relative_to(suites) or Path(file).resolve().is_relative_to(suites.resolve())
 
     def _reset(self) -> None:
         self._comparisons = []
         if self.current:
-            self.current._session.reset()
+            loaded_from(self.current).session.reset()

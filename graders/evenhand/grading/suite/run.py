@@ -20,7 +20,7 @@ from evenhand.grading.feedback.blame import Failure, culprit, knock_on_effects
 from evenhand.grading.feedback.description import calls_behind
 from evenhand.grading.suite.checklist import Entry, list_checks
 from evenhand.grading.suite.pytest_plugin import SuitePlugin
-from evenhand.grading.work import Work
+from evenhand.grading.work import Work, loaded_from
 from evenhand.result import Finding, Status
 from evenhand.rubric.course import Assignment
 from evenhand.storage import cache_folder
@@ -92,7 +92,7 @@ class _Grading(SuitePlugin):
             return {"credit": str(fault.credit), "fields": {}}
         self._described.add(entry)
         fields = self.describe(fault, call, entry.title)
-        calls = calls_behind(fault, self.current._session) if self.current else ()
+        calls = calls_behind(fault, loaded_from(self.current).session) if self.current else ()
         if not entry.hidden and fields["status"] is not Status.BLOCKED and (blamed := culprit(calls, entry.title)):
             trace = [Finding(**frame) for frame in fields["trace"]]
             self.failures[item.nodeid] = Failure(blamed, entry.title, fields["cause"], trace, fields["unwritten"])
@@ -137,7 +137,7 @@ def run_suite(assignment: Assignment, work: Work | None, only: Collection[str] |
     if work is None:
         return []
     outcomes = {key: _outcome(entry, tests.get(key, {})) for key, entry in grading.entries.items()}
-    for key, label in knock_on_effects(grading.failures, work._session.binding):
+    for key, label in knock_on_effects(grading.failures, loaded_from(work).binding):
         outcomes[key].fields["relies_on"] = label
     return list(outcomes.values())
 

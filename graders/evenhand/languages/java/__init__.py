@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING
 
 from evenhand.errors import GraderError
 from evenhand.intake import File
-from evenhand.languages.base import Language, Repair, Step, Style
+from evenhand.languages.base import Advice, Features, Language, Repair, Step, Style
 from evenhand.languages.java import launcher, signatures
 from evenhand.languages.java.analysis.survey import survey
 from evenhand.languages.java.compiler import COMPILER
-from evenhand.languages.java.exceptions import ACCIDENTS, KINDS, diagnose
+from evenhand.languages.java.exceptions import KINDS, UNINTENDED, diagnose
 from evenhand.languages.java.jdk import find_jdk
 from evenhand.languages.outline import Program, Survey
 from evenhand.rubric.signature import Signature
@@ -26,12 +26,13 @@ class Java:
     title = "Java"
     suffix = ".java"
     archives: tuple[str, ...] = (".jar",)
-    packages_are_folders = False
-    typed = True
+    features = Features(static_types=True, overloads=True, interfaces=True, implicit_this=True)
     keywords: Mapping[bool | None, str] = {True: "true", False: "false", None: "null"}
     exceptions: Mapping[str, tuple[str, ...]] = KINDS
-    accidents = ACCIDENTS
-    about_addresses = "An array, or an object with no `toString()` of its own, prints as its type and an address."
+    unintended_exceptions = UNINTENDED
+    advice = Advice(
+        addresses="An array, or an object with no `toString()` of its own, prints as its type and an address."
+    )
     sample = "class Sample {}"
     diagnose = staticmethod(diagnose)
 
@@ -39,9 +40,9 @@ class Java:
         with suppress(GraderError):  # `build` will say so, if it is ever called
             COMPILER.start()
 
-    def practise(self) -> None:
+    def warm_jit(self) -> None:
         with suppress(GraderError):
-            COMPILER.practise()
+            COMPILER.warm_jit()
 
     def toolchain(self) -> str | None:
         try:

@@ -53,7 +53,7 @@ class _Compiler:
                 self._process = launcher.start("Compiler", _MEMORY, options=_OPTIONS)
             return self._process
 
-    def practise(self) -> None:
+    def warm_jit(self) -> None:
         if self._practice_left:
             self._practice_left -= 1
             self._ask(json.dumps(launcher.rehearsal()))

@@ -14,7 +14,7 @@ KINDS = {
     "file": ("IOException", "UncheckedIOException"),
     "any": ("Exception",),
 }
-ACCIDENTS = frozenset({"NullPointerException", "ClassCastException", "UnsupportedOperationException"})
+UNINTENDED = frozenset({"NullPointerException", "ClassCastException", "UnsupportedOperationException"})
 
 _INDEXES = "The first index is 0, so the last is one less than the length."
 # A class of exception, the start of its message, and the meaning. The first that fits is given.

@@ -6,9 +6,9 @@ from types import MappingProxyType
 from typing import TYPE_CHECKING
 
 from evenhand.intake import File
-from evenhand.languages.base import Language
+from evenhand.languages.base import Advice, Features, Language
 from evenhand.languages.python import builder, codegen, launcher, signatures, style
-from evenhand.languages.python.exceptions import ACCIDENTS, KINDS, diagnose
+from evenhand.languages.python.exceptions import KINDS, UNINTENDED, diagnose
 from evenhand.languages.python.recovery import repair
 
 if TYPE_CHECKING:
@@ -20,12 +20,23 @@ class Python:
     title = "Python"
     suffix = ".py"
     archives: tuple[str, ...] = (".zip", ".pyz", ".jar")
-    packages_are_folders = True
-    typed = False
+    features = Features(
+        modules=True,
+        packages_are_folders=True,
+        properties=True,
+        dynamic_members=True,
+        snake_case=True,
+        constants_by_case=True,
+        enum_aliases=True,
+    )
     keywords: Mapping[bool | None, str] = MappingProxyType({True: "True", False: "False", None: "None"})
     exceptions: Mapping[str, tuple[str, ...]] = KINDS
-    accidents = ACCIDENTS
-    about_addresses = "A list shows each item by its `__repr__`, not by its `__str__`."
+    unintended_exceptions = UNINTENDED
+    advice = Advice(
+        addresses="A list shows each item by its `__repr__`, not by its `__str__`.",
+        private_mark="a leading underscore marks that",
+        no_return="A method that reaches its end without a return statement returns nothing.",
+    )
     sample = "class Sample: ..."
 
     survey = staticmethod(builder.survey)
@@ -40,7 +51,7 @@ class Python:
     def warm_up(self) -> None:
         """The compiler is this interpreter, so there is nothing to start."""
 
-    def practise(self) -> None:
+    def warm_jit(self) -> None:
         """Nor does it gain by practice."""
 
     def toolchain(self) -> str | None:

@@ -15,7 +15,7 @@ KINDS = {
     "file": ("OSError",),
     "any": ("Exception",),
 }
-ACCIDENTS = frozenset(
+UNINTENDED = frozenset(
     {"AttributeError", "NameError", "UnboundLocalError", "TypeError", "RecursionError", "NotImplementedError"}
 )
 
