@@ -40,3 +40,12 @@ def copy_reference(assignment, language, folder, edits=()):
 def lost(result):
     """The ids of the criteria that are short of full marks."""
     return {each.id for each in result.criteria if each.score != each.max_score}
+
+
+def write(folder, files):
+    """Fill `folder` from a mapping of paths to text or bytes."""
+    folder.mkdir(parents=True, exist_ok=True)
+    for name, content in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(content if isinstance(content, bytes) else content.encode())
+    return folder
