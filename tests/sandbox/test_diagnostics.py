@@ -1,6 +1,6 @@
 import sys
 
-from evenhand.sandbox import protections, try_protections
+from evenhand.sandbox import diagnose_protections, protections
 
 NEED_LINUX = {
     "Private files cannot be read",
@@ -11,10 +11,10 @@ NEED_LINUX = {
 }
 
 
-def test_trials_find_exactly_what_is_missing(either_path):
-    trials = try_protections()
-    failed = {trial.name: trial.advice for trial in trials if not trial.works}
-    assert len(trials) == 14
+def test_diagnostics_find_exactly_what_is_missing(either_path):
+    diagnostics = diagnose_protections()
+    failed = {diagnostic.name: diagnostic.advice for diagnostic in diagnostics if not diagnostic.works}
+    assert len(diagnostics) == 14
     assert set(failed) == (NEED_LINUX if either_path == "portable" else set())
     assert all(("Unset it" if sys.platform == "linux" else "Only Linux") in advice for advice in failed.values())
     assert set(protections().values()) == {either_path == "linux"}

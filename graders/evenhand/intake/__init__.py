@@ -7,7 +7,7 @@ from evenhand.intake.archives import ARCHIVE_SUFFIXES
 from evenhand.intake.entries import UnreadableError
 from evenhand.intake.names import plain_suffix, split_copy
 from evenhand.intake.reader import gather_upload, read_upload
-from evenhand.intake.text import decode_text
+from evenhand.intake.text import decode_text, encoding_of
 from evenhand.intake.upload import File, Upload
 
 __all__ = [
@@ -16,6 +16,7 @@ __all__ = [
     "UnreadableError",
     "Upload",
     "decode_text",
+    "encoding_of",
     "gather_upload",
     "plain_suffix",
     "read_upload",

@@ -1,7 +1,7 @@
 """Runs one confined process and exchanges messages with it. It knows no language."""
 
 from evenhand.sandbox.budget import Budget
-from evenhand.sandbox.diagnostics import Trial, try_protections
+from evenhand.sandbox.diagnostics import Diagnostic, diagnose_protections
 from evenhand.sandbox.folder import QUOTA_BYTES, QUOTA_FILES, Folder, Given
 from evenhand.sandbox.host import can_write, library_path, protections
 from evenhand.sandbox.process import Exchange, Process
@@ -11,14 +11,17 @@ __all__ = [
     "QUOTA_BYTES",
     "QUOTA_FILES",
     "Budget",
+    "Diagnostic",
     "Exchange",
     "Folder",
     "Given",
     "Process",
-    "Trial",
     "can_write",
+    "diagnose_protections",
     "library_path",
     "protections",
     "remove_tree",
-    "try_protections",
 ]
+
+Trial, try_protections = Diagnostic, diagnose_protections  # the old names, until their users have moved
+__all__ += ["Trial", "try_protections"]

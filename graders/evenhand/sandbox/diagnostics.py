@@ -46,7 +46,7 @@ _MISSING = {
 
 
 @dataclass(frozen=True)
-class Trial:
+class Diagnostic:
     """One promise, whether it held and, if not, what to do about it."""
 
     name: str
@@ -55,10 +55,10 @@ class Trial:
     is_optional: bool = False  # this system lacks the layer, and grading goes on without it
 
 
-def try_protections() -> list[Trial]:
+def diagnose_protections() -> list[Diagnostic]:
     """Try every promise of the sandbox. This takes a second or two."""
     threads = "import threading; [threading.Thread(target=time.sleep, args=[60]).start() for _ in range(8)]"
-    trials: list[tuple[str, str | None, Callable[[], bool]]] = [
+    diagnostics: list[tuple[str, str | None, Callable[[], bool]]] = [
         ("Private files cannot be read", "files", _reading_is_refused),
         ("Files outside its own folders cannot be changed", "files", _writing_is_refused),
         ("Its own folders can be written, up to a quota", "files", _quota_holds),
@@ -74,15 +74,15 @@ def try_protections() -> list[Trial]:
         ("Replies are limited", None, partial(_meets, Status.REPLY_LIMIT, f"print(marker + 'x' * {2 * _MB})")),
         ("No process outlives the grader", None, _dies_with_grader),
     ]
-    return [_judge(*trial) for trial in trials]
+    return [_judge(*diagnostic) for diagnostic in diagnostics]
 
 
-def _judge(name: str, layer: str | None, holds: Callable[[], bool]) -> Trial:
+def _judge(name: str, layer: str | None, holds: Callable[[], bool]) -> Diagnostic:
     try:
         if holds():
-            return Trial(name, True, "")
+            return Diagnostic(name, True, "")
     except (GraderError, OSError) as error:
-        return Trial(name, False, f"This could not be tried. {error}")
+        return Diagnostic(name, False, f"This could not be tried. {error}")
     if layer is None or protections()[layer]:
         advice = "This should work here. Do not grade strangers' code on this machine, and please report it."
     elif sys.platform != "linux":
@@ -91,7 +91,7 @@ def _judge(name: str, layer: str | None, holds: Callable[[], bool]) -> Trial:
         advice = "EVENHAND_SANDBOX=portable turns this off. Unset it."
     else:
         advice = _MISSING[layer]
-    return Trial(name, False, advice, is_optional=layer is not None and not protections()[layer])
+    return Diagnostic(name, False, advice, is_optional=layer is not None and not protections()[layer])
 
 
 def _probe(folder: Folder | None = None) -> Process:
