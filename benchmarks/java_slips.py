@@ -11,8 +11,7 @@ from pathlib import Path
 from evenhand.intake import File
 from evenhand.languages.java import LANGUAGE
 from evenhand.languages.java.analysis.tokens import Token, tokenize
-from evenhand.languages.java.builder import drafted, library_of
-from evenhand.languages.java.recovery.partial_build import Rescue
+from evenhand.languages.java.recovery.partial_build import Rescue, drafted, library_of
 from evenhand.languages.outline import Program
 
 ROOT = Path(__file__).parents[1]

@@ -9,8 +9,9 @@ from dataclasses import replace
 import pytest
 
 from evenhand.errors import GraderError, RubricError
-from evenhand.languages.java import LANGUAGE, compiler, launcher
-from evenhand.languages.java.jdk import find_jdk
+from evenhand.languages.java import LANGUAGE
+from evenhand.languages.java.toolchain import compiler, launcher
+from evenhand.languages.java.toolchain.jdk import find_jdk
 from languages.java.programs import ROOT, build, class_of, file, sources_in
 
 ONE = "public class Card { static int one() { return 1; } }"

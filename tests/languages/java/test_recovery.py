@@ -4,9 +4,9 @@ import random
 
 import pytest
 
+from evenhand.languages.java.analysis.declarations import walk
+from evenhand.languages.java.analysis.splitter import lay_out
 from evenhand.languages.java.analysis.tokens import tokenize
-from evenhand.languages.java.recovery.declarations import walk
-from evenhand.languages.java.recovery.splitter import lay_out
 from languages.java.programs import ROOT, build, class_of, member_of, sources_in
 
 CARD = """\

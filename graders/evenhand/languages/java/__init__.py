@@ -8,11 +8,12 @@ from typing import TYPE_CHECKING
 from evenhand.errors import GraderError
 from evenhand.intake import File
 from evenhand.languages.base import Advice, Features, Language, Repair, Step, Style
-from evenhand.languages.java import launcher, signatures
+from evenhand.languages.java import signatures
 from evenhand.languages.java.analysis.survey import survey
-from evenhand.languages.java.compiler import COMPILER
 from evenhand.languages.java.exceptions import KINDS, UNINTENDED, diagnose
-from evenhand.languages.java.jdk import find_jdk
+from evenhand.languages.java.toolchain import launcher
+from evenhand.languages.java.toolchain.compiler import COMPILER
+from evenhand.languages.java.toolchain.jdk import find_jdk
 from evenhand.languages.outline import Program, Survey
 from evenhand.rubric.signature import Signature
 from evenhand.sandbox import Folder, Process

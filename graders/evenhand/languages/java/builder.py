@@ -3,18 +3,16 @@
 from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from evenhand.intake import File
-from evenhand.languages.java.analysis.annotations import without_annotations
 from evenhand.languages.java.analysis.bodies import Body
 from evenhand.languages.java.analysis.model import Hierarchy, JavaProgram
 from evenhand.languages.java.analysis.outline import inherited_members, outline
 from evenhand.languages.java.analysis.survey import qualified_names, survey
-from evenhand.languages.java.analysis.syntax import Source
+from evenhand.languages.java.analysis.syntax import JavaSource
 from evenhand.languages.java.analysis.tokens import literals, tokenize
 from evenhand.languages.java.caveats import missing_libraries, replaced_files
 from evenhand.languages.java.hints import suspicions
 from evenhand.languages.java.recovery.annotate import marked
-from evenhand.languages.java.recovery.partial_build import Rescue
-from evenhand.languages.java.recovery.patched_source import Draft
+from evenhand.languages.java.recovery.partial_build import Rescue, drafted, library_of
 from evenhand.result import Finding
 
 
@@ -32,7 +30,7 @@ def build(files: Sequence[File], declared: Collection[str], supplied: Mapping[st
             program.code["files"][each["name"]] = own[each["source"] - len(library)].path
         program.code["classes"][each["name"]] = each["bytes"]
     for draft in drafts:
-        program.sources.append(Source(draft.file, draft.readable))
+        program.sources.append(JavaSource(draft.file, draft.readable))
         program.classes += marked(list(outline(program.sources[-1])), draft)
     program.problems = rescue.blame.problems
     for found in program.classes:
@@ -46,18 +44,6 @@ def build(files: Sequence[File], declared: Collection[str], supplied: Mapping[st
     return program
 
 
-def library_of(supplied: Mapping[str, str]) -> list[File]:
-    return [File(path, text.encode()) for path, text in supplied.items() if path.endswith(".java")]
-
-
-def drafted(files: Sequence[File], library: Sequence[File]) -> tuple[list[Draft], list[Finding]]:
-    """The files as the compiler first sees them, and notes on the classes that they declare twice."""
-    surveys = [survey(file) for file in (*files, *library)]
-    packages, types = {found.package for found in surveys}, {name for found in surveys for name in found.declares}
-    drafts = [Draft(file, without_annotations(file.text, packages, types)) for file in files]
-    return drafts, list(_drop_copies(drafts, library))
-
-
 def _needed(files: Sequence[File], declared: Collection[str], library: Sequence[File]) -> list[File]:
     """Those that the declared classes reach, without copies of what the rubric supplies."""
     supplied = {name for file in library for name in qualified_names(file)}
@@ -66,21 +52,6 @@ def _needed(files: Sequence[File], declared: Collection[str], library: Sequence[
     for file in needed:  # which grows as we go
         needed += [each for each in own if each not in needed and survey(file).refers & set(survey(each).provides)]
     return [file for file in own if file in needed]
-
-
-def _drop_copies(drafts: Sequence[Draft], library: Sequence[File]) -> Iterator[Finding]:
-    """Of two files that declare one class, the rubric's wins, then the one that is named after the class."""
-    supplied = {name for file in library for name in qualified_names(file)}
-    for package, name in sorted({name for draft in drafts for name in qualified_names(draft.file)}):
-        homes = [each for each in drafts if (package, name) in qualified_names(each.file)]
-        homes.sort(key=lambda each: each.file.stem != name)
-        is_supplied = (package, name) in supplied
-        for draft in homes if is_supplied else homes[1:]:
-            draft.split(parses=False)
-            draft.duplicates += [each for each in draft.pieces if (each.kind, each.name) == ("type", name)]
-            if not is_supplied:
-                message = f"{name} is also in {draft.file.path}. The one in {homes[0].file.path} was graded."
-                yield Finding(message=message, file=draft.file.path)
 
 
 def _misnamed_files(program: JavaProgram) -> Iterator[Finding]:

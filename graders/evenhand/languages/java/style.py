@@ -11,7 +11,7 @@ from evenhand.languages.base import Style
 from evenhand.languages.java.analysis.model import Hierarchy, JavaClass, JavaMember, JavaProgram
 from evenhand.languages.java.analysis.syntax import (
     TYPES,
-    Source,
+    JavaSource,
     child,
     descendants,
     line_of,
@@ -133,7 +133,7 @@ def _is_camel(name: str) -> bool:
     return name == "_" or not (name[:1].isupper() or "_" in name)
 
 
-def _misindented(source: Source, nodes: list[Node], tab: int) -> Iterator[tuple[int, str]]:
+def _misindented(source: JavaSource, nodes: list[Node], tab: int) -> Iterator[tuple[int, str]]:
     """The lines of one block line up, further in than the line that opens it. Any width will do."""
     lines = source.text.encode("utf-8", "replace").split(b"\n")
     margins = [len(line) - len(line.lstrip()) for line in lines]
@@ -157,7 +157,7 @@ def _misindented(source: Source, nodes: list[Node], tab: int) -> Iterator[tuple[
                 yield each.start_point[0] + 1, "This line does not line up with the others in its block."
 
 
-def _unused_imports(source: Source) -> Iterator[tuple[int, str]]:
+def _unused_imports(source: JavaSource) -> Iterator[tuple[int, str]]:
     text = source.file.text
     uses = Counter(token.text for token in tokenize(text))
     linked = set(re.findall(r"\w+", " ".join(re.findall(r"@(?:link|linkplain|see|throws)\s([^\n}]*)", text))))

@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING
 
 from evenhand.intake import File
 from evenhand.languages.base import Advice, Features, Language
-from evenhand.languages.python import builder, codegen, launcher, signatures, style
+from evenhand.languages.python import builder, codegen, signatures, style
 from evenhand.languages.python.exceptions import KINDS, UNINTENDED, diagnose
 from evenhand.languages.python.recovery import repair
+from evenhand.languages.python.toolchain import launcher
 
 if TYPE_CHECKING:
     from evenhand.languages.mutation import Mutant

@@ -10,11 +10,11 @@ from typing import Any
 from evenhand.errors import GraderError
 from evenhand.intake import File
 from evenhand.languages.outline import Program, Survey
+from evenhand.languages.python.analysis import declarations
 from evenhand.languages.python.analysis.demo import is_runnable
 from evenhand.languages.python.analysis.imports import Imports
-from evenhand.languages.python.analysis.outline import outline, scopes_of
-from evenhand.languages.python.analysis.parser import compile_tree, describe
-from evenhand.languages.python.analysis.source import Source, modules_named, read
+from evenhand.languages.python.analysis.outline import outline, read_members, scopes_of
+from evenhand.languages.python.analysis.source import Break, PythonSource, modules_named
 from evenhand.languages.python.analysis.syntax import (
     Import,
     bound_by,
@@ -25,10 +25,10 @@ from evenhand.languages.python.analysis.syntax import (
     last_name,
 )
 from evenhand.languages.python.analysis.versions import refuse_newer
-from evenhand.languages.python.hints import misspelt_specials
-from evenhand.languages.python.recovery import declarations
-from evenhand.languages.python.recovery.partial_build import Break
+from evenhand.languages.python.hints import add_hints, misspelt_specials
+from evenhand.languages.python.recovery.partial_build import read
 from evenhand.languages.python.recovery.patched_source import Forms
+from evenhand.languages.python.toolchain.compiler import compile_tree, describe
 from evenhand.result import Finding
 
 _TEST_FRAMEWORKS = {"unittest", "pytest", "nose", "nose2"}
@@ -75,6 +75,8 @@ def build(files: Sequence[File], declared: Collection[str], supplied: Mapping[st
     problems = {each.problem.cause: each.problem for source in own for each in source.breaks.values()}
     problems |= {each.cause: each for source in own for each in imports.mistaken(source).values()}
     scopes = scopes_of(own)
+    read_members(scopes)
+    add_hints(scopes)
     paths = [source.path for source in own]
     code = {"modules": records, "own": paths, "finalisers": any("__del__" in source.file.text for source in own)}
     whole = _whole(records)
@@ -100,15 +102,17 @@ def _whole(records: list[dict[str, Any]]) -> list[dict[str, Any]] | None:
     return changed if any(wholes) else None
 
 
-def _holds_any(source: Source, declared: Collection[str]) -> bool:
+def _holds_any(source: PythonSource, declared: Collection[str]) -> bool:
     return any(name.rpartition(".")[2] in declared for name in source.types)
 
 
-def _without_strays(own: list[Source], given: list[Source], declared: Collection[str]) -> list[Source]:
+def _without_strays(
+    own: list[PythonSource], given: list[PythonSource], declared: Collection[str]
+) -> list[PythonSource]:
     """Leave out a `random.py` that was chosen only because another file imports Python's own `random`."""
     imports = Imports([*own, *given])
 
-    def is_stray(source: Source) -> bool:
+    def is_stray(source: PythonSource) -> bool:
         others = [each for each in own if each is not source]
         is_reached = imports.shadows_library(source) or any(source.stem in each.refers for each in others)
         is_graded = source.stem in declared or _holds_any(source, declared)
@@ -117,7 +121,7 @@ def _without_strays(own: list[Source], given: list[Source], declared: Collection
     return [source for source in own if not (is_standard(source.stem) and is_stray(source))]
 
 
-def _replacements(handed_in: Sequence[Source], given: Mapping[str, Source]) -> Iterator[Finding]:
+def _replacements(handed_in: Sequence[PythonSource], given: Mapping[str, PythonSource]) -> Iterator[Finding]:
     """A caveat for each copy of a supplied file whose code the student changed."""
     for source in handed_in:
         original = given.get(source.import_name.lower())
@@ -131,14 +135,14 @@ def _replacements(handed_in: Sequence[Source], given: Mapping[str, Source]) -> I
             yield Finding(message=message, file=source.path, line=min(first, len(source.lines)))
 
 
-def _has_same_code(source: Source, other: Source) -> bool:
+def _has_same_code(source: PythonSource, other: PythonSource) -> bool:
     try:
         return ast.dump(source.tree) == ast.dump(other.tree)
     except RecursionError:
         return False
 
 
-def _readable(file: File) -> Source:
+def _readable(file: File) -> PythonSource:
     try:
         source = read(file)
         is_runnable(source)
@@ -147,15 +151,15 @@ def _readable(file: File) -> Source:
     return source
 
 
-def _unreadable(file: File) -> Source:
+def _unreadable(file: File) -> PythonSource:
     """A file that is nested too deeply to take apart."""
     problem = describe(SyntaxError("too many nested blocks"), file.path, range(1))
     node = declarations.statement(f"__broken__({problem.cause!r})", 1)
     assert node
-    return Source(file, ast.Module([node], []), {node: Break(problem, "import", range(1), "")})
+    return PythonSource(file, ast.Module([node], []), {node: Break(problem, "import", range(1), "")})
 
 
-def _compiled(source: Source, everything: Sequence[Source], imports: Imports) -> dict[str, str]:
+def _compiled(source: PythonSource, everything: Sequence[PythonSource], imports: Imports) -> dict[str, str]:
     others = [each for each in everything if each.file != source.file]
 
     importers = _importers(source, others)
@@ -170,7 +174,7 @@ def _compiled(source: Source, everything: Sequence[Source], imports: Imports) ->
     return {form: b64encode(marshal.dumps(code)).decode() for form, code in codes.items()}
 
 
-def _importers(source: Source, others: Sequence[Source]) -> set[str]:
+def _importers(source: PythonSource, others: Sequence[PythonSource]) -> set[str]:
     """The modules that import `source`, also by way of others, in lower case."""
     waiting = {each: _lower(each.refers) for each in others}
     reached = [source]
@@ -186,7 +190,7 @@ def _lower(names: Collection[str]) -> set[str]:
     return {name.lower() for name in names}
 
 
-def _wanted(importer: Source, source: Source, everything: Sequence[Source]) -> set[str]:
+def _wanted(importer: PythonSource, source: PythonSource, everything: Sequence[PythonSource]) -> set[str]:
     """The names that one file may take from another, also by way of a third."""
     found: set[str] = set()
     modules = {each.import_name for each in everything}
@@ -203,7 +207,7 @@ def _wanted(importer: Source, source: Source, everything: Sequence[Source]) -> s
     return found | {node.attr for node in attributes if last_name(node.value).lower() in aliases}
 
 
-def _words(source: Source) -> set[str]:
+def _words(source: PythonSource) -> set[str]:
     found = {word for each in source.breaks.values() for word in declarations.words_in(each.text)}
     for node in source.nodes:
         for slot in ("id", "attr", "name", "arg", "module"):
@@ -212,7 +216,7 @@ def _words(source: Source) -> set[str]:
     return found
 
 
-def _literals(source: Source) -> set[str | int]:
+def _literals(source: PythonSource) -> set[str | int]:
     comments = {node.value for node in source.nodes if isinstance(node, ast.Expr) and is_text(node)}
     constants = [node.value for node in source.nodes if isinstance(node, ast.Constant) and node not in comments]
     found = {value for value in constants if isinstance(value, str | int) and not isinstance(value, bool)}

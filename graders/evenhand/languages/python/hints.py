@@ -35,7 +35,16 @@ _UNCALLED = "{} is a method. Without brackets it is not called, so this is the m
 _NO_SELF = "Python hands a method the object that it was called on as its first argument. {} has no parameter for it."
 
 
-class Suspicions:
+def add_hints(scopes: Sequence[Scope]) -> None:
+    """Give each member the hints about its code."""
+    finder = _HintFinder(scopes)
+    for scope in scopes:
+        for name, node, message in finder.about(scope):
+            if name in scope.members:
+                scope.members[name].suspicions += (Finding(message=message, file=scope.source.path, line=node.lineno),)
+
+
+class _HintFinder:
     def __init__(self, scopes: Sequence[Scope]) -> None:
         classes = [each for each in scopes if each.path and not each.is_enum]
         self._has_enums = any(each.is_enum for each in scopes)
@@ -45,20 +54,18 @@ class Suspicions:
         self._methods = {each.name for each in members if each.kind == "method"}
         self._methods -= {"name", "value", *(each.name for each in members if each.kind != "method")}
 
-    def about(self, scope: Scope) -> Iterator[tuple[str, Finding]]:
-        """Each slip, with the name of the member that it belongs to."""
-        found: list[tuple[str, ast.expr | ast.stmt, str]] = []
-        found += [(name, node, _SHARED_COLLECTION.format(name)) for name, node in _shared_collections(scope)]
-        attributes = {each.attr.strip("_") for body in scope.bodies for each in _own_attributes(body)}
+    def about(self, scope: Scope) -> Iterator[tuple[str, ast.expr | ast.stmt, str]]:
+        """Each hint, after the name of its member and the node that it is about."""
+        yield from ((name, node, _SHARED_COLLECTION.format(name)) for name, node in _shared_collections(scope))
+        attributes = {node.attr.strip("_") for body in scope.bodies for node in _own_attributes(body)}
+        lines = scope.source.lines
         for body in scope.bodies:
-            slips = (
+            for node, message in (
                 *_in_header(body),
-                *_in_assignments(body, attributes, scope.source.lines),
+                *_in_assignments(body, attributes, lines),
                 *self._in_expressions(body),
-            )
-            found += [(body.node.name, node, message) for node, message in slips]
-        for name, node, message in found:
-            yield name, Finding(message=message, file=scope.source.path, line=node.lineno)
+            ):
+                yield body.node.name, node, message
 
     def _in_expressions(self, body: Body) -> Slips:
         for node in body.nodes:

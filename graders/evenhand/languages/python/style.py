@@ -8,9 +8,11 @@ from fractions import Fraction
 
 from evenhand.languages.base import Style
 from evenhand.languages.outline import Program
+from evenhand.languages.python.analysis.declarations import words_in
 from evenhand.languages.python.analysis.members import Scope
 from evenhand.languages.python.analysis.outline import scopes_of
-from evenhand.languages.python.analysis.source import Source, read
+from evenhand.languages.python.analysis.source import PythonSource
+from evenhand.languages.python.analysis.splitter import indent_of
 from evenhand.languages.python.analysis.syntax import (
     LISTS,
     Definition,
@@ -21,8 +23,7 @@ from evenhand.languages.python.analysis.syntax import (
     last_name,
     nodes_in,
 )
-from evenhand.languages.python.recovery.declarations import words_in
-from evenhand.languages.python.recovery.splitter import indent_of
+from evenhand.languages.python.recovery.partial_build import read
 from evenhand.result import Finding
 
 _TYPE_TEXT = re.compile(r"[\w.\[\], |]+")  # a string that may be an annotation, or an entry of __all__
@@ -65,7 +66,7 @@ def _has_docstring(node: Definition | ast.Module) -> bool:
     return bool((ast.get_docstring(node, clean=False) or "").strip())
 
 
-def _naming(source: Source, allowed: Collection[str], scopes: Sequence[Scope]) -> Iterator[Finding]:
+def _naming(source: PythonSource, allowed: Collection[str], scopes: Sequence[Scope]) -> Iterator[Finding]:
     # At the top of a module, a capital may begin the name of a type. An enum's values are written as they print.
     free = {name for each in scopes if each.source is source and each.is_enum for name, _, _ in each.assignments}
     free |= {name.rpartition(".")[2] for name in source.types if isinstance(source.types[name], ast.Call)}
@@ -102,7 +103,7 @@ def _is_small(name: str) -> bool:
     return core == core.lower() or (not core[0].isupper() and "_" not in core)
 
 
-def _indentation(source: Source) -> Iterator[Finding]:
+def _indentation(source: PythonSource) -> Iterator[Finding]:
     """Each block should be as much further in as most are in its file."""
     steps: dict[int, str] = {}
     for node in (each for each in _sound_nodes(source) if isinstance(each, ast.stmt | ast.ExceptHandler)):
@@ -123,7 +124,7 @@ def _in_words(step: str) -> str:
     return f"{count} {unit}{'s' * (count != 1)}"
 
 
-def _unused_imports(source: Source, sources: Sequence[Source]) -> Iterator[Finding]:
+def _unused_imports(source: PythonSource, sources: Sequence[PythonSource]) -> Iterator[Finding]:
     if source.stem == "__init__":  # whose imports are there for others
         return
     used = {node.id for node in source.nodes if isinstance(node, ast.Name)}
@@ -140,10 +141,10 @@ def _unused_imports(source: Source, sources: Sequence[Source]) -> Iterator[Findi
                 yield _at(source, alias.lineno, f"{name} is imported, but never used.")
 
 
-def _sound_nodes(source: Source) -> list[ast.AST]:
+def _sound_nodes(source: PythonSource) -> list[ast.AST]:
     made_up = {each for node in source.breaks for each in (nodes_in(node) if isinstance(node, Function) else [node])}
     return [node for node in source.nodes if node not in made_up]
 
 
-def _at(source: Source, line: int, message: str) -> Finding:
+def _at(source: PythonSource, line: int, message: str) -> Finding:
     return Finding(message=message, file=source.path, line=line)

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Collection, Iterator, Sequence
 
+from evenhand.languages.java.analysis.declarations import after_brackets
 from evenhand.languages.java.analysis.tokens import Token, tokenize
-from evenhand.languages.java.recovery.declarations import after_brackets
 from evenhand.rubric.names import edit_distance
 
 _INFORMING = re.compile(

@@ -3,7 +3,7 @@
 import re
 from functools import cache
 
-from evenhand.languages.java.compiler import COMPILER, Error
+from evenhand.languages.java.toolchain.compiler import COMPILER, Error
 
 # Those that a course may use. The JDK's others are for tools, XML, security and the like.
 _PACKAGES = (

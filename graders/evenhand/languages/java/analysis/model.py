@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from tree_sitter import Node
 
-from evenhand.languages.java.analysis.syntax import Source
+from evenhand.languages.java.analysis.syntax import JavaSource
 from evenhand.languages.outline import Class, Member, Program
 
 
@@ -31,7 +31,7 @@ class JavaClass(Class):
 
 @dataclass(eq=False)
 class JavaProgram(Program):
-    sources: list[Source] = field(default_factory=list, repr=False)
+    sources: list[JavaSource] = field(default_factory=list, repr=False)
 
 
 class Hierarchy:

@@ -12,7 +12,7 @@ from evenhand.languages.java.analysis.survey import survey
 from evenhand.languages.java.analysis.syntax import (
     CONSTRUCTORS,
     TYPES,
-    Source,
+    JavaSource,
     child,
     declarations_in,
     line_of,
@@ -35,7 +35,7 @@ _CUSTOMARY = {"main(String[])", "main()", "toString()", "hashCode()", "equals(Ob
 _OF_A_RECORD = (("toString", "String", ()), ("hashCode", "int", ()), ("equals", "boolean", ("Object",)))
 
 
-def outline(source: Source) -> Iterator[JavaClass]:
+def outline(source: JavaSource) -> Iterator[JavaClass]:
     declared = declarations_in(source.root)
     if any(each.type == "method_declaration" and name_of(each) == "main" for each in declared):
         unnamed, *nested = _classes(source, source.root, None, 0)
@@ -66,7 +66,7 @@ def blank_class(file: File, name: str, outer: JavaClass | None, line: int) -> Ja
     return JavaClass(name, known_as, "class", package, file.path, line, outer=outer)
 
 
-def _classes(source: Source, node: Node, outer: JavaClass | None, depth: int) -> Iterator[JavaClass]:
+def _classes(source: JavaSource, node: Node, outer: JavaClass | None, depth: int) -> Iterator[JavaClass]:
     found = blank_class(source.file, name_of(node) or source.file.stem, outer, line_of(node))
     modifiers = modifiers_of(node) | ({"public", "static"} if outer and outer.kind == "interface" else set())
     interfaces = child(node, "super_interfaces") or child(node, "extends_interfaces")

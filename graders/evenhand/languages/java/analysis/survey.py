@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from evenhand.intake import File
+from evenhand.languages.java.analysis.declarations import Piece, TypePiece, walk
+from evenhand.languages.java.analysis.splitter import lay_out, surplus_of_braces
 from evenhand.languages.java.analysis.tokens import tokenize
-from evenhand.languages.java.recovery.declarations import Piece, TypePiece, walk
-from evenhand.languages.java.recovery.splitter import lay_out, surplus_of_braces
 from evenhand.languages.outline import Survey
 
 _TEST_LIBRARY = re.compile(r"(static)?(org\.junit|junit|org\.testng)\.")

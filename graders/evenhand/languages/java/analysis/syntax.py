@@ -25,7 +25,7 @@ _BEFORE_ELLIPSIS = re.compile(r"@\w+(?:\.\w+)* *(?=\.\.\.)")  # tree-sitter cann
 
 
 @dataclass(eq=False)
-class Source:
+class JavaSource:
     file: File
     text: str  # the file's, or the same lines without what cannot be parsed
 

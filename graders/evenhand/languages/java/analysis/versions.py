@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 
 from evenhand.errors import GraderError
 from evenhand.intake import File
+from evenhand.languages.java.analysis.splitter import lay_out
 from evenhand.languages.java.analysis.survey import is_compact
 from evenhand.languages.java.analysis.syntax import descendants, line_of, parse, text_of
-from evenhand.languages.java.compiler import Error
-from evenhand.languages.java.jdk import HOW_TO_INSTALL, find_jdk
-from evenhand.languages.java.recovery.splitter import lay_out
+from evenhand.languages.java.toolchain.compiler import Error
+from evenhand.languages.java.toolchain.jdk import HOW_TO_INSTALL, find_jdk
 
 _NEWEST = 25
 _ENDS = r"(?:(?:get|remove)(?:First|Last)\(\)|add(?:First|Last)\([^,\n]+\)|reversed\(\))"

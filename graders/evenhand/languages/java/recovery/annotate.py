@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from typing import Literal
 
+from evenhand.languages.java.analysis.declarations import Piece, TypePiece
 from evenhand.languages.java.analysis.model import JavaClass, JavaMember
 from evenhand.languages.java.analysis.outline import blank_class, visibility_of
 from evenhand.languages.java.analysis.survey import is_compact
-from evenhand.languages.java.recovery.declarations import Piece, TypePiece
 from evenhand.languages.java.recovery.patched_source import Draft
 from evenhand.languages.java.recovery.stubs import ANY_ARGUMENTS
 from evenhand.languages.outline import CONSTRUCTOR, Member, Parameter

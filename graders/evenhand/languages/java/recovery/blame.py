@@ -3,11 +3,11 @@
 import re
 from collections.abc import Sequence
 
+from evenhand.languages.java.analysis.declarations import Piece, walk
 from evenhand.languages.java.analysis.imports import unknown_type
-from evenhand.languages.java.compiler import Error
-from evenhand.languages.java.recovery.declarations import Piece, walk
 from evenhand.languages.java.recovery.explanations import explain
 from evenhand.languages.java.recovery.patched_source import Draft
+from evenhand.languages.java.toolchain.compiler import Error
 from evenhand.result import Problem
 from evenhand.rubric.names import edit_distance
 

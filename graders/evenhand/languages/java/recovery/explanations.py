@@ -4,10 +4,10 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise
 
+from evenhand.languages.java.analysis.declarations import Piece
 from evenhand.languages.java.analysis.imports import is_library, jdk_classes, unknown_type
-from evenhand.languages.java.compiler import GAVE_UP, Error
-from evenhand.languages.java.recovery.declarations import Piece
 from evenhand.languages.java.recovery.patched_source import Draft
+from evenhand.languages.java.toolchain.compiler import GAVE_UP, Error
 
 _USUAL_PACKAGES = ("java.util.", "java.io.", "java.nio.", "java.math.", "java.text.", "java.time.", "javax.swing.")
 _ENDS_STATEMENT = re.compile(r"[ \t]*(?:$|//|/\*|\}|this\.|return\b)", re.MULTILINE)

@@ -1,18 +1,21 @@
 """Compiling all that can be compiled: what has an error gives way to code that throws, until none is left."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from evenhand.errors import GraderError, RubricError
 from evenhand.intake import File
+from evenhand.languages.java.analysis.annotations import without_annotations
+from evenhand.languages.java.analysis.declarations import Piece, TypePiece
+from evenhand.languages.java.analysis.survey import qualified_names, survey
 from evenhand.languages.java.analysis.versions import refuse_if_newer
-from evenhand.languages.java.compiler import COMPILER, GAVE_UP, Compiled, Error
-from evenhand.languages.java.launcher import SOURCES
 from evenhand.languages.java.recovery.blame import Blame
-from evenhand.languages.java.recovery.declarations import Piece, TypePiece
 from evenhand.languages.java.recovery.patched_source import Addition, Draft
 from evenhand.languages.java.recovery.stubs import any_constructor
+from evenhand.languages.java.toolchain.compiler import COMPILER, GAVE_UP, Compiled, Error
+from evenhand.languages.java.toolchain.launcher import SOURCES
+from evenhand.result import Finding
 
 # Past either, a file that still has errors is given up whole.
 _MOST_ROUNDS = 80
@@ -217,3 +220,30 @@ def _lacks_only_semicolon(piece: Piece, error: Error, offset: int) -> bool:
     return (
         is_whole and error.code.startswith("expected") and "';'" in error.message and offset >= piece.tokens[-1].start
     )
+
+
+def library_of(supplied: Mapping[str, str]) -> list[File]:
+    return [File(path, text.encode()) for path, text in supplied.items() if path.endswith(".java")]
+
+
+def drafted(files: Sequence[File], library: Sequence[File]) -> tuple[list[Draft], list[Finding]]:
+    """The files as the compiler first sees them, and notes on the classes that they declare twice."""
+    surveys = [survey(file) for file in (*files, *library)]
+    packages, types = {found.package for found in surveys}, {name for found in surveys for name in found.declares}
+    drafts = [Draft(file, without_annotations(file.text, packages, types)) for file in files]
+    return drafts, list(_drop_copies(drafts, library))
+
+
+def _drop_copies(drafts: Sequence[Draft], library: Sequence[File]) -> Iterator[Finding]:
+    """Of two files that declare one class, the rubric's wins, then the one that is named after the class."""
+    supplied = {name for file in library for name in qualified_names(file)}
+    for package, name in sorted({name for draft in drafts for name in qualified_names(draft.file)}):
+        homes = [each for each in drafts if (package, name) in qualified_names(each.file)]
+        homes.sort(key=lambda each: each.file.stem != name)
+        is_supplied = (package, name) in supplied
+        for draft in homes if is_supplied else homes[1:]:
+            draft.split(parses=False)
+            draft.duplicates += [each for each in draft.pieces if (each.kind, each.name) == ("type", name)]
+            if not is_supplied:
+                message = f"{name} is also in {draft.file.path}. The one in {homes[0].file.path} was graded."
+                yield Finding(message=message, file=draft.file.path)

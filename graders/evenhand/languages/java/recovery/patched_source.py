@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from evenhand.intake import File
+from evenhand.languages.java.analysis.declarations import Piece, TypePiece, walk
+from evenhand.languages.java.analysis.splitter import lay_out
 from evenhand.languages.java.analysis.survey import is_compact, survey
-from evenhand.languages.java.recovery.declarations import Piece, TypePiece, walk
-from evenhand.languages.java.recovery.splitter import lay_out
 from evenhand.languages.java.recovery.stubs import any_constructor, stand_ins, throwing
 from evenhand.result import Problem
 

@@ -7,7 +7,7 @@ from typing import Self
 
 from evenhand.intake import File
 from evenhand.languages.java.analysis.tokens import Token, tokenize
-from evenhand.languages.java.compiler import COMPILER, Error
+from evenhand.languages.java.toolchain.compiler import COMPILER, Error
 from evenhand.result import Finding
 
 _SEPARATORS = (";", ",", ":")

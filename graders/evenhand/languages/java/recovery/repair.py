@@ -8,13 +8,12 @@ from math import prod
 from evenhand.intake import File
 from evenhand.languages.base import Repair
 from evenhand.languages.java.analysis.imports import jdk_classes, unknown_type
+from evenhand.languages.java.analysis.splitter import lay_out
 from evenhand.languages.java.analysis.survey import survey
 from evenhand.languages.java.analysis.syntax import parse, parts, text_of
-from evenhand.languages.java.builder import drafted, library_of
-from evenhand.languages.java.compiler import GAVE_UP, Error
-from evenhand.languages.java.recovery.partial_build import Rescue
+from evenhand.languages.java.recovery.partial_build import Rescue, drafted, library_of
 from evenhand.languages.java.recovery.punctuation import Way, ways_to_parse
-from evenhand.languages.java.recovery.splitter import lay_out
+from evenhand.languages.java.toolchain.compiler import GAVE_UP, Error
 from evenhand.languages.outline import Program
 
 _MOST_EDITS = 3

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Set
 from functools import cached_property
 
 from evenhand.languages.outline import CONSTRUCTOR, Parameter
+from evenhand.languages.python.analysis.notation import plain_name, type_of
 from evenhand.languages.python.analysis.syntax import (
     Function,
     decorators_of,
@@ -14,7 +15,6 @@ from evenhand.languages.python.analysis.syntax import (
     nodes_in,
     targets_of,
 )
-from evenhand.languages.python.signatures import plain_name, type_of
 
 ANY_ARGUMENTS = (Parameter("args", None, optional=True),) * 8  # what `*args` stands for
 

@@ -2,8 +2,8 @@
 
 import ast
 
+from evenhand.languages.python.analysis.notation import plain_name
 from evenhand.languages.python.analysis.syntax import last_name, targets_of
-from evenhand.languages.python.signatures import plain_name
 
 _NEVER_CALL_THEIR_ARGUMENTS = {"print", "write", "str", "repr", "format", "bool"}
 

@@ -11,7 +11,7 @@ from functools import cached_property, lru_cache
 
 from evenhand.languages.python.analysis.assignments import assigned_functions
 from evenhand.languages.python.analysis.effects import EVERYTHING, EffectFinder, Effects
-from evenhand.languages.python.analysis.source import Source
+from evenhand.languages.python.analysis.source import PythonSource
 from evenhand.languages.python.analysis.syntax import (
     Definition,
     Import,
@@ -35,7 +35,7 @@ class _Statement:
 
 
 class Analysis:
-    def __init__(self, source: Source) -> None:
+    def __init__(self, source: PythonSource) -> None:
         self._source = source
         self._finder = EffectFinder(source)
         self.effects = self._finder.of
@@ -164,11 +164,11 @@ class Analysis:
 
 
 @lru_cache(maxsize=64)
-def analyse(source: Source) -> Analysis:
+def analyse(source: PythonSource) -> Analysis:
     return Analysis(source)
 
 
-def is_runnable(source: Source) -> bool:
+def is_runnable(source: PythonSource) -> bool:
     return analyse(source).has_work or (source.stem == "__main__" and bool(source.tree.body))
 
 

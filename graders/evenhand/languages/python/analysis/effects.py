@@ -4,7 +4,7 @@ import ast
 import builtins
 from dataclasses import dataclass, field
 
-from evenhand.languages.python.analysis.source import Source
+from evenhand.languages.python.analysis.source import PythonSource
 from evenhand.languages.python.analysis.syntax import (
     Function,
     Import,
@@ -42,7 +42,7 @@ class Effects:
 class EffectFinder:
     """Follows calls into the module's own functions, but not into objects or other modules."""
 
-    def __init__(self, source: Source) -> None:
+    def __init__(self, source: PythonSource) -> None:
         top = list(flattened(source.tree.body))
         self._functions = {node.name: node for node in top if isinstance(node, Function)}
         for owner, node in source.types.items():

@@ -6,7 +6,8 @@ from functools import cache
 from importlib.util import find_spec
 
 from evenhand.languages.python.agent.modules import STAND_INS
-from evenhand.languages.python.analysis.source import Source
+from evenhand.languages.python.analysis.declarations import words_in
+from evenhand.languages.python.analysis.source import PythonSource
 from evenhand.languages.python.analysis.syntax import (
     Import,
     bound_by,
@@ -16,7 +17,6 @@ from evenhand.languages.python.analysis.syntax import (
     is_standard,
     nodes_in,
 )
-from evenhand.languages.python.recovery.declarations import words_in
 from evenhand.result import Finding, Problem
 from evenhand.rubric.names import edit_distance
 
@@ -26,12 +26,12 @@ _WINDOWS = {"tkinter", "turtle"}
 class Imports:
     """`sources` are all the files of a program, the course's among them."""
 
-    def __init__(self, sources: Sequence[Source]) -> None:
+    def __init__(self, sources: Sequence[PythonSource]) -> None:
         self._sources = sources
         self._modules = {name.lower() for source in sources for name in (source.stem, *source.folders)}
         self._homes = {name: source for source in sources for name in source.types}
 
-    def shadows_library(self, source: Source) -> bool:
+    def shadows_library(self, source: PythonSource) -> bool:
         """Whether a file that is named like a standard module has something that another file takes from that name."""
         if not is_standard(source.stem):
             return False
@@ -40,7 +40,7 @@ class Imports:
         }
         return any(defined & _taken(other, source.stem) for other in self._sources if other is not source)
 
-    def needless(self, source: Source) -> set[ast.alias]:
+    def needless(self, source: PythonSource) -> set[ast.alias]:
         """What it imports from an absent library for annotations alone, which are never evaluated."""
         absent = [alias for node, alias in _aliases(source) if self._absent(node, alias)]
         if not absent:
@@ -48,7 +48,7 @@ class Imports:
         annotating = _names_in_annotations(source) - _names_evaluated(source)
         return {alias for alias in absent if (alias.asname or alias.name.partition(".")[0]) in annotating}
 
-    def mistaken(self, source: Source) -> dict[ast.alias, Problem]:
+    def mistaken(self, source: PythonSource) -> dict[ast.alias, Problem]:
         """Each `import Deck` that is meant to bring the class Deck, where no file has just that name."""
         found = {}
         stems = {each.stem for each in self._sources}
@@ -66,7 +66,7 @@ class Imports:
                 )
         return found
 
-    def caveats(self, source: Source) -> Iterator[Finding]:
+    def caveats(self, source: PythonSource) -> Iterator[Finding]:
         """One for each library that it asks for and cannot have here, even where it catches the error."""
         needless, told = self.needless(source), set()
         for node, alias in sorted(_aliases(source), key=lambda pair: pair[1].lineno):
@@ -108,7 +108,7 @@ def _is_installed(standard: str) -> bool:
     return find_spec("_tkinter" if standard in _WINDOWS else standard) is not None
 
 
-def _aliases(source: Source) -> list[tuple[Import, ast.alias]]:
+def _aliases(source: PythonSource) -> list[tuple[Import, ast.alias]]:
     return [(node, alias) for node in source.imports for alias in node.names]
 
 
@@ -119,7 +119,7 @@ def _module_of(node: Import, alias: ast.alias) -> str:
     return "" if node.level else node.module or ""
 
 
-def _taken(importer: Source, module: str) -> set[str]:
+def _taken(importer: PythonSource, module: str) -> set[str]:
     """The names that a file takes from a module."""
     found: set[str] = set()
     for node, alias in _aliases(importer):
@@ -133,7 +133,7 @@ def _taken(importer: Source, module: str) -> set[str]:
     return found
 
 
-def _is_used_as_class(source: Source, name: str) -> bool:
+def _is_used_as_class(source: PythonSource, name: str) -> bool:
     called = [node.func for node in source.nodes if isinstance(node, ast.Call)]
     bases = [base for node in source.nodes if isinstance(node, ast.ClassDef) for base in node.bases]
     return name in map(dotted, called + bases)
@@ -143,14 +143,14 @@ def _annotation_of(node: ast.AST) -> ast.AST | None:
     return getattr(node, "annotation", None) or getattr(node, "returns", None)
 
 
-def _names_evaluated(source: Source) -> set[str]:
+def _names_evaluated(source: PythonSource) -> set[str]:
     nodes: list[ast.AST] = [source.tree]
     for node in nodes:  # which grows as we go
         nodes += [child for child in children(node) if child is not _annotation_of(node)]
     return {node.id for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load)}
 
 
-def _names_in_annotations(source: Source) -> set[str]:
+def _names_in_annotations(source: PythonSource) -> set[str]:
     nodes = [node for annotation in map(_annotation_of, source.nodes) if annotation for node in nodes_in(annotation)]
     quoted = {word for node in nodes if isinstance(node, ast.Constant) for word in words_in(str(node.value))}
     return quoted | {node.id for node in nodes if isinstance(node, ast.Name)}

@@ -10,7 +10,8 @@ from typing import Any
 from evenhand.languages.outline import CONSTRUCTOR, Member, Parameter
 from evenhand.languages.python.analysis.assignments import Origin, assigned_functions
 from evenhand.languages.python.analysis.bodies import ANY_ARGUMENTS, Body
-from evenhand.languages.python.analysis.source import Source
+from evenhand.languages.python.analysis.notation import plain_name, type_of
+from evenhand.languages.python.analysis.source import PythonSource
 from evenhand.languages.python.analysis.syntax import (
     ENUMS,
     NAMED_TUPLES,
@@ -25,7 +26,6 @@ from evenhand.languages.python.analysis.syntax import (
     targets_of,
     type_maker,
 )
-from evenhand.languages.python.signatures import plain_name, type_of
 
 _PROPERTIES = {"property", "cached_property", "abstractproperty", "getter"}
 
@@ -33,7 +33,7 @@ _PROPERTIES = {"property", "cached_property", "abstractproperty", "getter"}
 class Scope:
     """A module, a class statement, or a call such as `Enum(...)` that makes a class. `path` is its dotted name."""
 
-    def __init__(self, source: Source, path: str, node: ast.Module | ast.ClassDef | ast.Call) -> None:
+    def __init__(self, source: PythonSource, path: str, node: ast.Module | ast.ClassDef | ast.Call) -> None:
         self.source = source
         self.path = path
         self.name = path.rpartition(".")[2]

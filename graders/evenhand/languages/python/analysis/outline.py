@@ -10,17 +10,16 @@ from evenhand.languages.python.analysis.bodies import ANY_ARGUMENTS
 from evenhand.languages.python.analysis.calls import names_called
 from evenhand.languages.python.analysis.demo import is_runnable
 from evenhand.languages.python.analysis.members import Scope
-from evenhand.languages.python.analysis.source import Source
+from evenhand.languages.python.analysis.notation import plain_name
+from evenhand.languages.python.analysis.source import PythonSource
 from evenhand.languages.python.analysis.syntax import LISTS, bound_by, decorators_of, last_name, root_name
-from evenhand.languages.python.hints import Suspicions
-from evenhand.languages.python.signatures import plain_name
 from evenhand.result import Problem
 from evenhand.rubric.signature import Type
 
 _MARKERS = {"object", "ABC", "Generic", "Protocol"}  # bases that bring no members
 
 
-def scopes_of(sources: Sequence[Source]) -> list[Scope]:
+def scopes_of(sources: Sequence[PythonSource]) -> list[Scope]:
     """Each module and class, linked to its parents."""
     scopes = [Scope(each, path, node) for each in sources for path, node in (("", each.tree), *each.types.items())]
     for scope in scopes:
@@ -30,19 +29,20 @@ def scopes_of(sources: Sequence[Source]) -> list[Scope]:
     return scopes
 
 
-def outline(scopes: Sequence[Scope], declared: Collection[str]) -> list[Class]:
+def read_members(scopes: Sequence[Scope]) -> None:
+    """Fill in the members of each scope, parents first."""
     routines = {body.node.name for scope in scopes for body in scope.bodies}
     for scope in sorted(scopes, key=lambda scope: len(scope.ancestors)):
         scope.read_routines(routines)
         scope.read_data()
         if scope.path and not scope.is_enum:
             scope.members |= {each.name: each for each in _implicit(scope) if each.name not in scope.members}
-    suspicions = Suspicions(scopes)
     for scope in scopes:
         _add_roles(scope, scopes)
-        for name, finding in suspicions.about(scope):
-            if name in scope.members:
-                scope.members[name].suspicions += (finding,)
+
+
+def outline(scopes: Sequence[Scope], declared: Collection[str]) -> list[Class]:
+    """A class for each scope. `read_members` must have run."""
     classes = [_class(scope, declared) for scope in scopes]
     for scope, found in zip(scopes, classes, strict=True):
         if not scope.path:

@@ -2,18 +2,28 @@
 
 import ast
 from dataclasses import dataclass, field
-from functools import cached_property, lru_cache
+from functools import cached_property
 from pathlib import PurePosixPath
+from typing import Literal
 
 from evenhand.intake import File
-from evenhand.languages.python.analysis.parser import parse
+from evenhand.languages.python.analysis.declarations import words_in
 from evenhand.languages.python.analysis.syntax import Import, flattened, is_standard, nodes_in, targets_of, type_maker
-from evenhand.languages.python.recovery.declarations import words_in
-from evenhand.languages.python.recovery.partial_build import Break, Rescue
+from evenhand.result import Problem
+
+
+@dataclass(frozen=True)
+class Break:
+    """A piece of the file that does not compile."""
+
+    problem: Problem
+    kind: Literal["function", "class", "import", "assignment", "statement", "text"]
+    lines: range  # counted from 0
+    text: str
 
 
 @dataclass(eq=False)
-class Source:
+class PythonSource:
     """The tree is shared between the steps of a build, so none of them changes it."""
 
     file: File
@@ -89,15 +99,6 @@ class Source:
         return frozenset(found.union(*(words_in(each.text) for each in self.breaks.values() if each.kind == "import")))
 
 
-@lru_cache(maxsize=64)
-def read(file: File) -> Source:
-    try:
-        return Source(file, parse(file.text))
-    except SyntaxError as error:
-        rescue = Rescue(file.path, file.text, error)
-        return Source(file, rescue.tree, rescue.breaks)
-
-
 def modules_named(node: Import, package: str) -> set[str]:
     """Each part of an import that may be a module of the student's. `from m02 import card` names two."""
     if isinstance(node, ast.Import):
@@ -113,3 +114,12 @@ def modules_named(node: Import, package: str) -> set[str]:
 def _is_library(module: str) -> bool:
     """A folder of the student's may be called `code`, as a standard module is."""
     return is_standard(module) and not module.startswith("code.")
+
+
+Source = PythonSource  # for codegen.py
+
+
+def read(file: File) -> PythonSource:  # for codegen.py
+    from evenhand.languages.python.recovery import partial_build
+
+    return partial_build.read(file)

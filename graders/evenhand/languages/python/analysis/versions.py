@@ -5,9 +5,9 @@ import re
 import sys
 
 from evenhand.errors import GraderError
-from evenhand.languages.python.analysis.parser import parse, parse_only
-from evenhand.languages.python.analysis.source import Source
+from evenhand.languages.python.analysis.source import PythonSource
 from evenhand.languages.python.analysis.syntax import bound_by, dotted
+from evenhand.languages.python.toolchain.compiler import parse, parse_only
 
 _NEW_NAMES = {
     (3, 12): "typing.TypeAliasType itertools.batched math.sumprod random.binomialvariate collections.abc.Buffer",
@@ -36,7 +36,7 @@ _F_STRING = re.compile(r"""(?<![\w"'])(?:[fF][rR]?|[rR][fF])(\"\"\"|'''|"|')""")
 _LONGEST_FIELD = 300
 
 
-def refuse_newer(source: Source) -> None:
+def refuse_newer(source: PythonSource) -> None:
     """Raises GraderError if a newer Python would accept what this one cannot."""
     needs = [(_syntax_version(each.text, each.kind == "class"), each.problem.line) for each in source.breaks.values()]
     needs += [(version, line) for name, line in _library_names(source) for version in _versions_adding(name)]
@@ -53,7 +53,7 @@ def _versions_adding(name: str) -> list[tuple[int, int]]:
     return [version for version, names in _NEW_NAMES.items() if name in names.split()]
 
 
-def _library_names(source: Source) -> list[tuple[str, int]]:
+def _library_names(source: PythonSource) -> list[tuple[str, int]]:
     """What it takes from other modules. Inside `try` or `if`, an import may have a fallback."""
     found = [(dotted(node), node.lineno) for node in source.nodes if isinstance(node, ast.Attribute)]
     imported = {alias.name for node in source.imports if isinstance(node, ast.Import) for alias in node.names}
@@ -67,7 +67,7 @@ def _library_names(source: Source) -> list[tuple[str, int]]:
     return found
 
 
-def _new_builtins(source: Source) -> list[ast.Name]:
+def _new_builtins(source: PythonSource) -> list[ast.Name]:
     """Calls of a built-in function of a newer Python, where the file gives that name no meaning of its own."""
     called = (node.func for node in source.nodes if isinstance(node, ast.Call) and node.args)
     found = [name for name in called if isinstance(name, ast.Name) and _versions_adding(f"builtins.{name.id}")]

@@ -6,12 +6,15 @@ import re
 from bisect import bisect_left
 from collections import Counter
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import pairwise
 from typing import Literal
 
-from evenhand.languages.python.analysis.parser import describe, parse
-from evenhand.languages.python.recovery import declarations
-from evenhand.languages.python.recovery.splitter import DEFINITION, indent_of, statement_starts, width_of
+from evenhand.intake import File
+from evenhand.languages.python.analysis import declarations
+from evenhand.languages.python.analysis.source import Break, PythonSource
+from evenhand.languages.python.analysis.splitter import DEFINITION, indent_of, statement_starts, width_of
+from evenhand.languages.python.toolchain.compiler import describe, parse
 from evenhand.result import Problem
 
 _CARRIES_ON = re.compile(r"\s*(?:(?:else|elif|except|finally)\b|[])}])")
@@ -24,14 +27,13 @@ _DEEPEST = 20
 _MOST_STATEMENTS = 5000  # each is parsed behind as many blank lines as precede it, so the cost grows as the square
 
 
-@dataclass(frozen=True)
-class Break:
-    """A piece of the file that does not compile."""
-
-    problem: Problem
-    kind: Literal["function", "class", "import", "assignment", "statement", "text"]
-    lines: range  # counted from 0
-    text: str
+@lru_cache(maxsize=64)
+def read(file: File) -> PythonSource:
+    try:
+        return PythonSource(file, parse(file.text))
+    except SyntaxError as error:
+        rescue = Rescue(file.path, file.text, error)
+        return PythonSource(file, rescue.tree, rescue.breaks)
 
 
 @dataclass(frozen=True)

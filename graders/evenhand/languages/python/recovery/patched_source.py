@@ -8,10 +8,11 @@ from collections.abc import Callable, Iterable, Iterator, Set
 from copy import copy
 from typing import Literal
 
+from evenhand.languages.python.analysis import declarations
 from evenhand.languages.python.analysis.demo import analyse, is_runnable
 from evenhand.languages.python.analysis.effects import Effects
 from evenhand.languages.python.analysis.imports import Imports
-from evenhand.languages.python.analysis.source import Source
+from evenhand.languages.python.analysis.source import PythonSource
 from evenhand.languages.python.analysis.syntax import (
     Definition,
     Function,
@@ -28,7 +29,6 @@ from evenhand.languages.python.analysis.syntax import (
     targets_of,
     walk_scope,
 )
-from evenhand.languages.python.recovery import declarations
 
 Form = Literal["imported", "whole", "script"]
 
@@ -40,7 +40,7 @@ class Forms:
     """`wanted` are the names that other files take from this one, and `is_circular` tells an import that leads back."""
 
     def __init__(
-        self, source: Source, wanted: Set[str], is_circular: Callable[[Import], bool], imports: Imports
+        self, source: PythonSource, wanted: Set[str], is_circular: Callable[[Import], bool], imports: Imports
     ) -> None:
         self._source = source
         self._analysis = analyse(source)

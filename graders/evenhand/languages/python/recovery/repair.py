@@ -9,10 +9,10 @@ from dataclasses import dataclass, replace
 from evenhand.intake import File
 from evenhand.languages.base import Repair
 from evenhand.languages.outline import Program
-from evenhand.languages.python.analysis.parser import parse, parse_only
-from evenhand.languages.python.analysis.source import read
+from evenhand.languages.python.analysis.splitter import indent_of, statement_starts, width_of
 from evenhand.languages.python.analysis.syntax import last_name, nodes_in
-from evenhand.languages.python.recovery.splitter import indent_of, statement_starts, width_of
+from evenhand.languages.python.recovery.partial_build import read
+from evenhand.languages.python.toolchain.compiler import parse, parse_only
 from evenhand.result import Finding
 
 _MOST_EDITS = 3

@@ -67,6 +67,6 @@ def _libraries() -> tuple[list[Path], list[Path]]:
 def _environment() -> dict[str, str]:
     environment = {"PYTHONHASHSEED": "0"}
     for name in _PARTS:
-        code = SourceFileLoader(name, str(Path(__file__).with_name("agent") / f"{name}.py")).get_code(name)
+        code = SourceFileLoader(name, str(Path(__file__).parent.with_name("agent") / f"{name}.py")).get_code(name)
         environment[f"AGENT_{name.upper()}"] = b64encode(zlib.compress(marshal.dumps(code), 1)).decode()
     return environment

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from evenhand.errors import GraderError
-from evenhand.languages.java import launcher
+from evenhand.languages.java.toolchain import launcher
 from evenhand.result import Status
 from evenhand.sandbox import Budget, Exchange, Process
 

@@ -2,8 +2,8 @@
 
 import re
 
+from evenhand.languages.java.analysis.declarations import Piece, TypePiece, Values, after_modifiers
 from evenhand.languages.java.analysis.tokens import KEYWORDS, tokenize
-from evenhand.languages.java.recovery.declarations import Piece, TypePiece, Values, after_modifiers
 
 _DEEPEST = 20
 _NOT_A_TYPE = KEYWORDS - {"void", "boolean", "char", "byte", "short", "int", "long", "float", "double"}

@@ -14,12 +14,12 @@ from pathlib import Path
 from typing import Any
 
 from evenhand.errors import GraderError
-from evenhand.languages.java import ledger
-from evenhand.languages.java.jdk import HOW_TO_INSTALL, Jdk, find_jdk, run_tool
+from evenhand.languages.java.toolchain import ledger
+from evenhand.languages.java.toolchain.jdk import HOW_TO_INSTALL, Jdk, find_jdk, run_tool
 from evenhand.sandbox import Folder, Process
 from evenhand.storage import cache_folder
 
-SOURCES = Path(__file__).with_name("agent")
+SOURCES = Path(__file__).parent.with_name("agent")
 
 _MEGABYTE = 1 << 20
 _BESIDE_THE_HEAP = 112 * _MEGABYTE  # the JVM's own data, and the stacks of as many threads as are allowed

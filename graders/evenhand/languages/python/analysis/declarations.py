@@ -6,8 +6,8 @@ import re
 from collections.abc import Sequence
 from typing import TypeVar
 
-from evenhand.languages.python.analysis.parser import parse_only
 from evenhand.languages.python.analysis.syntax import children
+from evenhand.languages.python.toolchain.compiler import parse_only
 
 Node = TypeVar("Node", bound=ast.AST)
 

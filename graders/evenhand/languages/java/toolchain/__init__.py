@@ -1,0 +1,1 @@
+"""Runs the language's own tools: its compiler, and the process that hosts the agent."""
