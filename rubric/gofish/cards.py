@@ -9,6 +9,7 @@ from evenhand.checks import Fault, Work, fail
 
 Face = tuple[Any, Any]  # a rank and a suit, in the student's numbers
 
+FULL = 52
 SUITS = {"s": "SPADES", "h": "HEARTS", "d": "DIAMONDS", "c": "CLUBS"}
 NAMED_RANKS = {"A": "ACE", "J": "JACK", "Q": "QUEEN", "K": "KING"}
 NUMBERS = dict(zip("23456789T", range(2, 11), strict=True))
@@ -24,13 +25,13 @@ class Cards:
         deck_ranks = list(dict.fromkeys(rank for rank, _ in in_a_deck if rank not in NUMBERS.values()))
         suits = self._learn(SUITS, deck_suits, lambda suit: str(work.Card(7, suit))[-1:])
         ranks = self._learn(NAMED_RANKS, deck_ranks, lambda rank: str(work.Card(rank, deck_suits[0]))[:1])
-        ranks = {letter: rank for letter, rank in ranks.items() if rank not in NUMBERS.values()}
-        self._faces = {r + s: (rank, suit) for s, suit in suits.items() for r, rank in (NUMBERS | ranks).items()}
+        ranks = NUMBERS | {letter: rank for letter, rank in ranks.items() if rank not in NUMBERS.values()}
+        self._faces = {rank + suit: (ranks[rank], suits[suit]) for suit in suits for rank in ranks}
         self._names = {face: name for name, face in self._faces.items()}
 
         # Most checks need only numbers that make a card, whichever card that is.
         self.suits = _all_four(suits.values(), deck_suits) or list(_ALWAYS_SUITS)
-        named_ranks = _all_four(ranks.values(), deck_ranks)
+        named_ranks = _all_four((ranks[letter] for letter in NAMED_RANKS if letter in ranks), deck_ranks)
         self.ranks = [*named_ranks[:1], *NUMBERS.values(), *named_ranks[1:]]
         self.all = [self.name_of((rank, suit)) for suit in self.suits for rank in self.ranks]
         # In these, a rank cannot be mistaken for a suit.
@@ -71,6 +72,7 @@ class Cards:
 
 
 def _all_four(*sources: Iterable[Any]) -> list[Any]:
+    """The first source that has exactly four numbers, if any has."""
     return next((numbers for numbers in map(list, sources) if len(numbers) == 4), [])
 
 

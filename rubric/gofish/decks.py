@@ -2,30 +2,41 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from functools import partial
 from typing import Any
 
 from evenhand.checks import Fault, Snapshot, Work, either, fail, fields, hint, linked, outline, repeat
 
-from .cards import Cards
-from .routes import FULL, Route, face_of
+from .cards import FULL, Cards
+from .routes import Route, face_of, faces_in
+
+Prepared = tuple[Any, list[str]]  # the student's deck, and the names of its cards, top first
+Difference = dict[str, Any]  # `expected` and `actual`, as `fail` takes them; empty where all is well
 
 FEWEST = 4  # cards in a new deck, for the other checks to mean anything
+SIZE_FROM = {"field": lambda deck, inside: inside["size"], "getter": lambda deck, inside: deck.getSize()}
+KEEP_THE_SIZE = "The size is a number of its own. Whatever adds or takes a card has to keep it up, once."
 
 
-def _size_difference(deck: Any, inside: Snapshot, expected: dict[str, int]) -> tuple[int, Any] | None:
-    """The size that was expected and the one found, unless either the "field" or the "getter" has it right."""
-    difference = None
-    for source, size in expected.items():
-        found = inside["size"] if source == "field" else deck.getSize()
-        if found == size:
-            return None
-        difference = size, found
+def counts_in_a_field(work: Work) -> bool:
+    """Whether Deck has a field for its size. Its name is free, so only a field that some method changes is believed."""
+    with suppress(Fault):
+        size = outline(work.Deck, "size").plain_name
+        return any(size in member.assigns for member in outline(work.Deck).members if member.kind == "method")
+    return False
+
+
+def size_difference(deck: Any, inside: Snapshot, sizes: dict[str, int]) -> Difference:
+    """`sizes` has what the field and the getter should say. It is enough that one of them does."""
+    difference = {}
+    for source, size in sizes.items():
+        if (found := SIZE_FROM[source](deck, inside)) == size:
+            return {}
+        difference = {"expected": size, "actual": found}
     return difference
 
 
 class Decks:
-    """Gives each deck with the names of its cards, top first."""
+    """Makes the student's decks, by whichever of their methods work, and reads them."""
 
     def __init__(self, work: Work, cards: Cards, route: Route) -> None:
         self._work, self._cards, self._route = work, cards, route
@@ -33,55 +44,52 @@ class Decks:
         # A size that is wrong from the start is charged to the constructor. After that it only has to keep up.
         self._size_errors: dict[str, int] = {}
         deck, held = self.full()
-        for source in ("field", "getter") if self._counts_in_a_field() else ("getter",):
+        for source in SIZE_FROM if counts_in_a_field(work) else ["getter"]:
             with suppress(Fault):
-                if isinstance(size := fields(deck)["size"] if source == "field" else deck.getSize(), int):
+                if isinstance(size := SIZE_FROM[source](deck, fields(deck)), int):
                     self._size_errors[source] = size - len(held)
         self._can_add = False
         with suppress(Fault):
-            self._grown(3, [None])
-            self._grown(0, [None])
-            self._can_add = True
+            self._can_add = all(self._grown(count, [None]) for count in (3, 0))
 
     def read(self, deck: Any, inside: Snapshot | None = None) -> list[str]:
-        return [self._cards.name_of(face) for face in self._route(deck, inside or fields(deck))]
+        return [self._cards.name_of(face) for face in faces_in(deck, inside or fields(deck), self._route)]
 
-    def full(self) -> tuple[Any, list[str]]:
+    def full(self, at_least: int = 0) -> Prepared:
         """A new deck."""
         deck = self._work.Deck()
-        if len(held := self.read(deck)) < FEWEST:
+        if len(held := self.read(deck)) < max(at_least, FEWEST):
             fail("A new deck holds too few cards.", expected=f"{FULL} cards", actual=held, blocked=True)
         return deck, held
 
-    def holding(self, count: int) -> tuple[Any, list[str]]:
+    def holding(self, count: int) -> Prepared:
         """A deck with only its last `count` cards left."""
-        return either(partial(self._shrunk, count), partial(self._shrunk, count, removing=True))
+        return either(lambda: self._shrunk(count, "deal"), lambda: self._shrunk(count, "remove", 0))
 
-    def extended(self, count: int, additions: Sequence[int | None]) -> tuple[Any, list[str]]:
+    def extended(self, count: int, additions: Sequence[int | None]) -> Prepared:
         """A deck of `count` cards and then the `additions`: a copy of the card at an index or, for None, a new card."""
-        return either(partial(self._grown, count, additions), partial(self._grown, count, additions, inserting=True))
+        return either(lambda: self._grown(count, additions), lambda: self._grown(count, additions, inserting=True))
 
     def expect(self, deck: Any, held: list[str], after: str) -> None:
         """Fail unless the deck holds these cards, knows its size, and shares neither with other decks."""
-        match self._difference(deck, held):
-            case list(expected), actual:
-                fail(f"After {after}, the deck holds the wrong cards.", expected=expected, actual=actual)
-            case expected, actual:
-                with hint("The size is a number of its own. Whatever adds or takes a card has to keep it up, once."):
-                    fail(f"After {after}, the deck's size is wrong.", expected=expected, actual=actual)
+        if difference := self._difference(deck, held):
+            if difference["expected"] is held:
+                fail(f"After {after}, the deck holds the wrong cards.", **difference)
+            with hint(KEEP_THE_SIZE):
+                fail(f"After {after}, the deck's size is wrong.", **difference)
         if deck not in self._unshared:
             self._work.Deck()
             if difference := self._difference(deck, held):
                 with hint("Data that is static belongs to the class, so every deck shares it."):
-                    fail("Making a second deck changed the first.", expected=difference[0], actual=difference[1])
+                    fail("Making a second deck changed the first.", **difference)
             self._unshared.add(deck)
 
     def expect_full_size(self, deck: Any) -> None:
-        if difference := _size_difference(deck, fields(deck), dict.fromkeys(self._size_errors, FULL)):
-            fail("A new deck has the wrong size.", expected=difference[0], actual=difference[1])
+        if difference := size_difference(deck, fields(deck), dict.fromkeys(self._size_errors, FULL)):
+            fail("A new deck has the wrong size.", **difference)
 
     def expect_to_grow(self, deck: Any, held: list[str], after: str) -> None:
-        """A deck that keeps track of its last card has to keep that up. If addToEnd is at fault, nothing is asked."""
+        """Fail unless a card can still be added at the end. If addToEnd never works, nothing is asked."""
         if self._can_add and len(held) < FULL:
             name = self._cards.absent_from(held)
             with hint("If the deck remembers its last card, every method that changes the end has to see to that."):
@@ -92,7 +100,7 @@ class Decks:
         """Fail unless `fetch` gives each of the first `count` cards for its index. Returns what the deck held."""
         inside = fields(deck)
         held, nodes = self.read(deck, inside), []
-        with suppress(Fault):
+        with suppress(Fault):  # the very card that is linked at an index needs no further look
             nodes = next((nodes for nodes in map(linked, inside.fields.values()) if len(nodes) == len(held)), [])
         for index, name in enumerate(held[:count]):
             card = fetch(index)
@@ -104,31 +112,20 @@ class Decks:
         face = face_of(fields(card))
         return self._cards.name_of((card.getRank(), card.getSuit()) if None in face else face)
 
-    def _counts_in_a_field(self) -> bool:
-        """The size's name is free, so the field that was matched is believed only if some method changes it."""
-        with suppress(Fault):
-            size = outline(self._work.Deck, "size").plain_name
-            return any(size in member.assigns for member in outline(self._work.Deck).members if member.kind == "method")
-        return False
-
-    def _difference(self, deck: Any, held: list[str]) -> tuple[Any, Any] | None:
-        """What was expected and found: the cards, or else the size."""
+    def _difference(self, deck: Any, held: list[str]) -> Difference:
+        """How the deck's cards differ from those `held`, or else its size."""
         inside = fields(deck)
         if (found := self.read(deck, inside)) != held:
-            return held, found
-        return _size_difference(deck, inside, {source: len(held) + n for source, n in self._size_errors.items()})
+            return {"expected": held, "actual": found}
+        return size_difference(deck, inside, {source: len(held) + error for source, error in self._size_errors.items()})
 
-    def _shrunk(self, count: int, *, removing: bool = False) -> tuple[Any, list[str]]:
-        deck, held = self.full()
-        if (surplus := len(held) - count) < 0:
-            fail("A new deck holds too few cards.", expected=f"{FULL} cards", actual=held, blocked=True)
-        if removing:
-            repeat(surplus, deck.remove, 0)
-        else:
-            repeat(surplus, deck.deal)
+    def _shrunk(self, count: int, method: str, *arguments: int) -> Prepared:
+        deck, held = self.full(at_least=count)
+        surplus = len(held) - count
+        repeat(surplus, getattr(deck, method), *arguments)
         return self._prepared(deck, held[surplus:], "a smaller deck, and neither deal nor remove can make one")
 
-    def _grown(self, count: int, additions: Sequence[int | None], *, inserting: bool = False) -> tuple[Any, list[str]]:
+    def _grown(self, count: int, additions: Sequence[int | None], *, inserting: bool = False) -> Prepared:
         deck, held = self.holding(count)
         for index in additions:
             name = self._cards.absent_from(held) if index is None else held[index]
@@ -139,7 +136,7 @@ class Decks:
             held.append(name)
         return self._prepared(deck, held, "cards added, and neither addToEnd nor insert can do that")
 
-    def _prepared(self, deck: Any, held: list[str], need: str) -> tuple[Any, list[str]]:
+    def _prepared(self, deck: Any, held: list[str], need: str) -> Prepared:
         if difference := self._difference(deck, held):
-            fail(f"This check needs {need} yet.", expected=difference[0], actual=difference[1], blocked=True)
+            fail(f"This check needs {need} yet.", **difference, blocked=True)
         return deck, held

@@ -1,16 +1,12 @@
 """The ways to read a deck's cards. Checks take whichever works, so that one faulty method fails no other."""
 
-from collections.abc import Callable
-from functools import partial
 from typing import Any
 
 from evenhand.checks import Fault, Snapshot, Work, fields, linked
 
-from .cards import Face
+from .cards import FULL, Face
 
-Route = Callable[[Any, Snapshot], list[Face]]  # from a deck and its fields to its cards
-
-FULL = 52
+Route = str | None  # the field of Deck that leads to its cards, or None to ask `get` for each
 
 
 def face_of(card: Snapshot) -> Face:
@@ -19,40 +15,29 @@ def face_of(card: Snapshot) -> Face:
     return rank, suit
 
 
-def _by_links(field: str, deck: Any, inside: Snapshot) -> list[Face]:
-    return [face_of(card) for card in linked(inside[field])]
-
-
-def _by_list(field: str, deck: Any, inside: Snapshot) -> list[Face]:
-    cards = inside[field] if isinstance(inside[field], list) else []
-    return [face_of(card) for card in cards if isinstance(card, Snapshot)]
-
-
-def _by_index(deck: Any, inside: Snapshot) -> list[Face]:
-    cards = [deck.get(index) for index in range(min(deck.getSize(), 2 * FULL))]
-    return [(card.getRank(), card.getSuit()) for card in cards]
+def faces_in(deck: Any, inside: Snapshot, route: Route) -> list[Face]:
+    """The cards of a deck, top first. `inside` has its fields."""
+    if route is None:
+        cards = [deck.get(index) for index in range(min(deck.getSize(), 2 * FULL))]
+        return [(card.getRank(), card.getSuit()) for card in cards]
+    nodes = inside[route] if isinstance(inside[route], list) else linked(inside[route])
+    return [face_of(node) for node in nodes if isinstance(node, Snapshot)]
 
 
 def best_route(work: Work) -> tuple[Route, list[Face]]:
     """The route that finds most cards in a new deck, and those cards."""
     deck = work.Deck()
     inside = fields(deck)
-    routes: list[Route] = [
-        *(partial(_by_links, field) for field, value in inside.fields.items() if isinstance(value, Snapshot)),
-        *(partial(_by_list, field) for field, value in inside.fields.items() if isinstance(value, list)),
-        _by_index,
-    ]
-    readings, faults = [], []
-    for route in routes:
+    links_first = sorted(inside.fields, key=lambda field: isinstance(inside[field], list))
+    found, faults = {}, []
+    for route in *links_first, None:
         try:
-            faces = route(deck, inside)
+            if (faces := faces_in(deck, inside, route)) and not any(None in face for face in faces):
+                found[route] = faces
+                if len(faces) == FULL:
+                    return route, faces
         except Fault as fault:
             faults.append(fault)
-            continue
-        if faces and not any(None in face for face in faces):
-            if len(faces) == FULL:
-                return route, faces
-            readings.append((route, faces))
-    if faults and not readings:
+    if faults and not found:
         raise faults[0]
-    return max(readings, key=lambda reading: len(reading[1]), default=(_by_index, []))
+    return max(found.items(), key=lambda reading: len(reading[1]), default=(None, []))

@@ -18,19 +18,18 @@ A_BOOLEAN = re.compile(r"\b(true|false)\b", re.IGNORECASE)
 @pytest.fixture(scope="session")
 def transcripts(work, decks, texts, a_card):
     deck, held = decks.full()
-    whole = [texts.get(name, name) for name in held]
-    deck_text = " ".join(whole)
+    card_texts = [texts.get(name, name) for name in held]
+    deck_text = " ".join(card_texts)
     with suppress(Fault):
         deck_text = without_addresses(str(deck)).strip()
-    shown = a_card.findall(deck_text)
-    return [Transcript(run, a_card, whole, deck_text, shown) for run in runs(work.TestDeck, least=2)]
+    return [Transcript(run, a_card, card_texts, deck_text) for run in runs(work.TestDeck, least=2)]
 
 
 @criterion("main.decks")
 def test_before(transcripts):
     """main prints the new deck."""
     for transcript in transcripts:
-        if not transcript.count:
+        if not transcript.decks_printed:
             transcript.run.lacks("the whole deck")
 
 
@@ -38,7 +37,7 @@ def test_before(transcripts):
 def test_after(transcripts, texts):
     """main shuffles the deck and prints it again."""
     for transcript in transcripts:
-        if transcript.count < 2:
+        if transcript.decks_printed < 2:
             transcript.run.lacks("the whole deck a second time, after shuffling")
     # A shuffle changes nothing less than once in 100,000, and there are at least two runs.
     orders = (set(map(transcript.cards_in, transcript.listings)) for transcript in transcripts)

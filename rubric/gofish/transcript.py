@@ -13,19 +13,20 @@ _NO_DIGITS = str.maketrans("", "", "0123456789")
 class Transcript:
     """The cards that one run printed, and the words around them. A place is an index into those cards."""
 
-    def __init__(self, run: Run, a_card: re.Pattern[str], deck: list[str], deck_text: str, shown: list[str]) -> None:
-        """`deck` has the text of each card. `deck_text` is the student's text for a deck, which has those `shown`."""
+    def __init__(self, run: Run, a_card: re.Pattern[str], deck: list[str], deck_text: str) -> None:
+        """`deck` has the text of each card of a new deck, and `deck_text` is the student's own text for all of it."""
         self.run = run
-        self.text = without_addresses(run.text)
-        pieces = a_card.split(self.text)
+        text = without_addresses(run.text)
+        pieces = a_card.split(text)
         self.cards, self.words = pieces[1::2], " ".join(pieces[::2])
-        # What stands before each card. Lines may be numbered.
-        self._gaps = ["start", *"\0".join(pieces[2:-1:2]).translate(_NO_DIGITS).split("\0"), "end"]
+        # What stands before each card, less any line numbers. A new row of cards starts where that changes.
+        self._gaps = ["start", *(gap.translate(_NO_DIGITS) for gap in pieces[2:-1:2]), "end"]
         self._starts = [index for index in range(len(self.cards)) if self._gaps[index] != self._gaps[index + 1]]
-        # A fault in the deck's text is charged to deck.to_string. Then any stretch of its length will do.
+        # A fault in the deck's text is charged to deck.to_string. Then any stretch of its length counts as a deck.
+        shown = a_card.findall(deck_text)
         self.is_faithful = shown == deck
         self.listings = list(self._listings(sorted(deck), min(len(shown), len(deck)) or len(deck) or 1))
-        self.count = max(len(self.listings), 0 if shown or not deck_text else self.text.count(deck_text))
+        self.decks_printed = max(len(self.listings), text.count(deck_text) if deck_text and not shown else 0)
 
     def cards_in(self, places: range) -> tuple[str, ...]:
         return tuple(self.cards[places.start : places.stop])

@@ -31,12 +31,13 @@ def by_the_task(card: Shown, top: Shown) -> list[str]:
     return [] if ours.value == theirs.value else winner((card if ours.value > theirs.value else top).text)
 
 
-def is_line(line: str, wanted: str) -> bool:
-    return line.casefold() == wanted.casefold()
-
-
-def is_in_line(line: str, wanted: str) -> bool:
-    return bool(re.search(rf"{re.escape(wanted)}(?!\d)", line, re.IGNORECASE))
+def any_of(passages: list[list[str]], whole_lines: bool) -> re.Pattern[str]:
+    """Finds one of these passages of lines, and prefers the longest."""
+    one_line = r"^{}\n" if whole_lines else r"^.*{}(?!\d).*\n"
+    patterns = (
+        "".join(one_line.format(re.escape(line)) for line in lines) for lines in sorted(passages, key=len)[::-1]
+    )
+    return re.compile("|".join(patterns), re.IGNORECASE | re.MULTILINE)
 
 
 class Replay:
@@ -45,10 +46,10 @@ class Replay:
     def __init__(self, work: Work) -> None:
         self._work = work
         self._compare = cache(lambda one, other: one.make(work).compareTo(other.make(work)))
-        self._texts = cache(self._play_each)
+        self._printed = cache(self._play)
 
     def sorted_orders(self, deck: list[Shown]) -> Iterator[list[Shown]]:
-        """By text, as the task says, and by the student's own ordering."""
+        """The deck sorted by text, as the task says, and by the student's own ordering."""
         yield sorted(deck, key=lambda shown: shown.text)
         if all(shown.cards and shown.cards[0].option for shown in deck):
             try:
@@ -57,39 +58,33 @@ class Replay:
                 yield sorted(deck, key=lambda shown: shown.cards[0].value)
 
     def expected(self, plays: Sequence[Play]) -> list[str]:
-        return [line for play in plays for line in next(self._own_lines(*play), by_the_task(*play)[:1])]
+        """The lines to show the student as the right ones."""
+        return [line for play in plays for line in (self._own_lines(*play) or [by_the_task(*play)[:1]])[0]]
 
     def left_over(self, lines: list[str], plays: Sequence[Play], *, whole_lines: bool) -> list[str] | None:
         """The lines that remain once each play is found in turn. None if some play is not there."""
-        matches = is_line if whole_lines else is_in_line
-        remaining, others = list(lines), []
-        for card, top in plays:
-            right = [[line] for line in by_the_task(card, top)]
-            if remaining[:1] in right:  # the usual case, which needs no replay
-                del remaining[0]
-                continue
-            longest_first = sorted([*self._own_lines(card, top), *right], key=len, reverse=True) or [[]]
-            for start, wanted in product(range(len(remaining) + 1), longest_first):
-                stop = start + len(wanted)
-                if stop <= len(remaining) and all(map(matches, remaining[start:stop], wanted)):
-                    others += remaining[:start]
-                    del remaining[:stop]
-                    break
+        text, skipped = "".join(f"{line}\n" for line in lines), ""
+        for play in plays:
+            accepted = by_the_task(*play)
+            first, _, rest = text.partition("\n")
+            if first in accepted:  # the usual case, which needs no replay
+                text = rest
+            elif found := any_of([*self._own_lines(*play), *([line] for line in accepted)], whole_lines).search(text):
+                skipped, text = skipped + text[: found.start()], text[found.end() :]
             else:
                 return None
-        return others + remaining
+        return (skipped + text).splitlines()
 
-    def _own_lines(self, card: Shown, top: Shown) -> Iterator[list[str]]:
+    def _own_lines(self, card: Shown, top: Shown) -> list[list[str]]:
         """What the student's play prints, for each pair of cards that these could be."""
-        for text in self._texts(card.cards, (None,) if card is top else top.cards):
-            yield [line.strip() for line in text.splitlines() if line.strip()]
+        return self._printed(card.cards, (None,) if card is top else top.cards)
 
-    def _play_each(self, cards: Sequence[Card], tops: Sequence[Card | None]) -> list[str]:
-        """The different texts that are printed. Where the top card is None, a card is played on itself."""
+    def _play(self, cards: Sequence[Card], tops: Sequence[Card | None]) -> list[list[str]]:
+        """The different things that are printed. Where the top card is None, a card is played on itself."""
         texts = []
         for card, top in product(cards, tops):
             with suppress(Fault):
                 if card.option and (top or card).option:
                     made = card.make(self._work)
                     texts.append(tidy(printed(made.play, top.make(self._work) if top else made)))
-        return list(dict.fromkeys(texts))
+        return [[line.strip() for line in text.splitlines() if line.strip()] for text in dict.fromkeys(texts)]

@@ -12,6 +12,8 @@ from .cards import DRAWING, MESSAGES, VALUES
 from .replay import Replay, in_turn
 from .transcript import DECK_SIZE, KINDS, Reader
 
+A_PLAY = re.compile(rf"({MESSAGES}|Playing).*CARD|{DRAWING}")
+
 
 @pytest.fixture(scope="session")
 def reader(work):
@@ -112,9 +114,8 @@ def pairings(order):
 def test_sorted(work, reader, replay):
     """The cards are played in sorted order."""
     for game in games(work, reader):
-        readings = (plays for order in replay.sorted_orders(game.deck) for plays in pairings(order))
-        found = (replay.left_over(game.lines, plays, whole_lines=False) for plays in readings)
-        if not game.lines or all(others is None for others in found):
+        loops = (plays for order in replay.sorted_orders(game.deck) for plays in pairings(order))
+        if not game.lines or all(replay.left_over(game.lines, plays, whole_lines=False) is None for plays in loops):
             expected = replay.expected(in_turn(next(replay.sorted_orders(game.deck))))
             game.run.fail("These are not the plays of the sorted list.", expected=expected, actual=game.lines)
 
@@ -127,19 +128,26 @@ def right_plays(deck, replay):
     yield in_turn(deck)
 
 
+def has_slot_numbers(lines, reader):
+    """Whether the lines count through the list, apart from the values on their cards."""
+    numbers = re.findall(r"\d+", reader.card_pattern.sub("", " ".join(lines)))
+    return all(str(slot) in numbers for slot in range(2, DECK_SIZE - 1))
+
+
+def has_a_play(lines, reader):
+    return any(A_PLAY.fullmatch(reader.card_pattern.sub("CARD", line)) for line in lines)
+
+
 @criterion("main.play")
 def test_plays(work, reader, replay):
     """Each card is played on the one before it, and the first on itself, with no slot numbers."""
-    a_play = re.compile(rf"({MESSAGES}|Playing).*CARD|{DRAWING}")
     for game in games(work, reader):
         found = (replay.left_over(game.lines, plays, whole_lines=True) for plays in right_plays(game.deck, replay))
-        others = next((lines for lines in found if lines is not None), None)
-        without_cards = [reader.card_pattern.sub("CARD", line) for line in others or ()]
-        beside_the_plays = reader.card_pattern.sub("", " ".join(game.lines if others is None else others))
-        if set(re.findall(r"\d+", beside_the_plays)) >= set(map(str, range(2, DECK_SIZE - 1))):
+        other_lines = next((lines for lines in found if lines is not None), None)
+        if has_slot_numbers(game.lines if other_lines is None else other_lines, reader):
             with hint("Slot numbers help while you test. The task asks you to take them out again."):
                 game.run.fail("The plays are numbered.", expected="the plays alone", actual="\n".join(game.lines[:6]))
-        if not game.lines or others is None or any(map(a_play.fullmatch, without_cards)):
-            readings = [replay.expected(plays) for plays in right_plays(game.deck, replay)]
-            nearest = max(readings, key=lambda lines: SequenceMatcher(None, lines, game.lines).ratio())
+        if not game.lines or other_lines is None or has_a_play(other_lines, reader):
+            accepted = [replay.expected(plays) for plays in right_plays(game.deck, replay)]
+            nearest = max(accepted, key=lambda lines: SequenceMatcher(None, lines, game.lines).ratio())
             game.run.fail("These are not the 20 plays of the list.", expected=nearest, actual=game.lines)

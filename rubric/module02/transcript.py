@@ -1,7 +1,7 @@
 """Reading what main printed, through the student's own toString."""
 
 import re
-from dataclasses import dataclass, replace
+from functools import cache
 from typing import Any, NamedTuple
 
 from evenhand.checks import Fault, Option, Run, Work, without_addresses
@@ -34,8 +34,7 @@ class Shown(NamedTuple):
     cards: tuple[Card, ...]
 
 
-@dataclass(frozen=True)
-class Game:
+class Game(NamedTuple):
     """One run of main, split into its lists of cards and its other lines."""
 
     run: Run
@@ -63,7 +62,7 @@ class Reader:
         self._cards: dict[str, list[Card]] = {}  # by their text
         self._stems: dict[str, Card] = {}  # by their text without its color or suit
         self._learnt: set[int] = set()
-        self._games: dict[str, Game] = {}
+        self._split_once = cache(self._split)  # every check reads the same runs
         faults = [fault for value in VALUES for fault in self._learn(value)]
         if len({card.kind for cards in self._cards.values() for card in cards}) < 2 and faults:
             raise faults[0]
@@ -72,13 +71,15 @@ class Reader:
         self.card_pattern = re.compile("|".join([*sorted(known, key=len, reverse=True), *foreign]) or "(?!)", re.I)
 
     def read(self, run: Run) -> Game:
-        """Fails the check where the run printed no list of cards."""
-        if run.text not in self._games:
-            self._games[run.text] = self._split(run, tidy(run.text))
-        return replace(self._games[run.text], run=run)
+        """The game in a run's output. Fails the check where that has no list of cards."""
+        lists, lines = self._split_once(run.text)
+        if not lists:
+            run.lacks("the list of cards", of_objects=True)
+        return Game(run, lists, lines)
 
-    def _split(self, run: Run, text: str) -> Game:
-        """A row is cards with no word or closing bracket between them. A long row is a list."""
+    def _split(self, text: str) -> tuple[list[list[Shown]], list[str]]:
+        """The lists and the other lines. A list is a long row of cards with no word or closing bracket among them."""
+        text = tidy(text)
         rows: list[list[re.Match[str]]] = []
         for found in self.card_pattern.finditer(text):
             if rows and not re.search(r"[^\W\d]|\]", text[rows[-1][-1].end() : found.start()]):
@@ -87,21 +88,19 @@ class Reader:
                 rows.append([found])
         long = [row for row in rows if len(row) >= _FEWEST_IN_A_LIST]
         rows = [row for row in long if len(row) == DECK_SIZE] or long[:1]
-        if not rows:
-            run.lacks("the list of cards", of_objects=True)
         for row in reversed(rows):
             text = f"{text[: row[0].start()]}\n{text[row[-1].end() :]}"
         text = _RUN_TOGETHER.sub("\n", text)
         lines = [line for line in map(str.strip, text.splitlines()) if line.strip("[]'\"")]
-        return Game(run, [[self._shown(found[0]) for found in row] for row in rows], lines)
+        return [[self._shown(found[0]) for found in row] for row in rows], lines
 
     def _shown(self, text: str) -> Shown:
         key = text.casefold()
         if key not in self._cards:
             for number in re.findall(r"-?\d{1,9}", text):
                 self._learn(int(number))
-        cards = self._cards.get(key) or [card for stem, card in self._stems.items() if _continues(key, stem)]
-        return Shown(text, tuple(cards))
+        foreign = (card for stem, card in self._stems.items() if re.match(rf"{re.escape(stem)}(?!\d)", key))
+        return Shown(text, tuple(self._cards.get(key) or foreign))
 
     def _learn(self, value: int) -> list[Fault]:
         """Ask the student's classes for the text of every card of this value."""
@@ -128,7 +127,3 @@ class Reader:
 def _any_number(text: str) -> str:
     """A pattern for this text with any value in it."""
     return r"-?\d+".join(map(re.escape, re.split(r"\d+", text)))
-
-
-def _continues(text: str, stem: str) -> bool:
-    return text.startswith(stem) and not text[len(stem) :][:1].isdigit()
