@@ -16,7 +16,7 @@ Points = Annotated[float, PlainSerializer(lambda points: int(points) if points =
 
 def add_up(points: Iterable[float | None]) -> float:
     """Add points in decimal, so that 0.1 + 0.2 is 0.3. A null counts for nothing."""
-    return float(sum(Decimal(str(each)) for each in points if each is not None))
+    return float(sum(Decimal(str(value)) for value in points if value is not None))
 
 
 class Status(StrEnum):
@@ -181,6 +181,10 @@ class Adjustment(_Model):
     comment: str = ""
     outdated: bool = Field(default=False, description="The submission has changed since it was made.")
 
+    @property
+    def affects_score(self) -> bool:
+        return self.score is not None or self.change is not None
+
 
 @dataclass(frozen=True)
 class Fix:
@@ -240,20 +244,24 @@ class Result(_Model):
         return [criterion for section in self.sections for criterion in section.criteria]
 
     @property
+    def checks(self) -> list[Check]:
+        return [check for criterion in self.criteria for check in criterion.checks]
+
+    @property
     def pending(self) -> float:
         """The points that a person has yet to score."""
-        if any(each.criterion is None and each.score is not None for each in self.adjustments):
+        if any(line.criterion is None and line.score is not None for line in self.adjustments):
             return 0
-        return add_up(each.max_score for each in self.criteria if each.manual and each.score is None)
+        return add_up(part.max_score for part in self.criteria if part.manual and part.score is None)
 
     @property
     def unchecked(self) -> float:
         """The points of checks that were not run."""
-        return add_up(each.unchecked for each in self.criteria)
+        return add_up(criterion.unchecked for criterion in self.criteria)
 
     def failures(self) -> Iterator[tuple[Criterion, Check]]:
         """Every check that did not pass, in the rubric's order."""
-        return ((each, check) for each in self.criteria for check in each.checks if not check.passed)
+        return ((criterion, check) for criterion in self.criteria for check in criterion.checks if not check.passed)
 
     def fixes(self) -> list[Fix]:
         """What to mend, in order: code that does not compile, then causes before effects, by the points at stake.
@@ -291,9 +299,8 @@ class Result(_Model):
         try:
             return self.model_dump_json(indent=1) + "\n"
         except ValueError:  # students' text may hold half a surrogate pair
-            return (
-                json.dumps(self.model_dump(), indent=1, ensure_ascii=False).encode("utf-8", "replace").decode() + "\n"
-            )
+            text = json.dumps(self.model_dump(), indent=1, ensure_ascii=False)
+            return text.encode("utf-8", "replace").decode() + "\n"
 
 
 def _at_stake(checks: list[tuple[Criterion, Check]]) -> float:

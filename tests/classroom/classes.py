@@ -86,12 +86,12 @@ class Desk:
         write(self.out, {"adjustments.csv": "\n".join(["student,id,criterion,set,add,comment", *lines])})
 
     def run(self, **options):
-        """Grade in this process, and give each mark by its student's name."""
+        """Grade in this process, and give each summary by its student's name."""
         request = Request(
             **{"path": self.submissions, "assignment": Assignment(self.suite), "out": self.out, **options}
         )
-        self.finished = grade_class(request, lambda download: lambda mark: None)
-        return {mark.who.name: mark for mark in self.finished.marks}
+        self.finished = grade_class(request, lambda download: lambda summary: None)
+        return {summary.student.name: summary for summary in self.finished.summaries}
 
     def command(self, *arguments, env=None):
         return evenhand("batch", "class", "-a", "counter", "--out", "out", *arguments, cwd=self.home, env=env)

@@ -4,7 +4,7 @@ from classroom.classes import write
 from evenhand.classroom.gradebook import fill, read_export
 from evenhand.classroom.lms import Student
 from evenhand.errors import InputError
-from evenhand.reports.summary import StudentId, mark_of
+from evenhand.reports.summary import StudentId, summarise
 from reports.results import check, only
 
 CANVAS = """Student,ID,SIS User ID,SIS Login ID,Section,Quiz (7),Go Fish (8),Current Score
@@ -23,7 +23,9 @@ def filled(tmp_path):
     def run(export, system, *scores, column=None):
         path = write(tmp_path, {"export.csv": export}) / "export.csv"
         students = [Student(name, [], name, number, system) for name, number, _ in scores]
-        marks = [mark_of(StudentId("", name, number), only(check("A"), score=score)) for name, number, score in scores]
+        marks = [
+            summarise(StudentId("", name, number), only(check("A"), score=score)) for name, number, score in scores
+        ]
         outcome = fill(read_export(path, column, ["gofish"]), students, marks, 100)
         return outcome.content.decode(), {each.heading: each.items for each in outcome.notices}
 

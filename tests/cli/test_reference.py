@@ -37,7 +37,13 @@ def test_results_fit_the_schema_and_a_damaged_one_does_not():
 
     validator = jsonschema.Draft202012Validator(json.loads(SCHEMA.read_bytes()))
     validator.check_schema(validator.schema)
-    for make in (results.partly_right, results.not_compiling, results.incomplete, results.our_fault, results.hostile):
+    for make in (
+        results.partly_right,
+        results.not_compiling,
+        results.incomplete,
+        results.grader_error,
+        results.hostile,
+    ):
         data = json.loads(make().to_json())
         validator.validate(data)
     assert not validator.is_valid(data | {"score": "12"})

@@ -246,7 +246,7 @@ def incomplete():
     )
 
 
-def our_fault():
+def grader_error():
     return only(check("Fine"), check("Broken", Status.GRADER_FAULT, message="KeyError in the suite"), score=None)
 
 

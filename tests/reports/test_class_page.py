@@ -2,9 +2,9 @@
 
 import pytest
 
-from evenhand.reports.class_page import render_class_page
-from evenhand.reports.files import write_result
-from evenhand.reports.summary import Notice, StudentId, mark_of
+from evenhand.reports.pages.class_page import render_class_page
+from evenhand.reports.pages.report import write_result
+from evenhand.reports.summary import Notice, StudentId, summarise
 from evenhand.result import Status
 from reports.results import HOSTILE, check, only
 from reports.test_page import COLOURS, OVERFLOW
@@ -26,7 +26,9 @@ def ungradable(reason):
 def page_of(results, notices=()):
     """`results` is by name. A name is also its key, less any slash."""
     keyed = {name.replace("/", ""): result for name, result in results.items()}
-    marks = [mark_of(StudentId(name.replace("/", ""), name, late=name == "Bo"), each) for name, each in results.items()]
+    marks = [
+        summarise(StudentId(name.replace("/", ""), name, late=name == "Bo"), each) for name, each in results.items()
+    ]
     return render_class_page(ungradable(""), marks, notices, keyed.get)
 
 

@@ -13,11 +13,10 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from evenhand.cli.outputs import guard_log, open_outputs
-from evenhand.reports import gradescope
-from evenhand.reports.actions import Annotation, annotate_result
-from evenhand.reports.markdown import class_heading, class_row, join_blocks, result_blocks
-from evenhand.reports.plain import Row
-from evenhand.reports.summary import StudentId
+from evenhand.reports.formats import gradescope
+from evenhand.reports.formats.actions import Annotation, annotate_result
+from evenhand.reports.formats.markdown import class_heading, class_row, join_blocks, result_blocks
+from evenhand.reports.summary import ClassEntry, StudentId
 from evenhand.result import Status
 from reports import results
 
@@ -62,7 +61,7 @@ def tags_in(markdown):
 def test_junit_counts_each_way_of_ending(written):
     root = ElementTree.fromstring(written(results.incomplete())["junit"])
     assert root.attrib == {"name": "evenhand", "tests": "4", "failures": "1", "errors": "0", "skipped": "2"}
-    root = ElementTree.fromstring(written(results.our_fault())["junit"])
+    root = ElementTree.fromstring(written(results.grader_error())["junit"])
     assert (root.get("failures"), root.get("errors")) == ("0", "1")
     assert root.find(".//property[@name='score']").get("value") == ""
 
@@ -90,7 +89,7 @@ def test_students_text_is_never_markup_or_a_command(written, text):
 
 
 def test_a_name_in_a_table_stays_one_cell_and_no_link():
-    page = class_heading("Cards", 1, []) + class_row(Row(StudentId("key", MARKUP), None, MARKUP))
+    page = class_heading("Cards", 1, []) + class_row(ClassEntry(StudentId("key", MARKUP), None, MARKUP))
     assert tags_in(page)[-6:] == ["tr", "td", "code", "td", "td", "code"]
     assert not re.search(r"http:|www\.|me@a", page)
 
@@ -106,10 +105,10 @@ def test_a_hidden_check_shows_only_its_title(written):
 
 def test_a_class_has_every_student_in_every_format(written):
     rows = [
-        Row(StudentId("key", "ada"), results.not_compiling()),
-        Row(StudentId("key", "bo"), None, "Found: report.pdf."),
-        Row(StudentId("key", "cy"), None, "No JDK.", is_our_fault=True),
-        Row(StudentId("key", "di"), results.our_fault(), is_our_fault=True),
+        ClassEntry(StudentId("key", "ada"), results.not_compiling()),
+        ClassEntry(StudentId("key", "bo"), None, "Found: report.pdf."),
+        ClassEntry(StudentId("key", "cy"), None, "No JDK.", has_grader_error=True),
+        ClassEntry(StudentId("key", "di"), results.grader_error(), has_grader_error=True),
     ]
     texts = written(rows)
     students = json.loads(texts["json"])["students"]

@@ -5,9 +5,9 @@ import re
 import subprocess
 import sys
 
-from evenhand.reports.diagram import arrange
-from evenhand.reports.html import render_report
-from evenhand.reports.source_view import highlight
+from evenhand.reports.pages.diagram import arrange
+from evenhand.reports.pages.report import render_report
+from evenhand.reports.pages.source_view import highlight
 from evenhand.result import Finding, Result, Source, Status
 from reports import results
 from reports.results import check, declared, only
@@ -56,7 +56,7 @@ def test_classes_that_extend_each_other_are_each_drawn_once():
 
 def test_a_damaged_cache_costs_nothing(tmp_path):
     def render():
-        code = "from evenhand.reports.pages import render_page; print(render_page('base.html'))"
+        code = "from evenhand.reports.pages.environment import render_page; print(render_page('base.html'))"
         environment = {**os.environ, "EVENHAND_CACHE": str(tmp_path), "PYTHONUTF8": "1"}
         return subprocess.run([sys.executable, "-c", code], env=environment, capture_output=True, check=True).stdout
 

@@ -3,7 +3,7 @@
 import pytest
 
 from evenhand.classroom.adjustments import adjust
-from evenhand.reports.html import render_report
+from evenhand.reports.pages.report import render_report
 from evenhand.result import Adjustment
 from reports import results
 
@@ -154,8 +154,8 @@ def test_an_incomplete_score_says_so(open_page):
     assert "protections: network." in page.inner_text("footer")
 
 
-def test_our_fault_is_no_score(open_page):
-    page = open_page(render_report(results.our_fault()))
+def test_a_grader_error_is_no_score(open_page):
+    page = open_page(render_report(results.grader_error()))
     assert page.inner_text(".dial") == "No score"
     assert "not your mistake" in page.inner_text("#score")
     assert page.locator("#first").count() == 0

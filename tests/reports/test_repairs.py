@@ -2,13 +2,12 @@
 
 import pytest
 
-from evenhand.reports import gradescope
-from evenhand.reports.actions import annotate_result
-from evenhand.reports.html import render_report
-from evenhand.reports.junit import JUnit
-from evenhand.reports.markdown import class_row, result_blocks
-from evenhand.reports.plain import Row
-from evenhand.reports.summary import StudentId
+from evenhand.reports.formats import gradescope
+from evenhand.reports.formats.actions import annotate_result
+from evenhand.reports.formats.junit import JUnit
+from evenhand.reports.formats.markdown import class_row, result_blocks
+from evenhand.reports.pages.report import render_report
+from evenhand.reports.summary import ClassEntry, StudentId
 from reports import results
 from reports.test_class_page import page_of
 from reports.test_page import BROKEN_LINKS, COLOURS, OVERFLOW
@@ -47,12 +46,12 @@ def test_gradescope_adds_up_under_a_penalty_and_keeps_hidden_scores_hidden():
 
 def test_code_that_was_mended_fails_a_junit_case():
     suites = JUnit()
-    suites.add(Row(StudentId("ada", "Ada"), results.mended(3)))
+    suites.add(ClassEntry(StudentId("ada", "Ada"), results.mended(3)))
     assert 'tests="4" failures="1"' in suites.render()
 
 
 def test_a_class_table_has_both():
-    row = class_row(Row(StudentId("ada", "Ada"), results.mended()))
+    row = class_row(ClassEntry(StudentId("ada", "Ada"), results.mended()))
     assert "2 as it is, 10 once mended." in row
     assert "No window can open" in row
 

@@ -5,7 +5,7 @@ import pytest
 from rich.cells import cell_len
 from rich.console import Console
 
-from evenhand.reports.terminal import print_summary
+from evenhand.reports.terminal.layout import print_summary
 from evenhand.result import Finding, Status
 from reports import results
 from reports.results import check, only
@@ -107,8 +107,8 @@ def test_an_incomplete_score_says_so_and_hidden_checks_keep_their_secrets(everyt
     assert not re.search("SECRET|exception|Card.java", text)
 
 
-def test_our_fault_is_no_score():
-    text = printed(results.our_fault())
+def test_a_grader_error_is_no_score():
+    text = printed(results.grader_error())
     assert "No score" in text
     assert "not your mistake" in text
     assert "Fix this" not in text

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from evenhand.reports.wrap import fold
+from evenhand.reports.terminal.wrap import fold
 
 TEXTS = st.text("a ,#/()[\"'\\", max_size=12)
 VALUES = st.recursive(TEXTS | st.integers(0, 99), lambda inner: st.lists(inner, max_size=4), max_leaves=12)

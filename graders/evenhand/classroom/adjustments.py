@@ -1,4 +1,4 @@
-"""The instructor's last word: reading the file of adjustments, and applying it to a result."""
+"""Reads the instructor's file of adjustments, and applies them to a result."""
 
 import difflib
 import unicodedata
@@ -21,18 +21,17 @@ _MOST_ERRORS = 10
 
 def template(students: Sequence[Student], rubric: Rubric) -> str:
     """A line for each student to fill in, or one for each criterion that only a person scores."""
-    criteria = [each.id for each in rubric.criteria.values() if each.manual] or [""]
+    criteria = [criterion.id for criterion in rubric.criteria.values() if criterion.manual] or [""]
     finder = _Finder(students)
-    rows = [
-        [student.name if student.id or finder.named(student.name) == [student] else student.key, student.id, each]
-        for student in students
-        for each in criteria
-    ]
-    return to_csv([[*_COLUMNS, _SCHEMA], *([*row, "", "", "", ""] for row in rows)])
+    rows = [[*_COLUMNS, _SCHEMA]]
+    for student in students:
+        name = student.name if student.id or finder.named(student.name) == [student] else student.key
+        rows += [[name, student.id, criterion, "", "", "", ""] for criterion in criteria]
+    return to_csv(rows)
 
 
 def read_lines(path: Path) -> tuple[Table, list[Row]]:
-    """The file, and those of its lines that say something."""
+    """The table, and those of its rows that are filled in."""
 
     def is_wanted(table: Table) -> bool:
         return table.column("student", "id") is not None and table.column("set", "add") is not None
@@ -56,7 +55,7 @@ def read_lines(path: Path) -> tuple[Table, list[Row]]:
 
 
 def read_adjustments(path: Path, students: Sequence[Student], rubric: Rubric) -> dict[str, list[Adjustment]]:
-    """Each student's adjustments, by their key. Raises InputError, naming every line at fault."""
+    """Each student's adjustments, by their key. Raises InputError, naming every line that is wrong."""
     table, rows = read_lines(path)
     finder = _Finder(students)
     found: dict[str, list[Adjustment]] = defaultdict(list)
@@ -73,18 +72,21 @@ def read_adjustments(path: Path, students: Sequence[Student], rubric: Rubric) ->
         except InputError as error:
             errors.append(str(error))
     if errors:
-        more = [f"And {len(errors) - _MOST_ERRORS} more lines."] * (len(errors) > _MOST_ERRORS)
-        raise InputError("\n".join([*errors[:_MOST_ERRORS], *more]))
+        if errors[_MOST_ERRORS:]:
+            errors[_MOST_ERRORS:] = [f"And {len(errors) - _MOST_ERRORS} more lines."]
+        raise InputError("\n".join(errors))
     return dict(found)
 
 
 class _Finder:
+    """Finds students by name, key or id."""
+
     def __init__(self, students: Sequence[Student]) -> None:
-        self.names = [each.name for each in students]
+        self.names = [student.name for student in students]
         self._by_name: dict[str, list[Student]] = defaultdict(list)
         self._by_id: dict[str, list[Student]] = defaultdict(list)
         for student in students:
-            for name in {_folded(each) for each in (student.name, student.key, student.id) if each}:
+            for name in {_folded(text) for text in (student.name, student.key, student.id) if text}:
                 self._by_name[name].append(student)
             self._by_id[plain_id(student.id)].append(student)
 
@@ -101,6 +103,8 @@ def _folded(text: str) -> str:
 
 @dataclass(frozen=True)
 class _Line:
+    """One row of the file. Each method raises InputError where the row is wrong."""
+
     table: Table
     row: Row
 
@@ -116,14 +120,15 @@ class _Line:
             raise self.error("it names no student.")
         named = finder.named(name)
         found = finder.numbered(given) if given else named
+        if not found and given:
+            raise self.error(f"there is no student with the id '{given}' in this class.")
         if not found:
-            who = f"with the id '{given}'" if given else f"'{name}'"
-            raise self.error(f"there is no student {who} in this class.{_guess(name, finder.names) * (not given)}")
-        # Beside an id, a name that matches nobody is let be: a spreadsheet may have lost its letters.
-        if named and not (found := [each for each in found if each in named]):
+            raise self.error(f"there is no student '{name}' in this class.{_guess(name, finder.names)}")
+        # Beside an id, a name that matches nobody is ignored: a spreadsheet may have garbled its accents.
+        if named and not (found := [student for student in found if student in named]):
             raise self.error(f"'{given}' is not the id of '{name}'. Mend one, or leave the other empty.")
         if len(found) > 1:
-            keys = " or ".join(each.key for each in found)
+            keys = " or ".join(student.key for student in found)
             raise self.error(f"'{name or given}' could be {len(found)} students. Write {keys}.")
         return found[0]
 
@@ -152,38 +157,39 @@ class _Line:
         given = self.cell("criterion")
         if not given or given in rubric.criteria:
             return given or None
-        found = [each.id for each in rubric.criteria.values() if _folded(given) in map(_folded, (each.id, each.title))]
+        criteria = rubric.criteria.values()
+        found = [known.id for known in criteria if _folded(given) in (_folded(known.id), _folded(known.title))]
         if len(found) != 1:
-            known = _guess(given, list(rubric.criteria)) or f" The rubric has: {', '.join(rubric.criteria)}."
-            raise self.error(f"there is no criterion '{given}'.{known}")
+            advice = _guess(given, list(rubric.criteria)) or f" The rubric has: {', '.join(rubric.criteria)}."
+            raise self.error(f"there is no criterion '{given}'.{advice}")
         return found[0]
 
 
 def _guess(text: str, known: Sequence[str]) -> str:
-    return "".join(f" Did you mean '{each}'?" for each in difflib.get_close_matches(text, known, n=1))
+    return "".join(f" Did you mean '{match}'?" for match in difflib.get_close_matches(text, known, n=1))
 
 
 def adjust(automatic: Result, adjustments: Sequence[Adjustment]) -> Result:
-    """The result with the adjustments in its scores. Without a score for all that is checked, there is no total."""
+    """The result with the adjustments in its scores. There is a total only if every automatic criterion has a score."""
     if not adjustments:
         return automatic
     sections = []
     for section in automatic.sections:
-        criteria = [_adjusted(each, adjustments) for each in section.criteria]
-        score = add_up(each.score for each in criteria) if any(each.score is not None for each in criteria) else None
-        sections.append(section.model_copy(update={"criteria": criteria, "score": score}))
+        criteria = [_adjusted(criterion, adjustments) for criterion in section.criteria]
+        scores = [criterion.score for criterion in criteria if criterion.score is not None]
+        sections.append(section.model_copy(update={"criteria": criteria, "score": add_up(scores) if scores else None}))
     is_scored = automatic.score is not None or all(
-        each.manual or each.score is not None for section in sections for each in section.criteria
+        criterion.manual or criterion.score is not None for section in sections for criterion in section.criteria
     )
-    points = add_up([*(each.score for each in sections), -(automatic.repair_penalty or 0)])
+    points = add_up([*(section.score for section in sections), -(automatic.repair_penalty or 0)])
     total = max(0.0, points) if is_scored else None
-    total = _changed(total, [each for each in adjustments if each.criterion is None])
+    total = _changed(total, [line for line in adjustments if line.criterion is None])
     changes = {"sections": sections, "score": total, "automatic_score": automatic.score}
     return automatic.model_copy(update={**changes, "adjustments": list(adjustments)})
 
 
 def _adjusted(criterion: Criterion, adjustments: Sequence[Adjustment]) -> Criterion:
-    own = [each for each in adjustments if each.criterion == criterion.id and (each.score, each.change) != (None, None)]
+    own = [line for line in adjustments if line.criterion == criterion.id and line.affects_score]
     score = _changed(criterion.score, own)
     if not own or score is None:
         return criterion
@@ -192,6 +198,6 @@ def _adjusted(criterion: Criterion, adjustments: Sequence[Adjustment]) -> Criter
 
 
 def _changed(score: float | None, adjustments: Sequence[Adjustment]) -> float | None:
-    """What is set comes first, whatever the order of the lines. No score falls below zero."""
-    score = next((each.score for each in adjustments if each.score is not None), score)
-    return None if score is None else max(0.0, add_up([score, *(each.change for each in adjustments)]))
+    """Apply `set` and then `add`, whatever the order of the lines. No score falls below zero."""
+    score = next((line.score for line in adjustments if line.score is not None), score)
+    return None if score is None else max(0.0, add_up([score, *(line.change for line in adjustments)]))

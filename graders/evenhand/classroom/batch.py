@@ -1,12 +1,13 @@
-"""One run over a class. Whatever can be refused is refused before anybody is graded."""
+"""One run over a class. All input is checked before anybody is graded."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from evenhand.classroom import adjustments, gradebook, grades
-from evenhand.classroom.incremental import Marking
+from evenhand.classroom.cluster import open_cluster
+from evenhand.classroom.incremental import IncrementalGrader
 from evenhand.classroom.lms import Download, Student, open_download
 from evenhand.classroom.store import ADJUSTMENTS, GRADEBOOK, GRADES, HAND_BACK, PAGE, ClassFolder, LastRun
 from evenhand.errors import InputError
@@ -14,8 +15,8 @@ from evenhand.grading.identify import require_language
 from evenhand.grading.pool import usable_cores
 from evenhand.grading.scoring import blank_result
 from evenhand.grading.suite.run import validate_suite
-from evenhand.reports.class_page import render_class_page
-from evenhand.reports.summary import Mark, Notice
+from evenhand.reports.pages.class_page import render_class_page
+from evenhand.reports.summary import ClassEntry, Notice, StudentSummary
 from evenhand.result import Adjustment
 from evenhand.rubric.course import Assignment
 from evenhand.storage import write_atomically, written_by_us
@@ -23,6 +24,8 @@ from evenhand.storage import write_atomically, written_by_us
 
 @dataclass(frozen=True)
 class Request:
+    """The arguments of `evenhand batch`."""
+
     path: Path
     assignment: Assignment
     out: Path
@@ -39,14 +42,23 @@ class Request:
 
 @dataclass
 class Finished:
-    marks: list[Mark]
+    """What a run produced. Both lists are in the order of the download's students."""
+
+    summaries: list[StudentSummary]
     paths: list[Path | None]  # of each student's own folder or file, if they have one on disk
     notices: list[Notice] = field(default_factory=list)
-    files: dict[str, str] = field(default_factory=dict)  # where each thing is, by what it is
+    files: dict[str, str] = field(default_factory=dict)  # the path of each output, by its label
+
+    def entries(self, out: Path) -> Iterator[ClassEntry]:
+        """Each student's whole result, loaded from `out` one at a time."""
+        for summary, path in zip(self.summaries, self.paths, strict=True):
+            has_result = summary.language or summary.score is not None
+            result = ClassFolder(out).result(summary.student.key) if has_result else None
+            yield ClassEntry(summary.student, result, summary.reason, summary.has_grader_error, path)
 
 
-def grade_class(request: Request, on_start: Callable[[Download], Callable[[Mark], None]]) -> Finished:
-    """`on_start` is told of the class, and gives the function that is told of each mark."""
+def grade_class(request: Request, on_start: Callable[[Download], Callable[[StudentSummary], None]]) -> Finished:
+    """Grade a class and write its files. `on_start` gets the download, and returns a callback for each student."""
     assignment, folder = request.assignment, ClassFolder(request.out)
     rubric = assignment.rubric
     require_language(request.language, rubric.languages)
@@ -57,19 +69,17 @@ def grade_class(request: Request, on_start: Callable[[Download], Callable[[Mark]
         named, adjusted = _read_adjustments(request, folder, download.students)
         executor, jobs = None, usable_cores()
         if request.scheduler:
-            from evenhand.classroom.cluster import open_cluster
-
             cluster = open_cluster(request.scheduler, require_sandbox=request.require_sandbox)
             executor, jobs = stack.enter_context(cluster)
         is_template_wanted = not named and not (request.out / ADJUSTMENTS).exists()
-        folder.claim(*_extras(request), *[ADJUSTMENTS] * is_template_wanted)
+        folder.claim(*_optional_files(request), *([ADJUSTMENTS] if is_template_wanted else []))
         stack.enter_context(folder.locked())
         folder.remember_run(LastRun(assignment=assignment.name, adjustments=str(named.resolve()) if named else None))
         if is_template_wanted:
             write_atomically(request.out / ADJUSTMENTS, adjustments.template(download.students, rubric))
-        marking = Marking(assignment, folder, adjusted, request.language, request.regrade, on_start(download))
-        marks = marking.run(download.students, request.jobs or jobs, executor)
-        finished = Finished(marks, [student.path for student in download.students])
+        grader = IncrementalGrader(assignment, folder, adjusted, request.language, request.regrade, on_start(download))
+        summaries = grader.run(download.students, request.jobs or jobs, executor)
+        finished = Finished(summaries, [student.path for student in download.students])
         finished.files = {
             "Class page": str(request.out / PAGE),
             "Grades": str(request.out / GRADES),
@@ -79,8 +89,9 @@ def grade_class(request: Request, on_start: Callable[[Download], Callable[[Mark]
         return finished
 
 
-def _extras(request: Request) -> list[str]:
-    return [_gradebook_name(request)] * bool(request.gradebook) + [HAND_BACK] * request.hand_back
+def _optional_files(request: Request) -> list[str]:
+    wanted = {_gradebook_name(request): request.gradebook, HAND_BACK: request.hand_back}
+    return [name for name, is_wanted in wanted.items() if is_wanted]
 
 
 def _gradebook_name(request: Request) -> str:
@@ -103,7 +114,7 @@ def _read_adjustments(
 ) -> tuple[Path | None, dict[str, list[Adjustment]]]:
     """The file that this run or an earlier one named, if any, and the adjustments.
 
-    A forgotten flag must not undo anybody's adjustments, nor a reused folder carry them to another assignment.
+    The file is remembered, so that forgetting the flag undoes nothing. It never carries over to another assignment.
     """
     last, usual = folder.last_run(), request.out / ADJUSTMENTS
     is_other = last.assignment not in ("", request.assignment.name)
@@ -124,17 +135,17 @@ def _read_adjustments(
 
 
 def _write_class(request: Request, download: Download, export: gradebook.Export | None, finished: Finished) -> None:
-    folder, rubric, marks = ClassFolder(request.out), request.assignment.rubric, finished.marks
-    write_atomically(request.out / GRADES, grades.grades_table(marks, rubric))
-    filled = export and gradebook.fill(export, download.students, marks, float(rubric.points))
+    folder, rubric, summaries = ClassFolder(request.out), request.assignment.rubric, finished.summaries
+    write_atomically(request.out / GRADES, grades.grades_table(summaries, rubric))
+    filled = export and gradebook.fill(export, download.students, summaries, float(rubric.points))
     if filled:
         write_atomically(request.out / _gradebook_name(request), filled.content)
-        finished.files["Gradebook"] = f"{request.out / _gradebook_name(request)} ({filled.summary})"
+        finished.files["Gradebook"] = f"{request.out / _gradebook_name(request)} ({filled.description})"
     if request.hand_back:
-        write_atomically(request.out / HAND_BACK, grades.hand_back(download.students, marks, folder))
+        write_atomically(request.out / HAND_BACK, grades.hand_back(download.students, summaries, folder))
         finished.files["To hand back"] = str(request.out / HAND_BACK)
     earlier = [name for name in written_by_us(request.out) if name == HAND_BACK or name.startswith(f"{GRADEBOOK}.")]
-    stale = sorted(name for name in earlier if name not in _extras(request) and (request.out / name).exists())
+    stale = sorted(name for name in earlier if name not in _optional_files(request) and (request.out / name).exists())
     removed = folder.remove_all_but({student.key for student in download.students})
     notices = [
         Notice("Left out, as nobody's work", download.left_out),
@@ -142,6 +153,6 @@ def _write_class(request: Request, download: Download, export: gradebook.Export 
         Notice("From an earlier run, and not brought up to date", stale),
         *(filled.notices if filled else ()),
     ]
-    finished.notices = [each for each in notices if each.items]
-    page = render_class_page(blank_result(request.assignment), marks, finished.notices, folder.result)
+    finished.notices = [notice for notice in notices if notice.items]
+    page = render_class_page(blank_result(request.assignment), summaries, finished.notices, folder.result)
     write_atomically(request.out / PAGE, page)

@@ -1,4 +1,4 @@
-"""What leaves a finished run: the table of grades, and the reports to hand back."""
+"""grades.csv, and the zip of reports to hand back."""
 
 import io
 import zipfile
@@ -8,7 +8,7 @@ from evenhand.classroom.lms import Student
 from evenhand.classroom.lms.layouts import MOODLE, moodle_folder
 from evenhand.classroom.store import ClassFolder
 from evenhand.classroom.tables import to_csv
-from evenhand.reports.summary import Mark
+from evenhand.reports.summary import StudentSummary
 from evenhand.rubric.model import Rubric
 from evenhand.storage import REPORT
 
@@ -16,25 +16,23 @@ _BEFORE = ("student", "id", "status", "score", "max_score")
 _AFTER = ("late", "language", "automatic_score", "reason", "comment", "key")
 
 
-def grades_table(marks: Sequence[Mark], rubric: Rubric) -> str:
-    criteria = [f"criterion.{each}" if each in _BEFORE + _AFTER else each for each in rubric.criteria]
-    rows = [
-        [
-            *(mark.who.name, mark.who.id, mark.status, mark.score, float(rubric.points)),
-            *mark.scores,
-            *("late" * mark.who.late, mark.language, mark.automatic_score, mark.reason, mark.comment, mark.who.key),
-        ]
-        for mark in marks
-    ]
+def grades_table(summaries: Sequence[StudentSummary], rubric: Rubric) -> str:
+    criteria = [f"criterion.{name}" if name in _BEFORE + _AFTER else name for name in rubric.criteria]
+    rows: list[list[str | float | None]] = []
+    for summary in summaries:
+        late = "late" if summary.student.late else ""
+        before = [summary.student.name, summary.student.id, summary.status, summary.score, float(rubric.points)]
+        after = [late, summary.language, summary.automatic_score, summary.reason, summary.comment, summary.student.key]
+        rows.append([*before, *summary.scores, *after])
     return to_csv([[*_BEFORE, *criteria, *_AFTER], *rows])
 
 
-def hand_back(students: Sequence[Student], marks: Sequence[Mark], folder: ClassFolder) -> bytes:
-    """A zip of the reports, but for those that a fault of ours has left without a score."""
+def hand_back(students: Sequence[Student], summaries: Sequence[StudentSummary], folder: ClassFolder) -> bytes:
+    """A zip of the reports, less those that a grader error left without a score."""
     content = io.BytesIO()
     with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
-        for student, mark in zip(students, marks, strict=True):
-            if mark.status != "grader_fault":
+        for student, summary in zip(students, summaries, strict=True):
+            if summary.status != "grader_fault":
                 name = f"{moodle_folder(student)}/{REPORT}" if student.system == MOODLE else f"{student.key}.html"
                 archive.write(folder.report(student.key), name)
     return content.getvalue()

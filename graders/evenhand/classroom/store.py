@@ -1,18 +1,17 @@
 """A class's output folder, and what it remembers from one run to the next."""
 
 import json
-import sys
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from errno import EACCES, EAGAIN
 from pathlib import Path
-from typing import IO, Literal, TypeVar
+from typing import Literal, TypeVar
 
+from filelock import FileLock, Timeout
 from pydantic import BaseModel, ConfigDict, Field
 
 from evenhand.errors import InputError
-from evenhand.reports.html import render_report
+from evenhand.reports.pages.report import write_result
 from evenhand.result import Result
 from evenhand.storage import REPORT, RESULT, claim_output, write_atomically
 
@@ -32,12 +31,14 @@ class _Stored(BaseModel):
 
 
 class LastRun(_Stored):
+    """The settings that the next run on this folder carries on with."""
+
     assignment: str = ""
     adjustments: str | None = None  # the file that --adjustments named
 
 
-class Record(_Stored):
-    """What is known of one student's work."""
+class StudentState(_Stored):
+    """What the last run knew of one student's work."""
 
     digest: str = ""  # of the submission
     inputs: str = ""  # a digest of all that `result` came from
@@ -51,6 +52,8 @@ Stored = TypeVar("Stored", bound=_Stored)
 
 @dataclass(frozen=True)
 class ClassFolder:
+    """The `--out` folder of `batch`."""
+
     path: Path
 
     def claim(self, *names: str) -> None:
@@ -58,21 +61,18 @@ class ClassFolder:
 
     @contextmanager
     def locked(self) -> Iterator[None]:
-        """Keep other runs out. The system lifts the lock however this process ends."""
+        """Keep other runs out. The lock ends with this process, and forked workers do not inherit it."""
+        lock = FileLock(self.path / _STATE / "lock", blocking=False)
         try:
-            (self.path / _STATE).mkdir(exist_ok=True)
-            stream = (self.path / _STATE / "lock").open("ab")
-        except OSError as error:
-            raise InputError(f"Cannot write in {self.path}: {error.strerror}. Choose another --out.") from error
-        with stream:
-            try:
-                _lock(stream)
-            except OSError as error:
-                if error.errno in (EACCES, EAGAIN):  # any other means a file system that has no locks
-                    raise InputError(
-                        f"Another run is writing to {self.path}. Wait for it, or choose another --out."
-                    ) from None
+            lock.acquire()
+        except Timeout:
+            raise InputError(f"Another run is writing to {self.path}. Wait for it, or choose another --out.") from None
+        except OSError:
+            pass  # some network drives have no locks, and a folder that is read-only is refused at the first write
+        try:
             yield
+        finally:
+            lock.release()
 
     def last_run(self) -> LastRun:
         return _load(LastRun, self.path / _STATE / "run.json")
@@ -80,11 +80,11 @@ class ClassFolder:
     def remember_run(self, run: LastRun) -> None:
         _store(run, self.path / _STATE / "run.json")
 
-    def record(self, key: str) -> Record:
-        return _load(Record, self.path / _STATE / STUDENTS / f"{key}.json")
+    def state(self, key: str) -> StudentState:
+        return _load(StudentState, self.path / _STATE / STUDENTS / f"{key}.json")
 
-    def remember(self, key: str, record: Record) -> None:
-        _store(record, self.path / _STATE / STUDENTS / f"{key}.json")
+    def remember_state(self, key: str, state: StudentState) -> None:
+        _store(state, self.path / _STATE / STUDENTS / f"{key}.json")
 
     def report(self, key: str) -> Path:
         return self.path / STUDENTS / key / REPORT
@@ -94,19 +94,18 @@ class ClassFolder:
 
     def publish(self, key: str, result: Result, page: str | None) -> None:
         """Write a student's two files. Without a new `page`, files that are right already are left alone."""
-        report, text = self.report(key), result.to_json()
+        report = self.report(key)
         with suppress(OSError):
-            if page is None and report.is_file() and report.with_name(RESULT).read_bytes() == text.encode():
+            if page is None and report.is_file() and report.with_name(RESULT).read_bytes() == result.to_json().encode():
                 return
-        write_atomically(report, page or render_report(result))
-        write_atomically(report.with_name(RESULT), text)
+        write_result(result, report.parent, page)
 
     def remove_all_but(self, keys: Collection[str]) -> list[str]:
-        """Remove the reports of students who have left the download. Their records stay, in case they return."""
+        """Remove the reports of students who have left the download. Their state stays, in case they return."""
         removed = []
         current = {self.report(key).parent.stat().st_ino for key in keys}
         for folder in sorted((self.path / STUDENTS).iterdir()):
-            # The number tells a folder that is the same but for letter case, where the disk ignores that.
+            # Where the disk ignores letter case, only the inode shows that a folder is still a student's.
             if folder.name in keys or folder.is_symlink() or folder.stat().st_ino in current:
                 continue
             with suppress(OSError):
@@ -117,19 +116,8 @@ class ClassFolder:
         return removed
 
 
-def _lock(stream: IO[bytes]) -> None:
-    if sys.platform == "win32":
-        import msvcrt
-
-        msvcrt.locking(stream.fileno(), msvcrt.LK_NBLCK, 1)
-    else:
-        import fcntl
-
-        fcntl.lockf(stream, fcntl.LOCK_EX | fcntl.LOCK_NB)  # unlike flock, this is not passed on to workers
-
-
 def _load(kind: type[Stored], path: Path) -> Stored:
-    """A file that is missing, damaged or of another schema only costs a regrade."""
+    """Read a stored file. One that is missing, damaged or of another schema is empty, which costs a regrade."""
     try:
         return kind.model_validate(json.loads(path.read_bytes()))
     except (OSError, ValueError):

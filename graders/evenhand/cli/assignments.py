@@ -9,8 +9,13 @@ def list_assignments(course: CourseOption = None) -> None:
     from evenhand.rubric.course import find_course
 
     rows = [
-        (each.name, f"{float(each.rubric.points):g} points", ", ".join(each.rubric.languages), each.rubric.title)
-        for each in find_course(course).assignments
+        (
+            assignment.name,
+            f"{float(assignment.rubric.points):g} points",
+            ", ".join(assignment.rubric.languages),
+            assignment.rubric.title,
+        )
+        for assignment in find_course(course).assignments
     ]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     for name, points, languages, title in rows:

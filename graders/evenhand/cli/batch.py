@@ -1,18 +1,13 @@
 """`evenhand batch`"""
 
-from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from evenhand.cli import options, outputs
-from evenhand.cli.terminal import open_console, say
+from evenhand.cli.terminal import say
 from evenhand.errors import GraderError
-
-if TYPE_CHECKING:
-    from evenhand.classroom.batch import Finished
-    from evenhand.reports.plain import Row
 
 _INTERRUPTED = 130
 
@@ -56,7 +51,7 @@ def batch(
       evenhand batch submissions.zip -a gofish --out graded --gradebook export.csv --hand-back
     """
     from evenhand.classroom.batch import Request, grade_class
-    from evenhand.cli.progress import Progress, summary
+    from evenhand.cli.progress import Progress, closing_lines
     from evenhand.rubric.course import find_course
 
     with outputs.open_outputs(junit, markdown, as_json) as other_formats:
@@ -79,25 +74,17 @@ def batch(
             require_sandbox=require_sandbox,
         )
         try:
-            with Progress(open_console(), say) as progress:
+            with Progress() as progress:
                 finished = grade_class(request, progress.start)
         except KeyboardInterrupt:
             say("Stopped. What was graded is kept, and the same command carries on.")
             raise typer.Exit(_INTERRUPTED) from None
-        for line in summary(finished, chosen.rubric):
+        for line in closing_lines(finished, chosen.rubric):
             say(line)
-        other_formats.write_class(chosen.name, chosen.rubric.title, _rows(finished, out))
-    if any(mark.is_our_fault for mark in finished.marks):
+        other_formats.write_class(chosen.name, chosen.rubric.title, finished.entries(out))
+    if any(summary.has_grader_error for summary in finished.summaries):
         raise typer.Exit(GraderError.exit_code)
-    if fail_under is not None and any(mark.score is None or mark.score < fail_under for mark in finished.marks):
+    if fail_under is not None and any(
+        summary.score is None or summary.score < fail_under for summary in finished.summaries
+    ):
         raise typer.Exit(1)
-
-
-def _rows(finished: "Finished", out: Path) -> Iterator["Row"]:
-    from evenhand.classroom.store import ClassFolder
-    from evenhand.reports.plain import Row
-
-    for mark, path in zip(finished.marks, finished.paths, strict=True):
-        has_result = mark.language or mark.score is not None
-        result = ClassFolder(out).result(mark.who.key) if has_result else None
-        yield Row(mark.who, result, mark.reason, mark.is_our_fault, path)

@@ -1,7 +1,7 @@
 """`evenhand bundle`"""
 
-from collections.abc import Callable
 from enum import StrEnum
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -83,33 +83,37 @@ def bundle(
 
 
 def _for_students(assignment: "Assignment", out: Path | None) -> None:
+    from evenhand.authoring.bundles.destination import write_zip
     from evenhand.authoring.bundles.students import student_bundle
     from evenhand.rubric.bundle import is_bundle
 
-    path = _write_zip(student_bundle(assignment), out, f"{assignment.name}-students.zip", is_bundle)
+    default = options.DEFAULT_OUT / f"{assignment.name}-students.zip"
+    path = write_zip(student_bundle(assignment), out, default, is_bundle)
     say(f"Wrote {path}")
     _say_withheld(assignment)
     say(f"Students begin with:\n  evenhand start {path.name} --language {assignment.rubric.languages[0]}")
 
 
 def _for_gradescope(assignment: "Assignment", out: Path | None, language: str | None) -> None:
+    from evenhand.authoring.bundles.destination import has_comment, write_zip
     from evenhand.authoring.bundles.gradescope import COMMENT, gradescope_bundle
     from evenhand.reports.wording import count
 
-    content = gradescope_bundle(assignment, language)
-    path = _write_zip(content, out, f"{assignment.name}-gradescope.zip", _commented(COMMENT))
+    default = options.DEFAULT_OUT / f"{assignment.name}-gradescope.zip"
+    path = write_zip(gradescope_bundle(assignment, language), out, default, partial(has_comment, COMMENT))
     rubric = assignment.rubric
-    points = float(sum(each.points for each in rubric.criteria.values() if not each.manual))
+    points = float(sum(criterion.points for criterion in rubric.criteria.values() if not criterion.manual))
     say(f"Wrote {path}\nUpload it as the autograder of a programming assignment, worth {count(points, 'point')}.")
     if manual := float(rubric.points) - points:
         say(f"Enable manual grading there for the other {count(manual, 'point')}.")
-    if any(each.hidden or each.hidden_checks for each in rubric.criteria.values()):
+    if any(criterion.hidden or criterion.hidden_checks for criterion in rubric.criteria.values()):
         say("It holds the hidden checks: keep it from students.")
     if (needed := rubric.limits.memory_mb + _GRADER_MB) > _GRADESCOPE_MB:
         say(f"The rubric allows {rubric.limits.memory_mb} MB, so give the container at least {needed} MB.")
 
 
 def _for_github(assignment: "Assignment", out: Path | None, wanted: str | None, fail_under: float | None) -> None:
+    from evenhand.authoring.bundles.destination import has_comment, write_zip
     from evenhand.authoring.bundles.github import starter_files, write_starter
     from evenhand.authoring.bundles.students import student_bundle
     from evenhand.grading.archive import zipped
@@ -127,7 +131,7 @@ def _for_github(assignment: "Assignment", out: Path | None, wanted: str | None, 
     kept = []
     if is_zip:
         comment = b"A starter repository, written by Evenhand"
-        _write_zip(zipped(files, comment), folder, folder.name, _commented(comment))
+        write_zip(zipped(files, comment), out, folder, partial(has_comment, comment))
     else:
         if out is None:
             claim_output(folder.parent, [folder.name])
@@ -146,29 +150,3 @@ def _say_withheld(assignment: "Assignment") -> None:
 
     for name in withheld_files(assignment):
         say(f"  left out {name}")
-
-
-def _write_zip(content: bytes, out: Path | None, name: str, is_ours: Callable[[Path], bool]) -> Path:
-    from evenhand.storage import claim_output, write_atomically
-
-    if out is None or out.is_dir():
-        folder = out or options.DEFAULT_OUT
-        claim_output(folder, [name])
-        out = folder / name
-    elif out.exists() and not (out.is_file() and (is_ours(out) or not out.stat().st_size)):
-        raise InputError(f"{out} is not a bundle of this kind that Evenhand wrote. Move it, or choose another --out.")
-    write_atomically(out, content)
-    return out
-
-
-def _commented(comment: bytes) -> Callable[[Path], bool]:
-    import zipfile
-
-    def is_ours(path: Path) -> bool:
-        try:
-            with zipfile.ZipFile(path) as archive:
-                return archive.comment == comment
-        except (OSError, ValueError, NotImplementedError, zipfile.BadZipFile):
-            return False
-
-    return is_ours

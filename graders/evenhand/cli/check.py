@@ -70,6 +70,8 @@ def check(
 
 @dataclass
 class _Session:
+    """One run of `check`, which with --watch checks again after each save."""
+
     workspace: "Workspace"
     only: str | None
     everything: bool
@@ -93,9 +95,9 @@ class _Session:
             gc.collect()  # or it would be done in the middle of the next check
 
     def _get_ready(self) -> None:
-        if self.last:
-            from evenhand.languages import language_named
+        from evenhand.languages import language_named
 
+        if self.last:
             language_named(self.last.language).warm_jit()
 
     def check(self) -> "Result":
@@ -105,7 +107,7 @@ class _Session:
         self.workspace = replace(self.workspace, assignment=submission.assignment)
 
         from evenhand.cli.screen import Screen
-        from evenhand.reports.files import write_result
+        from evenhand.reports.pages.report import write_result
         from evenhand.student.check import check_work
 
         result = check_work(submission, self.only)

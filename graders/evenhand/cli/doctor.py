@@ -21,7 +21,7 @@ def doctor(
     ] = False,
     course: options.CourseOption = None,
 ) -> None:
-    """Try each language and each protection, and say how to mend what is missing.
+    """Try trial language and trial protection, and say how to mend what is missing.
 
     Exits with 3 if a language cannot be graded, or if a protection fails that this system should give.
 
@@ -40,10 +40,10 @@ def doctor(
     if language:
         names = [language]
     else:
-        accepted = {name for each in find_course(course).assignments for name in each.rubric.languages}
+        accepted = {name for assignment in find_course(course).assignments for name in assignment.rubric.languages}
         names = [name for name in SUFFIXES if name in accepted]
     languages = _show("Languages", try_languages(names))
-    missing = [each for each in _show("Protections", try_protections()) if not each.works]
+    missing = [trial for trial in _show("Protections", try_protections()) if not trial.works]
 
     working = [name for name, trial in zip(names, languages, strict=True) if trial.works]
     if working and working != names:
@@ -52,7 +52,7 @@ def doctor(
         say("You can check your own work here, but other people's code would not be fully confined.")
     elif working == names:
         say("Everything works.")
-    if working != names or any(require_sandbox or not each.is_optional for each in missing):
+    if working != names or any(require_sandbox or not trial.is_optional for trial in missing):
         raise typer.Exit(GraderError.exit_code)
 
 

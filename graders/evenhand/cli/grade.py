@@ -37,11 +37,15 @@ def grade(
       evenhand grade my-work/ -a gofish --out graded --fail-under 60
       evenhand grade . --junit junit.xml --json
     """
+    from evenhand.reports.formats.writer import require_writable
     from evenhand.storage import REPORT, RESULT, claim_output
 
     with outputs.open_outputs(junit, markdown, as_json) as other_formats:
         options.require_number(fail_under)
-        _check_out(out, [RESULT, REPORT])
+        # Refuse an unusable folder now, but leave nothing in it if the submission is then refused.
+        require_writable(out / RESULT)
+        if (out / RESULT).exists() or (out / REPORT).exists():
+            claim_output(out, [RESULT, REPORT])
         if require_sandbox:
             options.require_sandbox()
         result = _grade(path, assignment, language, course, as_packed=as_packed)
@@ -52,15 +56,6 @@ def grade(
         raise typer.Exit(GraderError.exit_code)
     if fail_under is not None and result.score < fail_under:
         raise typer.Exit(1)
-
-
-def _check_out(out: Path, names: list[str]) -> None:
-    """Refuse an unusable folder, yet leave nothing in it if the submission is then refused."""
-    from evenhand.storage import claim_output
-
-    outputs.require_writable(out / names[0])
-    if any((out / name).exists() for name in names):
-        claim_output(out, names)
 
 
 def _grade(path: Path, name: str | None, language: str | None, folder: Path | None, *, as_packed: bool) -> "Result":
@@ -77,11 +72,11 @@ def _grade(path: Path, name: str | None, language: str | None, folder: Path | No
         upload = loose_sources(path)
     else:
         upload = read_upload(path, SUFFIXES.values())
-    likely = [each for each in languages_in(upload) if language in (None, each)]
+    likely = [found for found in languages_in(upload) if language in (None, found)]
 
     def grade_upload() -> "Result":
-        for each in likely:
-            language_named(each).warm_up()  # so that a compiler starts while pytest is imported
+        for candidate in likely:
+            language_named(candidate).warm_up()  # so that a compiler starts while pytest is imported
 
         from evenhand.grading.identify import identify
         from evenhand.grading.pipeline import grade_submission
@@ -91,18 +86,18 @@ def _grade(path: Path, name: str | None, language: str | None, folder: Path | No
         return check_work(submission) if as_packed else grade_submission(submission)
 
     def prepare_to_show() -> None:
-        import evenhand.reports.terminal  # noqa: F401
-        from evenhand.reports.html import rehearse
+        import evenhand.reports.terminal.layout  # noqa: F401
+        from evenhand.reports.pages.report import warm_up
 
-        for each in likely:
-            rehearse(each, [file.text for file in upload.sources(SUFFIXES[each])])
+        for candidate in likely:
+            warm_up(candidate, [file.text for file in upload.sources(SUFFIXES[candidate])])
 
     return side_by_side(grade_upload, prepare_to_show)
 
 
 def _show(result: "Result", out: Path, *, everything: bool) -> None:
-    from evenhand.reports.files import write_result
-    from evenhand.reports.terminal import print_summary
+    from evenhand.reports.pages.report import write_result
+    from evenhand.reports.terminal.layout import print_summary
     from evenhand.storage import REPORT
 
     write_result(result, out)

@@ -57,7 +57,8 @@ def _files(name: str, solution: Path | None, language: str | None) -> tuple[dict
         return starter_files(name, [language] if language else list(SUFFIXES)), []
     draft = draft_from(solution, name, language)
     return draft.files, [
-        f"The solution does not compile, so the draft may lack members. {each.file}, line {each.line}: {each.message}\n"
+        "The solution does not compile, so the draft may lack members. "
+        f"{problem.file}, line {problem.line}: {problem.message}\n"
         f"Mend it in reference/{name}/. If it needs a library, put the sources in rubric/{name}/{draft.language}/."
-        for each in draft.problems[:1]
+        for problem in draft.problems[:1]
     ]

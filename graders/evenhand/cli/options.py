@@ -14,7 +14,7 @@ DEFAULT_OUT = Path("evenhand-out")
 def assignment_names(incomplete: str) -> list[str]:
     from evenhand.rubric.course import find_course
 
-    return [each.name for each in find_course().assignments if each.name.startswith(incomplete)]
+    return [assignment.name for assignment in find_course().assignments if assignment.name.startswith(incomplete)]
 
 
 def _language_names(incomplete: str) -> list[str]:

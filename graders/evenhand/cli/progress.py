@@ -1,4 +1,4 @@
-"""What a run says while it works, and when it is done."""
+"""What `batch` prints while it works, and when it is done."""
 
 import statistics
 import time
@@ -7,23 +7,23 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Self
 
 import rich.progress
-from rich.console import Console
 
 from evenhand.classroom.batch import Finished
 from evenhand.classroom.lms import Download
-from evenhand.reports.summary import Concern, Mark
+from evenhand.cli.terminal import open_console, say
+from evenhand.reports.summary import Concern, StudentSummary
 from evenhand.reports.wording import count, number
 from evenhand.rubric.model import Rubric
 
 _MOST_NAMED = 20
-_SAID_HERE = (Concern.FAULT, Concern.UNGRADABLE, Concern.ADJUSTMENT, Concern.CAVEAT, Concern.DOUBT, Concern.REPAIR)
+_SHOWN = (Concern.GRADER_ERROR, Concern.UNGRADABLE, Concern.ADJUSTMENT, Concern.CAVEAT, Concern.DOUBT, Concern.REPAIR)
 
 
 class Progress:
     """A bar on a terminal, and a plain line for each student in a log."""
 
-    def __init__(self, console: Console, say: Callable[[str], None]) -> None:
-        self._say = say
+    def __init__(self) -> None:
+        console = open_console()
         columns = (rich.progress.BarColumn(), rich.progress.MofNCompleteColumn(), "{task.description}")
         # A thread that refreshed the bar would keep the runner from forking its workers.
         self._bar = rich.progress.Progress(
@@ -43,22 +43,21 @@ class Progress:
     def __exit__(self, *error: object) -> None:
         self._bar.live.stop()
 
-    def start(self, download: Download) -> Callable[[Mark], None]:
+    def start(self, download: Download) -> Callable[[StudentSummary], None]:
         self._total, self._began = len(download.students), time.monotonic()
-        self._say(
-            f"Found {count(self._total, 'submission')}" + f", from {download.system}" * bool(download.system) + "."
-        )
+        source = f", from {download.system}" if download.system else ""
+        say(f"Found {count(self._total, 'submission')}{source}.")
         self._task = self._bar.add_task("", total=self._total)
         self._bar.start()
         return self._advance
 
-    def _advance(self, mark: Mark) -> None:
+    def _advance(self, summary: StudentSummary) -> None:
         self._done += 1
-        self._graded += not mark.is_kept and bool(mark.language)  # the others take no time
+        self._graded += not summary.is_kept and bool(summary.language)  # the others take no time
         self._bar.update(self._task, completed=self._done, description=self._time_left(), refresh=True)
-        if self._bar.disable and not mark.is_kept:
-            outcome = mark.status if mark.score is None else number(mark.score)
-            self._say(f"[{self._done}/{self._total}] {mark.who.label}: {outcome}")
+        if self._bar.disable and not summary.is_kept:
+            outcome = summary.status if summary.score is None else number(summary.score)
+            say(f"[{self._done}/{self._total}] {summary.student.label}: {outcome}")
 
     def _time_left(self) -> str:
         if not self._graded:
@@ -67,34 +66,35 @@ class Progress:
         return f"{seconds // 60}:{seconds % 60:02} left"
 
 
-def summary(finished: Finished, rubric: Rubric) -> Iterator[str]:
-    marks = finished.marks
-    scores = [mark.score for mark in marks if mark.score is not None]
-    kept, pending = sum(mark.is_kept for mark in marks), sum(mark.status == "pending" for mark in marks)
-    yield (
-        f"Scored {len(scores)} of {len(marks)}"
-        + f" ({kept} unchanged since the last run)" * bool(kept)
-        + (f". The median is {number(statistics.median(scores))} / {number(float(rubric.points))}." if scores else ".")
+def closing_lines(finished: Finished, rubric: Rubric) -> Iterator[str]:
+    summaries = finished.summaries
+    scores = [summary.score for summary in summaries if summary.score is not None]
+    kept, pending = (
+        sum(summary.is_kept for summary in summaries),
+        sum(summary.status == "pending" for summary in summaries),
     )
-    if concerned := sum(bool(mark.concerns) for mark in marks):
+    unchanged = f" ({kept} unchanged since the last run)" if kept else ""
+    median = f" The median is {number(statistics.median(scores))} / {number(float(rubric.points))}." if scores else ""
+    yield f"Scored {len(scores)} of {len(summaries)}{unchanged}.{median}"
+    if concerned := sum(bool(summary.concerns) for summary in summaries):
         yield f"The class page lists {count(concerned, 'submission')} for your attention."
     if pending:
         yield f"Pending: {pending} still need your score for a criterion, in the file of adjustments."
-    for concern in _SAID_HERE:
+    for concern in _SHOWN:
         by_detail = defaultdict(list)
-        for mark in marks:
-            if concern in mark.concerns:
-                by_detail[mark.concerns[concern]].append(mark.who.label)
+        for summary in summaries:
+            if concern in summary.concerns:
+                by_detail[summary.concerns[concern]].append(summary.student.label)
         yield from _listed(concern.value, [f"{_few(names)}: {detail}" for detail, names in by_detail.items()])
     for notice in finished.notices:
         yield from _listed(notice.heading, notice.items)
-    yield from sorted({mark.unprotected for mark in marks} - {""})
+    yield from sorted({summary.unprotected for summary in summaries} - {""})
     yield ""
     yield from (f"{what}: {where}" for what, where in finished.files.items())
 
 
 def _few(names: Sequence[str]) -> str:
-    return ", ".join(names[:3]) + f" and {len(names) - 3} more" * (len(names) > 3)
+    return ", ".join(names[:3]) + (f" and {len(names) - 3} more" if len(names) > 3 else "")
 
 
 def _listed(heading: str, items: Sequence[str]) -> Iterator[str]:

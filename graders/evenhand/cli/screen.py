@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Iterator
+from math import ceil
 from pathlib import Path
 
 from rich.console import Console
@@ -9,10 +10,8 @@ from rich.text import Text
 
 from evenhand.grading.identify import Submission
 from evenhand.reports import wording
-from evenhand.reports.changes import changes
-from evenhand.reports.terminal import Layout, print_lines, screen_height, summary
-from evenhand.reports.todo import todo_screen
-from evenhand.result import Result
+from evenhand.reports.terminal.layout import Layout, print_lines, screen_height, summary_lines
+from evenhand.result import Result, add_up
 from evenhand.student.pack import archive_path, contents, is_current
 from evenhand.student.start import starter_files, task_among
 from evenhand.student.workspace import shown
@@ -22,6 +21,8 @@ _LINES_OF_NAMES = 2
 
 
 class Screen:
+    """A student's result and advice, fitted to the height of the terminal."""
+
     def __init__(self, result: Result, submission: Submission, console: Console, *, everything: bool) -> None:
         self._result, self._submission, self._console, self._everything = result, submission, console, everything
         self._layout = Layout(result, console)
@@ -33,7 +34,7 @@ class Screen:
         self._print([*self._about_packing(root), *self._about_report(report, self._other_views())])
 
     def after_save(self, root: Path, report: Path | None, before: Result | None) -> None:
-        advice = [*self._about_packing(root), *(changes(before, self._layout) if before else ())]
+        advice = [*self._about_packing(root), *(_changes(before, self._layout) if before else ())]
         advice += self._about_report(report, [f"Watching ({time.strftime('%H:%M:%S')}). Ctrl-C stops."])
         if self._console.is_terminal:
             self._console.clear()
@@ -49,16 +50,16 @@ class Screen:
 
     def _print(self, advice: list[Text]) -> None:
         result, console = self._result, self._console
-        height = screen_height(console) - _SPARE_LINES - sum(-(-each.cell_len // console.width) for each in advice)
+        height = screen_height(console) - _SPARE_LINES - sum(ceil(line.cell_len / console.width) for line in advice)
         if self._everything:
             lines = list(self._layout.everything(self._fixes))
         elif result.todo and not self._fixes:
             task = task_among(starter_files(self._submission.assignment, result.language))
-            lines = todo_screen(result, task, console, height)
+            lines = _todo_lines(self._layout, task, height)
         else:
-            headline = "This criterion passes" * (not self._is_whole and not any(result.failures()))
-            lines = summary(result, console, self._fixes, height, headline)
-        print_lines([*lines, *[Text()] * bool(advice), *advice], console)
+            headline = "" if self._is_whole or any(result.failures()) else "This criterion passes"
+            lines = summary_lines(result, console, self._fixes, height, headline)
+        print_lines([*lines, Text(), *advice] if advice else lines, console)
 
     def _about_packing(self, root: Path) -> Iterator[Text]:
         submission, text = self._submission, self._layout.text
@@ -83,6 +84,38 @@ class Screen:
     def _about_report(self, report: Path | None, remarks: list[str]) -> Iterator[Text]:
         """One line, with the first of `remarks` that fits: each line here is one less for the thing to fix."""
         place = self._layout.text(f"Report: {shown(report)}   " if report else "")
-        lines = [place + self._layout.text(each, "dim") for each in remarks] or [place]
-        if line := next((each for each in lines if each.cell_len <= self._console.width), lines[-1]):
+        lines = [place + self._layout.text(remark, "dim") for remark in remarks] or [place]
+        if line := next((option for option in lines if option.cell_len <= self._console.width), lines[-1]):
             yield line
+
+
+def _changes(before: Result, layout: Layout) -> list[Text]:
+    """What the last save gained and lost, in a line each."""
+    if before.score is None or layout.result.score is None:
+        return []
+    earlier = {criterion.id: criterion.score or 0 for criterion in before.criteria}
+    moves = [
+        (criterion.title, add_up((criterion.score, -earlier.get(criterion.id, 0))))
+        for criterion in layout.result.criteria
+    ]
+    lines = []
+    for verb, sign, colour in ("Gained", 1, "green"), ("Lost", -1, "red"):
+        if moved := [(title, sign * move) for title, move in moves if sign * move > 0]:
+            total = layout.text(f"{verb} {wording.count(add_up(move for _, move in moved), 'point')}", f"bold {colour}")
+            lines.append(layout.fit(total + layout.text(": " + "; ".join(title for title, _ in moved))))
+    return lines or [layout.text("No change in the score.", "dim")]
+
+
+def _todo_lines(layout: Layout, task: str | None, height: int) -> list[Text]:
+    """What to write next, for unfinished work with no error so far. `task` is the name of the handout."""
+    result, first = layout.result, layout.result.todo[0]
+    lines = [*layout.score(), Text(), Text("Next", "bold cyan")]
+    lines += layout.indented(layout.text(first.message, "bold") + layout.text(f"  {wording.place(first)}"))
+    if task:
+        lines += layout.indented(layout.text(f"{task} has the details."))
+    footer = list(layout.footer(list_notes=False))
+    for fix in result.fixes():
+        if fix.problem and not fix.checks:
+            footer += layout.field("Note", fix.problem.message)
+    spare = max(2, height - len(lines) - len(footer) - 2)
+    return [*lines, Text(), Text("To do", "bold cyan"), *layout.todo(spare), *footer]

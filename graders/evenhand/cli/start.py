@@ -43,7 +43,7 @@ def start(
 
     chosen = _choose(assignment, course)
     bundle = None if chosen in bundled_course().assignments else student_bundle(chosen)
-    done = start_work(chosen, folder, language and language.lower(), bundle)
+    done = start_work(chosen, folder, language, bundle)
     say(f"{chosen.rubric.title}, in {done.language.capitalize()}, is ready in {done.folder.resolve()}")
     for verb, names in ("wrote", done.written), ("kept your", done.kept):
         for name in names:
@@ -61,7 +61,7 @@ def _choose(name: str, course: Path | None) -> "Assignment":
 
     path = Path(name)
     known = find_course(course)
-    is_name = any(each.name.lower() == name.lower() for each in known.assignments)
+    is_name = any(assignment.name.lower() == name.lower() for assignment in known.assignments)
     # Some browsers unpack a download.
     if not is_name and (path.is_file() or (path / BUNDLE_MANIFEST).is_file()):
         return find_course(path).assignments[0]

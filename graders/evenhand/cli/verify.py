@@ -24,11 +24,11 @@ def verify(
         typer.Argument(metavar="ASSIGNMENT", autocompletion=options.assignment_names, help="By default, every one."),
     ] = None,
     mutants: Annotated[
-        bool, typer.Option("--mutants", help="Also plant faults in the references, and show which the rubric misses.")
+        bool, typer.Option("--mutants", help="Also make mutants of the references, and show which the rubric misses.")
     ] = False,
     only: Annotated[
         list[str] | None,
-        typer.Option("--only", metavar="TEXT", help="Plant only the faults with this in their names. May be repeated."),
+        typer.Option("--only", metavar="TEXT", help="Try only the mutants with this in their names. May be repeated."),
     ] = None,
     language: Annotated[str | None, options.language_option("Only this language.")] = None,
     runs: Annotated[int, typer.Option(metavar="N", min=1, help="How many runs have to agree.")] = 3,
@@ -50,16 +50,18 @@ def verify(
 
     require_language(language)
     if only and not mutants:
-        raise InputError("--only chooses among planted faults, so it needs --mutants.")
+        raise InputError("--only chooses among mutants, so it needs --mutants.")
     run = Verification(language, runs, jobs or usable_cores(), mutants, only or (), _track)
-    for each in _assignments(course, assignment):
-        for line in run.lines(each):
+    for chosen in _assignments(course, assignment):
+        for line in run.lines(chosen):
             say(line)
-    if only and not run.failures and not any(each.verdicts for each in run.tallies):
+    if only and not run.failures and not any(tally.verdicts for tally in run.tallies):
         raise InputError(f"No fault has '{only[0]}' in its name. Give --only a class or a member, as in Card.equals.")
     say(f"{count(run.failures, 'failure')}." if run.failures else "Everything holds.")
     if mutants:
-        say(f"{sum(each.caught for each in run.tallies)} of {sum(each.total for each in run.tallies)} faults caught")
+        say(
+            f"{sum(tally.caught for tally in run.tallies)} of {sum(tally.total for tally in run.tallies)} faults caught"
+        )
     if run.failures:
         raise typer.Exit(1)
 

@@ -1,1 +1,1 @@
-"""Outputs drawn from a `Result`. Import the one that you need: each brings its own heavy library."""
+"""Every output that is drawn from a `Result`. The modules here are shared by `pages`, `terminal` and `formats`."""

@@ -1,4 +1,4 @@
-"""Where what happened departs from what was expected, as data for the page and the terminal to draw."""
+"""The difference between an expected and an actual value, as data for any output to draw."""
 
 import re
 import unicodedata
@@ -36,6 +36,8 @@ class Side(NamedTuple):
 
 @dataclass(frozen=True)
 class Comparison:
+    """Two values, each cut around the first difference, with a remark on it and a legend of symbols."""
+
     expected: Side
     actual: Side
     differs: bool
@@ -43,7 +45,7 @@ class Comparison:
     legend: dict[str, str]
 
 
-class Row(NamedTuple):
+class ItemPair(NamedTuple):
     """One line of two sequences side by side. An item comes with its position, counted from 0."""
 
     kind: Literal["same", "different", "missing", "extra", "gap"]
@@ -52,11 +54,11 @@ class Row(NamedTuple):
     note: str = ""
 
 
-_REST = Row("gap", note="the rest is not shown")
+_REST = ItemPair("gap", note="the rest is not shown")
 
 
 def compare(expected: str, actual: str) -> Comparison:
-    """Mark the first words that differ, and keep only the text around them."""
+    """StudentSummary the first words that differ, and keep only the text around them."""
     differs = expected != actual
     shorter = min(len(expected), len(actual))
     at = next((i for i in range(shorter) if expected[i] != actual[i]), shorter) if differs else 0
@@ -74,7 +76,7 @@ def compare(expected: str, actual: str) -> Comparison:
 
     def side(text: str, words: list[str], length: int) -> Side:
         before, marked, after = map("".join, (words[:first], words[first : first + length], words[first + length :]))
-        before, after = "…" * (start > 0) + before, after + "…" * (len(text) > end)
+        before, after = f"…{before}" if start else before, f"{after}…" if len(text) > end else after
         pieces = _reveal(before + marked + after, alike, legend)
         cut, resume = len(before), len(before) + len(marked)
         return Side(_joined(pieces[:cut]), _joined(pieces[cut:resume]), _joined(pieces[resume:]))
@@ -95,7 +97,7 @@ def lengths(check: Check) -> tuple[int, int]:
     return check.expected_count or len(check.expected_items or ()), check.actual_count or len(check.actual_items or ())
 
 
-def item_rows(check: Check, limit: int = MOST_ROWS) -> list[Row]:
+def item_rows(check: Check, limit: int = MOST_ROWS) -> list[ItemPair]:
     """The check's two sequences, side by side."""
     expected, actual = check.expected_items or [], check.actual_items or []
     rows = line_up(expected, actual, limit)
@@ -107,17 +109,17 @@ def item_rows(check: Check, limit: int = MOST_ROWS) -> list[Row]:
     return [*rows[: limit - 1], _REST]
 
 
-def line_up(expected: list[str], actual: list[str], limit: int = MOST_ROWS) -> list[Row]:
+def line_up(expected: list[str], actual: list[str], limit: int = MOST_ROWS) -> list[ItemPair]:
     """Pair the items of two sequences in at most `limit` rows, folding long runs that agree."""
     agreed = next((i for i, (one, other) in enumerate(zip_longest(expected, actual)) if one != other), len(expected))
     end = agreed + _ITEMS_COMPARED
     ours, theirs = list(enumerate(expected[:end])), list(enumerate(actual[:end]))
-    in_place = [_pair(*each) for each in zip_longest(ours, theirs)]
+    in_place = [_pair(*items) for items in zip_longest(ours, theirs)]
     aligned = in_place[:agreed]
     matcher = SequenceMatcher(None, expected[agreed:end], actual[agreed:end], autojunk=False)
     for _, i, i_end, j, j_end in matcher.get_opcodes():
         pairs = zip_longest(ours[agreed + i : agreed + i_end], theirs[agreed + j : agreed + j_end])
-        aligned += [_pair(*each) for each in pairs]
+        aligned += [_pair(*items) for items in pairs]
     # A chance match far along would make all that comes before it look missing.
     rows = min(aligned, in_place, key=lambda rows: sum(row.kind != "same" for row in rows))
     if cut_short := max(len(expected), len(actual)) > end:
@@ -129,21 +131,21 @@ def line_up(expected: list[str], actual: list[str], limit: int = MOST_ROWS) -> l
     return rows
 
 
-def _pair(one: tuple[int, str] | None, other: tuple[int, str] | None) -> Row:
+def _pair(one: tuple[int, str] | None, other: tuple[int, str] | None) -> ItemPair:
     if one and other:
-        return Row("same" if one[1] == other[1] else "different", one, other)
-    return Row("missing" if one else "extra", one, other)
+        return ItemPair("same" if one[1] == other[1] else "different", one, other)
+    return ItemPair("missing" if one else "extra", one, other)
 
 
-def _folded(rows: list[Row], around: int) -> list[Row]:
+def _folded(rows: list[ItemPair], around: int) -> list[ItemPair]:
     runs = [list(run) for _, run in groupby(rows, lambda row: row.kind == "same")]
-    folded: list[Row] = []
+    folded: list[ItemPair] = []
     for run in runs:
         head = around if run is not runs[0] or len(runs) == 1 else 0
         tail = around if run is not runs[-1] else 0
         skipped = len(run) - head - tail
         if run[0].kind == "same" and skipped > 1:
-            folded += [*run[:head], Row("gap", note=count(skipped, "matching item")), *run[head + skipped :]]
+            folded += [*run[:head], ItemPair("gap", note=count(skipped, "matching item")), *run[head + skipped :]]
         else:
             folded += run
     return folded

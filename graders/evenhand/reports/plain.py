@@ -1,31 +1,13 @@
 """A result as plain text, for the formats that other systems read. Nothing here tells how a hidden check failed."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
-from pathlib import Path
 
 from evenhand.reports import wording
 from evenhand.reports.difference import Piece, compare, item_rows, lengths, reveal
-from evenhand.reports.summary import StudentId
 from evenhand.reports.text import clip, printable
 from evenhand.result import Check, Finding, Fix, Problem, Result
 
 _GUTTER, _LONGEST_FIELD, _ROWS = 10, 2_000, 12
-
-
-@dataclass(frozen=True)
-class Row:
-    """One student of a class."""
-
-    who: StudentId
-    result: Result | None
-    reason: str = ""  # why there is no result
-    is_our_fault: bool = False  # rather than the upload's, where there is no result
-    path: Path | None = None  # the submission's own folder or file, if it has one on disk
-
-    @property
-    def name(self) -> str:
-        return self.who.label
 
 
 def one_line(text: str, length: int = 300) -> str:
@@ -54,7 +36,7 @@ def tell_check(check: Check, problems: Iterable[Problem] = ()) -> str:
     if check.passed or check.hidden:
         return ""
     fields = [*_values(check), ("Try it", check.reproduction), *evidence(check)]
-    cause = next((_tell_problem(each) for each in problems if each.cause == check.cause), "")
+    cause = next((_tell_problem(problem) for problem in problems if problem.cause == check.cause), "")
     return "\n".join(filter(None, [printable(clip(check.message, _LONGEST_FIELD)), cause or _lay_out(fields)]))
 
 
@@ -63,7 +45,7 @@ def evidence(check: Check) -> Iterator[tuple[str, str | None]]:
     yield "Printed", check.printed
     yield "Trace", tell_findings(check.trace)
     if check.findings or check.trace:
-        yield "Where" if any(each.file for each in check.findings) else "Details", tell_findings(check.findings)
+        yield "Where" if any(finding.file for finding in check.findings) else "Details", tell_findings(check.findings)
     else:
         yield "Where", wording.place(check)
     yield "Also", wording.knock_on(check)
@@ -71,7 +53,7 @@ def evidence(check: Check) -> Iterator[tuple[str, str | None]]:
 
 
 def tell_findings(findings: Iterable[Finding]) -> str:
-    return "\n".join(f"{wording.place(each)}  {each.message}".strip() for each in findings)
+    return "\n".join(f"{wording.place(finding)}  {finding.message}".strip() for finding in findings)
 
 
 def tell_list(findings: Iterable[Finding], length: int = 4_000) -> str:

@@ -1,15 +1,16 @@
-"""What a class needs to know of each result. A thousand of these are small, where a thousand results are not."""
+"""What the outputs for a class know of each student."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum
+from pathlib import Path
 from typing import Literal
 
 from evenhand.reports import wording
 from evenhand.reports.text import clip, split_lines
 from evenhand.result import Result, Status
 
-RowStatus = Literal["graded", "pending", "ungradable", "grader_fault"]
+GradeStatus = Literal["graded", "pending", "ungradable", "grader_fault"]
 
 _LOW_SHARE = 0.4
 _WAITING = (Status.BLOCKED, Status.COMPILE_ERROR, Status.GRADER_FAULT)
@@ -18,7 +19,7 @@ _WAITING = (Status.BLOCKED, Status.COMPILE_ERROR, Status.GRADER_FAULT)
 class Concern(Enum):
     """Why a person should look at a submission, the most urgent first."""
 
-    FAULT = "The grader had a fault"
+    GRADER_ERROR = "The grader had an error"
     UNGRADABLE = "Could not be graded"
     ADJUSTMENT = "An adjustment needs another look"
     CAVEAT = "The grader itself may have cost points"
@@ -41,6 +42,8 @@ class Notice:
 
 @dataclass(frozen=True)
 class StudentId:
+    """Who a result belongs to, and what the download says of their submission."""
+
     key: str
     name: str
     id: str = ""
@@ -53,15 +56,28 @@ class StudentId:
 
 
 @dataclass(frozen=True)
-class Mark:
-    who: StudentId
-    status: RowStatus
+class ClassEntry:
+    """One student's whole result, or the reason why there is none."""
+
+    student: StudentId
+    result: Result | None
+    reason: str = ""
+    has_grader_error: bool = False
+    path: Path | None = None  # the submission's own folder or file, if it has one on disk
+
+
+@dataclass(frozen=True)
+class StudentSummary:
+    """One student's scores, without sources or feedback, so that a large class fits in memory."""
+
+    student: StudentId
+    status: GradeStatus
     score: float | None
     automatic_score: float | None
     scores: tuple[float | None, ...]  # of each criterion, in the rubric's order
     language: str
     reason: str  # why there is no automatic score
-    is_our_fault: bool
+    has_grader_error: bool
     is_adjusted: bool
     comment: str
     failed: tuple[str, ...]  # the checks that failed on their own account, by id
@@ -72,32 +88,32 @@ class Mark:
     is_repaired: bool = False  # the score is that of the mended code
 
 
-def status_of(result: Result | None, *, is_our_fault: bool) -> RowStatus:
+def status_of(result: Result | None, *, has_grader_error: bool) -> GradeStatus:
     if result and result.score is not None:
         return "pending" if result.pending else "graded"
-    return "grader_fault" if is_our_fault else "ungradable"
+    return "grader_fault" if has_grader_error else "ungradable"
 
 
-def mark_of(
-    who: StudentId, result: Result, *, fault: str = "", doubts: Sequence[str] = (), is_kept: bool = False
-) -> Mark:
-    """`fault` says what went wrong on our side, and `doubts` what of the upload was set aside."""
-    concerns = dict(_concerns(result, fault))
+def summarise(
+    student: StudentId, result: Result, *, grader_error: str = "", doubts: Sequence[str] = (), is_kept: bool = False
+) -> StudentSummary:
+    """Summarise a result. `doubts` says which parts of the upload were not graded."""
+    concerns = dict(_concerns(result, grader_error))
     if doubts and not result.ungradable:
         concerns[Concern.DOUBT] = " ".join(doubts)
-    if who.late:
+    if student.late:
         concerns[Concern.LATE] = ""
-    return Mark(
-        who=who,
-        status=status_of(result, is_our_fault=bool(fault)),
+    return StudentSummary(
+        student=student,
+        status=status_of(result, has_grader_error=bool(grader_error)),
         score=result.score,
         automatic_score=result.automatic_score if result.adjustments else result.score,
-        scores=tuple(each.score for each in result.criteria),
+        scores=tuple(criterion.score for criterion in result.criteria),
         language=result.language,
-        reason=fault or result.ungradable or "",
-        is_our_fault=bool(fault),
-        is_adjusted=any((each.score, each.change) != (None, None) for each in result.adjustments),
-        comment=" / ".join(each.comment for each in result.adjustments if each.comment),
+        reason=grader_error or result.ungradable or "",
+        has_grader_error=bool(grader_error),
+        is_adjusted=any(adjustment.affects_score for adjustment in result.adjustments),
+        comment=" / ".join(adjustment.comment for adjustment in result.adjustments if adjustment.comment),
         failed=tuple(check.id for _, check in result.failures() if check.status not in _WAITING),
         concerns={kind: clip(detail, 600) for kind, detail in concerns.items()},
         unprotected=wording.protections_off(result),
@@ -107,14 +123,14 @@ def mark_of(
     )
 
 
-def _concerns(result: Result, fault: str) -> Iterator[tuple[Concern, str]]:
-    if fault:
-        yield Concern.FAULT, fault
+def _concerns(result: Result, grader_error: str) -> Iterator[tuple[Concern, str]]:
+    if grader_error:
+        yield Concern.GRADER_ERROR, grader_error
     if result.ungradable and result.score is None:
         yield Concern.UNGRADABLE, result.ungradable
-    if any(each.outdated for each in result.adjustments):
+    if any(adjustment.outdated for adjustment in result.adjustments):
         yield Concern.ADJUSTMENT, "The submission has changed since it was written. It still applies."
-    elif result.score is None and any((each.score, each.change) != (None, None) for each in result.adjustments):
+    elif result.score is None and any(adjustment.affects_score for adjustment in result.adjustments):
         yield Concern.ADJUSTMENT, "It gives no total until you set the total, or every criterion."
     elif (result.score or 0) > result.max_score:
         yield Concern.ADJUSTMENT, f"The score is above {wording.number(result.max_score)}, which an LMS may refuse."

@@ -1,4 +1,4 @@
-"""The words that the page and the terminal share."""
+"""The words and phrases that all outputs share."""
 
 from collections.abc import Iterable
 from decimal import ROUND_DOWN, Decimal
@@ -7,7 +7,7 @@ from typing import Literal
 from evenhand.reports.text import clip
 from evenhand.result import Adjustment, Check, Criterion, Finding, Fix, Problem, Result, Section, Status, Todo, add_up
 
-Standing = Literal["full", "partial", "none", "waiting", "fault"]
+Standing = Literal["full", "partial", "none", "waiting", "error"]
 
 CAVEATS = "The grader itself may have cost you points"
 CAVEATS_ADVICE = "If you think that it did, tell your instructor."
@@ -19,7 +19,7 @@ LABELS = {
     Status.UNMET: "Not met",
     Status.EXCEPTION: "Threw an exception",
     Status.MISSING: "Not found",
-    Status.COMPILE_ERROR: "Does not compile",
+    Status.COMPILE_ERROR: "Cannot run",
     Status.EXITED: "Ended the program",
     Status.CRASHED: "Crashed",
     Status.CPU_LIMIT: "Ran too long",
@@ -30,7 +30,7 @@ LABELS = {
     Status.REPLY_LIMIT: "Returned too much data",
     Status.BLOCKED: "Blocked",
     Status.FAILED: "Not passed",
-    Status.GRADER_FAULT: "Grader fault",
+    Status.GRADER_FAULT: "Grader error",
 }
 
 
@@ -58,13 +58,13 @@ def standing(part: Result | Section | Criterion) -> Standing:
     criteria = [part] if isinstance(part, Criterion) else part.criteria
     statuses = {check.status for criterion in criteria if not criterion.adjusted for check in criterion.checks}
     if Status.GRADER_FAULT in statuses:
-        return "fault"
+        return "error"
     if part.score is None:
         return "waiting"
     if statuses <= {Status.PASSED}:
         if part.score >= part.max_score:
             return "full"
-        if any(each.unchecked or each.score is None for each in criteria):
+        if any(criterion.unchecked or criterion.score is None for criterion in criteria):
             return "waiting"
     return "partial" if part.score > 0 else "none"
 
@@ -80,7 +80,7 @@ def label(check: Check) -> str:
 def headline(result: Result) -> str:
     if result.score is None:
         return "This could not be scored"
-    if not any(criterion.checks for criterion in result.criteria) and result.adjustments:
+    if not result.checks and result.adjustments:
         return "Scored by your instructor"
     if result.todo:
         if errors := sum(fix.is_error for fix in result.fixes()):
@@ -95,13 +95,13 @@ def headline(result: Result) -> str:
 
 
 def score_remarks(result: Result) -> list[str]:
-    """What the score does not say."""
+    """Sentences to show under the score: why there is none, or what it leaves out."""
     said = []
     if result.ungradable:
         said.append(result.ungradable)
     elif result.score is None:
         said.append(
-            "The grader had a fault of its own. It is not your mistake, and it is not a zero. "
+            "The grader had an error of its own. It is not your mistake, and it is not a zero. "
             "Please tell your instructor."
         )
     if result.pending and result.score is not None:
@@ -128,7 +128,7 @@ def repair(result: Result, *, with_score: bool = True) -> str:
 
 
 def repair_in_brief(result: Result) -> str:
-    """The same for an instructor, with the edits."""
+    """What the repairs are worth, and the edits themselves, for an instructor."""
     if result.repaired_score is None:
         return ""
     if result.repair_penalty is None:
@@ -157,7 +157,7 @@ def first_heading(fix: Fix) -> str:
 
 def adjusted(result: Result, adjustment: Adjustment) -> Criterion | None:
     """The criterion that an adjustment is about, unless it is about the total."""
-    return next((each for each in result.criteria if each.id == adjustment.criterion), None)
+    return next((criterion for criterion in result.criteria if criterion.id == adjustment.criterion), None)
 
 
 def effect(adjustment: Adjustment) -> str:
@@ -191,7 +191,7 @@ def fix_title(fix: Fix) -> str:
 
 
 def fix_in_brief(fix: Fix) -> str:
-    """For a list. What is missing holds back many checks, and the title of any one of them would mislead."""
+    """A fix in one line. Where something is missing, that is named, since any one check's title would mislead."""
     check = lead(fix)
     is_absent = check and (check.status is Status.MISSING or check.unwritten) and check.cause and not check.hidden
     return check.message if check and is_absent and check.message else fix_title(fix)
@@ -208,7 +208,7 @@ def _clearest(fix: Fix) -> Check:
 
 
 def stake(fix: Fix) -> str:
-    """What waits on a fix. Nothing is said of trouble with the submission as a whole: any point may wait on that."""
+    """How many points wait on a fix. Empty for a problem with the whole submission, where that is not known."""
     if fix.problem and not fix.problem.file:
         return ""
     if not fix.points:
@@ -223,13 +223,13 @@ def aside(fix: Fix) -> str:
 
 
 def knock_on(check: Check) -> str:
-    """A failure may only come of another one. It may as well be a second mistake."""
+    """A note that this failure may come from another one, though it may also be a second mistake."""
     if not check.relies_on:
         return ""
     return f"This code calls `{check.relies_on}`, which fails a check of its own. Mend that first, then look again."
 
 
-def grader_faults(result: Result) -> list[Check]:
+def grader_errors(result: Result) -> list[Check]:
     return [check for _, check in result.failures() if check.status is Status.GRADER_FAULT]
 
 
@@ -242,10 +242,9 @@ def points_of(part: Result | Section) -> str:
 
 
 def tally(result: Result) -> str:
-    checks = [check for criterion in result.criteria for check in criterion.checks]
-    return f"{sum(check.passed for check in checks)} of {count(len(checks), 'check')} passed"
+    return f"{sum(check.passed for check in result.checks)} of {count(len(result.checks), 'check')} passed"
 
 
 def still_open(part: Result | Section) -> float:
     """The points that are neither earned nor lost: pending, or not checked."""
-    return add_up(each.max_score if each.manual and each.score is None else each.unchecked for each in part.criteria)
+    return add_up(line.max_score if line.manual and line.score is None else line.unchecked for line in part.criteria)

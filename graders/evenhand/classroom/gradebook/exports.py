@@ -20,6 +20,8 @@ _WANTED = (
 
 @dataclass(frozen=True)
 class Person:
+    """A student's row in the gradebook."""
+
     row: Row
     name: str
     id: str  # of the kind that this system's own download has, where it has one
@@ -39,11 +41,13 @@ class _Sheet:
     system: str
     people: list[Person]
     columns: list[_Column]  # those that may take a grade
-    is_certain: bool = True  # if not, even a lone column has to be named
+    is_certain: bool = True  # if False, --column is needed even for a lone column
 
 
 @dataclass(frozen=True)
 class Export:
+    """An exported gradebook, and the column to fill."""
+
     system: str
     table: Table
     people: list[Person]
@@ -66,35 +70,35 @@ def _choose(table: Table, sheet: _Sheet, wanted: str | None, names: Sequence[str
     columns, header = sheet.columns, table.header
     if wanted is not None:
         searches = (
-            [each for each in columns if header[each.index] == wanted.strip()],
-            [each for each in columns if plain(wanted) in (plain(header[each.index]), plain(each.title))],
-            [each for each in columns if plain(wanted) and plain(wanted) in plain(header[each.index])],
+            [column for column in columns if header[column.index] == wanted.strip()],
+            [column for column in columns if plain(wanted) in (plain(header[column.index]), plain(column.title))],
+            [column for column in columns if plain(wanted) and plain(wanted) in plain(header[column.index])],
         )
         found = next(filter(None, searches), [])
     elif len(columns) == 1 and sheet.is_certain:
         found = columns
     else:
-        found = [each for each in columns if any(plain(name) in plain(each.title) for name in names)]
-        found = found if any(plain(each.title) in map(plain, names) for each in found) else []
+        found = [column for column in columns if any(plain(name) in plain(column.title) for name in names)]
+        found = found if any(plain(column.title) in map(plain, names) for column in found) else []
     if len(found) == 1:
         return found[0]
     if not columns:
         raise InputError(f"{table.path} has no column for a grade. Add the assignment in {sheet.system}; export again.")
     problem = f"has no column '{wanted}'" if wanted and not found else "has more than one column that could be meant"
-    choices = "".join(f"\n  {header[each.index]}" for each in (wanted and found) or columns)
+    choices = "".join(f"\n  {header[column.index]}" for column in (wanted and found) or columns)
     raise InputError(f"{table.path} {problem}. Name one with --column:{choices}")
 
 
 def _has_decimal_comma(table: Table, column: _Column) -> bool:
-    """The LMS reads numbers as it wrote them. Where it wrote no fraction, semicolons are the sign."""
+    """Whether the LMS writes, and so expects, 7,5 for 7.5. With no fraction to go by, semicolons say that it does."""
     cells = (column.points, *(cell for row in table.rows for cell in row.cells))
-    marks = (found[1] for cell in cells if (found := re.fullmatch(r"[\d.,]*\d([.,])(\d\d?|\d{4,})", cell)))
-    return next(marks, "," if table.delimiter == ";" else ".") == ","
+    separators = (found[1] for cell in cells if (found := re.fullmatch(r"[\d.,]*\d([.,])(\d\d?|\d{4,})", cell)))
+    return next(separators, "," if table.delimiter == ";" else ".") == ","
 
 
 def _person(table: Table, row: Row, name: str, own_id: str = "") -> Person:
     emails = (cell for cell in row.cells if re.fullmatch(r"[^@\s]+@[^@\s]+", cell))
-    ids = (*(row[table.column(each)].removeprefix("#") for each in _OTHER_IDS), *emails)
+    ids = (*(row[table.column(title)].removeprefix("#") for title in _OTHER_IDS), *emails)
     return Person(row, name, own_id, tuple(filter(None, ids)))
 
 
@@ -105,7 +109,7 @@ def _full_name(table: Table, row: Row) -> str:
 def _titled(table: Table, pattern: str) -> list[_Column]:
     """The columns whose headers fit a pattern, which finds their title and perhaps their points."""
     found = ((index, re.fullmatch(pattern, cell, re.I | re.S)) for index, cell in enumerate(table.header.cells))
-    return [_Column(index, each["title"], each.groupdict().get("points") or "") for index, each in found if each]
+    return [_Column(index, match["title"], match.groupdict().get("points") or "") for index, match in found if match]
 
 
 def _canvas(table: Table) -> _Sheet | None:
@@ -119,11 +123,13 @@ def _canvas(table: Table) -> _Sheet | None:
     ]
     # The label of the row of points may be translated, but of the rows with no id only that one has numbers.
     unnumbered = (row for row in table.rows if not row[number])
-    if points := next((row for row in unnumbered if any(row[each.index][:1].isdecimal() for each in columns)), None):
+    if points := next(
+        (row for row in unnumbered if any(row[column.index][:1].isdecimal() for column in columns)), None
+    ):
         columns = [
-            _Column(each.index, each.title, points[each.index], points)
-            for each in columns
-            if not points[each.index].startswith("(")  # "(read only)"
+            _Column(column.index, column.title, points[column.index], points)
+            for column in columns
+            if not points[column.index].startswith("(")  # "(read only)"
         ]
     return _Sheet(CANVAS, people, columns)
 

@@ -1,9 +1,9 @@
-"""Which row is whose, and what goes in it. Where that is in any doubt, the row is left as it was, and listed."""
+"""Matches students to rows, and fills in their scores. A doubtful row is left as it was, and listed."""
 
 import math
 import re
 import unicodedata
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
@@ -13,49 +13,11 @@ from evenhand.classroom.gradebook.exports import Export, Person
 from evenhand.classroom.lms import Student
 from evenhand.classroom.lms.layouts import BRIGHTSPACE, CANVAS, MOODLE
 from evenhand.classroom.tables import plain_id
-from evenhand.reports.summary import Mark, Notice
+from evenhand.reports.summary import Notice, StudentSummary
 from evenhand.reports.wording import count, number
 
 _EXCUSED = ("ex", "excused", "exempt")
 _PRIVATE_IDS = (CANVAS, MOODLE, BRIGHTSPACE)  # their downloads' numbers mean nothing to another system
-
-
-@dataclass(frozen=True)
-class Filled:
-    content: bytes
-    summary: str
-    notices: list[Notice]
-
-
-def fill(export: Export, students: Sequence[Student], marks: Sequence[Mark], out_of: float) -> Filled:
-    roster = _Roster(export)
-    candidates = [roster.candidates(student) for student in students]
-    claims: dict[int, int] = defaultdict(int)
-    for person in (each for found in candidates for each in found):
-        claims[person.row.index] += 1
-    values: dict[int, str] = {}
-    listed: dict[str, list[str]] = {heading: [] for heading in _HEADINGS}
-    for mark, found in zip(marks, candidates, strict=True):
-        if len(found) != 1 or claims[found[0].row.index] > 1:
-            listed[_UNCLEAR if found else _NO_ROW].append(mark.who.label)
-        elif (old := found[0].row[export.column]).casefold() in _EXCUSED:
-            listed[_LEFT_EXCUSED].append(mark.who.label)
-        elif mark.status != "graded" or mark.score is None:
-            listed[_NO_SCORE].append(mark.who.label)
-        else:
-            new = values[found[0].row.index] = _written(mark.score, out_of, export)
-            if re.search(r"\d", old) and _bare(old) != _bare(new):
-                listed[_REPLACED].append(f"{mark.who.label}: {old} became {new}")
-    listed[_NO_WORK] = [_label(person) for person in export.people if person.row.index not in claims]
-    summary = f"{count(len(values), 'score')} in '{export.table.header[export.column]}'"
-    if not export.points:
-        summary += f", out of {number(out_of)} since the export gives the column no points"
-    elif export.points != Decimal(str(out_of)):
-        summary += f", scaled from {number(out_of)} to {count(float(export.points), 'point')}"
-    notices = [Notice(heading, names) for heading, names in listed.items() if names]
-    return Filled(export.table.with_column(export.column, values), summary, notices)
-
-
 _HEADINGS = _NO_WORK, _NO_ROW, _UNCLEAR, _NO_SCORE, _LEFT_EXCUSED, _REPLACED = (
     "In the gradebook, but with no submission",
     "Submitted, but not found in the gradebook",
@@ -64,6 +26,42 @@ _HEADINGS = _NO_WORK, _NO_ROW, _UNCLEAR, _NO_SCORE, _LEFT_EXCUSED, _REPLACED = (
     "Not entered, since they are excused",
     "Grades that were replaced",
 )
+
+
+@dataclass(frozen=True)
+class Filled:
+    """The filled copy of a gradebook, and what to tell the instructor about it."""
+
+    content: bytes
+    description: str
+    notices: list[Notice]
+
+
+def fill(export: Export, students: Sequence[Student], summaries: Sequence[StudentSummary], out_of: float) -> Filled:
+    roster = _Roster(export)
+    candidates = [roster.candidates(student) for student in students]
+    claims = Counter(person.row.line for found in candidates for person in found)
+    values: dict[int, str] = {}
+    listed: dict[str, list[str]] = {heading: [] for heading in _HEADINGS}
+    for summary, found in zip(summaries, candidates, strict=True):
+        if len(found) != 1 or claims[found[0].row.line] > 1:
+            listed[_UNCLEAR if found else _NO_ROW].append(summary.student.label)
+        elif (old := found[0].row[export.column]).casefold() in _EXCUSED:
+            listed[_LEFT_EXCUSED].append(summary.student.label)
+        elif summary.status != "graded" or summary.score is None:
+            listed[_NO_SCORE].append(summary.student.label)
+        else:
+            new = values[found[0].row.line] = _written(summary.score, out_of, export)
+            if re.search(r"\d", old) and _bare(old) != _bare(new):
+                listed[_REPLACED].append(f"{summary.student.label}: {old} became {new}")
+    listed[_NO_WORK] = [_label(person) for person in export.people if person.row.line not in claims]
+    description = f"{count(len(values), 'score')} in '{export.table.header[export.column]}'"
+    if not export.points:
+        description += f", out of {number(out_of)} since the export gives the column no points"
+    elif export.points != Decimal(str(out_of)):
+        description += f", scaled from {number(out_of)} to {count(float(export.points), 'point')}"
+    notices = [Notice(heading, names) for heading, names in listed.items() if names]
+    return Filled(export.table.with_column(export.column, values), description, notices)
 
 
 def _written(score: float, out_of: float, export: Export) -> str:
@@ -85,6 +83,8 @@ def _label(person: Person) -> str:
 
 
 class _Roster:
+    """The gradebook's people, by id and by name."""
+
     def __init__(self, export: Export) -> None:
         self._system = export.system
         self._by_own_id: dict[str, list[Person]] = defaultdict(list)
@@ -103,10 +103,10 @@ class _Roster:
         """The rows that may be a student's: by the system's own id, else by any id or address, else by name."""
         if student.system == self._system != BRIGHTSPACE:
             return self._by_own_id.get(plain_id(student.id), [])
-        named = {each.row.index: each for key in _spellings(student.name) for each in self._by_name.get(key, [])}
+        named = {person.row.line: person for key in _spellings(student.name) for person in self._by_name.get(key, [])}
         by_id = self._by_other_id.get(plain_id(student.id), []) or self._by_other_id.get(plain_id(student.email), [])
         if student.system in _PRIVATE_IDS:
-            by_id = [each for each in by_id if each.row.index in named or not each.name]
+            by_id = [person for person in by_id if person.row.line in named or not person.name]
         elif not student.id:  # a folder may be named by an id
             by_id = self._by_other_id.get(plain_id(student.name), []) or self._by_own_id.get(plain_id(student.name), [])
         return by_id or list(named.values())
@@ -115,5 +115,5 @@ class _Roster:
 def _spellings(name: str) -> set[str]:
     """Forms that "Ada Byron", "Byron, Ada" and Canvas's "byronada" share, without accents or punctuation."""
     decomposed = re.sub("[\u0300-\u036f'’]", "", unicodedata.normalize("NFKD", name.casefold()))
-    words = "".join(each if unicodedata.category(each)[0] in "LMN" else " " for each in decomposed).split()
+    words = "".join(char if unicodedata.category(char)[0] in "LMN" else " " for char in decomposed).split()
     return {"".join(words), " ".join(sorted(words)), "".join(words[-1:] + words[:-1])} - {""}

@@ -1,4 +1,4 @@
-"""Which entries of a download are whose."""
+"""Opens a download, and sorts its entries into students and strays."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
@@ -22,6 +22,8 @@ _MOST_WRAPPERS = 5
 
 @dataclass(frozen=True)
 class Download:
+    """A class, as an LMS or a plain folder gives it."""
+
     system: str  # the LMS, or nothing for a plain folder
     students: list[Student]
     left_out: list[str]  # the names of the entries that are nobody's work
@@ -59,7 +61,7 @@ class _Reader:
         named = layout.named(nodes) if layout else []
         students = list(layout.students(named)) if layout else []
         taken = {METADATA, *(node.name for node, _ in named)}
-        for node in (each for each in nodes if each.name not in taken):
+        for node in (entry for entry in nodes if entry.name not in taken):
             if self._is_stray(node) or (layout and recognise(self._inside_zip(node))):
                 left_out.append(node)
             else:
@@ -67,7 +69,7 @@ class _Reader:
         if not students:
             found = ", ".join(node.name for node in left_out[:5]) or "nothing"
             raise InputError(f"There are no submissions in {path}. Found: {found}.")
-        students.sort(key=lambda each: (each.name.casefold(), each.id, each.origin))
+        students.sort(key=lambda student: (student.name.casefold(), student.id, student.origin))
         give_keys(students)
         return Download(layout.system if layout else "", students, [node.name for node in left_out])
 
@@ -81,7 +83,7 @@ class _Reader:
         return all(map(self._is_paperwork, self._children(node)))
 
     def _unwrapped(self, nodes: Sequence[Node], depth: int = _MOST_WRAPPERS) -> list[Node]:
-        """The class inside a lone folder or zip, if that is not just the only student, and the strays beside it."""
+        """The entries of a class that is wrapped in one folder or zip, with the strays beside it. Else nothing."""
         work = [node for node in nodes if not self._is_stray(node)]
         if len(work) != 1 or recognise(nodes) or not depth:
             return []

@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+import yaml
+
 from evenhand.errors import InputError
 from evenhand.intake import UnreadableError, decode_text
 from evenhand.intake.tree import Node, read_start
@@ -29,8 +31,6 @@ class Submission:
 
 def read_metadata(node: Node) -> defaultdict[str, Submission]:
     """Each submission by its folder's name."""
-    import yaml
-
     submissions: defaultdict[str, Submission] = defaultdict(Submission)
     people: defaultdict[tuple[str, str], dict[str, str]] = defaultdict(dict)
     try:
@@ -56,8 +56,6 @@ def _scalars(text: str) -> Iterator[tuple[list[str], str]]:
 
     The file also holds every earlier result, so it is too large to load whole; and an id such as 0123 is no number.
     """
-    import yaml
-
     path: list[str | int | None] = []  # None where a mapping's next scalar is a key
     for event in yaml.parse(text, getattr(yaml, "CBaseLoader", yaml.BaseLoader)):
         if isinstance(event, yaml.CollectionStartEvent):

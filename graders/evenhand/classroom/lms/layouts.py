@@ -21,6 +21,8 @@ Key = TypeVar("Key")
 
 @dataclass(frozen=True)
 class Layout:
+    """One LMS's way of naming entries, and how to group them into students."""
+
     system: str
     pattern: re.Pattern[str]
     students: Callable[[Sequence[Named]], Iterator[Student]]
@@ -73,7 +75,7 @@ def moodle_folder(student: Student) -> str:
 def _blackboard(entries: Sequence[Named]) -> Iterator[Student]:
     people = _grouped(entries, lambda found: found["stem"])
     receipts = {stem: next(filter(None, map(_receipt, own)), None) for stem, own in people.items()}
-    # A title and a username may both hold underscores. A receipt tells them apart, and else what all have in common.
+    # A title and a username may both hold underscores. A receipt shows where the title ends; so does a shared prefix.
     titles = [stem[: -len(receipt[1])] for stem, receipt in receipts.items() if receipt]
     title = titles[0] if titles else _shared_words(people)
     for stem, own in people.items():
@@ -81,7 +83,7 @@ def _blackboard(entries: Sequence[Named]) -> Iterator[Student]:
         name, username = receipts[stem] or (username, username)
         student = Student(name, [], own[0][0].name, username, BLACKBOARD, flattened=True)
         attempts = sorted(_grouped(own, lambda found: found["when"]).items())
-        yield _with_latest(student, [[entry for entry in each if entry[1]["file"]] for _, each in attempts])
+        yield _with_latest(student, [[entry for entry in attempt if entry[1]["file"]] for _, attempt in attempts])
 
 
 def _shared_words(stems: Iterable[str]) -> str:
@@ -106,18 +108,18 @@ def _brightspace(entries: Sequence[Named]) -> Iterator[Student]:
     for (name, number), own in _grouped(entries, lambda found: (found["name"], found["id"])).items():
         student = Student(name, [], own[0][0].name, number, BRIGHTSPACE, flattened=True)
         attempts = _grouped(own, lambda found: found["when"])
-        order = sorted(attempts, key=lambda when: (_moment(when) or datetime.min, when))
-        if len(order) > 1 and not all(map(_moment, order)):
+        order = sorted(attempts, key=lambda when: (_parse_time(when) or datetime.min, when))
+        if len(order) > 1 and not all(map(_parse_time, order)):
             student.doubts.append(f"The dates of the attempts could not be read. That of {order[-1]} was graded.")
         yield _with_latest(student, [attempts[when] for when in order])
 
 
-def _moment(text: str) -> datetime | None:
+def _parse_time(text: str) -> datetime | None:
     """Brightspace's "Mar 29, 2018 105 PM", in English."""
     found = re.fullmatch(r"(.*\d{4})\s+(\d{1,2})\D?(\d\d)\s*(?:([AP])\.?M\.?)?", text, re.IGNORECASE)
     if not found:
         return None
-    hour = int(found[2]) % 12 + 12 * (found[4].upper() == "P") if found[4] else int(found[2])
+    hour = int(found[2]) % 12 + {"A": 0, "P": 12}[found[4].upper()] if found[4] else int(found[2])
     day = " ".join(word if word.isdecimal() else word[:3] for word in re.findall(r"\w+", found[1]))
     for form in ("%b %d %Y", "%d %b %Y"):
         try:
@@ -149,19 +151,18 @@ def _gradescope(metadata: Node, entries: Sequence[Named]) -> Iterator[Student]:
     attempts: dict[gradescope.Submitter, list[list[Named]]] = defaultdict(list)
     for node, found in sorted(entries, key=lambda entry: (submissions[entry[0].name].created, int(entry[1]["id"]))):
         for submitter in submissions[node.name].submitters or [gradescope.Submitter(node.name)]:
-            attempts[submitter if submitter.sid or submitter.email else submitter._replace(origin=node.name)].append(
-                [(node, found)]
-            )
+            key = submitter if submitter.sid or submitter.email else submitter._replace(origin=node.name)
+            attempts[key].append([(node, found)])
     for submitter, own in attempts.items():
         identity = submitter.sid or submitter.email
         student = Student(submitter.name or identity, [], own[-1][0][0].name, identity, GRADESCOPE, submitter.email)
         yield _with_latest(student, own)
     present = {node.name for node, _ in entries}
-    known = {each.sid or each.email for each in attempts}
+    known = {submitter.sid or submitter.email for submitter in attempts}
     for folder, submission in submissions.items():
-        for each in submission.submitters if folder not in present else ():
-            if (identity := each.sid or each.email) not in known or not identity:
-                yield Student(each.name or identity, [], folder, identity, GRADESCOPE, each.email)
+        for submitter in submission.submitters if folder not in present else ():
+            if (identity := submitter.sid or submitter.email) not in known or not identity:
+                yield Student(submitter.name or identity, [], folder, identity, GRADESCOPE, submitter.email)
 
 
 _MOODLE = re.compile(r"(?P<name>.*?)_(?P<id>\d+)_assignsubmission_(?P<kind>[a-z]+)(?:_(?P<file>.*))?")
@@ -187,5 +188,5 @@ def recognise(nodes: Sequence[Node]) -> Layout | None:
     best = max(layouts, key=lambda layout: len(layout.named(nodes)))
     count = len(best.named(nodes))
     # Canvas's names are plain enough to occur by chance, as in ada_2026_03_draft.zip.
-    least = sum(each.is_folder or plain_suffix(each.name) in ARCHIVE_SUFFIXES for each in nodes) / 2
+    least = sum(node.is_folder or plain_suffix(node.name) in ARCHIVE_SUFFIXES for node in nodes) / 2
     return best if count and (best.system != CANVAS or count >= least) else None

@@ -27,6 +27,8 @@ class Part:
 
 @dataclass
 class Student:
+    """A student, and the entries of the download that are theirs."""
+
     name: str
     parts: list[Part]
     origin: str  # the download's name for an entry of theirs
@@ -65,21 +67,23 @@ class Student:
 
 
 def give_keys(students: Sequence[Student]) -> None:
-    """Namesakes all get a suffix of their own, so that a key never passes from one student to another."""
-    wishes = ["_".join(filter(None, [_slug(each.name), _slug(each.id) * (each.id != each.name)])) for each in students]
+    """Set each student's key. Namesakes all get a suffix, so that a key never passes from one to another."""
+    slugs = [(_slug(student.name), "" if student.id == student.name else _slug(student.id)) for student in students]
+    wishes = ["_".join(filter(None, pair)) for pair in slugs]
     counts = Counter(wish.casefold() for wish in wishes)
     for student, wish in zip(students, wishes, strict=True):
         if not wish or counts[wish.casefold()] > 1 or _RESERVED_ON_WINDOWS.fullmatch(wish.partition(".")[0]):
-            mark = hashlib.sha256(ascii((student.origin, student.id, student.name)).encode()).hexdigest()[:6]
-            wish = f"{wish.replace('.', '-') or 'student'}-{mark}"
+            suffix = hashlib.sha256(ascii((student.origin, student.id, student.name)).encode()).hexdigest()[:6]
+            wish = f"{wish.replace('.', '-') or 'student'}-{suffix}"
         student.key = wish
     # Names can differ on disk by an accent's encoding alone.
     seen: Counter[str] = Counter()
     for student in students:
         seen[student.key] += 1
-        student.key += f"-{seen[student.key]}" * (seen[student.key] > 1)
+        if seen[student.key] > 1:
+            student.key += f"-{seen[student.key]}"
 
 
 def _slug(text: str) -> str:
-    kept = (each if unicodedata.category(each)[0] in "LMN" or each in "._" else " " for each in text[:_LONGEST_NAME])
+    kept = (char if unicodedata.category(char)[0] in "LMN" or char in "._" else " " for char in text[:_LONGEST_NAME])
     return "-".join("".join(kept).split()).strip(".-").encode()[:110].decode(errors="ignore")

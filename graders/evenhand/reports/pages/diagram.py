@@ -21,7 +21,7 @@ class Node:
 
 def arrange(classes: list[DiagramClass]) -> list[Node]:
     """Hang each class under its superclass or, if that is not declared, under an interface that is."""
-    nodes = [Node(each) for each in classes]
+    nodes = [Node(declared) for declared in classes]
     by_name = {_bare(node.declared.name): node for node in nodes}
     roots = []
     for node in nodes:

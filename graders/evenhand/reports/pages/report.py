@@ -1,41 +1,34 @@
 """A student's report: one page that needs no network."""
 
 from collections.abc import Sequence
+from pathlib import Path
 
-from evenhand.reports import diagram, difference, wording
-from evenhand.reports.pages import render_page
-from evenhand.reports.source_view import REMEMBERED, Remark, highlight, list_sources
+from evenhand.reports import wording
+from evenhand.reports.pages import diagram
+from evenhand.reports.pages.environment import render_page
+from evenhand.reports.pages.source_view import REMEMBERED, Remark, list_sources
 from evenhand.reports.text import split_lines
 from evenhand.result import Check, Fix, Problem, Result, Source, Status
+from evenhand.storage import REPORT, RESULT, write_atomically
 
 
 def render_report(result: Result) -> str:
     """The whole page. It can always be encoded as UTF-8, and the same result gives the same text."""
-    return render_page(
-        "report.html",
-        result=result,
-        links=_Links(result),
-        diagram=diagram,
-        difference=difference,
-        highlight=highlight,
-    )
+    links = _Links(result)
+    return render_page("report.html", result=result, links=links, diagram=diagram)
 
 
-def rehearse(language: str, texts: Sequence[str]) -> None:
-    """Do ahead of time what takes a first report longest: loading the templates and the lexer, and highlighting."""
-    sources = [Source(path="", text=text) for text in texts[:REMEMBERED]]
-    render_report(
-        Result(
-            assignment="",
-            title="",
-            language=language,
-            submission="",
-            score=0,
-            max_score=1,
-            sections=[],
-            sources=sources,
-        )
-    )
+def write_result(result: Result, folder: Path, page: str | None = None) -> None:
+    """Write report.html and result.json. The result comes last, so that it is never found without its report."""
+    write_atomically(folder / REPORT, page or render_report(result))
+    write_atomically(folder / RESULT, result.to_json())
+
+
+def warm_up(language: str, texts: Sequence[str]) -> None:
+    """Load the templates and the lexer, and highlight `texts`, so that the first real report is quick."""
+    blank = Result(assignment="", title="", language=language, submission="", score=0, max_score=1, sections=[])
+    blank.sources = [Source(path="", text=text) for text in texts[:REMEMBERED]]
+    render_report(blank)
 
 
 class _Links:
@@ -45,8 +38,7 @@ class _Links:
         self.fixes = result.fixes()
         self.listings = list_sources(result)
         # Anchors are numbered, since an id may hold any character and need not be unique.
-        checks = [check for criterion in result.criteria for check in criterion.checks]
-        self._anchors = {id(check): f"check{index}" for index, check in enumerate(checks, 1)}
+        self._anchors = {id(check): f"check{index}" for index, check in enumerate(result.checks, 1)}
         self._anchors |= {id(problem): f"problem{index}" for index, problem in enumerate(result.problems, 1)}
         self._fix_of = {id(check): fix for fix in self.fixes for _, check in fix.checks}
         self._annotate(result)

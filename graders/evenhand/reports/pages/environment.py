@@ -10,7 +10,8 @@ from jinja2.bccache import Bucket
 from markupsafe import Markup, escape
 
 from evenhand import __version__
-from evenhand.reports import wording
+from evenhand.reports import difference, wording
+from evenhand.reports.pages.source_view import highlight
 from evenhand.reports.text import clip, printable
 from evenhand.storage import cache_folder
 
@@ -48,7 +49,7 @@ def _environment() -> Environment:
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    environment.globals.update(words=wording, version=__version__)
+    environment.globals.update(words=wording, difference=difference, highlight=highlight, version=__version__)
     environment.filters.update(number=wording.number, count=wording.count, prose=_prose, clip=clip)
     return environment
 

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from html import escape
 
 from evenhand.reports import wording
-from evenhand.reports.plain import Row, one_line, tell_check, tell_fix, tell_list, tell_todo
-from evenhand.reports.summary import Concern
+from evenhand.reports.plain import one_line, tell_check, tell_fix, tell_list, tell_todo
+from evenhand.reports.summary import ClassEntry, Concern
 from evenhand.result import Result
 
 SIGNATURE = "<!-- Written by Evenhand -->"
@@ -20,7 +20,7 @@ def result_blocks(result: Result) -> Iterator[str]:
     yield f"{_code(result.submission)} ({_prose(result.language)}). {wording.headline(result).removesuffix('.')}\n\n"
     for remark in filter(None, [*wording.score_remarks(result), wording.protections_off(result)]):
         yield f"> {_prose(remark)}\n\n"
-    rows = "".join(f"| {_prose(each.title)} | {wording.points_of(each)} |\n" for each in result.sections)
+    rows = "".join(f"| {_prose(section.title)} | {wording.points_of(section)} |\n" for section in result.sections)
     if result.repair_penalty:
         rows += f"| {wording.PENALTY} | −{wording.number(result.repair_penalty)} |\n"
     yield f"| Section | Points |\n|:--|--:|\n{rows}\n"
@@ -34,7 +34,7 @@ def result_blocks(result: Result) -> Iterator[str]:
         heading = (f"### {wording.first_heading(fix)}\n\n", "### Then\n\n", "")[min(index, 2)]
         stake = wording.stake(fix) and f"{wording.stake(fix)}.\n\n"
         yield f"{heading}#### {title}\n\n{stake}{_block(tell_fix(fix))}"
-    for check in wording.grader_faults(result):
+    for check in wording.grader_errors(result):
         yield f"#### {wording.label(check)}: {_prose(check.title)}\n\n{_block(tell_check(check))}"
     if result.todo:
         yield f"### To do\n\n{_block(tell_todo(result))}"
@@ -50,17 +50,20 @@ def class_heading(title: str, students: int, scores: list[float]) -> str:
     )
 
 
-def class_row(row: Row) -> str:
-    if row.result is None:
-        score, remark = "No score", "Grader fault: " * row.is_our_fault + _code(row.reason)
+def class_row(entry: ClassEntry) -> str:
+    if entry.result is None:
+        score, remark = (
+            "No score",
+            f"Grader error: {_code(entry.reason)}" if entry.has_grader_error else _code(entry.reason),
+        )
     else:
-        score = wording.score_of(row.result)
-        remark = "Grader fault" if row.result.score is None else wording.headline(row.result)
-        if repair := wording.repair_in_brief(row.result):
+        score = wording.score_of(entry.result)
+        remark = "Grader error" if entry.result.score is None else wording.headline(entry.result)
+        if repair := wording.repair_in_brief(entry.result):
             remark += f"<br>{_literal(one_line(repair))}"
-        if row.result.caveats:
-            remark += f"<br>{Concern.CAVEAT.value}: {_literal(one_line(wording.in_a_row(row.result.caveats)))}"
-    return f"| {_code(row.name)} | {score} | {remark} |\n"
+        if entry.result.caveats:
+            remark += f"<br>{Concern.CAVEAT.value}: {_literal(one_line(wording.in_a_row(entry.result.caveats)))}"
+    return f"| {_code(entry.student.label)} | {score} | {remark} |\n"
 
 
 def join_blocks(blocks: list[str], room: float = float("inf")) -> str:

@@ -7,12 +7,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from evenhand.reports import wording
-from evenhand.reports.plain import Row, name_fix, one_line, tell_check, tell_fix
-from evenhand.reports.summary import Concern
+from evenhand.reports.plain import name_fix, one_line, tell_check, tell_fix
+from evenhand.reports.summary import ClassEntry, Concern
 from evenhand.reports.text import clip, printable
 from evenhand.result import Check, Finding, Fix, Result, Status
 
-SHOWN_OF_A_LEVEL = 10
+MOST_PER_LEVEL = 10  # GitHub shows no more
 # The runner trims a line before it looks for `::`, and finds the old form, `##[`, anywhere.
 _COMMAND = re.compile(r"(?:^|(?<=\r))[^!-~\r\n]*:(?=:)|##(?=\[)", re.MULTILINE)
 _IN_MESSAGE = str.maketrans({"%": "%25", "\r": "%0D", "\n": "%0A"})
@@ -44,7 +44,7 @@ class Annotation:
 
 def annotate_result(result: Result, path: Path | None) -> Iterator[Annotation]:
     """Most urgent first. `path` is where the submission lies."""
-    yield from _faults(result, "")
+    yield from _grader_errors(result, "")
     for caveat in result.caveats:
         yield Annotation("warning", wording.CAVEATS, caveat.message, *_locate(caveat, path))
     for edit in result.repairs:
@@ -52,8 +52,8 @@ def annotate_result(result: Result, path: Path | None) -> Iterator[Annotation]:
     for fix in result.fixes():
         check = wording.lead(fix)
         if check and check.findings and not check.hidden:
-            for each in check.findings:
-                yield Annotation("warning", check.title, each.message, *_locate(each, path))
+            for finding in check.findings:
+                yield Annotation("warning", check.title, finding.message, *_locate(finding, path))
         else:
             level = "warning" if check and check.status is Status.UNMET and not check.hidden else "error"
             yield Annotation(level, name_fix(fix), tell_fix(fix), *_locate(_place(fix), path))
@@ -61,23 +61,23 @@ def annotate_result(result: Result, path: Path | None) -> Iterator[Annotation]:
         yield Annotation("notice", "Note", note.message, *_locate(note, path))
 
 
-def annotate_row(row: Row) -> Iterator[Annotation]:
-    """Few are shown, so a student of a class gets one, and errors are kept for the grader's own faults."""
-    if row.result is None:
-        title = f"{row.name}: {'Grader fault' if row.is_our_fault else 'not graded'}"
-        yield Annotation("error" if row.is_our_fault else "warning", title, row.reason)
-    elif fault := next(_faults(row.result, f"{row.name}: "), None):
+def annotate_entry(entry: ClassEntry) -> Iterator[Annotation]:
+    """One annotation for a student of a class, since few are shown. Only a grader error has the level `error`."""
+    if entry.result is None:
+        title = f"{entry.student.label}: {'Grader error' if entry.has_grader_error else 'not graded'}"
+        yield Annotation("error" if entry.has_grader_error else "warning", title, entry.reason)
+    elif fault := next(_grader_errors(entry.result, f"{entry.student.label}: "), None):
         yield fault
-    elif fixes := row.result.fixes():
-        title = f"{row.name} ({wording.score_of(row.result)}): {name_fix(fixes[0])}"
-        place = _locate(_place(fixes[0]), row.path)
-        caveats = f"{Concern.CAVEAT.value}: {wording.in_a_row(row.result.caveats)}" if row.result.caveats else ""
-        parts = (tell_fix(fixes[0]), wording.repair_in_brief(row.result), caveats)
+    elif fixes := entry.result.fixes():
+        title = f"{entry.student.label} ({wording.score_of(entry.result)}): {name_fix(fixes[0])}"
+        place = _locate(_place(fixes[0]), entry.path)
+        caveats = f"{Concern.CAVEAT.value}: {wording.in_a_row(entry.result.caveats)}" if entry.result.caveats else ""
+        parts = (tell_fix(fixes[0]), wording.repair_in_brief(entry.result), caveats)
         yield Annotation("warning", title, "\n".join(filter(None, parts)), *place)
 
 
-def _faults(result: Result, prefix: str) -> Iterator[Annotation]:
-    for check in wording.grader_faults(result):
+def _grader_errors(result: Result, prefix: str) -> Iterator[Annotation]:
+    for check in wording.grader_errors(result):
         yield Annotation("error", f"{prefix}{wording.label(check)}: {check.title}", tell_check(check))
 
 
@@ -86,7 +86,7 @@ def _place(fix: Fix) -> Check | Finding | None:
     if check is None:
         return fix.problem
     places: list[Check | Finding] = [] if check.hidden else [*check.trace, *check.findings, check]
-    return next((each for each in places if each.file), None)
+    return next((place for place in places if place.file), None)
 
 
 def _locate(where: Check | Finding | None, submission: Path | None) -> tuple[str | None, int | None]:
@@ -98,6 +98,6 @@ def _locate(where: Check | Finding | None, submission: Path | None) -> tuple[str
     if not folder.is_relative_to(top) or not os.path.isfile(folder / where.file):  # noqa: PTH113 (never raises)
         return where.file, where.line
     # A workflow may check its repository out below the workspace.
-    downwards = [each for each in (*reversed(folder.parents), folder) if each.is_relative_to(top)]
-    top = next((each for each in downwards if (each / ".git").exists()), top)
+    downwards = [parent for parent in (*reversed(folder.parents), folder) if parent.is_relative_to(top)]
+    top = next((parent for parent in downwards if (parent / ".git").exists()), top)
     return (folder / where.file).relative_to(top).as_posix(), where.line

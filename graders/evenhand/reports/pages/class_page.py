@@ -1,16 +1,14 @@
 """The instructor's page of a whole class."""
 
 import statistics
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 from urllib.parse import quote
 
-from evenhand.reports import difference
-from evenhand.reports.pages import render_page
-from evenhand.reports.source_view import highlight
-from evenhand.reports.summary import Concern, Mark, Notice
+from evenhand.reports.pages.environment import render_page
+from evenhand.reports.summary import Concern, Notice, StudentSummary
 from evenhand.result import Check, Criterion, Result
 from evenhand.storage import REPORT
 
@@ -23,7 +21,7 @@ _NEARLY_ALL, _FEWEST_FOR_NEARLY_ALL = 0.8, 3
 class _Failure:
     criterion: Criterion
     check: Check  # as one student failed it
-    example: Mark
+    example: StudentSummary
     students: int
 
 
@@ -37,33 +35,40 @@ class _Band:
 
 
 def render_class_page(
-    blank: Result, marks: Sequence[Mark], notices: Sequence[Notice], load: Callable[[str], Result]
+    blank: Result, summaries: Sequence[StudentSummary], notices: Sequence[Notice], load: Callable[[str], Result]
 ) -> str:
     """`blank` gives the rubric, and `load` a student's result by their key."""
-    scored = sorted((each for each in marks if each.score is not None), key=lambda each: -(each.score or 0))
-    scores = [each.score or 0 for each in scored]
-    checked = [each for each in scored if each.language]
-    counts = Counter(name for each in checked for name in each.failed).most_common()
-    suspect = [each for each in counts if each[1] >= max(_FEWEST_FOR_NEARLY_ALL, _NEARLY_ALL * len(checked))]
+    scored = sorted(
+        (summary for summary in summaries if summary.score is not None), key=lambda summary: -(summary.score or 0)
+    )
+    scores = [summary.score or 0 for summary in scored]
+    checked = [summary for summary in scored if summary.language]
+    counts = Counter(name for summary in checked for name in summary.failed).most_common()
+    nearly_all = max(_FEWEST_FOR_NEARLY_ALL, _NEARLY_ALL * len(checked))
+    suspect = [(name, students) for name, students in counts if students >= nearly_all]
+    concerns = {
+        kind: found for kind in Concern if (found := [summary for summary in summaries if kind in summary.concerns])
+    }
     return render_page(
         "class.html",
         rubric=blank,
-        marks=marks,
+        summaries=summaries,
         scored=scored,
         checked=len(checked),
         median=statistics.median(scores) if scores else None,
         mean=statistics.fmean(scores) if scores else None,
         bins=_distribution(scores, blank.max_score),
-        concerns=_by_concern(marks),
+        concerns=concerns,
         notices=notices,
-        bands=[_band(each, [mark.scores[index] for mark in scored]) for index, each in enumerate(blank.criteria)],
+        bands=[
+            _band(criterion, [summary.scores[index] for summary in scored])
+            for index, criterion in enumerate(blank.criteria)
+        ],
         common=_failures(counts, checked, load, _COMMON),
         suspect=_failures(suspect, checked, load),
-        unprotected=sorted({each.unprotected for each in marks} - {""}),
-        link=lambda mark: f"students/{quote(mark.who.key)}/{REPORT}",
-        shortfalls=lambda mark: _shortfalls(mark, blank.criteria),
-        difference=difference,
-        highlight=highlight,
+        unprotected=sorted({summary.unprotected for summary in summaries} - {""}),
+        link=lambda summary: f"students/{quote(summary.student.key)}/{REPORT}",
+        shortfalls=lambda summary: _shortfalls(summary, blank.criteria),
     )
 
 
@@ -73,23 +78,14 @@ def _distribution(scores: Sequence[float], most: float) -> list[int]:
     return [counts[index] for index in range(_BINS)]
 
 
-def _by_concern(marks: Sequence[Mark]) -> dict[Concern, list[Mark]]:
-    found = defaultdict(list)
-    for mark in marks:
-        for concern in mark.concerns:
-            found[concern].append(mark)
-    return {concern: found[concern] for concern in Concern if concern in found}
-
-
 def _band(criterion: Criterion, scores: Sequence[float | None]) -> _Band:
     runs, start = [], 0
     for shade, run in groupby(_shade(score, criterion.max_score) for score in scores):
         runs.append((shade, start, length := len(list(run))))
         start += length
     known = [score for score in scores if score is not None]
-    return _Band(
-        criterion, runs, statistics.fmean(known) / criterion.max_score if known and criterion.max_score else None
-    )
+    share = statistics.fmean(known) / criterion.max_score if known and criterion.max_score else None
+    return _Band(criterion, runs, share)
 
 
 def _shade(score: float | None, most: float) -> str:
@@ -98,26 +94,31 @@ def _shade(score: float | None, most: float) -> str:
     return "all" if score >= most else "most" if score >= most / 2 else "some" if score else "nil"
 
 
-def _shortfalls(mark: Mark, criteria: Sequence[Criterion]) -> list[int]:
+def _shortfalls(summary: StudentSummary, criteria: Sequence[Criterion]) -> list[int]:
     """The indexes of the criteria in which a student lost points."""
-    return [index for index, score in enumerate(mark.scores) if score is not None and score < criteria[index].max_score]
+    return [
+        index for index, score in enumerate(summary.scores) if score is not None and score < criteria[index].max_score
+    ]
 
 
 def _failures(
-    counts: Sequence[tuple[str, int]], marks: Sequence[Mark], load: Callable[[str], Result], most: int | None = None
+    counts: Sequence[tuple[str, int]],
+    summaries: Sequence[StudentSummary],
+    load: Callable[[str], Result],
+    most: int | None = None,
 ) -> list[_Failure]:
-    """Each check, with the work of the best student who failed it: there, little else is in the way.
+    """Each check in `counts`, as the best student failed it, since their work has the fewest other mistakes.
 
-    With `most`, only so many, and one to a criterion.
+    With `most`, at most so many are returned, and one for each criterion.
     """
     found: list[_Failure] = []
     results: dict[str, Result] = {}
     for name, students in counts:
-        example = next(mark for mark in marks if name in mark.failed)
-        if example.who.key not in results:
-            results[example.who.key] = load(example.who.key)
-        criterion, check = next(pair for pair in results[example.who.key].failures() if pair[1].id == name)
-        if not most or all(each.criterion.id != criterion.id for each in found):
+        example = next(summary for summary in summaries if name in summary.failed)
+        if example.student.key not in results:
+            results[example.student.key] = load(example.student.key)
+        criterion, check = next(pair for pair in results[example.student.key].failures() if pair[1].id == name)
+        if not most or all(failure.criterion.id != criterion.id for failure in found):
             found.append(_Failure(criterion, check, example, students))
         if len(found) == most:
             break

@@ -7,8 +7,8 @@ from rich.text import Text
 
 from evenhand.reports import wording
 from evenhand.reports.difference import MOST_ROWS, Piece, Side, compare, item_rows, lengths, reveal
+from evenhand.reports.terminal.wrap import fold
 from evenhand.reports.text import clip, cut_after, cut_before, printable, split_lines
-from evenhand.reports.wrap import fold
 from evenhand.result import Check
 
 _ASCII = {"█": "#", "░": "-", "·": "_", "↵": "\\n", "→": "\\t", "…": "...", "–": "-", "−": "-"}
@@ -34,14 +34,14 @@ class Lines:
                     yield from self.labelled(label, self.wrapped(self.pieces(reveal(value))))
 
     def program(self, code: str) -> list[Text]:
-        """Whole statements, and of too many the last ones, since the very last is the one that fails."""
+        """A reproduction, in whole statements. If it is too long the first ones go, since the last one fails."""
         lines = split_lines(self.text(code).plain)
         statements = [self.wrapped(self.text("\n".join(fold(line, self.room)), "cyan")) for line in lines]
         left_out = 0
         if sum(map(len, statements)) > self.depth + 1:
             while len(statements) > 1 and sum(map(len, statements)) > self.depth:
                 statements, left_out = statements[1:], left_out + 1
-        gap = [self.text(f"… {wording.count(left_out, 'earlier line')}", "dim")] * bool(left_out)
+        gap = [self.text(f"… {wording.count(left_out, 'earlier line')}", "dim")] if left_out else []
         return [*gap, *(row for statement in statements for row in statement)]
 
     def comparison(self, expected: str, actual: str) -> Iterator[Text]:
@@ -89,15 +89,14 @@ class Lines:
 
     def labelled(self, label: str, rows: list[Text], style: str = "dim") -> Iterator[Text]:
         for index, row in enumerate(rows):
-            yield Text.assemble(
-                ("" if index else f"  {label}", style), " " * (_GUTTER - (not index) * (len(label) + 2)), row
-            )
+            head = "" if index else f"  {label}"
+            yield Text.assemble((head, style), " " * (_GUTTER - len(head)), row)
 
     def indented(self, text: Text) -> Iterator[Text]:
         return (Text("  ") + line for line in self.wrapped(text, self.width - 2))
 
     def wrapped(self, text: Text, width: int = 0) -> list[Text]:
-        """The text folded, less its middle where that is too deep."""
+        """The text wrapped to `width`, with its middle left out if it takes too many lines."""
         lines = list(text.wrap(self.console, width or self.room, overflow="fold", tab_size=4))
         if len(lines) <= self.depth + 1:
             return lines
@@ -119,10 +118,10 @@ class Lines:
         return line
 
     def pieces(self, pieces: list[Piece], style: str = "") -> Text:
-        return Text.assemble(*(self.text(piece.text, style or "dim" * piece.symbol) for piece in pieces))
+        return Text.assemble(*(self.text(piece.text, style or ("dim" if piece.symbol else "")) for piece in pieces))
 
     def text(self, words: str, style: str = "") -> Text:
-        """The one way in for outside text: no escape codes, and nothing that the console cannot encode."""
+        """Outside text made safe: no escape codes, and nothing that the console cannot encode."""
         words, encoding = printable(clip(words, 20_000)), self.console.encoding
         if not encoding.startswith("utf"):
             words = words.translate(str.maketrans(_ASCII)).encode(encoding, "backslashreplace").decode(encoding)

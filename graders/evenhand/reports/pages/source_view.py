@@ -72,7 +72,8 @@ def list_sources(result: Result) -> dict[str, Listing]:
         lines = split_lines(source.text)
         text = "".join(f"{clip(line, _LINE_LENGTH)}\n" for line in lines[:_LINES_SHOWN])
         affordable = len(text) <= min(allowance, _HIGHLIGHTED_A_FILE)
-        allowance -= len(text) * affordable
+        if affordable:
+            allowance -= len(text)
         marked_up = highlight(text, result.language if affordable else "text")
         omitted = max(0, len(lines) - _LINES_SHOWN)
         listings[source.path] = Listing(f"file{index}", source.path, source.archive, marked_up, omitted)

@@ -21,15 +21,15 @@ def fold(line: str, width: int) -> list[str]:
     marker, _, remark = comment.partition(" ")
     lead = f"{indent}{marker} "
     remarks = textwrap.wrap(remark, max(1, width - len(lead)), break_on_hyphens=False, break_long_words=False)
-    return [*_fold_code(code, width, indent + _HANGING), *(lead + each for each in remarks)]
+    return [*_fold_code(code, width, indent + _HANGING), *(lead + text for text in remarks)]
 
 
 def _fold_code(code: str, width: int, indent: str) -> Iterator[str]:
-    breaks, start, lead = list(_breaks(code)), 0, ""
-    while cell_len(lead + code[start:]) > width and (later := [each for each in breaks if each[0] > start]):
-        fitting = [each for each in later[:width] if cell_len(lead + code[start : each[0]].rstrip()) <= width]
+    depths, start, lead = dict(_breaks(code)), 0, ""
+    while cell_len(lead + code[start:]) > width and (later := [place for place in depths if place > start]):
+        fitting = [place for place in later[:width] if cell_len(lead + code[start:place].rstrip()) <= width]
         # The outermost break keeps the calls within it whole.
-        end, _ = min(reversed(fitting), key=lambda each: each[1], default=later[0])
+        end = min(reversed(fitting), key=depths.__getitem__, default=later[0])
         yield lead + code[start:end].rstrip()
         start, lead = end, indent
     if code:

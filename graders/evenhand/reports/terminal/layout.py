@@ -2,17 +2,18 @@
 
 from collections.abc import Iterator
 from itertools import zip_longest
+from math import ceil
 
 from rich.console import Console
 from rich.text import Text
 
 from evenhand.reports import wording
-from evenhand.reports.lines import Lines
 from evenhand.reports.plain import evidence, tell_findings
+from evenhand.reports.terminal.lines import Lines
 from evenhand.reports.text import split_lines
 from evenhand.result import Check, Finding, Fix, Problem, Result, Section, Status
 
-_COLOURS = {"full": "green", "partial": "yellow", "none": "red", "waiting": "blue", "fault": "magenta"}
+_COLOURS = {"full": "green", "partial": "yellow", "none": "red", "waiting": "blue", "error": "magenta"}
 _BAR = 10
 _OTHER_FIXES, _MOST_NOTICED = 5, 3
 _PIPED_HEIGHT, _LINES_FOR_THE_CALLER = 42, 2
@@ -24,14 +25,15 @@ def print_summary(result: Result, console: Console, *, everything: bool = False)
     if everything:
         print_lines(list(Layout(result, console).everything(result.fixes())), console)
     else:
-        print_lines(summary(result, console, result.fixes(), screen_height(console) - _LINES_FOR_THE_CALLER), console)
+        height = screen_height(console) - _LINES_FOR_THE_CALLER
+        print_lines(summary_lines(result, console, result.fixes(), height), console)
 
 
 def screen_height(console: Console) -> int:
     return max(console.height, 24) if console.is_terminal else _PIPED_HEIGHT
 
 
-def summary(result: Result, console: Console, fixes: list[Fix], height: int, headline: str = "") -> list[Text]:
+def summary_lines(result: Result, console: Console, fixes: list[Fix], height: int, headline: str = "") -> list[Text]:
     """As much about the first of `fixes` as `height` lines can hold."""
     layouts = (Layout(result, console, depth, headline) for depth in _DEPTHS)
     return next(filter(None, (layout.one_screen(fixes, height) for layout in layouts)))
@@ -60,7 +62,7 @@ class Layout(Lines):
         self.headline = headline or wording.headline(result)
 
     def one_screen(self, fixes: list[Fix], height: int) -> list[Text] | None:
-        """None where a shallower layout has to be tried."""
+        """The summary in `height` lines, or None if it needs a smaller `depth`."""
         top, footer = list(self.score()), list(self.footer(list_notes=False))
         if not fixes:
             return top + footer
@@ -80,8 +82,9 @@ class Layout(Lines):
         shown = len(others) if len(others) <= min(spare, _OTHER_FIXES) else min(spare - 1, _OTHER_FIXES)
         rows = [self.one_line(fix) for fix in others[:shown]]
         if rest := len(others) - shown:
-            rows.append(self.text(f"{'and ' * bool(shown)}{rest} more to fix", "dim"))
-        return [*top, *first, *[Text()] * bool(rows), *self.labelled("Then", rows), *footer]
+            rows.append(self.text(f"and {rest} more to fix" if shown else f"{rest} more to fix", "dim"))
+        then = [Text(), *self.labelled("Then", rows)] if rows else []
+        return [*top, *first, *then, *footer]
 
     def everything(self, fixes: list[Fix]) -> Iterator[Text]:
         yield from self.score()
@@ -97,7 +100,7 @@ class Layout(Lines):
                     yield from self.title(check)
                 elif check is not lead:
                     yield from (Text(), *self.title(check), *self.check(check))
-        for check in wording.grader_faults(self.result):
+        for check in wording.grader_errors(self.result):
             yield from (Text(), *self.title(check), *self.check(check))
         yield from self.todo_below()
         yield from self.footer(list_notes=True)
@@ -154,10 +157,10 @@ class Layout(Lines):
 
     def bars(self, sections: list[Section]) -> Iterator[Text]:
         columns = 2 if len(sections) > 4 and self.width >= 76 else 1
-        points = [self.text(f"{wording.number(each.score)}/{wording.number(each.max_score)}") for each in sections]
-        widest = max((len(each) for each in points), default=0)
-        titles = [self.text(each.title) for each in sections]
-        room = min(max((each.cell_len for each in titles), default=0), self.width // columns - _BAR - widest - 5)
+        points = [self.text(f"{wording.number(part.score)}/{wording.number(part.max_score)}") for part in sections]
+        widest = max(map(len, points), default=0)
+        titles = [self.text(section.title) for section in sections]
+        room = min(max((title.cell_len for title in titles), default=0), self.width // columns - _BAR - widest - 5)
         cells = []
         for section, title, figure in zip(sections, titles, points, strict=True):
             filled = int(wording.share(section) * _BAR)
@@ -166,7 +169,7 @@ class Layout(Lines):
             figure.pad_left(widest - len(figure))
             bar = self.text("█" * filled, _COLOURS[wording.standing(section)]), self.text("░" * (_BAR - filled), "dim")
             cells.append(Text.assemble("  ", title, " ", *bar, " ", figure))
-        rows = -(-len(cells) // columns)
+        rows = ceil(len(cells) / columns)
         for left, right in zip_longest(cells[:rows], cells[rows:], fillvalue=Text()):
             yield Text.assemble(left, " ", right)
 
@@ -175,11 +178,11 @@ class Layout(Lines):
         if list_notes and notes:
             yield from (Text(), *self.field("Notes", tell_findings(notes)))
         elif notes:
-            more = self.text(f" (and {len(notes) - 1} more)" * (len(notes) > 1), "dim")
+            more = self.text(f" (and {len(notes) - 1} more)" if len(notes) > 1 else "", "dim")
             yield from self.labelled("Note", [self.fit(self.text(notes[0].message), self.room - len(more)) + more])
-        for fault in wording.grader_faults(self.result)[:1]:
-            if not list_notes and not fault.hidden:
-                yield from self.field("Our fault", fault.message or fault.title)
+        for check in wording.grader_errors(self.result)[:1]:
+            if not list_notes and not check.hidden:
+                yield from self.field("Our error", check.message or check.title)
         if off := wording.protections_off(self.result):
             yield from self.wrapped(self.text(off, "dim"), self.width)
 
@@ -187,7 +190,7 @@ class Layout(Lines):
         return self.fit(Text.assemble((words, "bold cyan"), wording.aside(fix)))
 
     def one_line(self, fix: Fix) -> Text:
-        points = self.text(f" (+{wording.number(fix.points)})" * bool(fix.points), "dim")
+        points = self.text(f" (+{wording.number(fix.points)})" if fix.points else "", "dim")
         check = wording.lead(fix)
         line = self.text(f"{wording.label(check)}: " if check else "", "red") + self.text(wording.fix_in_brief(fix))
         return self.fit(line, self.room - len(points)) + points
@@ -200,7 +203,7 @@ class Layout(Lines):
             yield from self.problem(fix.problem)
 
     def title(self, check: Check) -> Iterator[Text]:
-        label = wording.label(check) + " (hidden check)" * check.hidden
+        label = f"{wording.label(check)} (hidden check)" if check.hidden else wording.label(check)
         yield from self.indented(Text.assemble((f"{label}: ", "bold red"), self.text(check.title, "bold")))
 
     def problem(self, problem: Problem) -> Iterator[Text]:

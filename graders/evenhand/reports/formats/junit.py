@@ -4,7 +4,8 @@ from collections import Counter
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from evenhand.reports import wording
-from evenhand.reports.plain import Row, one_line, tell_check, tell_list
+from evenhand.reports.plain import one_line, tell_check, tell_list
+from evenhand.reports.summary import ClassEntry
 from evenhand.result import Result, Status
 
 SIGNATURE = '<testsuites name="evenhand"'
@@ -12,20 +13,20 @@ _COUNTS = {"tests": "testcase", "failures": "failure", "errors": "error", "skipp
 
 
 class JUnit:
-    """Keeps only the text of each suite, so that a large class fits in memory."""
+    """Builds the XML. It keeps only the text of each suite, so that a large class fits in memory."""
 
     def __init__(self) -> None:
         self._suites: list[str] = []
         self._totals: Counter[str] = Counter()
 
-    def add(self, row: Row, *, prefix: str = "") -> None:
+    def add(self, entry: ClassEntry, *, prefix: str = "") -> None:
         """`prefix` keeps students' cases apart, since most readers tell cases by class name and name alone."""
-        suite = _element(None, "testsuite", name=row.name)
-        if row.result:
-            _describe(suite, row.result, prefix)
+        suite = _element(None, "testsuite", name=entry.student.label)
+        if entry.result:
+            _describe(suite, entry.result, prefix)
         else:
             case = _element(suite, "testcase", classname=f"{prefix}submission", name="The submission can be graded.")
-            _element(case, "error" if row.is_our_fault else "failure", message=row.reason)
+            _element(case, "error" if entry.has_grader_error else "failure", message=entry.reason)
         counts = {name: len(suite.findall(f".//{tag}")) for name, tag in _COUNTS.items()}
         suite.attrib |= {name: str(count) for name, count in counts.items()}
         self._totals.update(counts)

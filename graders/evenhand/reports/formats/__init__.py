@@ -1,0 +1,1 @@
+"""What other programs read: JUnit XML, Markdown, JSON, GitHub Actions and Gradescope."""

@@ -1,0 +1,1 @@
+"""The HTML pages: a student's report and the class page."""

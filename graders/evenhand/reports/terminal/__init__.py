@@ -1,0 +1,1 @@
+"""A result as lines for a terminal."""
