@@ -6,7 +6,7 @@ import zipfile
 from dataclasses import dataclass
 from pathlib import Path
 
-from commands import evenhand
+from commands import evenhand, write
 from evenhand.classroom.batch import Request, grade_class
 from evenhand.rubric.course import Assignment
 from rubrics import small_rubric
@@ -57,13 +57,6 @@ def zipped(files):
         for name, data in files.items():
             archive.writestr(name, data)
     return content.getvalue()
-
-
-def write(folder, files):
-    for name, data in files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_bytes(data if isinstance(data, bytes) else data.encode())
-    return folder
 
 
 @dataclass

@@ -3,7 +3,8 @@ import shutil
 
 import pytest
 
-from classroom.classes import RIGHT, WRONG, write
+from classroom.classes import RIGHT, WRONG
+from commands import write
 from evenhand.classroom.adjustments import read_adjustments, template
 from evenhand.classroom.lms import Student
 from evenhand.errors import InputError

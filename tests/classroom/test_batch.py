@@ -13,8 +13,8 @@ from dataclasses import replace
 import psutil
 import pytest
 
-from classroom.classes import JAVA, RIGHT, RUBRIC, WRONG, write, zipped
-from commands import ROOT
+from classroom.classes import JAVA, RIGHT, RUBRIC, WRONG, zipped
+from commands import ROOT, write
 from evenhand.classroom import incremental
 from evenhand.errors import InputError, RubricError
 from evenhand.languages import java
@@ -204,3 +204,11 @@ def test_missing_protections_are_said_once_or_refused(desk):
     assert desk.graded() == []
     done = desk.command(env=portable)
     assert (done.returncode, (done.stdout + done.stderr).count("protections")) == (0, 1)
+
+
+def test_a_changed_data_file_is_graded_again(desk):
+    desk.hand_in(ada=RIGHT)
+    for content, graded in [("1", ["ada"]), ("1", []), ("2", ["ada"])]:
+        (desk.submissions / "ada/start.txt").write_text(content)
+        desk.run()
+        assert desk.graded() == graded

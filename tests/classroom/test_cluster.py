@@ -2,7 +2,8 @@
 
 import pytest
 
-from classroom.classes import RIGHT, WRONG, write
+from classroom.classes import RIGHT, WRONG
+from commands import write
 from evenhand.classroom import cluster
 from evenhand.errors import GraderError, InputError
 

@@ -1,6 +1,6 @@
 import pytest
 
-from classroom.classes import write
+from commands import write
 from evenhand.classroom.gradebook import fill, read_export
 from evenhand.classroom.lms import Student
 from evenhand.errors import InputError

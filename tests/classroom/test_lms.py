@@ -5,8 +5,8 @@ import zipfile
 
 import pytest
 
-from classroom.classes import write, zipped
-from commands import ROOT
+from classroom.classes import zipped
+from commands import ROOT, write
 from evenhand.classroom.lms import open_download
 from evenhand.errors import InputError
 from evenhand.intake import tree

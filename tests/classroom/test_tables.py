@@ -34,7 +34,19 @@ def test_a_table_is_read_however_it_was_saved_and_only_one_cell_changes(tmp_path
         (4, ['Zoë "Z", B', "", "two\nlines"]),
         (7, ["Bo", "2", '5" disk']),
     ]
-    assert table.with_column(1, {table.rows[0].index: "7,5"}) == saved('"7,5"' if mark == "," else "7,5")
+    assert table.with_column(1, {table.rows[0].line: "7,5"}) == saved('"7,5"' if mark == "," else "7,5")
+
+
+@pytest.mark.parametrize("rest", ["", "bo,2,fine", 'bo,2,"fine"'])
+def test_a_stray_quote_is_refused_and_swallows_no_row(tmp_path, rest):
+    with pytest.raises(InputError, match="line 2: a quote is never closed"):
+        table_of(tmp_path / "t.csv", f'name,points,note\nada,1,"good\n{rest}'.encode())
+
+
+def test_a_cell_is_found_among_quoted_delimiters_and_in_a_short_row(tmp_path):
+    essay = b"x" * 200_000
+    table = table_of(tmp_path / "t.csv", b'name,note,points,end\n"a,b", "c,,d" ,"1,5",' + essay + b'\n"bo"')
+    assert table.with_column(2, {2: "7", 3: "8"}) == b'name,note,points,end\n"a,b", "c,,d" ,"7",' + essay + b'\n"bo",,8'
 
 
 def test_a_number_is_read_or_refused_by_line(tmp_path):

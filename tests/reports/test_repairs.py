@@ -9,9 +9,7 @@ from evenhand.reports.formats.markdown import class_row, result_blocks
 from evenhand.reports.pages.report import render_report
 from evenhand.reports.summary import ClassEntry, StudentId
 from reports import results
-from reports.test_class_page import page_of
-from reports.test_page import BROKEN_LINKS, COLOURS, OVERFLOW
-from reports.test_terminal import printed
+from reports.views import BROKEN_LINKS, COLOURS, OVERFLOW, page_of, printed
 
 TEXTS = {
     "terminal": lambda result: printed(result, force_terminal=True, color_system=None),

@@ -1,4 +1,4 @@
-"""Tables as spreadsheets save them, and as they open them."""
+"""Reads CSV as spreadsheets and LMSs save it, and writes CSV that they can open."""
 
 import csv
 import io
@@ -10,7 +10,7 @@ from decimal import Decimal
 from pathlib import Path
 
 from evenhand.errors import InputError
-from evenhand.intake import decode_text
+from evenhand.intake import decode_text, encoding_of
 from evenhand.reports.text import printable
 
 _DELIMITERS = ",;\t|"
@@ -26,11 +26,14 @@ _NUMBERS = {
     r"[1-9]\d{0,2}(\.\d{3})+,\d+": ".",
 }
 
+csv.field_size_limit(_MAX_BYTES)  # a cell of a Moodle worksheet can hold a whole submission
+
 
 @dataclass(frozen=True)
 class Row:
-    index: int  # among all the rows of the file
-    line: int
+    """One row of a table. A cell that it lacks is empty."""
+
+    line: int  # where it starts in the file
     cells: list[str]
 
     def __getitem__(self, column: int | None) -> str:
@@ -39,6 +42,8 @@ class Row:
 
 @dataclass(frozen=True)
 class Table:
+    """A CSV file: its header, its rows, and its bytes."""
+
     path: Path
     data: bytes
     delimiter: str
@@ -57,7 +62,7 @@ class Table:
         """A number with a decimal point or comma. One that could be read in two ways is refused."""
         signed = re.fullmatch(r"([-+−–]?) ?(.*)", text, re.DOTALL)
         assert signed
-        sign, digits = "-" * (signed[1] not in ("", "+")), signed[2]
+        sign, digits = "" if signed[1] in ("", "+") else "-", signed[2]
         if found := re.fullmatch(r"([1-9]\d{0,2})[.,](\d{3})", digits):
             whole, part = sign + found[1], found[2]
             raise self.error(
@@ -69,19 +74,16 @@ class Table:
         raise self.error(row, f"'{text}' is not a number. Write points as 2, 1.5 or -3.")
 
     def with_column(self, column: int, values: Mapping[int, str]) -> bytes:
-        """The file with `values`, by the index of their rows, in one column. Every other byte stays as it is."""
-        encoding = _encoding(self.data)
+        """The file with `values`, keyed by `Row.line`, in one column. Every other byte stays as it is."""
+        encoding = _lossless_encoding(self.data)
         errors = "surrogateescape" if encoding == "utf-8" else "surrogatepass"
         text = self.data.decode(encoding, errors)
         body = text.lstrip(_BOM)
-        lines = [text[: len(text) - len(body)]]
-        for index, (cells, ending) in enumerate(_split(body, self.delimiter)):
-            if index in values:
-                cells += [""] * (column + 1 - len(cells))
-                is_quoted = cells[column].startswith('"') or self.delimiter in values[index]
-                cells[column] = f'"{values[index]}"' if is_quoted else values[index]
-            lines.append(self.delimiter.join(cells) + ending)
-        return "".join(lines).encode(encoding, errors)
+        rows = [
+            _with_cell(source, cells, column, values[line], self.delimiter) if line in values else source
+            for line, source, cells in _parse(body, self.delimiter)
+        ]
+        return (text.removesuffix(body) + "".join(rows)).encode(encoding, errors)
 
 
 def plain(text: str) -> str:
@@ -98,10 +100,12 @@ def read_table(path: Path, is_wanted: Callable[[Table], object], wanted: str) ->
     """Read the file at `path`, with the first header and delimiter that make it the table that is wanted."""
     data = _read(path)
     text = decode_text(data)
-    for delimiter in sorted(_DELIMITERS, key=lambda each: -text.count(each)):
-        rows = list(_rows(text, delimiter))
+    for delimiter in sorted(_DELIMITERS, key=text.count, reverse=True):
+        parsed = list(_parse(f"{text}\n", delimiter))
+        rows = [Row(line, values) for line, _, cells in parsed if any(values := list(map(_value, cells)))]
         for position, header in enumerate(rows[:_LINES_ABOVE_HEADER], 1):
             if is_wanted(table := Table(path, data, delimiter, header, rows[position:])):
+                _require_closed_quotes(table, parsed)
                 return table
     raise InputError(f"{path} is not {wanted}")
 
@@ -117,45 +121,52 @@ def _read(path: Path) -> bytes:
         raise InputError(f"Cannot read {path}: {error.strerror}. Close it, or check its permissions.") from error
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         raise InputError(f"{path} is a workbook or an archive. Save the table as CSV.")
-    if len(data) % 2 and _encoding(data) != "utf-8":
+    if len(data) % 2 and _lossless_encoding(data) != "utf-8":
         raise InputError(f"{path} is cut off or damaged. Save it again.")
     return data
 
 
-def _encoding(data: bytes) -> str:
-    """An encoding in which the file can be split and joined again. UTF-8, with escapes, serves every 8-bit one."""
-    first = decode_text(data[:4000])[:1]
-    for encoding in ("utf-32-le", "utf-32-be", "utf-16-le", "utf-16-be"):
-        if first and data[:16].decode(encoding, "ignore").lstrip(_BOM).replace("\r", "\n").startswith(first):
-            return encoding
-    return "utf-8"
+def _lossless_encoding(data: bytes) -> str:
+    """A codec that writes back the bytes that it read. UTF-8 with escapes does that for every code page."""
+    encoding = encoding_of(data)
+    if encoding in ("utf-16", "utf-32"):
+        return f"{encoding}-le" if data.startswith(b"\xff") else f"{encoding}-be"
+    return encoding if encoding.startswith("utf-16") else "utf-8"
 
 
-def _split(text: str, delimiter: str) -> Iterator[tuple[list[str], str]]:
-    """Each row's cells as they are written, and its line ending. `csv` cannot give a file back as it was."""
-    mark = re.escape(delimiter)
-    cell = re.compile(rf'( *"(?:[^"]|"")*+" *|[^{mark}\r\n]*)({mark}|\r\n|\r|\n|\Z)')
-    cells = []
-    for found in cell.finditer(text):
-        cells.append(found[1])
-        if found[2] != delimiter:
-            yield cells, found[2]
-            cells = []
+def _parse(text: str, delimiter: str) -> Iterator[tuple[int, str, list[str]]]:
+    """Each row's first line number, its text as it is written, and its cells."""
+    lines = io.StringIO(text, newline="").readlines()
+    reader, start = csv.reader(lines, delimiter=delimiter, skipinitialspace=True), 0
+    for cells in reader:
+        yield start + 1, "".join(lines[start : reader.line_num]), cells
+        start = reader.line_num
 
 
-def _rows(text: str, delimiter: str) -> Iterator[Row]:
-    line = 1
-    for index, (cells, _) in enumerate(_split(text, delimiter)):
-        values = [_value(cell) for cell in cells]
-        if any(values):
-            yield Row(index, line, values)
-        line += 1 + sum(cell.count("\n") for cell in cells)
+def _require_closed_quotes(table: Table, parsed: Iterable[tuple[int, str, list[str]]]) -> None:
+    """Refuse a stray quote, which would silently swallow the rows below it."""
+    for line, source, cells in parsed:
+        if any("\n" in cell for cell in cells):
+            try:
+                next(csv.reader([source], delimiter=table.delimiter, skipinitialspace=True, strict=True))
+            except csv.Error:
+                raise table.error(Row(line, cells), "a quote is never closed. Close it, or remove it.") from None
+
+
+def _with_cell(source: str, cells: list[str], column: int, value: str, delimiter: str) -> str:
+    """A row's text with one cell replaced. `csv.writer` would also change how the other cells are quoted."""
+    row = source.rstrip("\r\n")
+    missing = [""] * (column + 1 - len(cells))
+    pieces = row.split(delimiter) + missing
+    widths = [cell.count(delimiter) + 1 for cell in cells + missing]  # a quoted cell may span several pieces
+    start = sum(widths[:column])
+    is_quoted = pieces[start].startswith('"') or delimiter in value
+    pieces[start : start + widths[column]] = [f'"{value}"' if is_quoted else value]
+    return delimiter.join(pieces) + source.removeprefix(row)
 
 
 def _value(cell: str) -> str:
     cell = cell.strip()
-    if len(cell) > 1 and cell[0] == cell[-1] == '"':
-        cell = cell[1:-1].replace('""', '"').strip()
     return cell[1:] if cell.startswith("'") and cell[1:].startswith(_FORMULA) else cell
 
 
@@ -168,5 +179,5 @@ def to_csv(rows: Iterable[Sequence[str | float | None]]) -> str:
 
 def _written(cell: str | float | None) -> str:
     if isinstance(cell, str):
-        return "'" * cell.lstrip(" \n").startswith(_FORMULA) + printable(cell)
+        return f"'{printable(cell)}" if cell.lstrip(" \n").startswith(_FORMULA) else printable(cell)
     return "" if cell is None else f"{Decimal(str(cell)).normalize():f}"

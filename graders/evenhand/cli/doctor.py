@@ -9,7 +9,7 @@ from evenhand.cli.terminal import say
 from evenhand.errors import GraderError
 
 if TYPE_CHECKING:
-    from evenhand.sandbox import Trial
+    from evenhand.sandbox import Diagnostic
 
 
 def doctor(
@@ -21,7 +21,7 @@ def doctor(
     ] = False,
     course: options.CourseOption = None,
 ) -> None:
-    """Try trial language and trial protection, and say how to mend what is missing.
+    """Try diagnostic language and diagnostic protection, and say how to mend what is missing.
 
     Exits with 3 if a language cannot be graded, or if a protection fails that this system should give.
 
@@ -34,7 +34,7 @@ def doctor(
     from evenhand.grading.identify import require_language
     from evenhand.languages import SUFFIXES
     from evenhand.rubric.course import find_course
-    from evenhand.sandbox import try_protections
+    from evenhand.sandbox import diagnose_protections
 
     require_language(language)
     if language:
@@ -43,24 +43,24 @@ def doctor(
         accepted = {name for assignment in find_course(course).assignments for name in assignment.rubric.languages}
         names = [name for name in SUFFIXES if name in accepted]
     languages = _show("Languages", try_languages(names))
-    missing = [trial for trial in _show("Protections", try_protections()) if not trial.works]
+    missing = [diagnostic for diagnostic in _show("Protections", diagnose_protections()) if not diagnostic.works]
 
-    working = [name for name, trial in zip(names, languages, strict=True) if trial.works]
+    working = [name for name, diagnostic in zip(names, languages, strict=True) if diagnostic.works]
     if working and working != names:
         say(f"If you work only in {working[0].title()}, run `evenhand doctor --language {working[0]}`.")
     if missing:
         say("You can check your own work here, but other people's code would not be fully confined.")
     elif working == names:
         say("Everything works.")
-    if working != names or any(require_sandbox or not trial.is_optional for trial in missing):
+    if working != names or any(require_sandbox or not diagnostic.is_optional for diagnostic in missing):
         raise typer.Exit(GraderError.exit_code)
 
 
-def _show(title: str, trials: "list[Trial]") -> "list[Trial]":
-    """Advice that holds for several trials in a row is given once, after the last."""
+def _show(title: str, diagnostics: "list[Diagnostic]") -> "list[Diagnostic]":
+    """Advice that holds for several diagnostics in a row is given once, after the last."""
     say(title)
-    for trial, following in zip(trials, [*trials[1:], None], strict=True):
-        say(f"  {'ok' if trial.works else 'MISSING':7}  {trial.name}")
-        if trial.advice and not (following and following.advice == trial.advice):
-            say(f"           {trial.advice}")
-    return trials
+    for diagnostic, following in zip(diagnostics, [*diagnostics[1:], None], strict=True):
+        say(f"  {'ok' if diagnostic.works else 'MISSING':7}  {diagnostic.name}")
+        if diagnostic.advice and not (following and following.advice == diagnostic.advice):
+            say(f"           {diagnostic.advice}")
+    return diagnostics

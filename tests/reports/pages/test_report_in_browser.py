@@ -6,24 +6,7 @@ from evenhand.classroom.adjustments import adjust
 from evenhand.reports.pages.report import render_report
 from evenhand.result import Adjustment
 from reports import results
-
-OVERFLOW = "document.documentElement.scrollWidth - document.documentElement.clientWidth"
-BROKEN_LINKS = """[...document.links].map(link => link.getAttribute('href'))
-    .filter(href => document.querySelectorAll(`[id="${href.slice(1)}"]`).length != 1)"""
-# The lowest WCAG contrast of any text against what lies behind it, and the page's own brightness.
-COLOURS = """() => {
-    const light = colour => colour.match(/[\\d.]+/g).slice(0, 3).map(v => v / 255)
-        .map(v => v <= .04045 ? v / 12.92 : ((v + .055) / 1.055) ** 2.4)
-        .reduce((sum, v, i) => sum + v * [.2126, .7152, .0722][i], .05);
-    const behind = node => {
-        const colour = getComputedStyle(node).backgroundColor;
-        return colour.startsWith('rgba') ? behind(node.parentElement) : light(colour);
-    };
-    const ratios = [...document.body.querySelectorAll('*')]
-        .filter(node => [...node.childNodes].some(child => child.nodeType == 3 && child.data.trim()))
-        .map(node => light(getComputedStyle(node).color) / behind(node));
-    return [Math.min(...ratios.map(ratio => Math.max(ratio, 1 / ratio))), behind(document.body)];
-}"""
+from reports.views import BROKEN_LINKS, COLOURS, OVERFLOW
 
 
 @pytest.fixture(scope="module")

@@ -2,34 +2,10 @@
 
 import pytest
 
-from evenhand.reports.pages.class_page import render_class_page
 from evenhand.reports.pages.report import write_result
-from evenhand.reports.summary import Notice, StudentId, summarise
-from evenhand.result import Status
-from reports.results import HOSTILE, check, only
-from reports.test_page import COLOURS, OVERFLOW
-
-
-def graded(lacks_equality):
-    fields = {"message": "It counted wrongly.", "expected": "51", "actual": "52", "reproduction": "deck.size();"}
-    equality = check("Cards are equal.", Status.WRONG_ANSWER if lacks_equality else Status.PASSED, 6)
-    return only(check("A deck has a size.", Status.WRONG_ANSWER, 1, **fields), equality, check("It builds.", points=3))
-
-
-def ungradable(reason):
-    result = graded(False).model_copy(update={"score": None, "language": "", "ungradable": reason})
-    for criterion in result.criteria:
-        criterion.score, criterion.checks = None, []
-    return result
-
-
-def page_of(results, notices=()):
-    """`results` is by name. A name is also its key, less any slash."""
-    keyed = {name.replace("/", ""): result for name, result in results.items()}
-    marks = [
-        summarise(StudentId(name.replace("/", ""), name, late=name == "Bo"), each) for name, each in results.items()
-    ]
-    return render_class_page(ungradable(""), marks, notices, keyed.get)
+from evenhand.reports.summary import Notice
+from reports.results import HOSTILE
+from reports.views import COLOURS, OVERFLOW, graded, page_of, ungradable
 
 
 @pytest.fixture

@@ -1,24 +1,14 @@
-import io
 import re
 
 import pytest
 from rich.cells import cell_len
-from rich.console import Console
 
-from evenhand.reports.terminal.layout import print_summary
 from evenhand.result import Finding, Status
 from reports import results
 from reports.results import check, only
+from reports.views import printed
 
 STYLE = re.compile(r"\x1b\[[\d;]*m")
-
-
-def printed(result, *, everything=False, encoding="utf-8", width=80, environ=None, **options):
-    stream = io.TextIOWrapper(io.BytesIO(), encoding=encoding, newline="\n")
-    console = Console(file=stream, width=width, height=24, _environ=environ or {}, **options)
-    print_summary(result, console, everything=everything)
-    stream.seek(0)
-    return stream.read()
 
 
 def test_the_first_fix_is_told_in_full_and_the_others_in_a_line():
