@@ -5,9 +5,10 @@ from evenhand.checks.inspection import constants, fields, linked, literals, name
 from evenhand.checks.patterns import in_order, like
 from evenhand.checks.verdicts import criterion, depends_on, either, fail, hint, note
 from evenhand.grading.work import Work
+from evenhand.proxy.codec.snapshots import Snapshot
+from evenhand.proxy.codec.values import Option
 from evenhand.proxy.fault import Fault
-from evenhand.proxy.programs import Run, without_addresses
-from evenhand.proxy.values import Option, Snapshot
+from evenhand.proxy.objects.programs import Run, without_addresses
 from evenhand.result import Status
 
 __all__ = [

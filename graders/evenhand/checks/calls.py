@@ -6,9 +6,9 @@ from contextlib import AbstractContextManager
 from typing import Any
 
 from evenhand.grading.work import Work, loaded_from
-from evenhand.proxy.exceptions import expecting
-from evenhand.proxy.objects import ClassProxy, Method
-from evenhand.proxy.programs import Run
+from evenhand.proxy.objects.exceptions import expecting
+from evenhand.proxy.objects.programs import Run
+from evenhand.proxy.objects.proxies import ClassProxy, Method, bound_of, programs_of, session_of
 
 # A fault that shows one time in five slips through this many tries less than once in a million: 0.8 ** 64.
 REPEATS = 64
@@ -18,13 +18,13 @@ _SECONDS_OF_TRYING = 1.2
 def printed(method: Method, *arguments: Any) -> str:
     """Call a method and give what it printed, without the white space around it."""
     method(*arguments)
-    return method._session.calls[-1].printed.strip()
+    return session_of(method).calls[-1].printed.strip()
 
 
 def repeat(times: int, method: Method, *arguments: Any) -> None:
     """Call a quick method many times, for its effect. All of them together have the time limit of one call."""
     if times > 0:
-        method._call(arguments, times=times)
+        method.call(arguments, times=times)
 
 
 def after(method: Method, *arguments: Any, which: int = 0) -> Any:
@@ -32,7 +32,7 @@ def after(method: Method, *arguments: Any, which: int = 0) -> Any:
     places = [index for index, each in enumerate(arguments) if isinstance(each, list | set | dict)]
     if not 0 <= which < len(places):
         raise TypeError(f"`after` needs at least {which + 1} list, set or dict among the arguments.")
-    return method._call(arguments, places[which] - len(arguments))
+    return method.call(arguments, places[which] - len(arguments))
 
 
 def raises(work: Work, *kinds: str | ClassProxy, saying: str = "") -> AbstractContextManager[None]:
@@ -59,7 +59,7 @@ def eventually(event: Callable[[], object], tries: int = 12) -> bool:
 
 def run(program: ClassProxy, *arguments: str, typed: str = "") -> Run:
     """Run a program anew, with these arguments and this input. Objects that were made before are gone afterwards."""
-    return program._programs.run(program._bound, list(map(str, arguments)), typed)
+    return programs_of(program).run(bound_of(program), list(map(str, arguments)), typed)
 
 
 def runs(program: ClassProxy, *arguments: str, typed: str = "", most: int = REPEATS, least: int = 1) -> Iterator[Run]:
@@ -67,4 +67,4 @@ def runs(program: ClassProxy, *arguments: str, typed: str = "", most: int = REPE
 
     Every call with the same arguments and input gives the same runs, so that several checks can share them.
     """
-    return program._programs.runs(program._bound, list(map(str, arguments)), typed, most, least)
+    return programs_of(program).runs(bound_of(program), list(map(str, arguments)), typed, most, least)

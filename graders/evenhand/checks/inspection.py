@@ -6,19 +6,21 @@ from typing import Any
 from evenhand.grading.work import Work, loaded_from
 from evenhand.languages.outline import Class, Member
 from evenhand.proxy.call import Call
-from evenhand.proxy.encoder import encode
+from evenhand.proxy.codec.encoder import ref_of
+from evenhand.proxy.codec.snapshots import Snapshot
 from evenhand.proxy.fault import Fault
-from evenhand.proxy.objects import ClassProxy, Instance
-from evenhand.proxy.values import Snapshot
+from evenhand.proxy.objects.proxies import ClassProxy, Instance, bound_of, session_of
+from evenhand.proxy.protocol import Fields, Get
 
 
 def fields(target: Instance | ClassProxy) -> Snapshot:
     """An object's fields, or a class's static ones, read without running the student's code."""
-    session = target._session
+    session = session_of(target)
     if isinstance(target, Instance):
-        return session.snapshot({"on": encode(target, session.agent)}, target._class_name)
-    found = session.require_class(target._bound)
-    return session.snapshot({"class": found.id}, found.name)
+        ref = ref_of(target, session.agent)
+        return session.snapshot(Fields(on=ref), ref.class_name)
+    found = session.require_class(bound_of(target))
+    return session.snapshot(Fields(class_id=found.id), found.name)
 
 
 def linked(first: Any, link: str = "next") -> list[Snapshot]:
@@ -40,18 +42,18 @@ def linked(first: Any, link: str = "next") -> list[Snapshot]:
 
 def outline(target: ClassProxy, member: str | None = None) -> Any:
     """The student's declaration of a class, or of one of its declared members."""
-    found: Class = target._session.require_class(target._bound)
+    found: Class = session_of(target).require_class(bound_of(target))
     if member is None:
         return found
-    bound = target._bound.named(member)[0]
+    bound = bound_of(target).named(member)[0]
     if bound.member is None:
-        raise target._session.missing(bound, target._bound)
+        raise session_of(target).missing(bound, bound_of(target))
     return bound.member
 
 
 def reaches(target: ClassProxy, member: str | None = None) -> list[Member]:
     """A declared member, and all of the student's members that it may call. With no member, all that a program may."""
-    binding = target._session.binding
+    binding = session_of(target).binding
     if member is not None:
         return binding.reached_from(outline(target, member))
     program: Class = outline(target)
@@ -72,7 +74,7 @@ def reaches(target: ClassProxy, member: str | None = None) -> list[Member]:
 
 def names_in(target: ClassProxy) -> frozenset[str]:
     """Every identifier in the file of a class, even in parts that do not compile."""
-    binding, found = target._session.binding, outline(target)
+    binding, found = session_of(target).binding, outline(target)
     return next(binding.language.survey(file).mentions for file in binding.program.files if file.path == found.file)
 
 
@@ -82,7 +84,7 @@ def constants(work: Work) -> dict[str, Any]:
     for owner in session.binding.program.classes:
         for member in owner.members:
             if member.static and member.kind in ("constant", "value"):
-                call = Call({"op": "get", "class": owner.id, "member": member.name}, f"{owner.name}.{member.name}")
+                call = Call(Get(class_id=owner.id, member=member.name), f"{owner.name}.{member.name}")
                 with suppress(Fault):
                     values[call.label] = session.result_of(call, None)
     return values

@@ -2,7 +2,7 @@
 
 import re
 
-from evenhand.proxy.values import Described
+from evenhand.proxy.codec.values import Described
 
 
 class like(Described):

@@ -9,6 +9,7 @@ from evenhand.languages.base import Language
 from evenhand.proxy.call import Call
 from evenhand.proxy.client import Agent
 from evenhand.proxy.fault import Fault
+from evenhand.proxy.protocol import New
 from evenhand.rubric.model import Limits
 from evenhand.sandbox import Trial
 
@@ -25,7 +26,7 @@ def _try(language: Language) -> Trial:
             program = language.build([File(f"Sample{language.suffix}", language.sample.encode())], ["Sample"], {})
             agent.load(program)
             sample = next(each for each in program.classes if each.name == "Sample" and each.kind == "class")
-            agent.ask(Call({"op": "new", "class": sample.id, "args": [], "types": []}, "A sample"))
+            agent.ask(Call(New(class_id=sample.id, types=()), "A sample"))
         finally:
             agent.close()
     except (GraderError, Fault) as error:

@@ -11,13 +11,13 @@ from evenhand.grading.retries import charges_kills
 from evenhand.languages.base import Style
 from evenhand.matching.binding import Binding
 from evenhand.proxy.client import Agent, KilledError
-from evenhand.proxy.discovery import discover_members
+from evenhand.proxy.codec.values import Option
 from evenhand.proxy.fault import Fault
-from evenhand.proxy.objects import ClassProxy, Instance
+from evenhand.proxy.objects.discovery import discover_members
+from evenhand.proxy.objects.programs import Programs
+from evenhand.proxy.objects.proxies import ClassProxy, Instance
 from evenhand.proxy.options import Options, choice_options, enum_options
-from evenhand.proxy.programs import Programs
 from evenhand.proxy.session import Session
-from evenhand.proxy.values import Option
 from evenhand.result import Finding
 from evenhand.sandbox import Folder
 
@@ -70,9 +70,9 @@ class Work:
         options: list[Option] | Fault
         try:
             if name in session.binding.classes:
-                options = session.known[name] = enum_options(session, session.binding.classes[name])
+                options = session.decoder.options[name] = enum_options(session, session.binding.classes[name])
             else:
-                options = session.known[name] = choice_options(session, self._loaded.programs, name)
+                options = session.decoder.options[name] = choice_options(session, self._loaded.programs, name)
         except Fault as fault:
             options = fault
         session.reset()

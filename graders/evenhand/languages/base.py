@@ -4,10 +4,11 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import TYPE_CHECKING, Protocol
 
 from evenhand.intake import File
 from evenhand.languages.outline import Member, Program, Survey
+from evenhand.proxy.protocol import Request, Value
 from evenhand.result import Finding
 from evenhand.rubric.signature import Signature
 from evenhand.sandbox import Folder, Process
@@ -20,8 +21,8 @@ if TYPE_CHECKING:
 class Step:
     """One request to an agent, as a line of a reproduction."""
 
-    request: dict[str, Any]
-    value: Any = None  # what came back, as the agent sent it
+    request: Request
+    value: Value = None  # what came back, as the agent sent it
     member: Member | None = None
     times: int = 1  # more than once makes a loop
     shown: bool = False  # print the value

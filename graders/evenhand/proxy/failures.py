@@ -1,12 +1,12 @@
-"""What an agent's bad news means for the student. Its words are untrusted, so all is checked and trimmed."""
+"""Words the ways in which a call can fail, as faults for the student."""
 
 import os
-from typing import Any
+from collections.abc import Iterable
 
 from evenhand.languages.outline import Program
 from evenhand.proxy.call import Call
 from evenhand.proxy.fault import Fault
-from evenhand.proxy.replies import read_names, read_text, read_trace
+from evenhand.proxy.protocol import Error, Frame
 from evenhand.result import Finding, Problem, Status
 from evenhand.rubric.model import Limits
 from evenhand.sandbox import Folder
@@ -14,9 +14,8 @@ from evenhand.sandbox import Folder
 REPLAY = "The reproduction"  # the label of a call that is made again, for feedback alone
 
 _LONGEST_MESSAGE = 500
-_MOST_FRAMES = 12
 _TIMES_OF_A_RECURSION = 10
-_STARVED = (
+_STDIN_EXHAUSTED = (
     "This code asks for more input than the check types. Does it read more often than the task says, "
     "or miss the point at which it should stop?"
 )
@@ -62,15 +61,26 @@ def place_of(call: Call) -> Finding | None:
     return Finding(message=call.label, file=call.member.file, line=call.member.line) if call.member else None
 
 
-def fault_of_error(
-    error: dict[str, Any], call: Call, program: Program, limits: Limits, folder: Folder | None = None
-) -> Fault:
-    message = _without_paths(read_text(error.get("message"), 2 * _LONGEST_MESSAGE), folder)
-    kind, words = error["kind"], _shortened(message)
-    trace = read_trace(error.get("trace"), program)
-    problem = next((each for each in program.problems if each.cause == error.get("cause")), None)
-    if kind == "fault":
-        # Student code can cause or forge this, so calling it our fault would let any failure escape its score.
+def is_in(program: Program, place: Frame | Finding) -> bool:
+    """Whether a line that the agent names really is one of the student's."""
+    return any(file.path == place.file and (place.line or 0) <= file.text.count("\n") + 1 for file in program.files)
+
+
+def own_frames(frames: Iterable[Frame], program: Program) -> list[Finding]:
+    """Those of `frames` that are in the student's files."""
+    return [
+        Finding(message=frame.function, file=frame.file, line=frame.line) for frame in frames if is_in(program, frame)
+    ]
+
+
+def fault_of_error(error: Error, call: Call, program: Program, limits: Limits, folder: Folder | None) -> Fault:
+    """The fault for an error that the agent reports."""
+    message = _without_paths(error.message, folder)
+    kind, words = error.kind, _shortened(message)
+    trace = own_frames(error.trace, program)
+    problem = next((problem for problem in program.problems if problem.cause == error.cause), None)
+    if kind == "agent_error":
+        # Student code can cause or forge this, so calling it a grader error would let any failure escape its score.
         fault = Fault(f"{call.label} broke the program that runs it ({words}).", Status.CRASHED, cause="garbled")
     elif kind in _KINDS:
         fault = fault_of_stop(_KINDS[kind], call, limits)
@@ -81,10 +91,11 @@ def fault_of_error(
     elif kind == "mismatch":
         fault = Fault(f"{call.label} does not take the arguments that the task gives it: {words}", Status.MISSING)
     else:
-        thrown = ": ".join(filter(None, (read_text(error.get("type"), 100) or "an error", words)))
-        fault = Fault(f"{call.label} threw {thrown}", Status.EXCEPTION, family=read_names(error.get("family")))
+        thrown = ": ".join(filter(None, (error.type or "an error", words)))
+        fault = Fault(f"{call.label} threw {thrown}", Status.EXCEPTION, family=error.family)
         fault.exception_message = message
-        fault.recursion, fault.explanation = _recursion(error, program), _explanation(error)
+        fault.recursion = _recursion(error, program)
+        fault.explanation = _STDIN_EXHAUSTED if error.stdin_exhausted else None
         fault.cause = f"thrown at {trace[0].file}:{trace[0].line}" if trace else f"{call.label} throws"
     if fault.status is not Status.COMPILE_ERROR:
         fault.trace, fault.place = trace, trace[0] if trace else place_of(call)
@@ -92,23 +103,10 @@ def fault_of_error(
     return fault
 
 
-def _explanation(error: dict[str, Any]) -> str | None:
-    """What only the agent can tell about an exception."""
-    return _STARVED if error.get("starved") else None
-
-
-def _recursion(error: dict[str, Any], program: Program) -> list[Finding]:
+def _recursion(error: Error, program: Program) -> list[Finding]:
     """The frames that repeat, in the order of the source, since the stack may end at any of them."""
-    frames = error["trace"] if isinstance(error.get("trace"), list) else []
-    repeated = [frame for frame in frames[:_MOST_FRAMES] if _times(frame) >= _TIMES_OF_A_RECURSION]
-    return sorted(read_trace(repeated, program), key=lambda frame: (frame.file, frame.line))
-
-
-def _times(frame: Any) -> int:
-    match frame:
-        case {"times": int(times)}:
-            return times
-    return 1
+    repeated = [frame for frame in error.trace if frame.times >= _TIMES_OF_A_RECURSION]
+    return sorted(own_frames(repeated, program), key=lambda frame: (frame.file, frame.line))
 
 
 def _without_paths(message: str, folder: Folder | None) -> str:

@@ -3,12 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from evenhand.proxy.call import Call
 from evenhand.result import Finding, Status
-
-if TYPE_CHECKING:
-    from evenhand.proxy.call import Call
 
 UNSET: Any = object()  # None is a value that a check may expect
 
@@ -29,7 +27,7 @@ class Fault(AssertionError):
     trace: Sequence[Finding] = ()
     findings: Sequence[Finding] = ()
     family: Sequence[str] = ()  # of an exception: the names of its class and its superclasses
-    calls: "Sequence[Call] | None" = field(default=None, repr=False)  # what led to it; by default all so far
+    calls: Sequence[Call] | None = field(default=None, repr=False)  # what led to it; by default all so far
     exception_message: str = ""  # of an exception: its own message, as the student's code gave it
     explanation: str | None = None  # why it was thrown, where only the agent can tell
     recursion: Sequence[Finding] = ()  # the frames of `trace` that are on the stack many times over

@@ -2,17 +2,17 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from typing import Any
 
 from evenhand.languages.outline import Class
 from evenhand.matching.binding import BoundClass
 from evenhand.matching.differences import values_of
 from evenhand.matching.members import BoundMember
 from evenhand.proxy.call import Call
+from evenhand.proxy.codec.values import Option
 from evenhand.proxy.fault import Fault
-from evenhand.proxy.programs import Programs
+from evenhand.proxy.objects.programs import Programs
+from evenhand.proxy.protocol import Fields, Get, Static, Value
 from evenhand.proxy.session import Session
-from evenhand.proxy.values import Option
 from evenhand.result import Status
 from evenhand.rubric.names import edit_distance
 
@@ -53,12 +53,12 @@ def enum_options(session: Session, bound: BoundClass) -> list[Option]:
     if bound.found is None:
         return [Option(name, name) for name in bound.declared.values]
     found = session.require_class(bound)
-    options = [Option(each.name, {"static": found.id, "name": each.name}) for each in values_of(found)]
+    options = [Option(each.name, Static(found.id, each.name)) for each in values_of(found)]
     if found.kind == "enum" and not session.binding.language.features.enum_aliases:
         return options
     distinct: list[Option] = []
     for option in options:
-        option.value = session.ask(Call({"op": "get", "class": found.id, "member": option}, found.name))["value"]
+        option.value = session.ask(Call(Get(class_id=found.id, member=str(option)), found.name))
         if all(each.value != option.value for each in distinct):  # two names may stand for one value
             distinct.append(option)
     return distinct
@@ -82,41 +82,37 @@ def choice_options(session: Session, programs: Programs, name: str) -> list[Opti
     kind = bound.member.parameters[position].type if binding.language.features.static_types else None
     passed = [] if kind else _passed_by_the_program(session, programs, owner, position)
     enums = [each for each in binding.program.classes if each.kind == "enum"]
-    named = {each.get("static") for each in passed if isinstance(each, dict)}
+    named = {value.class_id for value in passed if isinstance(value, Static)}
     if own := [each for each in enums if each.id in named or (kind and kind.name == each.name)]:
         return _in_enum(session, spellings, own[0])
     forms = _in_text(spellings, passed, binding.program.literals)
     if kind and kind.unboxed == "char":
-        forms = [form for form in forms if all(len(each.wire) == 1 for each in form)] or forms
+        forms = [form for form in forms if all(len(each.text or "") == 1 for each in form)] or forms
     forms = forms[:_MOST_TRIALS]
     if not kind and not passed:
         forms = [*filter(None, (_in_enum(session, spellings, each) for each in enums)), *forms]
     return _first_that_works(session, owner, bound, name, forms)
 
 
-def _passed_by_the_program(session: Session, programs: Programs, owner: BoundClass, position: int) -> list[Any]:
+def _passed_by_the_program(session: Session, programs: Programs, owner: BoundClass, position: int) -> list[Value]:
     """Without types, only the student's own program shows what a constructor is meant to be given."""
     for bound in session.binding.classes.values():
         if bound.declared.kind == "program" and owner.found:
-            with suppress(Fault, TypeError, LookupError):
+            with suppress(Fault, LookupError):
                 run = next(programs.runs(bound, (), "", 1, 1))
-                return [
-                    each["args"][position]
-                    for each in run.call.seen
-                    if each["class"] in (owner.found.id, owner.found.name)
-                ]
+                names = owner.found.id, owner.found.name
+                return [made.args[position] for made in run.call.reply.seen if made.class_id in names]
     return []
 
 
 def _in_enum(session: Session, spellings: Spellings, found: Class) -> list[Option]:
     options: dict[str, Option] = {}
     for value in values_of(found):
-        wire = {"static": found.id, "name": value.name}
+        wire = Static(found.id, value.name)
         texts = [value.name]
         with suppress(Fault):
-            texts += [
-                each for each in session.snapshot({"on": wire}, found.name).fields.values() if isinstance(each, str)
-            ]
+            fields = session.snapshot(Fields(on=wire), found.name).fields
+            texts += [text for text in fields.values() if isinstance(text, str)]
         meant = (name for text in texts for name, known in spellings.items() if _is_one_of(text, (name, *known)))
         if name := next(meant, None):
             options.setdefault(name, Option(name, wire, [*spellings[name], value.name]))
@@ -131,7 +127,7 @@ def _is_one_of(text: str, known: Sequence[str]) -> bool:
 
 
 def _in_text(
-    spellings: Spellings, passed: Sequence[Any], literals: frozenset[str | int] | set[str]
+    spellings: Spellings, passed: Sequence[Value], literals: frozenset[str | int] | set[str]
 ) -> list[list[Option]]:
     """Each consistent way to write the options, the one with most support in the student's code first."""
     ways = dict.fromkeys(
@@ -159,7 +155,7 @@ def _first_that_works(
             texts = set()
             for option in form:
                 arguments = [option if kind == name else _FILLERS[kind] for kind in kinds]
-                texts.add(str(session.invoke(bound, owner, {"class": owner.found.id}, arguments)))
+                texts.add(str(session.invoke(bound, owner, arguments, class_id=owner.found.id)))
         except Fault as fault:
             if fault.status is not Status.EXCEPTION:
                 break

@@ -1,8 +1,8 @@
 """Turns a check's calls into requests to the agent, and remembers them."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 from evenhand.languages.outline import Class, Member
@@ -10,12 +10,14 @@ from evenhand.matching.binding import Binding, BoundClass
 from evenhand.matching.members import BoundMember
 from evenhand.proxy.call import Call
 from evenhand.proxy.client import Agent
-from evenhand.proxy.decoder import Decoder
-from evenhand.proxy.encoder import encode
+from evenhand.proxy.codec.decoder import Decoder
+from evenhand.proxy.codec.encoder import encode
+from evenhand.proxy.codec.snapshots import Snapshot, SnapshotReader
+from evenhand.proxy.codec.values import Handle, Remote
 from evenhand.proxy.failures import does_not_compile, unreadable_reply
 from evenhand.proxy.fault import Fault
-from evenhand.proxy.snapshots import Snapshots
-from evenhand.proxy.values import Handle, Option, Snapshot
+from evenhand.proxy.protocol import Fields, Get, Invoke, New, Ref, Request, Set
+from evenhand.proxy.recorder import Recorder
 from evenhand.result import Finding, Status
 from evenhand.rubric.signature import Type
 
@@ -26,41 +28,22 @@ class _Route:
 
     member: Member
     label: str
-    request: dict[str, Any]
+    types: tuple[str | None, ...] | None
     order: tuple[tuple[int, bool], ...]  # for each argument: which of the check's it is, and whether it must be text
     is_query: bool
 
 
-class Session:
-    def __init__(self, binding: Binding, agent: Agent, handle: type[Handle]) -> None:
+class Session(Recorder):
+    """Calls one submission's members by their declared names. `handle` makes what a check holds for an object."""
+
+    def __init__(self, binding: Binding, agent: Agent, handle: Callable[["Session", Remote], Handle]) -> None:
+        super().__init__(agent)
         self.binding = binding
-        self.agent = agent
-        self.calls: list[Call] = []  # in this check
-        self.focus: Call | None = None  # the run of a program that the check is reading
-        self.known: dict[str, list[Option]] = {}  # the options of each enum and choice
-        self.text_constants: list[Option] = []  # the student's named constants that are text
-        self.decoder = Decoder(self, handle)
+        self.decoder = Decoder(binding, self, partial(handle, self))
         # A suite makes thousands of calls, so each name is looked up once.
-        self.class_of = cache(binding.bound_class_of)
         self.named = cache(BoundClass.named)
         self._route = cache(self._find_route)
-        self._snapshots = Snapshots(binding)
-
-    def reset(self) -> None:
-        self.agent.reset()
-        self.calls, self.focus = [], None
-
-    def ask(self, call: Call, *, recorded: bool = True) -> dict[str, Any]:
-        if recorded:
-            self.calls.append(call)
-            self.focus = None
-        try:
-            return self.agent.ask(call)
-        except Fault as fault:
-            if fault.calls is None:
-                fault.calls = self.calls[:] if recorded else [call]
-            fault.hint = call.refusal or fault.hint
-            raise
+        self._snapshots = SnapshotReader(binding)
 
     def require_class(self, bound: BoundClass) -> Class:
         if bound.found is None:
@@ -106,22 +89,37 @@ class Session:
         self,
         bound: BoundMember,
         owner: BoundClass,
-        target: dict[str, Any],
         arguments: Sequence[Any],
+        *,
+        on: Ref | None = None,
+        class_id: str = "",
         report: int | None = None,
+        times: int = 1,
     ) -> Any:
         """Call a constructor or a method, or use the attribute that stands for it.
 
         With `report`, the result is what the argument at that index holds afterwards.
         """
-        route, declared = self._route(bound, owner), bound.declared.signature.type
-        request = route.request | target
-        request["args"] = [
-            encode(arguments[index], self.agent, bound.declared.parameters[index][0], as_text=as_text)
-            for index, as_text in route.order
-        ]
+        route, declared, parameters = (
+            self._route(bound, owner),
+            bound.declared.signature.type,
+            bound.declared.parameters,
+        )
+        args = tuple(
+            [encode(arguments[i], self.agent, parameters[i][0], as_text=as_text) for i, as_text in route.order]
+        )
         if report is not None:
-            request["report"], declared = bound.order.index(report), bound.declared.parameters[report][0]
+            report, declared = bound.order.index(report), parameters[report][0]
+        name = route.member.name
+        request: Request
+        if bound.is_attribute:
+            request = (Set if args else Get)(on=on, class_id=class_id, member=name, args=args)
+        elif route.member.kind == "constructor":
+            request = New(class_id=class_id, args=args, types=route.types)
+        else:
+            request = Invoke(
+                on=on, class_id=class_id, member=name, args=args, types=route.types, report=report, times=times
+            )
         return self.result_of(Call(request, route.label, route.member, route.is_query), declared)
 
     def result_of(self, call: Call, declared: Type | None) -> Any:
@@ -129,28 +127,27 @@ class Session:
         self.ask(call)
         return self.decoder.read(call, declared) if call.returns else None
 
-    def snapshot(self, target: dict[str, Any], class_name: str) -> Snapshot:
-        call = Call({"op": "fields", **target}, class_name)
-        answer = self.ask(call)
-        call.objects = answer.get("objects")
+    def snapshot(self, request: Fields, class_name: str) -> Snapshot:
+        """The fields of an object or a class."""
+        call = Call(request, class_name)
+        self.ask(call)
         try:
-            return self._snapshots.read(answer, class_name, target.get("on", {}).get("ref"))
+            return self._snapshots.read(
+                call.reply, class_name, request.on.number if isinstance(request.on, Ref) else None
+            )
         except (TypeError, LookupError, ValueError, AttributeError, RecursionError):
             raise unreadable_reply(call.label) from None
 
     def _find_route(self, bound: BoundMember, owner: BoundClass) -> _Route:
         member, typed = self.require_member(bound, owner), self.binding.language.features.static_types
-        request: dict[str, Any] = {"member": member.name}
+        types = tuple(_erased(parameter.type) for parameter in member.parameters) if typed else None
         if bound.is_attribute:
-            request["op"] = "set" if bound.declared.parameters else "get"
             order = [(0, False)] * len(bound.declared.parameters)
         else:
-            request["op"] = "new" if member.kind == "constructor" else "call"
-            request["types"] = [_erased(each.type) for each in member.parameters] if typed else None
             pairs = zip(bound.order, member.parameters, strict=False)
             order = [(index, typed and _erased(each.type) == "String") for index, each in pairs]
         is_query = bound.declared.is_query or member.kind == "constructor"
-        return _Route(member, self.label(bound, self.require_class(owner)), request, tuple(order), is_query)
+        return _Route(member, self.label(bound, self.require_class(owner)), types, tuple(order), is_query)
 
 
 def _erased(kind: Type | None) -> str | None:

@@ -198,7 +198,7 @@ def test_a_character_may_be_printed_in_two_halves(agent):
 @pytest.mark.parametrize(("member", "kind"), [("exit", "exit"), ("hoard", "memory"), ("linger", None)])
 def test_an_agent_says_when_it_is_spent(own_agent, program, member, kind):
     answer = own_agent.load(program).ask("call", of="Card", member=member, args=[])
-    assert (answer.get("error", {}).get("kind"), answer["spent"]) == (kind, True)
+    assert (answer.get("error", {}).get("kind"), answer["needs_restart"]) == (kind, True)
     assert own_agent.printed == ("bye" if kind == "exit" else "")
 
 
@@ -251,7 +251,7 @@ def test_status_0_under_main_is_a_normal_end(own_agent, surroundings):
     agent = own_agent.load(surroundings)
     assert agent.call("Card", "main", {"list": ["quit"]}) is None
     assert agent.call("Card", "turns") == 1
-    assert agent.ask("main", of="Card", args=["quit"]) == {"value": None, "spent": True}
+    assert agent.ask("main", of="Card", args=["quit"]) == {"value": None, "needs_restart": True}
 
 
 def test_attempts_are_reported_even_when_caught(own_agent, surroundings):

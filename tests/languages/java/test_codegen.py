@@ -4,6 +4,8 @@ import pytest
 
 from evenhand.languages.base import Step
 from evenhand.languages.java import LANGUAGE
+from evenhand.proxy.client.replies import read_value
+from evenhand.proxy.protocol import Equals, Get, Invoke, Iterate, Main, New, Ref, Set, ToText, request_json
 from languages.java.programs import build, member_of
 
 pytestmark = pytest.mark.java
@@ -48,18 +50,21 @@ class Script:
     def __init__(self, program, agent):
         self.program, self.agent, self.steps = program, agent, []
 
-    def do(self, op, path=None, *args, shown=False, times=1, remark=None, **target):
+    def do(self, kind, path=None, *args, shown=False, times=1, remark=None, on=None, of="", **details):
         member = member_of(self.program, path) if path else None
-        request = {"class" if key == "of" else key: each for key, each in target.items()} | {"args": list(args)}
-        if member and member.kind in ("method", "constructor"):
-            request["types"] = [each.type.name for each in member.parameters]
-        request |= {"member": member.name} if member else {}
-        value = self.agent.value(op, **request)
-        self.steps.append(Step({"op": op, **request}, value, member, times, shown, remark))
+        if kind in (New, Invoke):
+            details["types"] = tuple(parameter.type.name for parameter in member.parameters)
+        if kind in (Invoke, Get, Set):
+            details["member"] = member.name
+        request = kind(
+            on=on, class_id=of, args=tuple(arg if isinstance(arg, Ref) else read_value(arg) for arg in args), **details
+        )
+        value = read_value(self.agent.value(**request_json(request)))
+        self.steps.append(Step(request, value, member, times, shown, remark))
         return value
 
     def card(self):
-        return self.do("new", "Card.new", {"static": "m02.Card", "name": "ACE"}, "'", of="m02.Card")
+        return self.do(New, "Card.new", {"static": "m02.Card", "name": "ACE"}, "'", of="m02.Card")
 
     @property
     def text(self):
@@ -80,8 +85,8 @@ def script(load, program):
 
 def test_it_reads_like_a_students_code(script):
     card = script.card()
-    script.do("call", "Card.add", 2, on=card, times=3)
-    script.do("get", "Card.value", on=card, shown=True, remark="expected 8, got 7")
+    script.do(Invoke, "Card.add", 2, on=card, times=3)
+    script.do(Get, "Card.value", on=card, shown=True, remark="expected 8, got 7")
     assert script.text.splitlines() == [
         "// Paste this into the main method of a new class in package m02, beside Card.java.",
         "Card card = new Card(Card.ACE, '\\'');",
@@ -96,43 +101,43 @@ def test_it_reads_like_a_students_code(script):
 def test_every_kind_of_argument(script):
     suit, grid = {"static": "m02.Card$Suit", "name": "CLUBS"}, {"list": [{"list": [1]}]}
     arguments = 2**40, 2, 3, -4, '"♠\\u\x00', suit, {"list": ["a"]}, grid, {"set": [5]}, {"map": [["k", 6]]}, 7, 8
-    value = script.do("call", "Card.all", *arguments, of="m02.Card", shown=True, remark="C:\\users")
+    value = script.do(Invoke, "Card.all", *arguments, of="m02.Card", shown=True, remark="C:\\users")
     assert script.printed() == [value]
 
 
 def test_objects_that_came_back_can_be_used(script):
     card = script.card()
-    script.do("call", "Uno.own", on=script.do("call", "Card.uno", on=card), shown=True)
-    script.do("call", "Uno.own", on=script.do("call", "Card.list", on=card)["list"][1], shown=True)
-    script.do("set", "Card.value", 5, on=card)
-    script.do("get", "Card.value", on=card)
-    script.do("call", "Card.array", on=card, shown=True)
-    script.do("call", "Card.risky", on=card, shown=True)
-    script.do("items", on=script.do("new", "Hand.new", of="m02.Hand"), shown=True)
+    script.do(Invoke, "Uno.own", on=script.do(Invoke, "Card.uno", on=card), shown=True)
+    script.do(Invoke, "Uno.own", on=script.do(Invoke, "Card.list", on=card).items[1], shown=True)
+    script.do(Set, "Card.value", 5, on=card)
+    script.do(Get, "Card.value", on=card)
+    script.do(Invoke, "Card.array", on=card, shown=True)
+    script.do(Invoke, "Card.risky", on=card, shown=True)
+    script.do(Iterate, on=script.do(New, "Hand.new", of="m02.Hand"), shown=True)
     assert script.printed() == ["7", "7", "[5]", "3", "[]"]
 
 
 def test_the_same_overload_is_chosen(script):
     card = script.card()
-    assert script.do("eq", None, script.card(), on=card, shown=True) is False
-    script.do("call", "Card.pick", None, on=card, shown=True)
+    assert script.do(Equals, None, script.card(), on=card, shown=True) is False
+    script.do(Invoke, "Card.pick", None, on=card, shown=True)
     assert script.printed() == ["false", "String"]
 
 
 def test_an_inner_class_gets_an_outer_object(script):
-    script.do("str", on=script.do("new", "Inner.new", of="m02.Card$Inner"), shown=True)
+    script.do(ToText, on=script.do(New, "Inner.new", of="m02.Card$Inner"), shown=True)
     assert script.printed() == ["inner"]
 
 
 def test_a_program_gets_its_arguments_and_input(script):
-    script.do("main", None, "!", of="m02.Card", input="hi\n")
+    script.do(Main, None, "!", of="m02.Card", input="hi\n")
     assert script.printed() == ["hi!"]
 
 
 def test_a_string_is_new_only_where_that_matters(script):
-    script.do("call", "Card.pick", "red", on=script.card())
+    script.do(Invoke, "Card.pick", "red", on=script.card())
     assert "new String" not in script.text
-    assert script.do("call", "Uno2.red", on=script.do("new", "Uno2.new", "red", of="m02.Uno2"), shown=True) is False
+    assert script.do(Invoke, "Uno2.red", on=script.do(New, "Uno2.new", "red", of="m02.Uno2"), shown=True) is False
     assert script.printed() == ["false"]
 
 
@@ -144,10 +149,10 @@ def test_it_compiles_where_it_says_though_members_of_two_classes_are_private(loa
     }
     program = build(sources)
     script = Script(program, load(program))
-    card = script.do("new", "Card.new", of="Card")
-    other = script.do("call", "Card.add", 2, on=card)
-    script.do("get", "Card.values", on=card, shown=True)
-    script.do("call", "Deck.size", other, of="Deck", shown=True)
+    card = script.do(New, "Card.new", of="Card")
+    other = script.do(Invoke, "Card.add", 2, on=card)
+    script.do(Get, "Card.values", on=card, shown=True)
+    script.do(Invoke, "Deck.size", other, of="Deck", shown=True)
     assert script.text.startswith("// Paste this into a main method inside Deck,")
     main = f"public static void main(String[] args) {{\n{script.text}\n}}"
     agent = load(build(sources | {"Deck.java": sources["Deck.java"].replace("/* main */", main)}))

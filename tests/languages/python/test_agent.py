@@ -184,7 +184,7 @@ def test_each_kind_of_error(start):
     assert [agent.error("card", name)["kind"] for name in ("huge", "circle", "absent")] == ["reply", "reply", "missing"]
     assert agent.ask("new", "Shape")["error"]["kind"] == "missing"
     answer = agent.ask("call", "card", member="hungry")
-    assert (answer["error"]["kind"], answer["spent"]) == ("memory", True)
+    assert (answer["error"]["kind"], answer["needs_restart"]) == ("memory", True)
 
 
 def test_threads_fit_in_memory_and_one_left_running_spends_the_agent(start):
@@ -199,7 +199,7 @@ def test_threads_fit_in_memory_and_one_left_running_spends_the_agent(start):
                 for each in threads: each.join()
     """)
     assert agent.ask("call", "card", member="many", args=[True]) == {"value": None}
-    assert agent.ask("call", "card", member="many", args=[False]) == {"value": None, "spent": True}
+    assert agent.ask("call", "card", member="many", args=[False]) == {"value": None, "needs_restart": True}
 
 
 def test_fresh_undoes_state_patches_and_seeds(start):

@@ -6,6 +6,21 @@ import sys
 import pytest
 
 from evenhand.languages.base import Step
+from evenhand.proxy.protocol import (
+    Equals,
+    Get,
+    Invoke,
+    Items,
+    Iterate,
+    Main,
+    New,
+    NonFinite,
+    Pairs,
+    Ref,
+    Set,
+    Static,
+    ToText,
+)
 from languages.python.programs import PYTHON, build, class_named
 
 CARD = """
@@ -36,12 +51,9 @@ def output_of(text, program, folder, beside=""):
 
 def test_it_is_short_and_in_the_students_names():
     steps = [
-        Step(
-            {"op": "new", "class": "card.py//Card", "args": [{"static": "card.py//Colour", "name": "RED"}]},
-            {"ref": 4, "class": "Card"},
-        ),
-        Step({"op": "call", "on": {"ref": 4}, "member": "name"}, times=3),
-        Step({"op": "str", "on": {"ref": 4}}, "", shown=True, remark="expected 1, got 2"),
+        Step(New(class_id="card.py//Card", args=(Static("card.py//Colour", "RED"),)), Ref(4, "Card")),
+        Step(Invoke(on=Ref(4, "Card"), member="name"), times=3),
+        Step(ToText(on=Ref(4, "Card")), "", shown=True, remark="expected 1, got 2"),
     ]
     assert PYTHON.write(build(CARD), steps).splitlines() == [
         "# Save this beside card.py.",
@@ -57,31 +69,23 @@ def test_it_is_short_and_in_the_students_names():
 def test_every_operation_runs(tmp_path):
     program = build(CARD + UNO)
     secret = next(each for each in class_named(program, "Card").members if each.name == "__secret")
-    uno, odd = (
-        {"ref": 1, "class": "Uno"},
-        ["'\"\\\n♠", "it's", None, {"float": "inf"}, {"set": []}, {"map": [[1, True]]}],
-    )
+    uno, odd = (Ref(1, "Uno"), ["'\"\\\n♠", "it's", None, NonFinite("inf"), Items("set", ()), Pairs(((1, True),))])
     shown = [
-        {"op": "str", "on": uno},
-        {"op": "call", "on": uno, "member": "name"},
-        {"op": "call", "on": uno, "class": "card.py//Card", "member": "name"},
-        {"op": "call", "on": uno, "member": "__len__"},
-        {"op": "get", "on": {"ref": 3}, "member": "values"},
-        {"op": "get", "on": uno, "member": "next"},
-        {"op": "eq", "on": uno, "args": [{"ref": 2}]},
-        {
-            "op": "call",
-            "class": "card.py",
-            "member": "total",
-            "args": [{"list": [{"static": "card.py", "name": "ACE"}, 1]}],
-        },
+        ToText(on=uno),
+        Invoke(on=uno, member="name"),
+        Invoke(on=uno, class_id="card.py//Card", member="name"),
+        Invoke(on=uno, member="__len__"),
+        Get(on=Ref(3, "Card"), member="values"),
+        Get(on=uno, member="next"),
+        Equals(on=uno, args=(Ref(2, "Card"),)),
+        Invoke(class_id="card.py", member="total", args=(Items("list", (Static("card.py", "ACE"), 1)),)),
     ]
     steps = [
-        Step({"op": "new", "class": "card.py//Uno", "args": odd}, uno),
-        Step({"op": "items", "on": uno}, {"list": [{"ref": 2, "class": "Card"}, {"ref": 3, "class": "Card"}]}),
-        Step({"op": "set", "on": uno, "member": "next", "args": [{"ref": 2}]}),
+        Step(New(class_id="card.py//Uno", args=tuple(odd)), uno),
+        Step(Iterate(on=uno), Items("list", (Ref(2, "Card"), Ref(3, "Card")))),
+        Step(Set(on=uno, member="next", args=(Ref(2, "Card"),))),
         *(Step(request, shown=True) for request in shown),
-        Step({"op": "call", "on": uno, "member": "__secret"}, member=secret, shown=True),
+        Step(Invoke(on=uno, member="__secret"), member=secret, shown=True),
     ]
     given = ("'\"\\\n♠", "it's", None, float("inf"), set(), {1: True})
     expected = [str(given), "uno", "card", "6", "(8,)", "(7,)", "False", "15", "secret"]
@@ -101,8 +105,8 @@ def test_every_operation_runs(tmp_path):
 def test_imports_follow_the_students_own(tmp_path, folder, line, beside, place):
     program = build({f"{folder}card.py": CARD, f"{folder}uno.py": line + UNO})
     steps = [
-        Step({"op": "new", "class": f"{folder}uno.py//Uno", "args": []}, {"ref": 1, "class": "Uno"}),
-        Step({"op": "call", "on": {"ref": 1}, "class": f"{folder}card.py//Card", "member": "name"}, shown=True),
+        Step(New(class_id=f"{folder}uno.py//Uno", args=()), Ref(1, "Uno")),
+        Step(Invoke(on=Ref(1, "Uno"), class_id=f"{folder}card.py//Card", member="name"), shown=True),
     ]
     text = PYTHON.write(program, steps)
     assert text.startswith(f"# Save this beside {place}.")
@@ -111,7 +115,7 @@ def test_imports_follow_the_students_own(tmp_path, folder, line, beside, place):
 
 def test_a_program_is_run_by_hand():
     program = build({"go-fish.py": "print(input())"})
-    step = Step({"op": "main", "class": "go-fish.py", "args": ["a b"], "input": "typed\n\n"})
+    step = Step(Main(class_id="go-fish.py", args=("a b",), input="typed\n\n"))
     assert PYTHON.write(program, [step]).splitlines() == [
         "# Open a terminal in the folder that holds go-fish.py, and run:",
         "#     python go-fish.py 'a b'",
@@ -123,8 +127,8 @@ def test_a_program_is_run_by_hand():
 
 def test_tuples_are_written_as_tuples_whatever_the_file_is_called(tmp_path):
     program = build({"go-fish.py": "def same(value): return value"})
-    pair = {"list": [1, {"list": [2], "tuple": True}], "tuple": True}
-    request = {"op": "call", "class": "go-fish.py", "member": "same", "args": [{"map": [[pair, {"set": [pair]}]]}]}
+    pair = Items("tuple", (1, Items("tuple", (2,))))
+    request = Invoke(class_id="go-fish.py", member="same", args=(Pairs(((pair, Items("set", (pair,))),)),))
     assert output_of(PYTHON.write(program, [Step(request, shown=True)]), program, tmp_path) == [
         "{(1, (2,)): {(1, (2,))}}"
     ]

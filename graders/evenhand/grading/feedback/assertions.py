@@ -13,9 +13,10 @@ from typing import Any
 
 from evenhand.grading.feedback.value_text import show
 from evenhand.proxy.call import Call
+from evenhand.proxy.codec.values import Described, Handle
 from evenhand.proxy.fault import UNSET
+from evenhand.proxy.protocol import Equals
 from evenhand.proxy.session import Session
-from evenhand.proxy.values import Described, Handle
 from evenhand.rubric.names import words
 
 Values = tuple[Any, Any]  # expected, and actual
@@ -105,7 +106,7 @@ class FailedAssert:
     def _is_named(self, call: Call, name: str) -> bool:
         members = (member for owner in self._session.binding.classes.values() for member in owner.members)
         declared = {words(member.declared.name) for member in members if member.member is call.member}
-        return words(name) in declared or (name == "equals" and call.request["op"] == "eq")
+        return words(name) in declared or (name == "equals" and isinstance(call.request, Equals))
 
     def _of_alternatives(self, nodes: Sequence[ast.Compare]) -> Values:
         """As in `size == 1 or size == 2`."""

@@ -11,11 +11,12 @@ from evenhand.grading.feedback.blame import culprit, is_subject
 from evenhand.grading.feedback.hints import diagnose, hint_for
 from evenhand.grading.feedback.value_text import show, trimmed
 from evenhand.proxy.call import Call
+from evenhand.proxy.codec.values import Described, Handle, remote_of
 from evenhand.proxy.failures import place_of
 from evenhand.proxy.fault import UNSET, Fault
-from evenhand.proxy.reproduction import Reproducer
+from evenhand.proxy.protocol import Invoke, Main
+from evenhand.proxy.reproduction.reproducer import Reproducer
 from evenhand.proxy.session import Session
-from evenhand.proxy.values import Described, Handle
 from evenhand.result import Finding, Status
 
 _ITEMS_AFTER_A_DIFFERENCE = 200
@@ -35,8 +36,8 @@ _ENDINGS = {
 
 def fault_of_assertion(error: BaseException, values: Values, session: Session) -> Fault:
     """The fault behind a plain `assert` of the suite's."""
-    if session.focus and session.focus.cut_short:
-        return replace(session.focus.cut_short)
+    if session.focus and session.cut_short:
+        return replace(session.cut_short)
     # pytest puts the author's message first, and then its own account of the `assert`.
     said = "" if str(error).startswith("assert ") else str(error).partition("\nassert ")[0].replace("\n  ", "\n")
     message = said or _what_went_wrong([session.focus] if session.focus else session.calls)
@@ -47,13 +48,13 @@ def _what_went_wrong(calls: Sequence[Call]) -> str:
     call = culprit(calls)
     if call is None:
         return "The check's condition does not hold."
-    if call is not calls[-1] or "report" in call.request:
+    if call is not calls[-1] or (isinstance(call.request, Invoke) and call.request.report is not None):
         return f"{call.label} had the wrong effect."
-    is_printing = not call.returns or call.request["op"] == "main"
+    is_printing = not call.returns or isinstance(call.request, Main)
     message = f"{call.label} {'printed the wrong text' if is_printing else 'gave the wrong answer'}."
     # A getter may only be telling the truth about what a setter did.
-    on = call.request.get("on")
-    changes = [other for other in calls if not (other.is_query or other.failed) and other.request.get("on") == on]
+    on = call.request.on
+    changes = [other for other in calls if not (other.is_query or other.failed) and other.request.on == on]
     return f"After {changes[-1].label}, {message}" if on and call.is_query and changes else message
 
 
@@ -112,7 +113,8 @@ class Feedback:
         if not expected or expected != actual:
             return expected, actual
         if isinstance(fault.expected, Handle):
-            return f"the very same {fault.expected._class_name}", f"another {fault.expected._class_name}"
+            name = remote_of(fault.expected).ref.class_name
+            return f"the very same {name}", f"another {name}"
         return trimmed(repr(fault.expected)), trimmed(repr(fault.actual))
 
     def _items(self, fault: Fault) -> dict[str, Any]:

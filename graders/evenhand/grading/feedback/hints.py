@@ -9,6 +9,7 @@ from evenhand.languages.outline import Program
 from evenhand.matching.binding import Binding
 from evenhand.proxy.call import Call
 from evenhand.proxy.fault import Fault
+from evenhand.proxy.protocol import Main
 from evenhand.result import Finding, Status
 
 _STOPPED = (Status.EXCEPTION, Status.EXITED, Status.CRASHED)
@@ -74,7 +75,7 @@ def _name_of(function: str, binding: Binding) -> str:
 
 def _suspicions(call: Call | None, binding: Binding) -> Iterator[Finding]:
     """The beginners' slips in whatever the failing call may reach, and in how its object was made."""
-    if call is None or call.member is None or call.request["op"] == "main":  # a program reaches nearly everything
+    if call is None or call.member is None or isinstance(call.request, Main):  # a program reaches nearly everything
         return
     owners = [owner for owner in binding.program.classes if call.member in owner.members]
     state = [member for owner in owners for member in owner.members if member.kind in ("field", "constructor")]

@@ -4,8 +4,8 @@ import re
 from typing import Any
 
 from evenhand.languages.base import Language
+from evenhand.proxy.codec.values import Described, HugeInteger, in_words, is_approximate
 from evenhand.proxy.fault import UNSET
-from evenhand.proxy.values import Described, HugeInteger, in_words, is_approximate
 
 _LONGEST_VALUE = 4000
 _LONGEST_WORD = 200

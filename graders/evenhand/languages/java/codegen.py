@@ -4,17 +4,49 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import PurePosixPath
-from typing import Any
 
 from evenhand.languages.base import Step
 from evenhand.languages.java.analysis.model import Hierarchy, JavaClass, JavaMember
 from evenhand.languages.java.analysis.syntax import child
 from evenhand.languages.java.analysis.tokens import KEYWORDS
 from evenhand.languages.java.hints import SAME_STRING
-from evenhand.languages.java.signatures import any_value, container, quoted, scalar
+from evenhand.languages.java.signatures import any_value, quoted, scalar
 from evenhand.languages.outline import Member, Program
+from evenhand.proxy.protocol import (
+    Equals,
+    Get,
+    Invoke,
+    Items,
+    Iterate,
+    Main,
+    New,
+    Pairs,
+    Ref,
+    Request,
+    Set,
+    Static,
+    ToText,
+    Value,
+    refs,
+    value_json,
+)
 from evenhand.rubric.signature import Type
 
+_REFLECTED: dict[type[Request], str] = {New: "Constructor", Invoke: "Method"}
+_USUAL = {
+    "linked": "LinkedList",
+    "tuple": "ArrayList",
+    "list": "ArrayList",
+    "set": "LinkedHashSet",
+    "map": "LinkedHashMap",
+}
+_CONCRETE = {
+    **dict.fromkeys(("Queue", "Deque"), "LinkedList"),
+    **dict.fromkeys(("Set", "HashSet"), "LinkedHashSet"),
+    **dict.fromkeys(("SortedSet", "NavigableSet"), "TreeSet"),
+    **dict.fromkeys(("SortedMap", "NavigableMap"), "TreeMap"),
+    **{name: name for name in ("ArrayList", "LinkedList", "ArrayDeque", "Vector", "TreeSet", "TreeMap")},
+}
 _TAKEN = KEYWORDS | {"args", "i", "java", "error", "item"}
 
 
@@ -27,12 +59,12 @@ class _Writer:
         self._hierarchy = hierarchy
         self._steps = steps
         self._by_id = {each.id: each for each in hierarchy.classes}
-        self._used = {ref["ref"] for step in steps for ref, _ in _refs(step.request, "", None)}
+        self._used = {ref.number for step in steps for ref in refs(step.request)}
         self._objects: dict[int, tuple[str, str]] = {}  # each one's expression and class
         self._names: Counter[str] = Counter()
         self._throws = False
         self._member = ""  # the variable that holds the last member reached by reflection
-        touched = [self._by_id[step.request["class"]] for step in steps if step.request.get("class") in self._by_id]
+        touched = [self._by_id[step.request.class_id] for step in steps if step.request.class_id in self._by_id]
         self._package = next((each.package for each in (*touched, *hierarchy.classes)), "")
         private = [owner for step in steps if (owner := self._private_owner(step))]
         self._home = _outermost(private[-1]) if private else None  # the class in which it is to be pasted
@@ -58,7 +90,7 @@ class _Writer:
 
     def _private_owner(self, step: Step) -> JavaClass | None:
         """The class that declares the step's member, if only code inside it may take the step."""
-        if step.member is None or step.request["op"] in ("str", "eq", "items"):
+        if step.member is None or isinstance(step.request, ToText | Equals | Iterate):
             return None
         owner = next((owner for owner in self._hierarchy.classes if step.member in owner.members), None)
         return owner if step.member.visibility == "private" else None
@@ -66,14 +98,14 @@ class _Writer:
     def _is_out_of_reach(self, step: Step) -> bool:
         """Whether its member is private to a class other than the one in which it is pasted."""
         owner = self._private_owner(step)
-        return owner is not None and _outermost(owner) is not self._home and step.request["op"] != "main"
+        return owner is not None and _outermost(owner) is not self._home and not isinstance(step.request, Main)
 
     def _opened(self, step: Step) -> Iterator[str]:
         """Reach such a member by reflection."""
         owner, member = self._private_owner(step), step.member
         assert owner and member
         kinds = [f"{self._raw(parameter.type)}.class" for parameter in member.parameters]
-        what = {"new": "Constructor", "call": "Method"}.get(step.request["op"], "Field")
+        what = _REFLECTED.get(type(step.request), "Field")
         keys = ", ".join(kinds if what == "Constructor" else [quoted(member.name), *kinds])
         self._member, self._throws = self._variable("member"), True
         yield f"var {self._member} = {self._name_of(owner.id)}.class.getDeclared{what}({keys});"
@@ -81,13 +113,13 @@ class _Writer:
 
     def _reflected(self, step: Step, arguments: str) -> str:
         request = step.request
-        target = self._value(request["on"], None) if "on" in request else "null"
-        match request["op"]:
-            case "new":
+        target = self._value(request.on, None) if request.on else "null"
+        match request:
+            case New():
                 return f"{self._member}.newInstance(new Object[] {{{arguments}}})"
-            case "call":
+            case Invoke():
                 return f"{self._member}.invoke({target}, new Object[] {{{arguments}}})"
-            case "set":
+            case Set():
                 return f"{self._member}.set({target}, {arguments})"
         return f"{self._member}.get({target})"
 
@@ -98,23 +130,24 @@ class _Writer:
 
     def _lines(self, step: Step) -> Iterator[str]:
         request = step.request
-        if typed := request.get("input"):
-            yield f"System.setIn(new java.io.ByteArrayInputStream({quoted(typed)}.getBytes()));"
+        if request.input:
+            yield f"System.setIn(new java.io.ByteArrayInputStream({quoted(request.input)}.getBytes()));"
         yield from self._caveats(step)
-        if request["op"] == "items":
+        if isinstance(request, Iterate):
             items = self._variable("items")
             yield f"var {items} = new java.util.ArrayList<Object>();"
-            yield f"for (Object item : {self._value(request['on'], None)}) {items}.add(item);"
+            yield f"for (Object item : {self._value(request.on, None)}) {items}.add(item);"
             self._remember(step.value, items, None)
-            statements = [f"System.out.println({items});"] * step.shown
-        elif step.member and (index := request.get("report")) is not None:
-            name, arguments, kind = self._variable("values"), list(request["args"]), step.member.parameters[index].type
-            yield f"{self._declaration(kind) or 'var'} {name} = {self._value(arguments[index], kind)};"
-            arguments[index] = {"variable": name}
-            yield f"{self._expression(replace(step, request=request | {'args': arguments}))};"
+            statements = [f"System.out.println({items});"] if step.shown else []
+        elif step.member and isinstance(request, Invoke) and request.report is not None:
+            name, kind = self._variable("values"), step.member.parameters[request.report].type
+            arguments = self._arguments(step)
+            yield f"{self._declaration(kind) or 'var'} {name} = {self._value(request.args[request.report], kind)};"
+            arguments[request.report] = name
+            yield f"{self._expression(step, ', '.join(arguments))};"
             statements = self._statements(replace(step, member=replace(step.member, type=kind)), name)
         else:
-            statements = self._statements(step, self._expression(step))
+            statements = self._statements(step, self._expression(step, ", ".join(self._arguments(step))))
         if step.caught:
             statements = ["try {", *(f"    {each}" for each in statements), "} catch (Exception asItShould) { }"]
         if step.times > 1:
@@ -133,66 +166,71 @@ class _Writer:
             self._note_exceptions(member)
         if self._is_out_of_reach(step):
             yield from self._opened(step)
-        if "on" in request and "class" in request:
-            version = next((each for each in self._members_of(request["on"]) if each.name == member.name), member)
+        if request.on and request.class_id:
+            version = next((each for each in self._members_of(request.on) if each.name == member.name), member)
             if version is not member:
                 yield f"// The check runs {owner.name}'s own {member.name} here, as super.{member.name}(...) would."
 
     def _note_exceptions(self, member: Member) -> None:
         self._throws |= isinstance(member, JavaMember) and bool(member.node and child(member.node, "throws"))
 
-    def _expression(self, step: Step) -> str:
-        request, op = step.request, step.request["op"]
-        owner = self._by_id.get(request.get("class", ""))
-        if op == "main" and owner:
-            return self._main(owner, request.get("args", []))
-        arguments = self._arguments(step)
+    def _expression(self, step: Step, arguments: str) -> str:
+        request = step.request
+        owner = self._by_id.get(request.class_id)
+        if isinstance(request, Main) and owner:
+            return self._main(owner, list(map(str, request.args)))
         if self._is_out_of_reach(step):
             return self._reflected(step, arguments)
-        if op == "new" and owner:
+        if isinstance(request, New) and owner:
             return self._creation(owner, arguments)
-        target = self._value(request["on"], None) if "on" in request else self._name_of(request["class"])
-        match op:
-            case "str":
+        target = self._value(request.on, None) if request.on else self._name_of(request.class_id)
+        match request:
+            case ToText():
                 return target if step.shown else f"{target}.toString()"
-            case "eq":
-                members = self._members_of(request["on"])
+            case Equals():
+                members = self._members_of(request.on)
                 is_overloaded = any(each.name == "equals" and not each.customary for each in members)
-                return f"{target}.equals({'(Object) ' * is_overloaded}{arguments})"
-            case "get":
-                return f"{target}.{request['member']}"
-            case "set":
-                return f"{target}.{request['member']} = {arguments}"
-        return f"{target}.{request['member']}({arguments})"
+                return f"{target}.equals({'(Object) ' if is_overloaded else ''}{arguments})"
+            case Get():
+                return f"{target}.{request.member}"
+            case Set():
+                return f"{target}.{request.member} = {arguments}"
+        assert isinstance(request, Invoke)
+        return f"{target}.{request.member}({arguments})"
 
     def _statements(self, step: Step, expression: str) -> list[str]:
-        kind, op = step.member.type if step.member else None, step.request["op"]
-        if op in ("call", "get") and kind not in (None, Type("void")) and self._is_out_of_reach(step):
-            is_kept = step.shown or any(ref["ref"] in self._used for ref, _ in _refs(step.value, "", kind))
+        request, kind = step.request, step.member.type if step.member else None
+        if isinstance(request, Invoke | Get) and kind not in (None, Type("void")) and self._is_out_of_reach(step):
+            is_kept = step.shown or any(ref.number in self._used for ref in refs(step.value))
             expression = f"({self._raw(kind)}) {expression}" if is_kept and step.times == 1 else expression
-        refs = [ref for ref, _ in _refs(step.value, "", kind) if ref["ref"] not in self._objects]
-        is_used = any(ref["ref"] in self._used for ref in refs) and step.times == 1
-        if is_used or (op == "new" and refs and step.times == 1 and not step.shown):
-            name = step.value.get("class", "")
+        unnamed = [ref for ref in refs(step.value) if ref.number not in self._objects]
+        is_used = any(ref.number in self._used for ref in unnamed) and step.times == 1
+        if is_used or (isinstance(request, New) and unnamed and step.times == 1 and not step.shown):
+            name = step.value.class_name if isinstance(step.value, Ref) else ""
             found = self._hierarchy.named.get(name)
             variable = self._variable(name[0].lower() + name[1:] if found else "result")
             declared = self._name_of(found.id) if found else "var"
-            cast = f"({declared}) " if found and op != "new" and (kind is None or kind.name != name) else ""
+            cast = (
+                f"({declared}) "
+                if found and not isinstance(request, New) and (kind is None or kind.name != name)
+                else ""
+            )
             self._remember(step.value, variable, kind)
-            return [f"{declared} {variable} = {cast}{expression};", *[f"System.out.println({variable});"] * step.shown]
+            statement = f"{declared} {variable} = {cast}{expression};"
+            return [statement, f"System.out.println({variable});"] if step.shown else [statement]
         if step.shown and kind != Type("void"):
-            if kind and kind.name == "[]" and kind.arguments and op in ("call", "get"):
+            if kind and kind.name == "[]" and kind.arguments and isinstance(request, Invoke | Get):
                 expression = (
                     f"java.util.Arrays.{'deepToString' if kind.arguments[0].name == '[]' else 'toString'}({expression})"
                 )
             return [f"System.out.println({expression});"]
         return [f"var {self._variable('value')} = {expression};" if op == "get" else f"{expression};"]
 
-    def _remember(self, wire: Any, variable: str, kind: Type | None) -> None:
-        for ref, expression in _refs(wire, variable, kind):
-            if expression != variable and (found := self._hierarchy.named.get(ref["class"])):
+    def _remember(self, wire: Value, variable: str, kind: Type | None) -> None:
+        for ref, expression in _routes(wire, variable, kind):
+            if expression != variable and (found := self._hierarchy.named.get(ref.class_name)):
                 expression = f"(({self._name_of(found.id)}) {expression})"
-            self._objects.setdefault(ref["ref"], (expression, ref["class"]))
+            self._objects.setdefault(ref.number, (expression, ref.class_name))
 
     def _main(self, owner: JavaClass, words: list[str]) -> str:
         members = self._hierarchy.members(owner.name)
@@ -210,15 +248,15 @@ class _Writer:
             return f"{self._creation(owner.outer, anything)}.new {owner.name}({arguments})"
         return f"new {self._name_of(owner.id)}({arguments})"
 
-    def _arguments(self, step: Step) -> str:
-        member, given = step.member, step.request.get("args", [])
-        kinds = [each.type for each in member.parameters] if member and step.request["op"] != "eq" else []
-        if member and step.request["op"] == "set":
+    def _arguments(self, step: Step) -> list[str]:
+        member, given = step.member, step.request.args
+        kinds = [each.type for each in member.parameters] if member and not isinstance(step.request, Equals) else []
+        if member and isinstance(step.request, Set):
             kinds = [member.type]
         written = []
         for index, wire in enumerate(given):
             kind = kinds[min(index, len(kinds) - 1)] if kinds else None
-            if kind and kind.name == "[]" and kind.arguments and not isinstance(wire, dict | None):
+            if kind and kind.name == "[]" and kind.arguments and isinstance(wire, int | float | str):
                 kind = kind.arguments[0]  # one of a varying number
             text = self._value(wire, kind)
             if self._new_strings and text.startswith('"'):
@@ -226,22 +264,40 @@ class _Writer:
             elif wire is None and kind and member and self._is_overloaded(member):
                 text = f"({self._type_name(kind.name)}) null" if kind.name != "[]" else f"({kind}) null"
             written.append(text)
-        return ", ".join(written)
+        return written
 
-    def _value(self, wire: Any, wanted: Type | None) -> str:
+    def _value(self, wire: Value, wanted: Type | None) -> str:
         match wire:
-            case {"ref": int(ref)}:
-                return self._objects[ref][0]
-            case {"variable": str(name)}:
-                return name
-            case {"static": str(owner), "name": str(name)}:
+            case Ref(number):
+                return self._objects[number][0]
+            case Static(owner, name):
                 return f"{self._name_of(owner)}.{name}"
-            case {"list": _} | {"set": _} | {"map": _}:
-                return container(wire, wanted, self._value, self._type_name)
-        return scalar(wire, wanted)
+            case Items() | Pairs():
+                return self._container(wire, wanted)
+        return scalar(value_json(wire), wanted)
 
-    def _members_of(self, wire: Any) -> list[Member]:
-        return self._hierarchy.members(self._objects[wire["ref"]][1]) if "ref" in wire else []
+    def _container(self, wire: Items | Pairs, wanted: Type | None) -> str:
+        """A new collection or array, written so that it needs no import."""
+        first, second, *_ = (*(wanted.arguments or () if wanted else ()), None, None)
+        usual = _USUAL["map" if isinstance(wire, Pairs) else wire.shape]
+        concrete = f"new java.util.{_CONCRETE.get(wanted.name if wanted else '', usual)}<>"
+        if isinstance(wire, Pairs):
+            pairs = (f"{self._value(key, first)}, {self._value(item, second)}" for key, item in wire.pairs)
+            entries = ", ".join(f"java.util.Map.entry({pair})" for pair in pairs)
+            return f"{concrete}(java.util.Map.ofEntries({entries}))" if entries else f"{concrete}()"
+        listed = ", ".join(self._value(item, first) for item in wire.items)
+        if wanted and wanted.name == "[]":
+            element, dimensions = wanted, ""
+            while element.name == "[]" and element.arguments:
+                element, dimensions = element.arguments[0], f"{dimensions}[]"
+            return f"new {self._type_name(element.name)}{dimensions} {{{listed}}}"
+        if wire.items == (None,):
+            return f"{concrete}(java.util.Collections.singleton(null))"
+        maker = "Arrays.asList" if None in wire.items else "List.of"
+        return f"{concrete}(java.util.{maker}({listed}))" if listed else f"{concrete}()"
+
+    def _members_of(self, wire: Value) -> list[Member]:
+        return self._hierarchy.members(self._objects[wire.number][1]) if isinstance(wire, Ref) else []
 
     def _is_overloaded(self, member: Member) -> bool:
         owner = next((each for each in self._hierarchy.classes if member in each.members), None)
@@ -254,7 +310,9 @@ class _Writer:
         if kind is None or len(kind.name) == 1 or None in inner:
             return None
         listed = ", ".join(filter(None, inner))
-        return f"{listed}[]" if kind.name == "[]" else self._type_name(kind.name) + f"<{listed}>" * bool(inner)
+        if kind.name == "[]":
+            return f"{listed}[]"
+        return f"{self._type_name(kind.name)}<{listed}>" if inner else self._type_name(kind.name)
 
     def _type_name(self, name: str) -> str:
         if found := self._hierarchy.named.get(name):
@@ -272,29 +330,26 @@ class _Writer:
         count = self._names[name]
         if count == 1 and name not in _TAKEN and name not in self._hierarchy.named:
             return name
-        return f"{name}{'_' * name[-1].isdigit()}{count}"
+        return f"{name}_{count}" if name[-1].isdigit() else f"{name}{count}"
 
 
 def _outermost(owner: JavaClass) -> JavaClass:
     return _outermost(owner.outer) if owner.outer else owner
 
 
-def _refs(wire: Any, expression: str, kind: Type | None) -> Iterator[tuple[dict[str, Any], str]]:
+def _routes(wire: Value, expression: str, kind: Type | None) -> Iterator[tuple[Ref, str]]:
     """Each object within a value, and how to reach it from the `expression` for the whole."""
     inner = (*(kind.arguments or () if kind else ()), None, None)
     match wire:
-        case {"ref": _}:
+        case Ref():
             yield wire, expression
-        case {"list": list(items)} | {"set": list(items)}:
+        case Items(_, items):
             pattern = {"[]": "{}[{}]", "List": "{}.get({})", "ArrayList": "{}.get({})"}.get(
                 kind.name if kind else "List"
             )
             for index, item in enumerate(items):
-                yield from _refs(item, (pattern or "{}.toArray()[{}]").format(expression, index), inner[0])
-        case {"map": list(pairs)}:
+                yield from _routes(item, (pattern or "{}.toArray()[{}]").format(expression, index), inner[0])
+        case Pairs(pairs):
             for index, (key, value) in enumerate(pairs):
-                yield from _refs(key, f"{expression}.keySet().toArray()[{index}]", inner[0])
-                yield from _refs(value, f"{expression}.values().toArray()[{index}]", inner[1])
-        case {"op": _}:
-            for each in (wire.get("on"), *wire.get("args", ())):
-                yield from _refs(each, expression, None)
+                yield from _routes(key, f"{expression}.keySet().toArray()[{index}]", inner[0])
+                yield from _routes(value, f"{expression}.values().toArray()[{index}]", inner[1])

@@ -4,13 +4,30 @@ import ast
 import builtins
 import shlex
 from collections.abc import Iterator, Sequence
-from typing import Any
 
 from evenhand.languages.base import Step
 from evenhand.languages.outline import Program
 from evenhand.languages.python.analysis.source import Source, read
 from evenhand.languages.python.analysis.syntax import is_dunder, is_standard
 from evenhand.languages.python.signatures import snake_case
+from evenhand.proxy.protocol import (
+    Equals,
+    Get,
+    Hexadecimal,
+    Invoke,
+    Items,
+    Iterate,
+    Main,
+    New,
+    NonFinite,
+    Pairs,
+    Ref,
+    Set,
+    Static,
+    ToText,
+    Value,
+    refs,
+)
 
 _FUNCTIONS = {"__len__": "len", "__str__": "str", "__repr__": "repr"}
 _MOST_TYPED_LINES = 30
@@ -18,11 +35,11 @@ _MOST_TYPED_LINES = 30
 
 def write(program: Program, steps: Sequence[Step]) -> str:
     writer = _Writer(program)
-    if steps and steps[-1].request["op"] == "main":  # a run always begins afresh
+    if steps and isinstance(steps[-1].request, Main):  # a run always begins afresh
         return "\n".join(f"# {line}".rstrip() for line in writer.instructions(steps[-1]))
     lines = []
     for index, step in enumerate(steps):
-        used_later = {ref for later in steps[index + 1 :] for ref, _ in _refs(later.request)}
+        used_later = {ref.number for later in steps[index + 1 :] for ref in refs(later.request)}
         lines += writer.lines(step, used_later)
     return "\n".join([*writer.heading(), "", *lines]).lstrip()
 
@@ -51,12 +68,12 @@ class _Writer:
 
     def instructions(self, step: Step) -> Iterator[str]:
         """How to run a program by hand."""
-        module = self._module(step.request["class"])
+        module = self._module(step.request.class_id)
         command = ["-m", module] if "." in module else [f"{module}.py"]
-        words = shlex.join(["python", *command, *step.request.get("args", ())])
+        words = shlex.join(["python", *command, *map(str, step.request.args)])
         yield f"Open a terminal in the folder that holds {self._place or command[-1]}, and run:"
         yield from (f"    {line}" for line in words.splitlines())
-        if typed := step.request.get("input", "").splitlines():
+        if typed := step.request.input.splitlines():
             yield "Then type these lines, with Enter after each:" if typed[1:] else "Then type this, and press Enter:"
             yield from (f"    {line or '(an empty line)'}" for line in typed[:_MOST_TYPED_LINES])
             if rest := typed[_MOST_TYPED_LINES:]:
@@ -65,76 +82,79 @@ class _Writer:
             yield " ".join(step.remark.split())
 
     def lines(self, step: Step, used_later: set[int]) -> list[str]:
-        lines = list(self._preparation(step.request))
-        code = self._code(step)
-        if (index := step.request.get("report")) is not None:
-            code, arguments = self._new_name("values"), list(step.request["args"])
-            lines.append(f"{code} = {self._value(arguments[index])}")
-            arguments[index] = {"variable": code}
-            lines.append(self._code(Step(step.request | {"args": arguments}, member=step.member)))
+        request, lines = step.request, []
+        if request.input:
+            self._libraries |= {"io", "sys"}
+            lines.append(f"sys.stdin = io.StringIO({_text(request.input)})")
+        arguments = [self._value(argument) for argument in request.args]
+        if isinstance(request, Invoke) and request.report is not None:
+            code = self._new_name("values")
+            lines.append(f"{code} = {arguments[request.report]}")
+            arguments[request.report] = code
+            lines.append(self._code(step, arguments))
+        else:
+            code = self._code(step, arguments)
         if step.caught:
             return [*lines, "try:", f"    {code}", "except Exception:", "    pass  # as it should"]
-        fresh = [(ref, route) for ref, route in _refs(step.value) if ref in used_later and ref not in self._objects]
+        fresh = [(ref, route) for ref, route in _routes(step.value) if ref in used_later and ref not in self._objects]
         if fresh:
-            name = self._new_name(snake_case(step.value.get("class", "items").rpartition(".")[2].replace(" ", "_")))
+            kind = step.value.class_name if isinstance(step.value, Ref) else "items"
+            name = self._new_name(snake_case(kind.rpartition(".")[2].replace(" ", "_")))
             self._objects |= {ref: route.replace("\0", name) for ref, route in fresh}
             code = f"{name} = {code}"
         elif step.shown:
-            code = f"print({self._value(step.request['on']) if step.request['op'] == 'str' else code})"
+            code = f"print({self._value(step.request.on) if isinstance(step.request, ToText) else code})"
         code += f"  # {' '.join(step.remark.split())}" if step.remark else ""
         return [*lines, *([f"for _ in range({step.times}):", f"    {code}"] if step.times > 1 else [code])]
 
-    def _preparation(self, request: dict[str, Any]) -> Iterator[str]:
-        if request.get("input"):
-            self._libraries |= {"io", "sys"}
-            yield f"sys.stdin = io.StringIO({_text(request['input'])})"
-
-    def _code(self, step: Step) -> str:
-        request, operation = step.request, step.request["op"]
-        arguments = [self._value(each) for each in request.get("args", ())]
-        on = self._value(request["on"]) if "on" in request else ""
-        if operation == "new":
-            return f"{self._static(request['class'])}({', '.join(arguments)})"
-        if operation == "eq":
-            return f"{on} == {arguments[0]}"
-        if operation in ("str", "items", "fields"):
-            return {"str": f"str({on})", "items": f"list({on})", "fields": f"vars({on})"}[operation]
-        name = self._mangled(request["member"], step)
-        if on and operation == "call" and "class" in request:
+    def _code(self, step: Step, arguments: list[str]) -> str:
+        request = step.request
+        on = self._value(request.on) if request.on else ""
+        match request:
+            case New():
+                return f"{self._static(request.class_id)}({', '.join(arguments)})"
+            case Equals():
+                return f"{on} == {arguments[0]}"
+            case ToText():
+                return f"str({on})"
+            case Iterate():
+                return f"list({on})"
+        assert isinstance(request, Invoke | Get | Set)
+        name = self._mangled(request.member, step)
+        if on and isinstance(request, Invoke) and request.class_id:
             on, arguments = "", [on, *arguments]
         elif on and name in _FUNCTIONS:
             return f"{_FUNCTIONS[name]}({on})"
-        member = f"{on}.{name}" if on else self._static(request["class"], name)
-        if operation == "call":
+        member = f"{on}.{name}" if on else self._static(request.class_id, name)
+        if isinstance(request, Invoke):
             return f"{member}({', '.join(arguments)})"
-        return f"{member} = {arguments[0]}" if operation == "set" else member
+        return f"{member} = {arguments[0]}" if isinstance(request, Set) else member
 
-    def _value(self, wire: Any) -> str:
+    def _value(self, wire: Value) -> str:
         match wire:
-            case {"ref": ref}:
-                return self._objects.get(ref, "...")
-            case {"variable": str(name)}:
-                return name
-            case {"static": owner, "name": name}:
+            case Ref(number):
+                return self._objects.get(number, "...")
+            case Static(owner, name):
                 return self._static(owner, name)
-            case {"float": text}:
+            case NonFinite(text):
                 return f"float({_text(text)})"
-            case {"int": digits}:
+            case Hexadecimal(digits):
                 return hex(int(digits, 16))
-            case {"list": [item], "tuple": True}:
+            case Items("tuple", [item]):
                 return f"({self._value(item)},)"
-            case {"list": items, "tuple": True}:
+            case Items("tuple", items):
                 return f"({', '.join(map(self._value, items))})"
-            case {"list": items}:
-                return f"[{', '.join(map(self._value, items))}]"
-            case {"set": items}:
+            case Items("set", items):
                 return f"{{{', '.join(map(self._key, items))}}}" if items else "set()"
-            case {"map": pairs}:
+            case Items(_, items):
+                return f"[{', '.join(map(self._value, items))}]"
+            case Pairs(pairs):
                 return f"{{{', '.join(f'{self._key(key)}: {self._value(value)}' for key, value in pairs)}}}"
         return _text(wire) if isinstance(wire, str) else repr(wire)
 
-    def _key(self, wire: Any) -> str:
-        return f"frozenset({self._value(wire)})" if isinstance(wire, dict) and "set" in wire else self._value(wire)
+    def _key(self, wire: Value) -> str:
+        is_set = isinstance(wire, Items) and wire.shape == "set"
+        return f"frozenset({self._value(wire)})" if is_set else self._value(wire)
 
     def _static(self, identity: str, member: str = "") -> str:
         """A class, or a member of a class or a module, with the import that it needs."""
@@ -152,7 +172,7 @@ class _Writer:
         source = self._sources.get(path)
         if source is None:  # supplied by the rubric
             return path.removesuffix(".py").replace("/", ".")
-        package = self._package or source.folders[-1:] * (source.stem == "__init__")
+        package = self._package or (source.folders[-1:] if source.stem == "__init__" else ())
         if package and source.folders:  # else the upload lost them, and the student's own copy has not
             package = source.folders[source.folders.index(package[0]) :] if package[0] in source.folders else ()
         self._place = self._place or (f"the folder {package[0]}" if package else f"{source.stem}.py")
@@ -191,19 +211,17 @@ def _package_in_imports(sources: Sequence[Source]) -> tuple[str, ...]:
     return ()
 
 
-def _refs(wire: Any, route: str = "\0") -> Iterator[tuple[int, str]]:
-    """Each object in a value or a request, with the way to it from the whole, for which a NUL stands."""
+def _routes(wire: Value, route: str = "\0") -> Iterator[tuple[int, str]]:
+    """The number of each object in a value, and the expression that reaches it. A NUL stands for the whole value."""
     match wire:
-        case {"ref": ref}:
-            yield ref, route
-        case {"list": items} | {"set": items}:
+        case Ref(number):
+            yield number, route
+        case Items(shape, items):
             for index, item in enumerate(items):
-                yield from _refs(item, f"{route}[{index}]" if "list" in wire else f"list({route})[{index}]")
-        case {"map": pairs}:
+                yield from _routes(item, f"list({route})[{index}]" if shape == "set" else f"{route}[{index}]")
+        case Pairs(pairs):
             for index, pair in enumerate(pairs):
-                yield from _refs({"list": pair}, f"list({route}.items())[{index}]")
-        case {"op": _}:
-            yield from _refs({"list": [wire.get("on"), *wire.get("args", ())]})
+                yield from _routes(Items("tuple", pair), f"list({route}.items())[{index}]")
 
 
 def _text(text: str) -> str:

@@ -76,7 +76,7 @@ final class Agent implements Runnable {
         }
         Thread.interrupted();
         if (reserve == null || Thread.activeCount() > 1 && !otherThreads().isEmpty()) {
-            answer.put("spent", true);
+            answer.put("needs_restart", true);
         }
         return answer;
     }
@@ -147,11 +147,11 @@ final class Agent implements Runnable {
         Failures failures = session.failures;
         try {
             if (Broken.reached != null) {
-                reply(Json.object("error", failures.describe(Broken.reached), "spent", true));
+                reply(Json.object("error", failures.describe(Broken.reached), "needs_restart", true));
             } else if (runsMain && Integer.valueOf(0).equals(Surroundings.status)) {
-                reply(Json.object("value", null, "spent", true));
+                reply(Json.object("value", null, "needs_restart", true));
             } else {
-                reply(Json.object("error", failures.exit(), "spent", true));
+                reply(Json.object("error", failures.exit(), "needs_restart", true));
             }
         } catch (IOException graderGone) {
             Runtime.getRuntime().halt(0);
@@ -167,7 +167,7 @@ final class Agent implements Runnable {
             }
             String json = Json.write(answer);
             if (json.length() > replyLimit && answer.containsKey("value")) {
-                answer.keySet().retainAll(List.of("spent"));
+                answer.keySet().retainAll(List.of("needs_restart"));
                 answer.put("error", session.failures.describe(Encoder.tooLarge()));
                 json = Json.write(answer);
             }

@@ -43,7 +43,7 @@ final class Encoder {
 
     Object object(long ref) {
         if (ref < 1 || ref > objects.size()) {
-            throw new Refusal("fault", "There is no object " + ref + ".");
+            throw new Refusal("agent_error", "There is no object " + ref + ".");
         }
         return objects.get((int) ref - 1);
     }

@@ -70,10 +70,10 @@ final class Failures {
             error.putAll(Json.object("type", family.get(0), "family", family));
             if (family.get(0).equals("NoSuchElementException") && frames.length > 0
                     && frames[0].getClassName().equals("java.util.Scanner")) {
-                error.put("starved", true);
+                error.put("stdin_exhausted", true);
             }
         } else {
-            error = error("fault", thrown.getClass().getName() + ": " + message);
+            error = error("agent_error", thrown.getClass().getName() + ": " + message);
         }
         error.put("trace", trace);
         return error;

@@ -52,7 +52,7 @@ final class Session {
             case "fields" -> {
                 return encoder.survey(type, target);
             }
-            default -> throw new Refusal("fault", "There is no request " + op + ".");
+            default -> throw new Refusal("agent_error", "There is no request " + op + ".");
         }
         if (request.get("report") instanceof Long index) {
             value = members.passed[index.intValue()];

@@ -71,13 +71,15 @@ class Agent:
             if self._seen is not None:
                 answer["seen"] = self._seen
             if threading.active_count() > 1 or not self._reserve:
-                answer["spent"] = True
+                answer["needs_restart"] = True
             reply = _to_json(answer)
             if len(reply) <= self._limit:
                 return reply
             return _to_json(_error("reply", "The value is too large to report."))
         except BaseException as error:
-            return _to_json(_error("fault", f"{name_of(type(error))}: {message_of(error)}") | {"spent": True})
+            return _to_json(
+                _error("agent_error", f"{name_of(type(error))}: {message_of(error)}") | {"needs_restart": True}
+            )
 
     def _install(self, code: Message) -> None:
         self._limit = code.get("reply_limit", self._limit)
@@ -145,7 +147,7 @@ class Agent:
         if not trace and kind is TypeError and message.startswith("Can't instantiate abstract class"):
             return _error("missing", message)
         family = [name_of(each) for each in lineage(kind) if each is not object]
-        details = {"type": family[0], "family": family} | ({"starved": True} if kind is EOFError else {})
+        details = {"type": family[0], "family": family} | ({"stdin_exhausted": True} if kind is EOFError else {})
         return _error("exception", message, trace or self._declaration(), **details)
 
     def _broken(self, cause: str, trace: list[Message]) -> Message:
@@ -222,7 +224,7 @@ class Agent:
         source = self._modules.sources.get(request["class"].partition("//")[0])
         if source is None:
             raise Refusal("missing", f"There is no {request['class']}.")
-        if "watch" in request:
+        if request.get("watch"):
             self._seen, self._watched = [], request["watch"]
             sys.setprofile(self._watch)
         try:

@@ -70,7 +70,7 @@ class Values:
             return data
         if "ref" in data:
             if not 0 < data["ref"] <= len(self._objects):
-                raise Refusal("fault", f"There is no object {data['ref']}.")
+                raise Refusal("agent_error", f"There is no object {data['ref']}.")
             return self._objects[data["ref"] - 1]
         if "static" in data:
             return self.member(self._enums.get(data["static"]) or self.find(data["static"]), data["name"])

@@ -8,6 +8,7 @@ from evenhand.matching.binding import Binding
 from evenhand.proxy.call import Call
 from evenhand.proxy.client import Agent
 from evenhand.proxy.fault import Fault
+from evenhand.proxy.protocol import Get
 from evenhand.rubric.interface import DeclaredMember
 
 
@@ -31,7 +32,7 @@ def _look_up(declared: DeclaredMember, owner: Class, binding: Binding, agent: Ag
         if name.startswith("_"):  # every object inherits special methods, such as the one for its text
             continue
         with suppress(Fault):
-            agent.ask(Call({"op": "get", "class": owner.id, "member": name}, f"{owner.name}.{name}"))
+            agent.ask(Call(Get(class_id=owner.id, member=name), f"{owner.name}.{name}"))
             yield Member(
                 name=name,
                 plain_name=name,

@@ -2,33 +2,30 @@
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from decimal import Decimal
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
 
-from evenhand.matching.binding import BoundClass
-from evenhand.rubric.names import words
-
-if TYPE_CHECKING:
-    from evenhand.proxy.session import Session
+from evenhand.matching.binding import Binding, BoundClass
+from evenhand.proxy.protocol import Ref, Static, Value, value_json
 
 
-class Handle:
-    """An object that lives in the agent. Every name here begins with `_`, to leave the others to the rubric."""
+@dataclass(eq=False, slots=True)
+class Remote:
+    """What the grader knows of an object that lives in the agent."""
 
-    def __init__(self, session: "Session", ref: int, class_name: str, *, is_new: bool) -> None:
-        self._session = session
-        self._ref = ref
-        self._class_name = class_name
-        self._is_new = is_new  # the check made it, and so chose its class
-        self._owner = session.class_of(class_name)
-        self._life = session.agent.life
+    ref: Ref
+    life: int  # the agent's, when the object was made
+    is_new: bool  # the check made it, and so chose its class
+    owner: BoundClass | None  # its declared class
+    binding: Binding
 
-    def _is_a(self, bound: BoundClass) -> bool:
-        binding, owner = self._session.binding, self._owner
+    def is_a(self, bound: BoundClass) -> bool:
+        """Whether it is of this declared class, or of a subclass."""
+        binding, owner = self.binding, self.owner
         if owner is None or owner is bound:
             return owner is bound
-        found = binding.class_named(self._class_name)
+        found = binding.class_named(self.ref.class_name)
         if found and bound.found in binding.lineage(found):
             return True
         # Where a language has no `implements`, the rubric's word for it is enough.
@@ -37,32 +34,49 @@ class Handle:
         )
 
 
+class Handle:
+    """A check's hold on a remote object. Its own attributes begin with `_`, to leave all other names to the rubric."""
+
+    def __init__(self, remote: Remote) -> None:
+        self._remote = remote
+
+
+def remote_of(handle: Handle) -> Remote:
+    """The object that a handle stands for."""
+    return handle._remote
+
+
 class Option(str):
     """A value of the student's enum, or of a choice in whatever form the student takes it. It equals its name."""
 
-    wire: Any
+    sent: Static | str  # what the agent is given for it
     spellings: tuple[str, ...]
-    value: Any = None  # what it is at run time, where a constant stands in for an enum's value
+    value: Value = None  # what it is at run time, where a constant stands in for an enum's value
 
-    def __new__(cls, name: str, wire: Any, spellings: Sequence[str] = ()) -> Self:
+    def __new__(cls, name: str, wire: Static | str, spellings: Sequence[str] = ()) -> Self:
         option = super().__new__(cls, name)
-        option.wire, option.spellings = wire, tuple(dict.fromkeys(spellings or [name]))
+        option.sent, option.spellings = wire, tuple(dict.fromkeys(spellings or [name]))
         return option
 
     @property
     def text(self) -> str | None:
         """What the student's code is given, where that is text and no enum."""
-        return self.wire if isinstance(self.wire, str) else None
+        return self.sent if isinstance(self.sent, str) else None
+
+    @property
+    def wire(self) -> Any:
+        """What the agent is given for it, in the form of JSON."""
+        return value_json(self.sent)
 
 
 class Constant(int):
     """The student's own named integer, which a reproduction shows by its name."""
 
-    wire: Any
+    sent: Static
 
-    def __new__(cls, value: int, wire: Any) -> Self:
+    def __new__(cls, value: int, sent: Static) -> Self:
         constant = super().__new__(cls, value)
-        constant.wire = wire
+        constant.sent = sent
         return constant
 
 
@@ -84,36 +98,6 @@ class Tuple(tuple[Any, ...]):
 
     def __ne__(self, other: object) -> bool:
         return not self == other
-
-
-@dataclass(eq=False, slots=True)
-class Snapshot:
-    """An object's fields, read without running the student's code."""
-
-    type: str  # the declared name where it has one; qualified for a library's class
-    is_students: bool = False
-    fields: dict[str, Any] = field(default_factory=dict, repr=False)  # by declared name where there is one
-
-    _ref: int | None = field(default=None, repr=False)
-    _static: frozenset[str] = field(default=frozenset(), repr=False)  # those of an object's fields that are its class's
-
-    def is_of(self, instance: "Handle") -> bool:
-        """Whether these are the fields of that very object."""
-        return self._ref == instance._ref
-
-    def __getitem__(self, name: str) -> Any:
-        if name in self.fields:
-            return self.fields[name]
-        # Another spelling will do, but `RANKS` in the class is not the object's `ranks`, nor the reverse.
-        alike = [key for key in self.fields if words(key) == words(name)]
-        if self._ref is not None:
-            alike = [key for key in alike if is_constant(key, self._static) == name.isupper()]
-        return self.fields[min(alike, key=self._static.__contains__)] if alike else None
-
-
-def is_constant(name: str, static: frozenset[str]) -> bool:
-    """Not every static field is one: in Python, `next = None` in a class gives each object's field its first value."""
-    return name in static and name.isupper()
 
 
 @dataclass(eq=False)

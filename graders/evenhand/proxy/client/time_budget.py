@@ -6,6 +6,7 @@ from dataclasses import replace
 from evenhand.proxy.call import Call
 from evenhand.proxy.failures import REPLAY, place_of
 from evenhand.proxy.fault import Fault
+from evenhand.proxy.protocol import Main
 from evenhand.result import Status
 from evenhand.rubric.model import Limits
 from evenhand.sandbox import Budget, Exchange
@@ -22,7 +23,7 @@ _TIME_LIMITS = (Status.CPU_LIMIT, Status.WALL_LIMIT)
 
 
 class Allowance:
-    """Members go by their labels. A program may pause on purpose, so only its own record counts against it."""
+    """Tracks the time used by each member, keyed by its label. A program may pause, so only its own record counts."""
 
     def __init__(self, limits: Limits) -> None:
         self.full = Budget(
@@ -42,7 +43,7 @@ class Allowance:
 
     def budget_for(self, call: Call) -> Budget:
         """Raises Fault where the member gets no more time at all."""
-        if call.request["op"] == "main":
+        if isinstance(call.request, Main):
             return self._short if self._strikes[call.label] else replace(self.full, pauses=_PAUSES_OF_A_PROGRAM)
         has_worked = call.label in self._worked
         if self._strikes[call.label] >= (_STRIKES_TO_BLOCK_ANY if has_worked else _STRIKES_TO_BLOCK):
@@ -56,7 +57,7 @@ class Allowance:
         return self._short if self._strikes[call.label] or (is_widespread and not has_worked) else self.full
 
     def charge(self, call: Call, exchange: Exchange) -> None:
-        if call.request["op"] == "main" or call.label == REPLAY:  # a replay is our doing, so it may cost no point
+        if isinstance(call.request, Main) or call.label == REPLAY:  # a replay is our doing, so it may cost no point
             return
         if share := exchange.cpu / self.full.cpu + exchange.idle / self.full.wall:
             self._used[call.label] += share

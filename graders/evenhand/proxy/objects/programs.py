@@ -9,9 +9,10 @@ from typing import Any, NoReturn
 from evenhand.languages.base import Language
 from evenhand.matching.binding import BoundClass
 from evenhand.proxy.call import Call
+from evenhand.proxy.codec.values import Described
 from evenhand.proxy.fault import Fault
+from evenhand.proxy.protocol import Main
 from evenhand.proxy.session import Session
-from evenhand.proxy.values import Described
 from evenhand.result import Status
 
 # Repeats only make a rare fault show. A program that hangs or pauses is not run for ever on that account.
@@ -35,6 +36,7 @@ class Run:
     fault: Fault | None  # why it stopped early
     call: Call = field(repr=False)
     _language: Language = field(repr=False)
+    _cut_short: Fault | None = field(default=None, repr=False)  # why the output is not complete
 
     @property
     def lines(self) -> list[str]:
@@ -55,7 +57,7 @@ class Run:
         raise self._fault(fault)
 
     def _fault(self, fault: Fault) -> Fault:
-        return replace(self.call.cut_short) if self.call.cut_short else replace(fault, calls=[self.call])
+        return replace(self._cut_short) if self._cut_short else replace(fault, calls=[self.call])
 
     @property
     def ended_by_choice(self) -> bool:
@@ -98,7 +100,7 @@ class Programs:
         """Record that a check is reading this run."""
         if self.may_be_shown and self.first is None:
             self.first = run
-        self._session.focus = run.call
+        self._session.focus, self._session.cut_short = run.call, run._cut_short
         return run
 
     def _run(self, bound: BoundClass, arguments: Sequence[str], typed: str, *, watch: bool) -> Run:
@@ -106,11 +108,9 @@ class Programs:
         found = session.require_class(bound)
         if not found.runnable:
             raise Fault(f"{found.name} has no main program yet.", Status.MISSING, cause="no main", calls=())
-        request: dict[str, Any] = {"op": "main", "class": found.id, "args": list(arguments)}
-        if typed:
-            request["input"] = typed
-        if watch and session.binding.rubric.choices:
-            request["watch"] = [each.found.id for each in session.binding.classes.values() if each.found]
+        classes = session.binding.classes.values() if watch and session.binding.rubric.choices else ()
+        watched = tuple(owner.found.id for owner in classes if owner.found)
+        request = Main(class_id=found.id, args=tuple(arguments), input=typed, watch=watched)
         main = next((each for each in found.members if each.plain_name == "main"), None)
         call = Call(request, f"{found.name}'s main", main)
         session.reset()
@@ -122,7 +122,6 @@ class Programs:
         session.reset()
         run = Run(call.printed, fault, call, session.binding.language)
         if fault and not run.ended_by_choice:
-            call.cut_short = replace(
-                fault, message=f"{fault.message.removesuffix('.')}. So the output is not complete."
-            )
+            message = f"{fault.message.removesuffix('.')}. So the output is not complete."
+            return replace(run, _cut_short=replace(fault, message=message))
         return run

@@ -1,17 +1,16 @@
-"""Owning up to what the grader would not let student code do. The agent's account is untrusted, like all it says."""
+"""Tells the student what the sandbox would not let their code do."""
 
 import posixpath
 from collections.abc import Collection
 from pathlib import PurePosixPath
-from typing import Any
 
 from evenhand.languages.outline import Program
 from evenhand.proxy.call import Call
-from evenhand.proxy.replies import read_text, read_trace
+from evenhand.proxy.failures import own_frames
+from evenhand.proxy.protocol import Refusal
 from evenhand.result import Finding
 from evenhand.sandbox import protections
 
-_MOST_REFUSALS = 25  # in one answer
 _MOST_CAVEATS = 12
 _CONFINED = {
     "program": "The grader does not let a program start another program, not even to clear the screen. "
@@ -23,39 +22,41 @@ _ALWAYS = {
     "Print and read text in the terminal instead.",
     "input": "On this machine, the grader cannot type into FileDescriptor.in or /dev/stdin. Read System.in instead.",
 }
-_WRITE = "The grader does not let a program write to "
 
 
-def note_refusals(
-    answer: dict[str, Any], call: Call, program: Program, present: Collection[str] = (), left_out: Collection[str] = ()
-) -> None:
-    """Give `program` a caveat for each kind of refusal in `answer`, and tell `call` of the one that made it throw.
+class Refusals:
+    """Gives a program one caveat for each thing that was refused. `left_out` are files handed in but not kept."""
 
-    `present` are the paths in the working folder, and `left_out` those that were handed in but are not there.
-    """
-    refused = answer.get("refused")
-    for refusal in refused[:_MOST_REFUSALS] if isinstance(refused, list) else ():
-        sentence = _sentence(refusal, present, left_out) if isinstance(refusal, dict) else None
-        if sentence is None:
-            continue
-        if refusal.get("thrown"):
-            call.refusal = sentence
-        place = next(iter(read_trace([refusal], program)), Finding(message=""))
-        _add(Finding(message=sentence, file=place.file, line=place.line), program.caveats)
+    def __init__(self, program: Program, left_out: Collection[str] = ()) -> None:
+        self._program = program
+        self._left_out = left_out
+        self._told: dict[str, int] = {}  # the index of each topic's caveat
+
+    def note(self, call: Call, present: Collection[str]) -> None:
+        """Take in the refusals in the reply to `call`. `present` are the paths in the working folder."""
+        for refusal in call.reply.refused:
+            sentence = _sentence(refusal, present, self._left_out)
+            if sentence is None:
+                continue
+            if refusal.thrown:
+                call.refusal = sentence
+            place = next(iter(own_frames(refusal.trace, self._program)), Finding(message=""))
+            topic = refusal.kind if refusal.kind == "write" else sentence
+            self._add(topic, Finding(message=sentence, file=place.file, line=place.line))
+
+    def _add(self, topic: str, caveat: Finding) -> None:
+        """Each thing is said once, at the first place that is known."""
+        caveats = self._program.caveats
+        if topic in self._told:
+            if not caveats[self._told[topic]].file:
+                caveats[self._told[topic]] = caveat
+        elif len(caveats) < _MOST_CAVEATS:
+            self._told[topic] = len(caveats)
+            caveats.append(caveat)
 
 
-def _add(caveat: Finding, caveats: list[Finding]) -> None:
-    """Each thing is said once, at the first place that is known."""
-    opening = _WRITE if caveat.message.startswith(_WRITE) else caveat.message
-    told = next((index for index, other in enumerate(caveats) if other.message.startswith(opening)), None)
-    if told is not None:
-        caveats[told] = caveats[told] if caveats[told].file else caveat
-    elif len(caveats) < _MOST_CAVEATS:
-        caveats.append(caveat)
-
-
-def _sentence(refusal: dict[str, Any], present: Collection[str], left_out: Collection[str]) -> str | None:
-    kind, path = read_text(refusal.get("kind"), 20), read_text(refusal.get("path"), 200)
+def _sentence(refusal: Refusal, present: Collection[str], left_out: Collection[str]) -> str | None:
+    kind, path = refusal.kind, refusal.path
     if kind in _CONFINED:
         return _CONFINED[kind] if protections()["system_calls"] else None
     if kind in _ALWAYS:
@@ -63,7 +64,7 @@ def _sentence(refusal: dict[str, Any], present: Collection[str], left_out: Colle
     if not path or not path.isprintable():
         return None
     if kind == "write":
-        return f"{_WRITE}“{path}”, and your code tries to."
+        return f"The grader does not let a program write to “{path}”, and your code tries to."
     return _about_missing(path, present, left_out) if kind == "file" else None
 
 

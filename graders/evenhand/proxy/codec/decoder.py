@@ -1,16 +1,18 @@
 """The agent's answers, as values of the declared types. Any other type is a wrong answer, so no check trips on it."""
 
 import re
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable
+from functools import cache
+from typing import Any
 
+from evenhand.matching.binding import Binding
 from evenhand.proxy.call import Call
+from evenhand.proxy.codec.values import Constant, Described, Handle, HugeInteger, Option, Remote, Tuple, remote_of
 from evenhand.proxy.failures import place_of, unreadable_reply
 from evenhand.proxy.fault import Fault
-from evenhand.proxy.values import Constant, Described, Handle, HugeInteger, Option, Tuple
+from evenhand.proxy.protocol import Hexadecimal, Items, Iterate, New, NonFinite, Pairs, Ref, Static, ToText, Value
+from evenhand.proxy.recorder import Recorder
 from evenhand.rubric.signature import Type
-
-if TYPE_CHECKING:
-    from evenhand.proxy.session import Session
 
 NATIVE: dict[str, type] = {
     **dict.fromkeys(("int", "long", "short", "byte"), int),
@@ -26,10 +28,15 @@ _DECIMAL = re.compile(r"-?\d+(\.\d*)?(E[-+]?\d+)?", re.ASCII)
 
 
 class Decoder:
-    def __init__(self, session: "Session", handle: type[Handle]) -> None:
-        self._session = session
-        self._binding = session.binding
+    """Reads the values of one submission's calls. `handle` makes what a check holds for an object."""
+
+    def __init__(self, binding: Binding, recorder: Recorder, handle: Callable[[Remote], Handle]) -> None:
+        self._binding = binding
+        self._recorder = recorder
         self._handle = handle
+        self._class_of = cache(binding.bound_class_of)
+        self.options: dict[str, list[Option]] = {}  # of each enum and choice
+        self.text_constants: list[Option] = []  # the student's named constants that are text
 
     def read(self, call: Call, declared: Type | None) -> Any:
         """What `call` gave."""
@@ -38,11 +45,11 @@ class Decoder:
         except (TypeError, LookupError, ValueError, RecursionError):
             raise unreadable_reply(call.label) from None
 
-    def _decode(self, wire: Any, declared: Type | None, call: Call) -> Any:
+    def _decode(self, wire: Value, declared: Type | None, call: Call) -> Any:
         if declared is None:
             return self._value(wire, (), call)
         wanted = NATIVE.get(declared.unboxed)
-        if type(wire) is wanted and wanted not in (list, dict):
+        if type(wire) is wanted:
             return wire
         if wire is not None and (option := self._option_for(wire, declared.name)) is not None:
             return option
@@ -50,41 +57,43 @@ class Decoder:
         if isinstance(value, Tuple) and (wanted or declared.name in ANY_COLLECTION):
             value = list(value)
         if isinstance(value, Handle) and wanted is list:
-            return self._session.result_of(Call({"op": "items", "on": {"ref": value._ref}}, call.label), declared)
+            items = Call(Iterate(on=remote_of(value).ref), call.label)
+            self._recorder.ask(items)
+            return self.read(items, declared)
         value = self._converted(value, wanted, call)
         if not self._fits(value, declared, wanted):
             raise self._wrong_type(value, declared, call)
         return value
 
-    def _value(self, wire: Any, arguments: tuple[Type, ...], call: Call) -> Any:
-        if type(wire) is dict and "ref" in wire:
-            return self._handle(self._session, wire["ref"], wire["class"], is_new=call.request["op"] == "new")
+    def _value(self, wire: Value, arguments: tuple[Type, ...], call: Call) -> Any:
+        if type(wire) is Ref:
+            life, is_new = self._recorder.agent.life, isinstance(call.request, New)
+            return self._handle(Remote(wire, life, is_new, self._class_of(wire.class_name), self._binding))
         first, second, *_ = *arguments, None, None
         match wire:
-            case {"list": list(items), "tuple": True}:
-                return Tuple(self._decode(each, first, call) for each in items)
-            case {"list": list(items)}:
-                return [self._decode(each, first, call) for each in items]
-            case {"set": list(items)}:
-                return {hashable(self._decode(each, first, call)) for each in items}
-            case {"map": list(pairs)}:
+            case Items("tuple", items):
+                return Tuple(self._decode(item, first, call) for item in items)
+            case Items("set", items):
+                return {hashable(self._decode(item, first, call)) for item in items}
+            case Items(_, items):
+                return [self._decode(item, first, call) for item in items]
+            case Pairs(pairs):
                 return {hashable(self._decode(k, first, call)): self._decode(v, second, call) for k, v in pairs}
         return scalar(wire)
 
-    def _option_for(self, wire: Any, name: str) -> Option | None:
-        options = self._session.known.get(name)
+    def _option_for(self, wire: Value, name: str) -> Option | None:
+        options = self.options.get(name)
         if options is None:
             return None
-        if isinstance(wire, dict):
-            identity = {key: wire.get(key) for key in ("static", "name")}
-            return next((each for each in options if each.wire == identity), None)
+        if not isinstance(wire, int | float | str):
+            return next((option for option in options if option.sent == wire), None)
         # Text stands for an enum's value only where the student's own types say so, or the rubric leaves it open.
         is_open = name in self._binding.rubric.choices or self._binding.language.features.static_types
         return next(
             (
                 each
                 for each in options
-                if wire in (each.wire, each.value)
+                if wire in (each.sent, each.value)
                 or (is_open and str(wire).casefold() in map(str.casefold, each.spellings))
             ),
             None,
@@ -100,26 +109,27 @@ class Decoder:
             return items  # a view of a map's keys arrives as a list
         if wanted in (int, float) and isinstance(value, str):
             # Students' named constants are their own, even where they should have been integers.
-            return next((each for each in self._session.text_constants if each == value), value)
-        if wanted is float and isinstance(value, Handle) and not self._binding.class_named(value._class_name):
-            request = {"op": "str", "on": {"ref": value._ref}}
-            text = self._session.ask(Call(request, call.label), recorded=False)["value"]
+            return next((each for each in self.text_constants if each == value), value)
+        ref = remote_of(value).ref if isinstance(value, Handle) else None
+        if wanted is float and ref and not self._binding.class_named(ref.class_name):
+            text = str(self._recorder.ask(Call(ToText(on=ref), call.label), recorded=False))
             return float(text) if _DECIMAL.fullmatch(text) else value  # a library's exact decimal
         return value
 
     def _fits(self, value: Any, declared: Type, wanted: type | None) -> bool:
         if value is None:
             return declared.nullable
-        if declared.name in self._session.known:
+        if declared.name in self.options:
             return isinstance(value, Option) and declared.name in self._binding.rubric.choices
         if bound := self._binding.classes.get(declared.name):
             if not isinstance(value, Handle):
                 return False
-            if value._owner is None and (bound.declared.kind == "interface" or bound.declared.abstract):
-                value._owner = bound  # an object of a class with no name, or one that just has the right methods
-            return value._is_a(bound)
+            remote = remote_of(value)
+            if remote.owner is None and (bound.declared.kind == "interface" or bound.declared.abstract):
+                remote.owner = bound  # an object of a class with no name, or one that just has the right methods
+            return remote.is_a(bound)
         if wanted in (int, float):
-            return isinstance(value, (int, wanted)) or any(value is each for each in self._session.text_constants)
+            return isinstance(value, (int, wanted)) or any(value is each for each in self.text_constants)
         return wanted is None or isinstance(value, wanted)
 
     def _wrong_type(self, value: Any, declared: Type, call: Call) -> Fault:
@@ -131,21 +141,22 @@ class Decoder:
             hint=self._binding.language.advice.no_return if forgot else None,
             place=place_of(call),
             cause=f"{call.label} returns another type",
-            calls=self._session.calls[:],
+            calls=self._recorder.calls[:],
         )
 
 
-def scalar(wire: Any) -> Any:
+def scalar(wire: Value) -> Any:
+    """A value that is neither an object nor a collection, as a check holds it."""
     match wire:
         case None | int() | float() | str():
             return wire
-        case {"static": str(owner), "name": str(name), "value": int(value)}:
-            return Constant(value, {"static": owner, "name": name})
-        case {"static": str(owner), "name": str(name)}:
-            return Option(name, {"static": owner, "name": name})
-        case {"int": str(digits)}:
+        case Static(value=int(number)):
+            return Constant(number, wire)
+        case Static():
+            return Option(wire.name, wire)
+        case Hexadecimal(digits):
             return HugeInteger(digits, 16)
-        case {"float": str(text)}:
+        case NonFinite(text):
             return float(text)
     raise ValueError(wire)
 

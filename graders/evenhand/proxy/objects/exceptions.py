@@ -4,16 +4,16 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 
+from evenhand.proxy.codec.values import Described
 from evenhand.proxy.fault import Fault
-from evenhand.proxy.objects import ClassProxy
+from evenhand.proxy.objects.proxies import ClassProxy, bound_of
 from evenhand.proxy.session import Session
-from evenhand.proxy.values import Described
 from evenhand.result import Status
 
 
 @contextmanager
 def expecting(session: Session, kinds: Sequence[str | ClassProxy], saying: str) -> Iterator[None]:
-    possible = [each for each in kinds if not isinstance(each, ClassProxy) or each._bound.found]
+    possible = [each for each in kinds if not isinstance(each, ClassProxy) or bound_of(each).found]
     accepted = [_names_of(kind, session) for kind in possible or kinds or ["any"]]
     wanted = " or ".join(names[0] for names in accepted) if kinds else "an exception"
     earlier = len(session.calls)
@@ -46,7 +46,7 @@ def expecting(session: Session, kinds: Sequence[str | ClassProxy], saying: str) 
 
 def _names_of(kind: str | ClassProxy, session: Session) -> tuple[str, ...]:
     if isinstance(kind, ClassProxy):
-        return (session.require_class(kind._bound).name,)
+        return (session.require_class(bound_of(kind)).name,)
     known = session.binding.language.exceptions
     if kind not in known:
         raise ValueError(f"`raises` takes a declared class, or one of {', '.join(map(repr, known))}; not {kind!r}.")

@@ -6,12 +6,13 @@ from typing import Any
 from evenhand.matching.binding import BoundClass
 from evenhand.matching.members import BoundMember, Nearness
 from evenhand.proxy.call import Call
-from evenhand.proxy.encoder import encode
+from evenhand.proxy.codec.encoder import encode, ref_of
+from evenhand.proxy.codec.values import Constant, Handle, Option, Remote, remote_of
 from evenhand.proxy.fault import Fault
-from evenhand.proxy.overloads import choose
-from evenhand.proxy.programs import Programs
+from evenhand.proxy.objects.overloads import choose
+from evenhand.proxy.objects.programs import Programs
+from evenhand.proxy.protocol import Equals, Get, Iterate, New, Request, Static, ToText, Value
 from evenhand.proxy.session import Session
-from evenhand.proxy.values import Constant, Handle, Option
 from evenhand.result import Status
 from evenhand.rubric.signature import Type
 
@@ -19,39 +20,45 @@ from evenhand.rubric.signature import Type
 class Instance(Handle):
     """One of the student's objects. `==` asks whether two are the same object; `equals` asks the student."""
 
+    def __init__(self, session: Session, remote: Remote) -> None:
+        super().__init__(remote)
+        self._session = session
+
     def __getattr__(self, name: str) -> Any:
         if name.startswith("_"):
             raise AttributeError(name)
-        session, owner = self._session, self._owner
+        session, owner = self._session, self._remote.owner
         if owner is None:
-            raise Fault(f"A {self._class_name} came back, which is not one of the task's classes.")
-        if not self._is_new and not session.named(owner, name):
+            raise Fault(f"A {self._remote.ref.class_name} came back, which is not one of the task's classes.")
+        if not self._remote.is_new and not session.named(owner, name):
             for other in (each for each in session.binding.classes.values() if each.named(name)):
-                raise Fault(f"A {self._class_name} came back where a {other.name} was needed.")
+                raise Fault(f"A {self._remote.ref.class_name} came back where a {other.name} was needed.")
         return _member(session, owner, name, self)
 
     def __str__(self) -> str:
         """The text that the language itself gives the object."""
-        text: str = self._ask_language("toString", {"op": "str"}, Type("String"))
+        text: str = self._ask_language("toString", ToText, Type("String"))
         return text
 
     def __iter__(self) -> Iterator[Any]:
-        yield from self._ask_language("iterator", {"op": "items"}, Type("List"))
+        yield from self._ask_language("iterator", Iterate, Type("List"))
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Instance) and (self._life, self._ref) == (other._life, other._ref)
+        if not isinstance(other, Instance):
+            return False
+        return (self._remote.life, self._remote.ref.number) == (other._remote.life, other._remote.ref.number)
 
     def __hash__(self) -> int:
-        return hash(self._ref)
+        return hash(self._remote.ref.number)
 
     def __repr__(self) -> str:
-        return f"a {self._class_name} object"
+        return f"a {self._remote.ref.class_name} object"
 
-    def _ask_language(self, name: str, request: dict[str, Any], result: Type) -> Any:
+    def _ask_language(self, name: str, kind: type[Request], result: Type, args: tuple[Value, ...] = ()) -> Any:
         """Use an operation that every object has, whether or not the student has written it."""
-        session, owner = self._session, self._owner
+        session, owner = self._session, self._remote.owner
         bound = next(iter(session.named(owner, name)), None) if owner else None
-        call = Call(request | {"on": encode(self, session.agent)}, f"{self._class_name}.{name}")
+        call = Call(kind(on=ref_of(self, session.agent), args=args), f"{self._remote.ref.class_name}.{name}")
         if owner and owner.found and bound:
             call.label, call.member = session.label(bound, owner.found), bound.member
         return session.result_of(call, result)
@@ -69,10 +76,10 @@ class ClassProxy:
     def __call__(self, *arguments: Any) -> Any:
         found = self._session.require_class(self._bound)
         if not self._constructors and not arguments:
-            call = Call({"op": "new", "class": found.id, "args": [], "types": []}, f"The {found.name} constructor")
+            call = Call(New(class_id=found.id, types=()), f"The {found.name} constructor")
             return self._session.result_of(call, None)
         bound = choose(self._constructors, arguments, self._bound.name)
-        return self._session.invoke(bound, self._bound, {"class": found.id}, arguments)
+        return self._session.invoke(bound, self._bound, arguments, class_id=found.id)
 
     def __getattr__(self, name: str) -> Any:
         if name.startswith("_"):
@@ -80,13 +87,15 @@ class ClassProxy:
         return _member(self._session, self._bound, name, None)
 
     def __instancecheck__(self, value: object) -> bool:
-        return isinstance(value, Instance) and value._is_a(self._bound)
+        return isinstance(value, Instance) and remote_of(value).is_a(self._bound)
 
     def __repr__(self) -> str:
         return self._bound.name
 
 
 class Method:
+    """One of the student's methods, with all its declared overloads."""
+
     def __init__(self, session: Session, owner: BoundClass, overloads: list[BoundMember], on: Instance | None) -> None:
         self._session = session
         self._owner = owner
@@ -94,7 +103,7 @@ class Method:
         self._on = on
 
     def __call__(self, *arguments: Any) -> Any:
-        return self._call(arguments)
+        return self.call(arguments)
 
     def __eq__(self, other: object) -> bool:
         return bool(self)
@@ -106,10 +115,10 @@ class Method:
     def __repr__(self) -> str:
         return f"{self._owner.name}.{self._overloads[0].declared.name}"
 
-    def _call(self, arguments: Sequence[Any], report: int | None = None, times: int = 1) -> Any:
-        """`report` counts from the end of the arguments, where a leading object makes no difference."""
+    def call(self, arguments: Sequence[Any], report: int | None = None, times: int = 1) -> Any:
+        """Call it. `report` is a negative index, so that it holds with or without an object as the first argument."""
         session, on = self._session, self._on
-        target: dict[str, Any] = {} if times == 1 else {"times": times}
+        class_id = ""
         if on is None and "static" not in self._overloads[0].declared.signature.modifiers:
             if not arguments or not isinstance(arguments[0], Instance):
                 raise TypeError(f"The rubric does not declare {self!r} as static, so it needs an object.")
@@ -117,22 +126,36 @@ class Method:
             usual = getattr(on, self._overloads[0].declared.name)
             ours = [each.member for each in self._overloads]
             if ours == [each.member for each in usual._overloads] or any(each and each.abstract for each in ours):
-                return usual._call(arguments, report, times)
+                return usual.call(arguments, report, times)
         bound = choose(self._overloads, arguments, self._owner.name)
         if self._on is None and bound.owner:
-            target["class"] = bound.owner.id
+            class_id = bound.owner.id
         elif on is not None and bound.nearness is Nearness.EXACT and bound.member and bound.member.customary:
             member = session.require_member(bound, self._owner)
             if member.plain_name == "toString":
                 return str(on)
             if member.plain_name == "equals":
-                request = {"op": "eq", "args": [encode(each, session.agent) for each in arguments]}
-                return on._ask_language("equals", request, Type("boolean"))
-        if on is not None:
-            target["on"] = encode(on, session.agent)
-        return session.invoke(
-            bound, self._owner, target, arguments, None if report is None else len(arguments) + report
-        )
+                args = tuple(encode(argument, session.agent) for argument in arguments)
+                return on._ask_language("equals", Equals, Type("boolean"), args)
+        ref = None if on is None else ref_of(on, session.agent)
+        index = None if report is None else len(arguments) + report
+        return session.invoke(bound, self._owner, arguments, on=ref, class_id=class_id, report=index, times=times)
+
+
+# These are functions, not attributes, because a rubric may declare a member of any name.
+def session_of(proxy: Instance | ClassProxy | Method) -> Session:
+    """The session through which a proxy makes its calls."""
+    return proxy._session
+
+
+def bound_of(proxy: ClassProxy) -> BoundClass:
+    """The class that a proxy stands for."""
+    return proxy._bound
+
+
+def programs_of(proxy: ClassProxy) -> Programs:
+    """What runs the class as a program."""
+    return proxy._programs
 
 
 def _member(session: Session, owner: BoundClass, name: str, on: Instance | None) -> Any:
@@ -144,8 +167,9 @@ def _member(session: Session, owner: BoundClass, name: str, on: Instance | None)
         raise AttributeError(f"The rubric declares no {name} in {owner.name}.")
     if named[0].declared.kind == "constant":
         return _constant(session, named[0], owner)
-    target = {"on": encode(on, session.agent)} if on else {"class": session.require_class(owner).id}
-    return session.invoke(named[0], owner, target, ())
+    if on is None:
+        return session.invoke(named[0], owner, (), class_id=session.require_class(owner).id)
+    return session.invoke(named[0], owner, (), on=ref_of(on, session.agent))
 
 
 def _constant(session: Session, bound: BoundMember, owner: BoundClass) -> Any:
@@ -154,14 +178,12 @@ def _constant(session: Session, bound: BoundMember, owner: BoundClass) -> Any:
     assert bound.owner
     if not member.static and member.kind != "value":
         raise session.missing(bound, owner)
-    call = Call(
-        {"op": "get", "class": bound.owner.id, "member": member.name}, session.label(bound, bound.owner), member
-    )
+    call = Call(Get(class_id=bound.owner.id, member=member.name), session.label(bound, bound.owner), member)
     session.ask(call, recorded=False)
-    value, wire = session.decoder.read(call, None), {"static": bound.owner.id, "name": member.name}
+    value, wire = session.decoder.read(call, None), Static(bound.owner.id, member.name)
     if isinstance(value, str):
-        session.text_constants.append(Option(value, wire))
-        return session.text_constants[-1]
+        session.decoder.text_constants.append(Option(value, wire))
+        return session.decoder.text_constants[-1]
     if type(value) in (int, Constant):
         return Constant(value, wire)
     if bound.declared.signature.type == Type("int"):

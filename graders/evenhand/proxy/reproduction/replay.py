@@ -1,13 +1,14 @@
 """Making a check's calls again in fresh state, to see whether they end as they did."""
 
 import time
-from collections.abc import Iterator, Sequence
-from typing import Any
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 from evenhand.proxy.call import Call
 from evenhand.proxy.failures import REPLAY
 from evenhand.proxy.fault import Fault
-from evenhand.proxy.programs import without_addresses
+from evenhand.proxy.objects.programs import without_addresses
+from evenhand.proxy.protocol import Fields, Items, Pairs, Ref, Reply, Request, Static, ToText, Value, refs
 from evenhand.proxy.session import Session
 from evenhand.result import Status
 
@@ -19,7 +20,7 @@ class Replay:
         self._agent = session.agent
         self._last = last
         self._fault = fault
-        self._renamed: dict[int, int] = {}  # each object's number in the check, and its number now
+        self._renamed: dict[Ref, Ref] = {}  # each object in the check, and the one that stands for it now
         self.seconds = 0.0
         self.has_stopped = False  # a replay met a limit or ended the agent, which is too costly to try again
 
@@ -36,18 +37,17 @@ class Replay:
         finally:
             self.seconds += time.monotonic() - began
 
-    def text_of(self, wire: Any) -> str | None:
+    def text_of(self, on: Ref | Static) -> str | None:
         """What printing an object shows, straight after a replay. None if that fails."""
         try:
-            text: str = self._ask({"op": "str", "on": wire})[1]["value"]
+            return str(self._ask(ToText(on=on)).value)
         except Fault as fault:
             self.has_stopped |= fault.status is not Status.EXCEPTION
             return None
-        return text
 
     def _prepares(self, call: Call) -> bool:
         try:
-            again, _ = self._ask(call.request)
+            again = self._ask(call.request)
         except Fault as fault:
             if call.must_throw and fault.status is Status.EXCEPTION:
                 return True
@@ -58,7 +58,7 @@ class Replay:
     def _ends_alike(self) -> bool:
         last, original = self._last, self._fault
         try:
-            again, answer = self._ask(last.request)
+            again = self._ask(last.request)
         except Fault as fault:
             if not last.failed or fault.status not in (Status.EXCEPTION, original.status):
                 raise
@@ -66,51 +66,47 @@ class Replay:
             return not original.family or (fault.family == original.family and is_same_place)
         if last.failed or without_addresses(again.printed) != without_addresses(last.printed):
             return False
-        if last.request["op"] == "fields":
-            return bool(_state(last.value, last.objects) == _state(again.value, answer.get("objects")))
+        if isinstance(last.request, Fields):
+            return _state(last.reply) == _state(again.reply)
         if isinstance(last.value, str) and isinstance(again.value, str):
             return without_addresses(last.value) == without_addresses(again.value)
         self._pair(last.value, again.value)
-        return bool(again.value == _renumbered(last.value, self._renamed))
+        return again.value == _renumbered(last.value, self._renamed)
 
-    def _ask(self, request: dict[str, Any]) -> tuple[Call, dict[str, Any]]:
+    def _ask(self, request: Request) -> Call:
         if not set(refs(request)) <= set(self._renamed):
             raise Fault("No call has made this object.", Status.EXCEPTION)
-        call = Call(_renumbered(request, self._renamed), REPLAY)
-        return call, self._agent.ask(call)
+        on = self._renamed[request.on] if isinstance(request.on, Ref) else request.on
+        args = tuple(_renumbered(argument, self._renamed) for argument in request.args)
+        call = Call(replace(request, on=on, args=args), REPLAY)
+        self._agent.ask(call)
+        return call
 
-    def _pair(self, before: Any, now: Any) -> None:
+    def _pair(self, before: Value, now: Value) -> None:
         """An object keeps its first partner, so that another in its place is noticed."""
         for old, new in zip(refs(before), refs(now), strict=False):
             if old not in self._renamed and new not in self._renamed.values():
                 self._renamed[old] = new
 
 
-def refs(wire: Any) -> Iterator[int]:
-    """The number of each object in a request or a value."""
-    if isinstance(wire, dict) and "ref" in wire:
-        yield wire["ref"]
-    elif isinstance(wire, dict | list):
-        for part in wire.values() if isinstance(wire, dict) else wire:
-            yield from refs(part)
+def _renumbered(value: Value, renamed: Mapping[Ref, Ref]) -> Value:
+    match value:
+        case Ref():
+            return Ref(renamed[value].number if value in renamed else -1, value.class_name)
+        case Items(shape, items):
+            return Items(shape, tuple(_renumbered(item, renamed) for item in items))
+        case Pairs(pairs):
+            return Pairs(tuple((_renumbered(key, renamed), _renumbered(item, renamed)) for key, item in pairs))
+    return value
 
 
-def _renumbered(wire: Any, renamed: dict[int, int]) -> Any:
-    if isinstance(wire, dict):
-        return {key: renamed.get(part) if key == "ref" else _renumbered(part, renamed) for key, part in wire.items()}
-    return [_renumbered(part, renamed) for part in wire] if isinstance(wire, list) else wire
-
-
-def _state(fields: Any, objects: Any) -> Any:
-    """A snapshot, with its objects numbered in the order in which they are reached."""
-    numbers: dict[int, int] = {}
-    parts = [fields]
-    try:
-        for part in parts:  # which grows as we go
-            for ref in refs(part):
-                if ref not in numbers:
-                    numbers[ref] = len(numbers)
-                    parts.append((objects or {}).get(str(ref)))
-        return _renumbered(parts, numbers)
-    except (TypeError, AttributeError, RecursionError):  # student code can forge `objects`
-        return object()
+def _state(reply: Reply) -> list[Value]:
+    """The fields in a reply, with the objects numbered in the order in which they are reached."""
+    renamed: dict[Ref, Ref] = {}
+    parts = [reply.value]
+    for part in parts:  # which grows as we go
+        for ref in refs(part):
+            if ref not in renamed:
+                renamed[ref] = Ref(len(renamed), ref.class_name)
+                parts.append(Pairs(tuple(reply.objects.get(ref.number, {}).items())))
+    return [_renumbered(part, renamed) for part in parts]

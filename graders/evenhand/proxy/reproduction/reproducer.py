@@ -7,8 +7,9 @@ from typing import Any
 from evenhand.languages.base import Step
 from evenhand.proxy.call import Call
 from evenhand.proxy.fault import UNSET, Fault
-from evenhand.proxy.programs import without_addresses
-from evenhand.proxy.replay import Replay, refs
+from evenhand.proxy.objects.programs import without_addresses
+from evenhand.proxy.protocol import Equals, Fields, Get, Invoke, Iterate, Main, New, Ref, Request, Static, ToText, refs
+from evenhand.proxy.reproduction.replay import Replay
 from evenhand.proxy.session import Session
 from evenhand.result import Status
 
@@ -18,7 +19,7 @@ _REPLAYS_TO_SHORTEN = 24
 _REPLAYS_TO_CONFIRM = 2
 _REPLAYS_FOR_CHANCE = 12
 _SECONDS_FOR_ONE, _SECONDS_FOR_ALL = 3, 20  # of replays: slow code gets its reproductions unshortened, or none
-_SHOWING = ("fields", "main")  # what is worth running, though it has no result
+_SHOWING = (Fields, Main)  # what is worth running, though it has no result
 _REPLAYED = (Status.WRONG_ANSWER, Status.UNMET, Status.BLOCKED, Status.EXCEPTION)
 
 
@@ -46,20 +47,22 @@ class Reproducer:
 
     def _steps(self, fault: Fault, calls: Sequence[Call], *, may_replay: bool) -> list[Step]:
         *before, last = calls[: self._end(fault, calls) + 1]
-        if last.request["op"] == "fields" and "on" not in last.request:
+        if isinstance(last.request, Fields) and not last.request.on:
             return []
-        if not (last.failed or last.printed or fault.remark or _has_result(last) or last.request["op"] in _SHOWING):
+        if not (last.failed or last.printed or fault.remark or _has_result(last) or isinstance(last.request, _SHOWING)):
             return []
-        earlier = [call for call in before if (call.must_throw or not call.failed) and call.request["op"] != "fields"]
-        is_costly = fault.status not in _REPLAYED or last.request["op"] == "main" or self._seconds > _SECONDS_FOR_ALL
+        earlier = [
+            call for call in before if (call.must_throw or not call.failed) and not isinstance(call.request, Fields)
+        ]
+        is_costly = fault.status not in _REPLAYED or isinstance(last.request, Main) or self._seconds > _SECONDS_FOR_ALL
         if is_costly or not may_replay:
             # The check began in fresh state too, so all of its calls together need no replay.
             used = {ref for call in (*earlier, last) for ref in refs(call.request)}
             is_whole = not any(used.intersection(refs(c.request)) for c in before if c.failed and not c.must_throw)
             remark = self._remark(fault, last, None)
-            if remark and last.request["op"] == "main":
+            if remark and isinstance(last.request, Main):
                 remark = f"in the grader's run: {remark}"
-            return _as_steps(earlier, last, remark) if is_whole and last.request["op"] != "fields" else []
+            return _as_steps(earlier, last, remark) if is_whole and not isinstance(last.request, Fields) else []
         replay = Replay(self._session, last, fault)
         try:
             return self._tried(fault, replay, earlier, last)
@@ -74,7 +77,7 @@ class Reproducer:
             for index, call in reversed(list(enumerate(calls))):
                 if call.failed or not call.is_query:
                     break
-                if call.request["op"] == "fields" and call.request.get("on") == last.request.get("on"):
+                if isinstance(call.request, Fields) and call.request.on == last.request.on:
                     return index
                 if gave_expected and self._gives(call, fault.actual):
                     return index
@@ -91,25 +94,25 @@ class Reproducer:
         text = None
         if printed := _printed_object(last):
             text = self._text_of(printed, replay)
-            if text is None or (last.request["op"] == "fields" and without_addresses(text) != text):
+            if text is None or (isinstance(last.request, Fields) and without_addresses(text) != text):
                 return []  # printing the object would show something other than this failure
         remark = self._remark(fault, last, text)
         ending = last
         # The check may have put its text together from several getters, where the object's own text says it all.
         is_part = last.is_query and not (printed or last.failed or self._gives(last, fault.actual))
-        on = last.request.get("on")
+        on = last.request.on
         if is_part and on and isinstance(fault.actual, str) and self._text_of(on, replay) == fault.actual:
-            ending = Call({"op": "str", "on": on}, last.label, value=str(fault.actual))
+            ending = Call(ToText(on=on), last.label, value=str(fault.actual))
             remark = self._remark(fault, ending, None)
         if not is_certain or not all(replay.repeats(kept) for _ in range(_REPLAYS_TO_CONFIRM) if _may_go_on(replay)):
             remark = f"on some runs: {remark or 'this goes wrong'}"
         return _as_steps(kept, ending, remark)
 
-    def _text_of(self, wire: Any, replay: Replay) -> str | None:
+    def _text_of(self, on: Ref | Static, replay: Replay) -> str | None:
         """What printing an object shows. Where that has hung once, as on a circular list, it is not tried again."""
         if self._printing_hangs or replay.has_stopped:
             return None
-        text = replay.text_of(wire)
+        text = replay.text_of(on)
         self._printing_hangs = replay.has_stopped
         return text
 
@@ -125,7 +128,7 @@ class Reproducer:
 
     def _gives(self, call: Call, actual: Any) -> bool:
         """Whether a line that makes this call, and prints its result, prints `actual`."""
-        if actual is UNSET or call.failed or call.request["op"] == "fields":
+        if actual is UNSET or call.failed or isinstance(call.request, Fields):
             return False
         if not _has_result(call):
             return isinstance(actual, str) and call.printed.strip() == actual.strip()
@@ -142,16 +145,20 @@ def _may_go_on(replay: Replay) -> bool:
 
 
 def _has_result(call: Call) -> bool:
-    op = call.request["op"]
-    return "times" not in call.request and (op in ("get", "str", "eq", "items") or (op == "call" and call.returns))
+    if isinstance(call.request, Invoke):
+        return call.returns and call.request.times == 1
+    return isinstance(call.request, Get | ToText | Equals | Iterate)
 
 
-def _printed_object(last: Call) -> Any:
+def _times(request: Request) -> int:
+    return request.times if isinstance(request, Invoke) else 1
+
+
+def _printed_object(last: Call) -> Ref | Static | None:
     """The object that the last line prints, if it prints one."""
-    if last.request["op"] == "fields":
-        return last.request["on"]
-    is_object = isinstance(last.value, dict) and "ref" in last.value
-    return {"ref": last.value["ref"]} if is_object and _has_result(last) else None
+    if isinstance(last.request, Fields):
+        return last.request.on
+    return last.value if isinstance(last.value, Ref) and _has_result(last) else None
 
 
 def _as_steps(calls: Sequence[Call], last: Call, remark: str | None) -> list[Step]:
@@ -160,18 +167,19 @@ def _as_steps(calls: Sequence[Call], last: Call, remark: str | None) -> list[Ste
     may_loop = False  # whether the latest step can become a loop
     for call in calls:
         is_used = not used.isdisjoint(refs(call.value))
-        # Unless it is used, what an argument holds afterwards is of no interest.
-        request = {key: part for key, part in call.request.items() if is_used or key != "report"}
-        is_plain = not (is_used or call.failed or request["op"] == "new")
+        request = call.request
+        if isinstance(request, Invoke) and not is_used:  # what an argument holds afterwards is of no interest
+            request = replace(request, report=None)
+        is_plain = not (is_used or call.failed or isinstance(request, New))
         if may_loop and is_plain and steps[-1].request == request:
-            steps[-1] = replace(steps[-1], times=steps[-1].times + request.get("times", 1))
+            steps[-1] = replace(steps[-1], times=steps[-1].times + _times(request))
         else:
             value = None if is_plain else call.value
-            steps.append(Step(request, value, call.member, request.get("times", 1), caught=call.failed))
+            steps.append(Step(request, value, call.member, _times(request), caught=call.failed))
         may_loop = is_plain
-    if last.request["op"] == "fields":
-        return [*steps, Step({"op": "str", "on": last.request["on"]}, "", shown=True, remark=remark)]
-    times = last.request.get("times", 1)
+    if isinstance(last.request, Fields):
+        return [*steps, Step(ToText(on=last.request.on), "", shown=True, remark=remark)]
+    times = _times(last.request)
     return [
         *steps,
         Step(last.request, last.value if times == 1 else None, last.member, times, _has_result(last), remark),
@@ -182,14 +190,14 @@ def _needed(earlier: Sequence[Call], wanted: Sequence[Call]) -> list[Call]:
     """The calls that made, or changed, any object that `wanted` use. The expected value rests on all of them."""
     maker = {ref: call for call in reversed(earlier) for ref in refs(call.value)}
     last = wanted[-1]
-    given_back = set() if last.request["op"] == "fields" else set(refs(last.value))
+    given_back = set() if isinstance(last.request, Fields) else set(refs(last.value))
     needed = set(wanted)
     while True:
         used = given_back.union(*(refs(call.request) for call in needed))
         more = {maker[ref] for ref in used if ref in maker} | {
             call
             for call in earlier
-            if not call.is_query and ("on" not in call.request or used.intersection(refs(call.request)))
+            if not call.is_query and (not call.request.on or used.intersection(refs(call.request)))
         }
         if more <= needed:
             return [call for call in earlier if call in needed]

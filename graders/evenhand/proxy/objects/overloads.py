@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from evenhand.matching.members import BoundMember
-from evenhand.proxy.decoder import NATIVE
-from evenhand.proxy.values import Handle, Option
+from evenhand.proxy.codec.decoder import NATIVE
+from evenhand.proxy.codec.values import Handle, Option, remote_of
 from evenhand.rubric.signature import Type
 
 _EXACT, _NEAR, _POSSIBLE, _UNFIT = 3, 2, 1, -100
@@ -35,8 +35,9 @@ def _fit(kind: Type, argument: Any) -> int:
         case None:
             return _EXACT if kind.nullable else _UNFIT if wanted in (int, float, bool) else _POSSIBLE
         case Handle():
-            bound = argument._session.binding.classes.get(kind.name)
-            return _UNFIT if not bound or not argument._is_a(bound) else _EXACT if argument._owner is bound else _NEAR
+            remote = remote_of(argument)
+            bound = remote.binding.classes.get(kind.name)
+            return _UNFIT if not bound or not remote.is_a(bound) else _EXACT if remote.owner is bound else _NEAR
         case Option() if wanted is None:
             return _NEAR
         case bool():

@@ -4,7 +4,6 @@ import json
 from collections.abc import Collection
 from dataclasses import replace
 from functools import lru_cache
-from typing import Any
 
 from pydantic_core import to_json
 
@@ -12,11 +11,12 @@ from evenhand.errors import GraderError
 from evenhand.languages.base import Language
 from evenhand.languages.outline import Program
 from evenhand.proxy.call import Call
-from evenhand.proxy.failures import fault_of_error, fault_of_stop, not_made, unreadable_reply
+from evenhand.proxy.client.refusals import Refusals
+from evenhand.proxy.client.replies import read_reply
+from evenhand.proxy.client.time_budget import MEGABYTE, Allowance
+from evenhand.proxy.failures import fault_of_error, fault_of_stop, is_in, not_made, unreadable_reply
 from evenhand.proxy.fault import Fault
-from evenhand.proxy.refusals import note_refusals
-from evenhand.proxy.replies import is_instance, read_problems, read_reply
-from evenhand.proxy.time_budget import MEGABYTE, Allowance
+from evenhand.proxy.protocol import Load, Main, New, Ref, Reply, Request, Value, request_json
 from evenhand.result import Problem, Status
 from evenhand.rubric.model import Limits
 from evenhand.sandbox import QUOTA_BYTES, QUOTA_FILES, Budget, Exchange, Folder, Process
@@ -24,10 +24,12 @@ from evenhand.sandbox import QUOTA_BYTES, QUOTA_FILES, Budget, Exchange, Folder,
 _SECONDS_TO_START = 2  # beyond the limits: starting up is our cost, not the student's
 _SECONDS_TO_START_AGAIN = 20
 _LONGEST_REMEMBERED = 5000  # bytes
-_PRESSES_OF_ENTER = {"input": "\n" * 200, "echo": True, "fresh": True}
+_PRESSES_OF_ENTER = "\n" * 200
 
 
 class KilledError(GraderError):
+    """Something other than the grader killed the agent."""
+
     def __init__(self) -> None:
         super().__init__(
             "Something outside Evenhand killed the process that ran the code, so there is no score. "
@@ -36,6 +38,8 @@ class KilledError(GraderError):
 
 
 class Agent:
+    """One submission's agent process. It is started again whenever student code ends or spoils it."""
+
     def __init__(
         self, language: Language, limits: Limits, folder: Folder | None, *, charges_kills: bool = False
     ) -> None:
@@ -47,14 +51,14 @@ class Agent:
         self._folder = folder
         self._allowance = Allowance(limits)
         self._process: Process | None = self._launch()  # which starts while the program is built
-        self._read_again = lru_cache(512)(read_reply)  # most replies recur. Checks get copies of their data
+        self._read_again = lru_cache(512)(read_reply)  # most replies recur
         self._program = Program([], [], {})
-        self._left_out: Collection[str] = ()
+        self._refusals = Refusals(self._program)
         self._loaded = False
         self._is_lazy = False
         self._unloadable: Fault | None = None
         self._fresh = True
-        self._spent = False
+        self._needs_restart = False
         self.life = 0  # objects belong to one life
         self.death: Fault | None = None  # what ended the last life within this check
 
@@ -63,7 +67,7 @@ class Agent:
 
         `left_out` are files that were handed in but not kept. Trying to open one adds a caveat.
         """
-        self._program, self._left_out = program, left_out
+        self._program, self._refusals = program, Refusals(program, left_out)
         try:
             met = self._start()
         except Fault as fault:
@@ -76,7 +80,7 @@ class Agent:
 
     def reset(self) -> None:
         """Begin a new life, with no objects, no static state, and the folder as it was handed in."""
-        if self._spent:
+        if self._needs_restart:
             self.close()
         if self._folder and self._folder.is_changed():
             if self._process and self._process.clings_to_folder:
@@ -85,32 +89,31 @@ class Agent:
         self._fresh, self.death = True, None
         self.life += 1
 
-    def ask(self, call: Call) -> dict[str, Any]:
-        """Run `call` and fill in its outcome. Raises Fault where the student's code fails."""
+    def ask(self, call: Call) -> Value:
+        """Run `call`, fill in its outcome, and give its value. Raises Fault where the student's code fails."""
         call.failed = True
         budget = self._allowance.budget_for(call)
         if not self._loaded:
             self._start()
-        request = call.request | {"fresh": True} if self._fresh else call.request
-        self._fresh = False
-        exchange = self._exchange(request, budget)
+        fresh, self._fresh = self._fresh, False
+        exchange = self._exchange(call.request, budget, fresh=fresh)
         self._allowance.charge(call, exchange)
         try:
-            answer = self._read(exchange, call, budget)
+            reply = self._read(exchange, call, budget)
         except Fault as fault:
             if fault.status.is_limit:
                 self._allowance.strike(call, fault, budget, exchange)
             raise
-        if request["op"] == "new" and not is_instance(answer["value"], call.request["class"], self._program):
+        if isinstance(call.request, New) and not _is_instance(reply.value, call.request.class_id, self._program):
             raise not_made(call)
-        call.value, call.failed = answer["value"], False
+        call.value, call.failed = reply.value, False
         self._allowance.note_success(call)
-        return answer
+        return reply.value
 
     def close(self) -> None:
         if self._process:
             self._process.close()
-        self._process, self._loaded, self._spent = None, False, False
+        self._process, self._loaded, self._needs_restart = None, False, False
 
     def _launch(self) -> Process:
         return self._language.launch(self._limits.memory_mb * MEGABYTE, self._folder)
@@ -136,7 +139,7 @@ class Agent:
         return problems
 
     def _require_a_working_agent(self) -> None:
-        """Only an agent that can load nothing at all is our fault."""
+        """Only an agent that can load nothing at all is a grader error."""
         try:
             self._load(self._language.build([], [], {}), _SECONDS_TO_START_AGAIN)
         except Fault as fault:
@@ -151,30 +154,31 @@ class Agent:
         full = self._allowance.full
         # An agent's own answers are short, but must get through however low the rubric sets the limit.
         budget = replace(full, cpu=full.cpu + extra_seconds, wall=full.wall + extra_seconds, reply=MEGABYTE)
-        request = {"op": "load", **program.code, "reply_limit": full.reply, "lazy": self._is_lazy}
+        request = Load(code=program.code, reply_limit=full.reply, lazy=self._is_lazy)
         try:
-            answer = self._read(self._exchange(request, budget), Call(request, "Loading your code"), budget)
+            reply = self._read(self._exchange(request, budget), Call(request, "Loading your code"), budget)
         except Fault:
             self.close()
             raise
         self._loaded = self._fresh = True
-        return read_problems(answer["value"], program)
+        return [problem for problem in reply.problems if is_in(program, problem)]
 
-    def _exchange(self, request: dict[str, Any], budget: Budget) -> Exchange:
+    def _exchange(self, request: Request, budget: Budget, *, fresh: bool = False) -> Exchange:
         assert self._process
         if self.was_killed and not self._charges_kills:
             raise KilledError
+        message = request_json(request, fresh=fresh)
         try:
-            line = to_json(request)  # several times as quick as `json`
+            line = to_json(message)  # several times as quick as `json`
         except ValueError:  # text may hold half a surrogate pair
-            line = json.dumps(request).encode()
+            line = json.dumps(message).encode()
         exchange = self._process.exchange(line, budget)
         self.was_killed |= exchange.was_killed
         if exchange.was_killed and not self._charges_kills:
             raise KilledError
         return exchange
 
-    def _read(self, exchange: Exchange, call: Call, budget: Budget) -> dict[str, Any]:
+    def _read(self, exchange: Exchange, call: Call, budget: Budget) -> Reply:
         call.printed = exchange.printed
         if exchange.stop:
             fault = fault_of_stop(exchange.stop, call, self._limits)
@@ -184,44 +188,57 @@ class Agent:
                     f"more than {QUOTA_BYTES // 1_000_000} MB, or more than {QUOTA_FILES:,} files and folders."
                 )
             raise self._died(fault)
-        reply = exchange.reply or b""
+        line = exchange.reply or b""
+        read = self._read_again if len(line) <= _LONGEST_REMEMBERED else read_reply
         try:
-            answer = (self._read_again if len(reply) <= _LONGEST_REMEMBERED else read_reply)(reply, call.request["op"])
+            reply = call.reply = read(line, type(call.request))
         except ValueError:
             raise self._died(unreadable_reply(call.label)) from None
-        self._spent |= bool(answer.get("spent"))
-        call.seen = answer.get("seen")
-        if "refused" in answer:
-            note_refusals(answer, call, self._program, self._folder.names() if self._folder else (), self._left_out)
-        if "value" in answer:
-            return answer
-        fault = fault_of_error(answer["error"], call, self._program, self._limits, self._folder)
-        if answer.get("spent") or fault.status is Status.CRASHED:
+        self._needs_restart |= reply.needs_restart
+        if reply.refused:
+            self._refusals.note(call, self._folder.names() if self._folder else ())
+        if reply.error is None:
+            return reply
+        fault = fault_of_error(reply.error, call, self._program, self._limits, self._folder)
+        if reply.needs_restart or fault.status is Status.CRASHED:
             raise self._died(fault)
-        if answer["error"].get("starved") and call.request["op"] == "main" and "input" not in call.request:
-            return self._press_enter(call, budget, fault)
+        if reply.error.stdin_exhausted and isinstance(call.request, Main) and not call.request.input:
+            return self._press_enter(call, call.request, budget, fault)
         raise fault
 
-    def _press_enter(self, call: Call, budget: Budget, starved: Fault) -> dict[str, Any]:
-        """A program that asks for a line, where the check types none, may only be waiting for its user to go on."""
-        again = replace(call, request=call.request | _PRESSES_OF_ENTER)
+    def _press_enter(self, call: Call, request: Main, budget: Budget, first_fault: Fault) -> Reply:
+        """Run a program again with empty lines as its input: it may only be waiting for its user to press Enter."""
+        again = Call(replace(request, input=_PRESSES_OF_ENTER, echo=True), call.label, call.member)
         if self._folder and self._folder.is_changed():
             self.reset()
             if not self._loaded:
                 self._start()
             self._fresh = False
         try:
-            answer = self._read(self._exchange(again.request, budget), again, budget)
+            reply = self._read(self._exchange(again.request, budget, fresh=True), again, budget)
         except Fault as fault:
             if fault.status is Status.EXCEPTION:  # it wanted more than that
-                raise starved from None
-            call.printed, call.seen = again.printed, again.seen
+                raise first_fault from None
+            call.printed, call.reply = again.printed, again.reply
             raise
-        call.printed, call.seen = again.printed, again.seen
-        return answer
+        call.printed, call.reply = again.printed, again.reply
+        return reply
 
     def _died(self, fault: Fault) -> Fault:
         self.close()
         self.reset()
         self.death = fault
         return fault
+
+
+def _is_instance(value: Value, class_id: str, program: Program) -> bool:
+    """Whether a value may be an object of this class: it is an object, and not of another of the student's."""
+    if not isinstance(value, Ref):
+        return False
+    lineage = [found for found in program.classes if found.name == value.class_name and found.kind != "module"]
+    for heir in lineage:  # which grows as we go
+        if heir.id == class_id:
+            return True
+        parent = heir.extends and heir.extends.name
+        lineage += [found for found in program.classes if found.name == parent and found not in lineage]
+    return not lineage

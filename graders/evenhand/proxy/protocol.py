@@ -1,0 +1,247 @@
+"""The values, requests and replies that pass between the grader and an agent. docs/agents.md gives their JSON."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Any, ClassVar, Literal, TypeAlias
+
+from evenhand.result import Problem
+
+
+@dataclass(frozen=True)
+class Ref:
+    """An object that stays in the agent."""
+
+    number: int
+    class_name: str
+
+
+@dataclass(frozen=True)
+class Static:
+    """An enum's value or a named constant."""
+
+    class_id: str
+    name: str
+    value: int | str | None = field(default=None, compare=False)  # where it is an integer or a string too
+
+
+@dataclass(frozen=True)
+class Items:
+    """A built-in collection or an array. A `linked` one is a list, but not of the usual kind."""
+
+    shape: Literal["list", "linked", "tuple", "set"]
+    items: tuple["Value", ...]
+
+
+@dataclass(frozen=True)
+class Pairs:
+    """A built-in map."""
+
+    pairs: tuple[tuple["Value", "Value"], ...]
+
+
+@dataclass(frozen=True)
+class NonFinite:
+    """A number that JSON lacks: "nan", "inf" or "-inf"."""
+
+    text: str
+
+
+@dataclass(frozen=True)
+class Hexadecimal:
+    """An integer that is too long to be read in decimal."""
+
+    digits: str
+
+
+Value: TypeAlias = bool | int | float | str | Ref | Static | Items | Pairs | NonFinite | Hexadecimal | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Request:
+    """Something for an agent to do. Its target is the object `on`, or else the class."""
+
+    op: ClassVar[str]
+    on: Ref | Static | None = None
+    class_id: str = ""
+    args: tuple[Value, ...] = ()
+    input: str = ""  # the text to be typed
+
+
+@dataclass(frozen=True, kw_only=True)
+class Load(Request):
+    """Take a built program. If `lazy`, run none of it yet."""
+
+    op = "load"
+    code: Mapping[str, Any]
+    reply_limit: int | None = None
+    lazy: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class New(Request):
+    """Call a constructor. The names of the parameters' `types` pick an overload."""
+
+    op = "new"
+    types: tuple[str | None, ...] | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Invoke(Request):
+    """Call a method. With both an object and a class, run that class's own version."""
+
+    op = "call"
+    member: str
+    types: tuple[str | None, ...] | None = None
+    report: int | None = None  # in place of the result, give the argument at this index as it is afterwards
+    times: int = 1
+
+
+@dataclass(frozen=True, kw_only=True)
+class Get(Request):
+    """Read a field, a property or a constant."""
+
+    op = "get"
+    member: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Set(Request):
+    """Assign the one argument to a field or a property."""
+
+    op = "set"
+    member: str
+
+
+class ToText(Request):
+    """Give an object's text."""
+
+    op = "str"
+
+
+class Equals(Request):
+    """Compare an object with the one argument, by the language's own test of equality."""
+
+    op = "eq"
+
+
+class Iterate(Request):
+    """Give all that iterating over an object gives."""
+
+    op = "items"
+
+
+class Fields(Request):
+    """Give the target's fields, without running student code."""
+
+    op = "fields"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Main(Request):
+    """Run a program."""
+
+    op = "main"
+    echo: bool = False  # print each line of the input as it is read
+    watch: tuple[str, ...] = ()  # the classes whose constructor calls are to be reported
+
+
+@dataclass(frozen=True)
+class Frame:
+    """A line that the agent says is the student's."""
+
+    file: str
+    line: int
+    function: str
+    times: int  # how often it is on the stack
+
+
+@dataclass(frozen=True)
+class Error:
+    """Why a request has no value. docs/agents.md lists the kinds."""
+
+    kind: str
+    message: str
+    trace: tuple[Frame, ...]  # innermost first
+    type: str  # of an exception: the name of its class
+    family: tuple[str, ...]  # and those of its superclasses too
+    cause: str  # of code that does not compile: that problem's
+    stdin_exhausted: bool
+
+
+@dataclass(frozen=True)
+class Refusal:
+    """Something that student code tried, and the sandbox does not allow. docs/agents.md lists the kinds."""
+
+    kind: str
+    path: str
+    trace: tuple[Frame, ...]  # the line that tried it, if that is known
+    thrown: bool  # the reply's error came of it
+
+
+@dataclass(frozen=True, kw_only=True)
+class Reply:
+    """An agent's answer to one request."""
+
+    value: Value = None
+    error: Error | None = None
+    needs_restart: bool = False
+    refused: tuple[Refusal, ...] = ()
+    problems: tuple[Problem, ...] = ()  # for Load
+    seen: tuple[New, ...] = ()  # for Main: the constructor calls that were watched
+    static: frozenset[str] = frozenset()  # for Fields: the names of those that are static
+    objects: Mapping[int, Mapping[str, Value]] = field(default_factory=dict)  # and those of each object they reach
+
+
+def refs(*parts: Request | Value) -> Iterator[Ref]:
+    """Each object within these requests and values."""
+    for part in parts:
+        match part:
+            case Ref():
+                yield part
+            case Request():
+                yield from refs(part.on, *part.args)
+            case Items():
+                yield from refs(*part.items)
+            case Pairs():
+                for pair in part.pairs:
+                    yield from refs(*pair)
+
+
+def request_json(request: Request, *, fresh: bool = False) -> dict[str, Any]:
+    """A request, ready to be written as JSON. With `fresh`, the agent first forgets all objects and static state."""
+    message = {key: part for key, part in vars(request).items() if part is not None and part != ""}
+    message["op"], message["args"] = request.op, _list_json(request.args)
+    if request.on:
+        message["on"] = value_json(request.on)
+    if request.class_id:
+        message["class"] = message.pop("class_id")
+    if type(request) is Load:
+        message |= message.pop("code")
+    if fresh:
+        message["fresh"] = True
+    return message
+
+
+def value_json(value: Value) -> Any:
+    """A value, ready to be written as JSON."""
+    match value:
+        case Ref():
+            return {"ref": value.number}
+        case int() | str() | float() | None:
+            return value
+        case Static():
+            return {"static": value.class_id, "name": value.name}
+        case Items(shape="linked" | "tuple"):
+            return {"list": _list_json(value.items), value.shape: True}
+        case Items():
+            return {value.shape: _list_json(value.items)}
+        case Pairs():
+            return {"map": [_list_json(pair) for pair in value.pairs]}
+        case NonFinite():
+            return {"float": value.text}
+        case Hexadecimal():
+            return {"int": value.digits}
+
+
+def _list_json(values: Iterable[Value]) -> list[Any]:
+    return list(map(value_json, values))

@@ -1,0 +1,34 @@
+"""The record of the calls that the current check has made."""
+
+from evenhand.proxy.call import Call
+from evenhand.proxy.client import Agent
+from evenhand.proxy.fault import Fault
+from evenhand.proxy.protocol import Value
+
+
+class Recorder:
+    """Passes calls to the agent and remembers them, so that a fault knows what led to it."""
+
+    def __init__(self, agent: Agent) -> None:
+        self.agent = agent
+        self.calls: list[Call] = []
+        self.focus: Call | None = None  # the run of a program that the check is reading
+        self.cut_short: Fault | None = None  # why the output of that run is not complete
+
+    def reset(self) -> None:
+        """Start afresh, with no objects and no calls."""
+        self.agent.reset()
+        self.calls, self.focus = [], None
+
+    def ask(self, call: Call, *, recorded: bool = True) -> Value:
+        """Make a call, and give its value. Raises Fault where the student's code fails."""
+        if recorded:
+            self.calls.append(call)
+            self.focus = None
+        try:
+            return self.agent.ask(call)
+        except Fault as fault:
+            if fault.calls is None:
+                fault.calls = self.calls[:] if recorded else [call]
+            fault.hint = call.refusal or fault.hint
+            raise

@@ -1,0 +1,1 @@
+"""Turns a failed check into a short program that shows the failure."""
