@@ -11,14 +11,14 @@ from evenhand.proxy.client import Agent
 from evenhand.proxy.fault import Fault
 from evenhand.proxy.protocol import New
 from evenhand.rubric.model import Limits
-from evenhand.sandbox import Trial
+from evenhand.sandbox import Diagnostic
 
 
-def try_languages(names: Iterable[str]) -> list[Trial]:
+def try_languages(names: Iterable[str]) -> list[Diagnostic]:
     return [_try(language_named(name)) for name in names]
 
 
-def _try(language: Language) -> Trial:
+def _try(language: Language) -> Diagnostic:
     name = f"{language.title} code can be built and run"
     try:
         agent = Agent(language, Limits(), None)
@@ -30,5 +30,5 @@ def _try(language: Language) -> Trial:
         finally:
             agent.close()
     except (GraderError, Fault) as error:
-        return Trial(name, False, str(error))
-    return Trial(name, True, "")
+        return Diagnostic(name, False, str(error))
+    return Diagnostic(name, True, "")

@@ -10,7 +10,7 @@ from evenhand.intake import File
 from evenhand.languages.outline import Member, Program, Survey
 from evenhand.proxy.protocol import Request, Value
 from evenhand.result import Finding
-from evenhand.rubric.signature import Signature
+from evenhand.rubric.signature import Signature, Type
 from evenhand.sandbox import Folder, Process
 
 if TYPE_CHECKING:
@@ -122,7 +122,7 @@ class Language(Protocol):
     def build(self, files: Sequence[File], declared: Collection[str], supplied: Mapping[str, str]) -> Program:
         """Build what can be built of `files`, with the rubric's `supplied` sources (by path) beside them.
 
-        `declared` names the classes that will be graded. Raises GraderError where the machine is at fault.
+        `declared` names the classes that will be graded. Raises GraderError where the machine is to blame.
         """
 
     def repair(self, program: Program, declared: Collection[str], supplied: Mapping[str, str]) -> Repair | None:
@@ -140,8 +140,11 @@ class Language(Protocol):
     def spell(self, signature: Signature) -> tuple[str, str]:
         """A declared member's name, and its whole signature, as a student would write them."""
 
+    def spell_type(self, kind: Type) -> str:
+        """A declared type, as a student would write it."""
+
     def write(self, program: Program, steps: Sequence[Step]) -> str:
         """Source code that takes `steps` when pasted beside `program`."""
 
     def mutants(self, files: Sequence[File]) -> Iterator["Mutant"]:
-        """Every small fault that can be planted in `files`, which compile. Not every mutant will."""
+        """Every mutant of `files`. The files have to compile, though some of the mutants may not."""

@@ -65,14 +65,16 @@ class Session(Recorder):
             each for each in self.binding.classes.values() if any(bound.declared is m for m in each.declared.members)
         )
         where = home.found or owner.found
-        wanted = self.binding.language.spell(bound.declared.signature)[1]
+        name, wanted = self.binding.language.spell(bound.declared.signature)
         cause = f"{home.name}.{bound.declared.name} is missing"
         if (member := bound.member) and not member.implicit and not bound.can_take_arguments:
             message = f"Your {member.name} takes other parameters than the task gives it. It has to be {wanted}."
             place = Finding(message=member.name, file=member.file, line=member.line)
             return Fault(message, Status.MISSING, cause=cause, place=place, calls=())
+        kind = bound.declared.kind
+        what = f"this {kind} yet: `{wanted}`" if kind in ("method", "constructor") else f"the {kind} `{name}` yet"
         return Fault(
-            f"{home.name} has no {wanted} yet.",
+            f"{home.name} does not have {what}.",
             Status.MISSING,
             cause=cause,
             place=Finding(message=where.name, file=where.file, line=where.line) if where else None,

@@ -210,11 +210,8 @@ class _Writer:
             found = self._hierarchy.named.get(name)
             variable = self._variable(name[0].lower() + name[1:] if found else "result")
             declared = self._name_of(found.id) if found else "var"
-            cast = (
-                f"({declared}) "
-                if found and not isinstance(request, New) and (kind is None or kind.name != name)
-                else ""
-            )
+            needs_cast = found and not isinstance(request, New) and (kind is None or kind.name != name)
+            cast = f"({declared}) " if needs_cast else ""
             self._remember(step.value, variable, kind)
             statement = f"{declared} {variable} = {cast}{expression};"
             return [statement, f"System.out.println({variable});"] if step.shown else [statement]
@@ -224,7 +221,7 @@ class _Writer:
                     f"java.util.Arrays.{'deepToString' if kind.arguments[0].name == '[]' else 'toString'}({expression})"
                 )
             return [f"System.out.println({expression});"]
-        return [f"var {self._variable('value')} = {expression};" if op == "get" else f"{expression};"]
+        return [f"var {self._variable('value')} = {expression};" if isinstance(request, Get) else f"{expression};"]
 
     def _remember(self, wire: Value, variable: str, kind: Type | None) -> None:
         for ref, expression in _routes(wire, variable, kind):

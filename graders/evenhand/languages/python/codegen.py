@@ -7,8 +7,9 @@ from collections.abc import Iterator, Sequence
 
 from evenhand.languages.base import Step
 from evenhand.languages.outline import Program
-from evenhand.languages.python.analysis.source import Source, read
+from evenhand.languages.python.analysis.source import PythonSource
 from evenhand.languages.python.analysis.syntax import is_dunder, is_standard
+from evenhand.languages.python.recovery.partial_build import read
 from evenhand.languages.python.signatures import snake_case
 from evenhand.proxy.protocol import (
     Equals,
@@ -195,7 +196,7 @@ class _Writer:
         return name
 
 
-def _package_in_imports(sources: Sequence[Source]) -> tuple[str, ...]:
+def _package_in_imports(sources: Sequence[PythonSource]) -> tuple[str, ...]:
     """The package through which the student's files import each other, or nothing if they do so by bare names."""
     stems = {source.stem for source in sources}
     for source in sources:
