@@ -11,7 +11,7 @@ from pathlib import Path
 from evenhand.intake import File
 from evenhand.languages.java import LANGUAGE
 from evenhand.languages.java.analysis.tokens import Token, tokenize
-from evenhand.languages.java.recovery.partial_build import Rescue, drafted, library_of
+from evenhand.languages.java.recovery.partial_build import PartialBuild, library_of, prepare_sources
 from evenhand.languages.outline import Program
 
 ROOT = Path(__file__).parents[1]
@@ -42,7 +42,7 @@ def usable(program: Program) -> int:
 def has_phantom(program: Program, supplied: dict[str, str]) -> bool:
     """Whether it has a problem that javac lacks. After an error of syntax, only the first is real."""
     library = library_of(supplied)
-    compiled = Rescue(drafted(program.files, library)[0], library).first_attempt()
+    compiled = PartialBuild(prepare_sources(program.files, library)[0], library).first_attempt()
     if not compiled.parsed:
         return len(program.problems) > 1
     files = [*library, *program.files]

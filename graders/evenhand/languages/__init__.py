@@ -1,4 +1,8 @@
-"""The only part of the engine that knows a programming language."""
+"""The only part of the engine that knows a programming language.
+
+Each language has the same three rooms. `toolchain/` runs its compiler and starts its agent, `analysis/` reads source
+files, and `recovery/` keeps what it can of broken ones. A room imports only those named before it.
+"""
 
 from functools import cache
 from importlib import import_module
@@ -13,11 +17,11 @@ SUFFIXES = {"java": ".java", "python": ".py"}
 
 @cache
 def language_named(name: str) -> "Language":
-    """Import a language only when it is needed."""
+    """The language called `name`, which is imported only now."""
     language: Language = import_module(f"{__name__}.{name}").LANGUAGE
     return language
 
 
 def languages_in(upload: "Upload") -> list[str]:
-    """The names of those that it holds sources of."""
+    """The names of the languages that an upload has source files in."""
     return [name for name, suffix in SUFFIXES.items() if upload.sources(suffix)]

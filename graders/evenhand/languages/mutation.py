@@ -1,4 +1,4 @@
-"""A planted fault, in the same terms for every language."""
+"""Mutants: copies of a reference solution with one small mistake, in the same terms for every language."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -17,6 +17,8 @@ OPERATORS = _ARITHMETIC | {f"{old}=": f"{new}=" for old, new in _ARITHMETIC.item
 
 
 class Kind(StrEnum):
+    """What a mutant changes."""
+
     OPERATOR = "changed operator"
     BOUND = "changed bound"
     CONSTANT = "changed constant"
@@ -41,7 +43,7 @@ class Kind(StrEnum):
 
 @dataclass(frozen=True)
 class Edit:
-    """Offsets count the bytes of the file's text in UTF-8, as both parsers do."""
+    """A replacement in one file. Offsets count the bytes of its text in UTF-8, as both parsers do."""
 
     file: File
     start: int
@@ -67,14 +69,16 @@ class Edit:
 
 @dataclass(frozen=True)
 class Mutant:
+    """One mistake, as the edits and file moves that make it."""
+
     kind: Kind
     within: str  # a class or a module, or a member of one: "Deck.shuffle"
-    edits: tuple[Edit, ...] = ()  # the fault, then whatever keeps the rest of the code in step with it
+    edits: tuple[Edit, ...] = ()  # the mistake, then whatever keeps the rest of the code in step with it
     moves: tuple[tuple[File, File], ...] = ()  # a file, and the same in another place
 
     def applied_to(self, file: File) -> File:
         data = file.text.encode()
-        for edit in sorted((each for each in self.edits if each.file == file), key=lambda each: -each.start):
+        for edit in sorted((edit for edit in self.edits if edit.file == file), key=lambda edit: -edit.start):
             data = edit.applied_to(data)
         return replace(dict(self.moves).get(file, file), data=data)
 

@@ -25,6 +25,8 @@ class Survey:
 
 @dataclass(frozen=True)
 class Parameter:
+    """One parameter of a method or a constructor."""
+
     name: str
     type: Type | None  # None where the source does not say
     optional: bool = False
@@ -35,6 +37,8 @@ class Parameter:
 
 @dataclass(eq=False)
 class Member:
+    """A constructor, method, property, field, constant or enum value that a class has."""
+
     name: str  # as the student wrote it
     # The name without the language's customs: `_value` is "value", `__str__` (or `__repr__` alone) "toString",
     # `__eq__` "equals", `__len__` "size", and every constructor is CONSTRUCTOR.

@@ -5,7 +5,7 @@ import random
 import pytest
 
 from evenhand.languages.java.analysis.declarations import walk
-from evenhand.languages.java.analysis.splitter import lay_out
+from evenhand.languages.java.analysis.splitter import split_declarations
 from evenhand.languages.java.analysis.tokens import tokenize
 from languages.java.programs import ROOT, build, class_of, member_of, sources_in
 
@@ -296,7 +296,7 @@ def test_any_text_builds_to_a_problem(text):
 def test_a_token_lost_from_a_body_breaks_no_other_method():
     sources = sources_in(ROOT / "reference/gofish/java")
     text = sources["Deck.java"]
-    methods = [each for each in walk(lay_out(text, "Deck", parses=True)) if each.kind == "method"]
+    methods = [each for each in walk(split_declarations(text, "Deck", parses=True)) if each.kind == "method"]
     sites = [(each, token) for each in methods for token in each.tokens[len(each.header) :] if token.text in "{}();"]
     for method, token in random.Random(0).sample(sites, 20):
         program = build(sources | {"Deck.java": text[: token.start] + text[token.end :]})
@@ -306,7 +306,10 @@ def test_a_token_lost_from_a_body_breaks_no_other_method():
 
 def test_sound_code_is_split_alike_whether_or_not_the_braces_are_trusted():
     def shape(text, parses):
-        return [(each.kind, each.start, each.limit, each.damaged) for each in walk(lay_out(text, "A", parses=parses))]
+        return [
+            (each.kind, each.start, each.limit, each.damaged)
+            for each in walk(split_declarations(text, "A", parses=parses))
+        ]
 
     folders = "reference", "tests/submissions/correct", "graders/evenhand/languages/java"
     texts = [text for folder in folders for text in sources_in(ROOT / folder).values()]

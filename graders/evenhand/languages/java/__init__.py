@@ -1,9 +1,8 @@
-"""Java: compiled by a warm javac, and run in a small JVM. Each part is imported when it is first needed."""
+"""Java submissions: compiled by a warm javac, and run in a small JVM."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from evenhand.errors import GraderError
 from evenhand.intake import File
@@ -14,15 +13,15 @@ from evenhand.languages.java.exceptions import KINDS, UNINTENDED, diagnose
 from evenhand.languages.java.toolchain import launcher
 from evenhand.languages.java.toolchain.compiler import COMPILER
 from evenhand.languages.java.toolchain.jdk import find_jdk
-from evenhand.languages.outline import Program, Survey
-from evenhand.rubric.signature import Signature
+from evenhand.languages.mutation import Mutant
+from evenhand.languages.outline import Program
+from evenhand.rubric.signature import Type
 from evenhand.sandbox import Folder, Process
-
-if TYPE_CHECKING:
-    from evenhand.languages.mutation import Mutant
 
 
 class Java:
+    """The `Language` for Java. Its larger parts are imported late, so that the compiler can start up meanwhile."""
+
     name = "java"
     title = "Java"
     suffix = ".java"
@@ -35,7 +34,9 @@ class Java:
         addresses="An array, or an object with no `toString()` of its own, prints as its type and an address."
     )
     sample = "class Sample {}"
+    survey = staticmethod(survey)
     diagnose = staticmethod(diagnose)
+    spell = staticmethod(signatures.spell)
 
     def warm_up(self) -> None:
         with suppress(GraderError):  # `build` will say so, if it is ever called
@@ -50,9 +51,6 @@ class Java:
             return find_jdk().version
         except GraderError:
             return None
-
-    def survey(self, file: File) -> Survey:
-        return survey(file)
 
     def build(self, files: Sequence[File], declared: Collection[str], supplied: Mapping[str, str]) -> Program:
         from evenhand.languages.java.builder import build
@@ -74,15 +72,15 @@ class Java:
         assert isinstance(program, JavaProgram)
         return review(program, allowed)
 
-    def spell(self, signature: Signature) -> tuple[str, str]:
-        return signatures.spell(signature)
+    def spell_type(self, kind: Type) -> str:
+        return str(kind)
 
     def write(self, program: Program, steps: Sequence[Step]) -> str:
         from evenhand.languages.java.codegen import write
 
         return write(program, steps)
 
-    def mutants(self, files: Sequence[File]) -> Iterator["Mutant"]:
+    def mutants(self, files: Sequence[File]) -> Iterator[Mutant]:
         from evenhand.languages.java.mutants import mutants
 
         return mutants(files)

@@ -1,18 +1,19 @@
-"""From a submission's files to a program: its outline, and the classes that the agent loads."""
+"""Builds a submission's files into a program: its outline, and the classes that the agent loads."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from evenhand.intake import File
-from evenhand.languages.java.analysis.bodies import Body
+from evenhand.languages.graph import reachable
+from evenhand.languages.java.analysis.bodies import JavaBody
 from evenhand.languages.java.analysis.model import Hierarchy, JavaProgram
 from evenhand.languages.java.analysis.outline import inherited_members, outline
 from evenhand.languages.java.analysis.survey import qualified_names, survey
 from evenhand.languages.java.analysis.syntax import JavaSource
 from evenhand.languages.java.analysis.tokens import literals, tokenize
 from evenhand.languages.java.caveats import missing_libraries, replaced_files
-from evenhand.languages.java.hints import suspicions
-from evenhand.languages.java.recovery.annotate import marked
-from evenhand.languages.java.recovery.partial_build import Rescue, drafted, library_of
+from evenhand.languages.java.hints import hints_for
+from evenhand.languages.java.recovery.annotate import annotate
+from evenhand.languages.java.recovery.partial_build import PartialBuild, library_of, prepare_sources
 from evenhand.result import Finding
 
 
@@ -22,17 +23,17 @@ def build(files: Sequence[File], declared: Collection[str], supplied: Mapping[st
     program = JavaProgram(own, [], {"classes": {}, "files": {}})
     if not own:
         return program
-    drafts, program.notes = drafted(own, library)
-    rescue = Rescue(drafts, library)
-    compiled = rescue.compile()
-    for each in compiled:
-        if each["source"] >= len(library):
-            program.code["files"][each["name"]] = own[each["source"] - len(library)].path
-        program.code["classes"][each["name"]] = each["bytes"]
-    for draft in drafts:
-        program.sources.append(JavaSource(draft.file, draft.readable))
-        program.classes += marked(list(outline(program.sources[-1])), draft)
-    program.problems = rescue.blame.problems
+    sources, program.notes = prepare_sources(own, library)
+    partial = PartialBuild(sources, library)
+    compiled = partial.compile()
+    for binary in compiled:
+        if binary["source"] >= len(library):
+            program.code["files"][binary["name"]] = own[binary["source"] - len(library)].path
+        program.code["classes"][binary["name"]] = binary["bytes"]
+    for source in sources:
+        program.sources.append(JavaSource(source.file, source.readable))
+        program.classes += annotate(list(outline(program.sources[-1])), source)
+    program.problems = partial.blame.problems
     for found in program.classes:
         if found.id not in program.code["classes"]:  # as when its package line had to go
             found.broken = found.broken or found.flawed
@@ -45,25 +46,24 @@ def build(files: Sequence[File], declared: Collection[str], supplied: Mapping[st
 
 
 def _needed(files: Sequence[File], declared: Collection[str], library: Sequence[File]) -> list[File]:
-    """Those that the declared classes reach, without copies of what the rubric supplies."""
+    """The files that the declared classes reach, without copies of what the rubric supplies."""
     supplied = {name for file in library for name in qualified_names(file)}
     own = [file for file in files if not (qualified_names(file) and qualified_names(file) <= supplied)]
-    needed = [file for file in own if not declared or not set(declared).isdisjoint(survey(file).declares)]
-    for file in needed:  # which grows as we go
-        needed += [each for each in own if each not in needed and survey(file).refers & set(survey(each).provides)]
+    graded = [file for file in own if not declared or not set(declared).isdisjoint(survey(file).declares)]
+    needed = reachable(graded, lambda user: (file for file in own if survey(user).refers & set(survey(file).provides)))
     return [file for file in own if file in needed]
 
 
 def _misnamed_files(program: JavaProgram) -> Iterator[Finding]:
     stems = {file.path: file.stem for file in program.files}
-    for each in Hierarchy(program).classes:
-        if each.public and not each.outer and each.name != stems[each.file]:
-            message = f"{each.name} is public, so javac needs it to be in a file named {each.name}.java."
-            yield Finding(message=f"{message} It was graded all the same.", file=each.file, line=each.line)
+    for found in Hierarchy(program).classes:
+        if found.public and not found.outer and found.name != stems[found.file]:
+            message = f"{found.name} is public, so javac needs it to be in a file named {found.name}.java."
+            yield Finding(message=f"{message} It was graded all the same.", file=found.file, line=found.line)
 
 
 def _add_inherited(program: JavaProgram, inherited: Mapping[str, Sequence[Mapping[str, str]]]) -> None:
-    """What comes from the student's own classes is in their outlines already."""
+    """Give each class the members that it inherits from the JDK or from the rubric's classes."""
     for owner in Hierarchy(program).classes:
         foreign = [member for member in inherited.get(owner.id, ()) if member["from"] not in program.code["files"]]
         if foreign:
@@ -73,10 +73,10 @@ def _add_inherited(program: JavaProgram, inherited: Mapping[str, Sequence[Mappin
 def _describe_bodies(hierarchy: Hierarchy, supplied: set[str]) -> None:
     for owner in hierarchy.classes:
         for member, node in owner.written:
-            body = Body(hierarchy, owner, member, node)
+            body = JavaBody(hierarchy, owner, member, node)
             body.describe()
-            member.suspicions = suspicions(body)
+            member.suspicions = hints_for(body)
         if hierarchy.foreign_parents(owner.name) & supplied and owner.extends:
-            for each in hierarchy.members(owner.name):
-                if (each.name, each.kind, each.parameters) == ("run", "method", ()):
-                    owner.runnable = each.customary = True
+            for method in hierarchy.members(owner.name):
+                if (method.name, method.kind, method.parameters) == ("run", "method", ()):
+                    owner.runnable = method.customary = True

@@ -1,10 +1,11 @@
-"""What the student is told where our way of building may have cost points."""
+"""Tells the student where our way of building may have cost points."""
 
 import re
 from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 
 from evenhand.intake import File
+from evenhand.languages.caveats import replaced_copy
 from evenhand.languages.java.analysis.imports import is_library
 from evenhand.languages.java.analysis.survey import qualified_names, survey
 from evenhand.languages.java.analysis.tokens import tokenize
@@ -43,12 +44,7 @@ def replaced_files(program: Program, handed_in: Sequence[File], library: Sequenc
             shared = qualified_names(copy) & qualified_names(supplied)
             matters = any(package in packages or f"{package}.{name}" in errors for package, name in shared)
             if matters and (line := _first_difference(copy, supplied)):
-                names = " and ".join(sorted(name for _, name in shared))
-                message = (
-                    f"Your {names} differs from the one that the course supplies, and the course's was used in its "
-                    "place. Your code has to work without your changes to it."
-                )
-                yield Finding(message=message, file=copy.path, line=line)
+                yield replaced_copy(" and ".join(sorted(name for _, name in shared)), copy.path, line)
 
 
 def _maker(package: str) -> str:

@@ -3,6 +3,7 @@
 import re
 
 from evenhand.languages.base import Diagnosis, Thrown
+from evenhand.languages.meanings import Meanings, meaning_of
 from evenhand.languages.outline import Program
 
 KINDS = {
@@ -17,46 +18,39 @@ KINDS = {
 UNINTENDED = frozenset({"NullPointerException", "ClassCastException", "UnsupportedOperationException"})
 
 _INDEXES = "The first index is 0, so the last is one less than the length."
-# A class of exception, the start of its message, and the meaning. The first that fits is given.
-_MEANINGS = (
-    ("NullPointerException", "", "This line uses a value that is null as if it were an object."),
-    (
-        "IndexOutOfBoundsException",
-        r"Index:? (-?\d+)(?: out of bounds for length|, Size:) 0$",
-        "This line asks for index {0} of something that is empty.",
-    ),
-    (
-        "IndexOutOfBoundsException",
-        r"Index:? (-?\d+)(?: out of bounds for length|, Size:) (\d+)",
-        f"This line uses index {{0}}, where the length is {{1}}. {_INDEXES}",
-    ),
-    ("IndexOutOfBoundsException", "", f"This line uses an index that does not exist. {_INDEXES}"),
-    (
-        "ClassCastException",
-        r"class (?:\w+\.)*(\S+) cannot be cast to class (?:\w+\.)*(\S+)",
-        "An object of class {0} is treated as one of type {1} here, and it is not. "
-        "`instanceof` tells what an object is, before a cast.",
-    ),
-    (
-        "ConcurrentModificationException",
-        "",
-        "Items were added to a collection, or taken from it, while a loop was going through it. Loop over a copy.",
-    ),
-    ("ArithmeticException", r".*by zero", "This line divides by a value that is 0 here."),
-    ("NumberFormatException", r'For input string: (".*")', "The text {0} cannot be read as that kind of number."),
-    ("InputMismatchException", "", "The next word of the input is not the kind of value that this line reads."),
-    ("NegativeArraySizeException", "", "This line makes an array with a length below 0."),
-    ("EmptyStackException", "", "This line takes an item from a stack that is empty."),
-    ("NoSuchElementException", "", "This line asks for an item where there is none left."),
-    ("IllegalArgumentException", "bound must be positive", "`nextInt` needs a bound of at least 1, and got less."),
-    ("IllegalStateException", "Scanner closed", "This line reads from a Scanner that has been closed."),
-    (
-        "UnsupportedOperationException",
-        "$",
-        "This line changes a collection that does not allow it, such as one from `List.of` or `Arrays.asList`.",
-    ),
-    ("IllegalFormatException", "", "The `%` marks in this format do not fit the values that follow it."),
-)
+_MEANINGS: Meanings = {
+    "NullPointerException": {"": "This line uses a value that is null as if it were an object."},
+    "IndexOutOfBoundsException": {
+        r"Index:? (-?\d+)(?: out of bounds for length|, Size:) 0$": (
+            "This line asks for index {0} of something that is empty."
+        ),
+        r"Index:? (-?\d+)(?: out of bounds for length|, Size:) (\d+)": (
+            f"This line uses index {{0}}, where the length is {{1}}. {_INDEXES}"
+        ),
+        "": f"This line uses an index that does not exist. {_INDEXES}",
+    },
+    "ClassCastException": {
+        r"class (?:\w+\.)*(\S+) cannot be cast to class (?:\w+\.)*(\S+)": (
+            "An object of class {0} is treated as one of type {1} here, and it is not. "
+            "`instanceof` tells what an object is, before a cast."
+        )
+    },
+    "ConcurrentModificationException": {
+        "": ("Items were added to a collection, or taken from it, while a loop was going through it. Loop over a copy.")
+    },
+    "ArithmeticException": {r".*by zero": "This line divides by a value that is 0 here."},
+    "NumberFormatException": {r'For input string: (".*")': "The text {0} cannot be read as that kind of number."},
+    "InputMismatchException": {"": "The next word of the input is not the kind of value that this line reads."},
+    "NegativeArraySizeException": {"": "This line makes an array with a length below 0."},
+    "EmptyStackException": {"": "This line takes an item from a stack that is empty."},
+    "NoSuchElementException": {"": "This line asks for an item where there is none left."},
+    "IllegalArgumentException": {"bound must be positive": "`nextInt` needs a bound of at least 1, and got less."},
+    "IllegalStateException": {"Scanner closed": "This line reads from a Scanner that has been closed."},
+    "UnsupportedOperationException": {
+        "$": "This line changes a collection that does not allow it, such as one from `List.of` or `Arrays.asList`."
+    },
+    "IllegalFormatException": {"": "The `%` marks in this format do not fit the values that follow it."},
+}
 _SAYS_UNWRITTEN = re.compile(r"to-?do|not (yet )?(implemented|written)|unimplemented", re.IGNORECASE)
 
 
@@ -72,10 +66,7 @@ def diagnose(thrown: Thrown, program: Program) -> Diagnosis:
         return _null_value(null[2], is_result=bool(null[1]))
     if any(owner.name == kind for owner in program.classes):
         return Diagnosis()
-    for name, pattern, meaning in _MEANINGS:
-        if name in thrown.family and (found := re.match(pattern, thrown.message)):
-            return Diagnosis(meaning.format(*found.groups()))
-    return Diagnosis()
+    return Diagnosis(meaning_of(thrown.message, thrown.family, _MEANINGS))
 
 
 def _null_value(name: str, *, is_result: bool) -> Diagnosis:
@@ -83,7 +74,7 @@ def _null_value(name: str, *, is_result: bool) -> Diagnosis:
         method = name.partition("(")[0].rpartition(".")[2]
         return Diagnosis(f"`{method}` returned null, and this line uses that as if it were an object.")
     if "<" in name:  # the JVM has only a number for it
-        return Diagnosis(_MEANINGS[0][2])
+        return Diagnosis(_MEANINGS["NullPointerException"][""])
     hint = f"`{name}` is null here, so there is no object to use. Find out how it can be null at this line."
     if name.endswith("]"):
         hint += " Each item of a new array of objects is null until it is assigned."

@@ -1,10 +1,10 @@
-"""Beginners' slips. Each hint names the idea, and leaves the solution to the student."""
+"""Finds beginners' slips. Each hint names the idea, and leaves the solution to the student."""
 
 from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from evenhand.languages.java.analysis.bodies import Body
+from evenhand.languages.java.analysis.bodies import JavaBody
 from evenhand.languages.java.analysis.model import Hierarchy
 from evenhand.languages.java.analysis.syntax import arguments_of, name_of, part, text_of
 from evenhand.result import Finding
@@ -14,15 +14,15 @@ SAME_STRING = "On strings, == and != ask whether both are the very same object, 
 
 _SEARCHES = ("contains", "indexOf", "lastIndexOf", "remove", "containsKey", "equals")
 
-Slips = Iterator[tuple[Node, str]]
+Hints = Iterator[tuple[Node, str]]
 
 
-def suspicions(body: Body) -> tuple[Finding, ...]:
+def hints_for(body: JavaBody) -> tuple[Finding, ...]:
     slips = [*_comparisons(body), *_searches(body), *_assignments(body)]
     return tuple(Finding(message=hint, file=body.owner.file, line=node.start_point[0] + 1) for node, hint in slips)
 
 
-def _comparisons(body: Body) -> Slips:
+def _comparisons(body: JavaBody) -> Hints:
     for node in body.nodes("binary_expression"):
         sides = part(node, "left"), part(node, "right")
         is_test = text_of(part(node, "operator")) in ("==", "!=") and "null" not in map(text_of, sides)
@@ -30,7 +30,7 @@ def _comparisons(body: Body) -> Slips:
             yield node, SAME_STRING
 
 
-def _searches(body: Body) -> Slips:
+def _searches(body: JavaBody) -> Hints:
     hierarchy = body.hierarchy
     for call in body.nodes("method_invocation"):
         name, arguments = name_of(call), arguments_of(call)
@@ -38,28 +38,29 @@ def _searches(body: Body) -> Slips:
         if sought is None or not _compares_by_identity(hierarchy, sought.name):
             continue
         holder = body.type_of(part(call, "object")) if part(call, "object") else Type(body.owner.name)
-        if holder and any(each.name == name for each in hierarchy.members(holder.name)):
+        if holder and any(member.name == name for member in hierarchy.members(holder.name)):
             continue  # the student's own method
         asks = "equals is Object's here" if name == "equals" else f"{name} relies on equals(Object)"
         hint = f"{asks}, and {sought.name} does not override that, so only the very same object is a match."
-        has_namesake = any(each.name == "equals" for each in hierarchy.members(sought.name))
-        yield call, hint + " An equals that takes another type is a second method, not an override." * has_namesake
+        if any(member.name == "equals" for member in hierarchy.members(sought.name)):
+            hint += " An equals that takes another type is a second method, not an override."
+        yield call, hint
 
 
 def _compares_by_identity(hierarchy: Hierarchy, name: str) -> bool:
     if name not in hierarchy.named or hierarchy.named[name].kind != "class":
         return False
-    if any(each.extends and each.extends.name not in hierarchy.named for each in hierarchy.lineage(name)):
+    if any(owner.extends and owner.extends.name not in hierarchy.named for owner in hierarchy.lineage(name)):
         return False
-    return not any(each.name == "equals" and each.customary for each in hierarchy.members(name))
+    return not any(member.name == "equals" and member.customary for member in hierarchy.members(name))
 
 
-def _builds_on(field: str, value: str, body: Body) -> bool:
-    """As a counter of objects does. A parameter of the same name hides the field."""
-    return field in value and all(each.name != field for each in body.member.parameters)
+def _builds_on(field: str, value: str, body: JavaBody) -> bool:
+    """Whether a new value uses the field's old one, as a counter does. A parameter of that name hides the field."""
+    return field in value and all(parameter.name != field for parameter in body.member.parameters)
 
 
-def _assignments(body: Body) -> Slips:
+def _assignments(body: JavaBody) -> Hints:
     for node in body.nodes("assignment_expression"):
         left, sign, right = part(node, "left"), part(node, "operator"), part(node, "right")
         if left is None or sign is None or right is None or sign.type != "=":

@@ -1,4 +1,4 @@
-"""The small faults that can be planted in Java which compiles."""
+"""Makes mutants of Java code that compiles."""
 
 from collections.abc import Iterator, Sequence
 from pathlib import PurePosixPath
@@ -40,20 +40,22 @@ def mutants(files: Sequence[File]) -> Iterator[Mutant]:
     packages = set()
     for file in files:
         root = parse(file.text)
-        planter = _Planter(file, files)
+        mutator = _Mutator(file, files)
         for node in descendants(root):
             if not _enclosing(node, ("annotation",)):
-                yield from planter.in_code(node)
+                yield from mutator.in_code(node)
             if node.type in TYPES:
-                yield from planter.in_type(node)
-        yield from planter.in_style(root)
+                yield from mutator.in_type(node)
+        yield from mutator.in_style(root)
         if package := child(root, "package_declaration"):
             packages.add(text_of(parts(package)[-1]))
     for name in sorted(packages):
         yield Mutant(Kind.PACKAGE, name, mutation.renaming(files, name, NEW_PACKAGE))
 
 
-class _Planter:
+class _Mutator:
+    """Makes the mutants of one file."""
+
     def __init__(self, file: File, files: Sequence[File]) -> None:
         self._file, self._files = file, files
         self._stem = PurePosixPath(file.path).stem
@@ -65,32 +67,34 @@ class _Planter:
 
     def in_type(self, node: Node) -> Iterator[Mutant]:
         name = name_of(node)
-        moves = (mutation.moving(self._file, name, NEW_NAME),) * (name == self._stem)
+        moves = (mutation.moving(self._file, name, NEW_NAME),) if name == self._stem else ()
         yield Mutant(Kind.CLASS_NAME, name, mutation.renaming(self._files, name, NEW_NAME), moves)
         for keyword in _modifiers(node, "public"):
             yield Mutant(Kind.CLASS_ACCESS, name, (self._without(keyword),))
         overrides = [
-            self._without(each) for member in declarations_in(node) for each in _modifiers(member, "@Override")
+            self._without(annotation)
+            for member in declarations_in(node)
+            for annotation in _modifiers(member, "@Override")
         ]
         for parent in filter(None, (part(node, "superclass"), part(node, "interfaces"))):
             yield Mutant(Kind.SUPERCLASS, name, (self._without(parent), *overrides))
         if doc := _doc_comment(node):
             yield Mutant(Kind.DOC_COMMENT, name, (self._edit(doc, ""),))
-        for member in (each for each in declarations_in(node) if each.type in _MEMBERS):
+        for member in (inner for inner in declarations_in(node) if inner.type in _MEMBERS):
             yield from self._in_member(member)
 
     def in_style(self, root: Node) -> Iterator[Mutant]:
         package = child(root, "package_declaration")
         top = package.end_byte if package else 0
         yield Mutant(Kind.IMPORTS, self._stem, (Edit(self._file, top, top, "\nimport java.util.BitSet;\n"),))
-        blocks = [each for each in descendants(root) if each.type == "block"]
+        blocks = [node for node in descendants(root) if node.type == "block"]
         for block in blocks[:1]:
             yield Mutant(Kind.NAMING, self._stem, (self._edit(block.children[0], f"{{ int {BAD_NAME} = 0;"),))
         lasts = [
-            parts(each)[-1] for each in descendants(root) if each.type in ("block", "class_body") and parts(each)[1:]
+            parts(node)[-1] for node in descendants(root) if node.type in ("block", "class_body") and parts(node)[1:]
         ]
         shifts = (self._edit(last, f" {text_of(last)}") for last in lasts)
-        for shift in [each for each in shifts if not each.surroundings[0].strip()][:1]:
+        for shift in [edit for edit in shifts if not edit.surroundings[0].strip()][:1]:
             yield Mutant(Kind.INDENTATION, self._stem, (shift,))
 
     def _in_member(self, member: Node) -> Iterator[Mutant]:
@@ -103,15 +107,14 @@ class _Planter:
         if member.type == "field_declaration" and "public" not in modifiers and not modifiers >= {"static", "final"}:
             opened = " ".join(["public", *sorted(modifiers - {"private", "protected", "final"}), ""])
             declared_type = part(member, "type") or member
-            yield Mutant(
-                Kind.FIELD, _place(member), (Edit(self._file, member.start_byte, declared_type.start_byte, opened),)
-            )
+            edit = Edit(self._file, member.start_byte, declared_type.start_byte, opened)
+            yield Mutant(Kind.FIELD, _place(member), (edit,))
 
     def _edit(self, node: Node, new: str) -> Edit:
         return Edit(self._file, node.start_byte, node.end_byte, new)
 
     def _without(self, node: Node) -> Edit:
-        """It goes, and so does a space after it."""
+        """The edit that removes a node, and a space after it."""
         has_space = self._file.text.encode()[node.end_byte :].startswith(b" ")
         return Edit(self._file, node.start_byte, node.end_byte + has_space, "")
 
@@ -131,19 +134,16 @@ def _operators(node: Node) -> Iterator[Change]:
 
 def _joins_text(node: Node) -> bool:
     is_sum = node.type != "update_expression" and text_of(part(node, "operator")) in ("+", "+=")
-    return is_sum and any(each.type == "string_literal" or _joins_text(each) for each in parts(node))
+    return is_sum and any(operand.type == "string_literal" or _joins_text(operand) for operand in parts(node))
 
 
 def _conditions(node: Node) -> Iterator[Change]:
     if node.type == "binary_expression" and (sign := text_of(part(node, "operator"))) in ("&&", "||"):
-        for operand in (each for each in parts(node) if text_of(part(each, "operator")) != sign):
+        for operand in (inner for inner in parts(node) if text_of(part(inner, "operator")) != sign):
             yield Kind.CONDITION, operand, "true" if sign == "&&" else "false"
     condition = unwrapped(part(node, "condition"))
-    if (
-        condition
-        and node.type != "switch_expression"
-        and condition.type in ("method_invocation", "identifier", "field_access")
-    ):
+    is_plain = condition is not None and condition.type in ("method_invocation", "identifier", "field_access")
+    if condition and is_plain and node.type != "switch_expression":
         yield Kind.OPERATOR, condition, f"!{text_of(condition)}"
 
 
@@ -174,8 +174,8 @@ def _statements(node: Node) -> Iterator[Change]:
 
 
 def _finals_assigned_by(statement: Node) -> Iterator[Node]:
-    """A field that is never assigned compiles only if it is not final."""
-    assigned = {last_name(part(each, "left")) for each in parts(statement) if each.type == "assignment_expression"}
+    """The `final` of each field that a statement assigns. Without the statement, it has to go too."""
+    assigned = {last_name(part(inner, "left")) for inner in parts(statement) if inner.type == "assignment_expression"}
     owner = _enclosing(statement, tuple(TYPES))
     for field in declarations_in(owner) if owner else ():
         if assigned & set(map(name_of, field.children_by_field_name("declarator"))):
@@ -184,7 +184,7 @@ def _finals_assigned_by(statement: Node) -> Iterator[Node]:
 
 def _modifiers(node: Node, text: str) -> list[Node]:
     modifiers = child(node, "modifiers")
-    return [each for each in modifiers.children if text_of(each) == text] if modifiers else []
+    return [modifier for modifier in modifiers.children if text_of(modifier) == text] if modifiers else []
 
 
 def _doc_comment(node: Node) -> Node | None:

@@ -1,4 +1,4 @@
-"""Signatures and values, as Java source."""
+"""Writes signatures and values as Java source."""
 
 from collections.abc import Callable
 from typing import Any

@@ -1,4 +1,4 @@
-"""A lenient review: only what every Java style guide agrees on."""
+"""Reviews doc comments, names, indentation and imports, asking only what every Java style guide agrees on."""
 
 import re
 from collections import Counter
@@ -37,16 +37,15 @@ def review(program: JavaProgram, allowed: Collection[str]) -> Style:
     breaches: dict[str, list[Finding]] = {"naming": [], "indentation": [], "imports": []}
     for source in program.sources:
         nodes = list(descendants(source.root))
+        first_uses = {name: (line, why) for name, line, why in reversed([*_misnamed(nodes)]) if name not in allowed}
         found = {
-            "naming": {
-                name: (line, why) for name, line, why in reversed([*_misnamed(nodes)]) if name not in allowed
-            }.values(),
+            "naming": first_uses.values(),
             "indentation": min((list(_misindented(source, nodes, tab)) for tab in _TAB_WIDTHS), key=len),
             "imports": _unused_imports(source),
         }
         for rule, places in found.items():
             breaches[rule] += [Finding(message=why, file=source.file.path, line=line) for line, why in sorted(places)]
-    return Style([credit for each in hierarchy.classes for credit in _documented(each, hierarchy)], breaches)
+    return Style([credit for owner in hierarchy.classes for credit in _documented(owner, hierarchy)], breaches)
 
 
 def _documented(owner: JavaClass, hierarchy: Hierarchy) -> Iterator[Credit]:
@@ -55,38 +54,38 @@ def _documented(owner: JavaClass, hierarchy: Hierarchy) -> Iterator[Credit]:
     if owner.node.type in TYPES and not (owner.outer and owner.kind == "enum"):
         yield _credit(owner.name, owner.file, owner.node, [])
     for member, node in owner.written:
-        if (
-            member.visibility != "public"
-            or member.kind in ("constant", "value")
-            or _overrides(member, owner, hierarchy)
-        ):
-            continue
-        is_plain = member.kind == "field" or member.name == "main" or node.type == "compact_constructor_declaration"
-        tags = [f"@param {each.name}" for each in member.parameters]
-        tags += ["@return"] * (member.type not in (None, Type("void")))
-        label = f"The {owner.name} constructor" if member.kind == "constructor" else f"{owner.name}.{member.name}"
-        yield _credit(
-            label, owner.file, node.parent if member.kind == "field" and node.parent else node, tags * (not is_plain)
-        )
+        is_exempt = member.visibility != "public" or member.kind in ("constant", "value")
+        if not is_exempt and not _overrides(member, owner, hierarchy):
+            label = f"The {owner.name} constructor" if member.kind == "constructor" else f"{owner.name}.{member.name}"
+            declaration = node.parent if member.kind == "field" and node.parent else node
+            yield _credit(label, owner.file, declaration, _tags(member, node))
+
+
+def _tags(member: JavaMember, node: Node) -> list[str]:
+    """The tags that a member's doc comment needs."""
+    if member.kind == "field" or member.name == "main" or node.type == "compact_constructor_declaration":
+        return []
+    tags = [f"@param {parameter.name}" for parameter in member.parameters]
+    return tags if member.type in (None, Type("void")) else [*tags, "@return"]
 
 
 def _overrides(member: JavaMember, owner: JavaClass, hierarchy: Hierarchy) -> bool:
     if member.kind != "method" or member.static or member.node is None:
         return False
-    inherited = [each for each in hierarchy.members(owner.name) if each not in owner.members]
+    inherited = [other for other in hierarchy.members(owner.name) if other not in owner.members]
     return (
         member.customary
         or member.name == "equals"
         or "@Override" in modifiers_of(member.node)
         or member.name in map(_OF_THE_LIBRARY.get, hierarchy.foreign_parents(owner.name))
-        or any((each.name, len(each.parameters)) == (member.name, len(member.parameters)) for each in inherited)
+        or any((other.name, len(other.parameters)) == (member.name, len(member.parameters)) for other in inherited)
     )
 
 
 def _credit(label: str, file: str, node: Node, tags: list[str]) -> Credit:
-    """Half for the comment, and half for its tags."""
+    """The credit for one doc comment: half for being there, and half for its tags."""
     comments = _comments_on(node)
-    doc = " ".join(each for each in comments if each.startswith(("/**", "///")))
+    doc = " ".join(comment for comment in comments if comment.startswith(("/**", "///")))
     if not re.search(r"\w", doc):
         advice = " One begins with /**." if comments and not doc else ""
         return Fraction(0), Finding(message=f"{label} has no doc comment.{advice}", file=file, line=line_of(node))
@@ -100,14 +99,14 @@ def _credit(label: str, file: str, node: Node, tags: list[str]) -> Credit:
 
 
 def _comments_on(node: Node) -> list[str]:
-    """Those just before a declaration, or among its annotations. A class's may stand above the imports."""
+    """The comments just before a declaration, or among its annotations. A class's may stand above the imports."""
     modifiers = child(node, "modifiers")
     found = [*node.children, *(modifiers.children if modifiers else ())]
     before = node.prev_sibling
     while before and before.type.endswith(("comment", "import_declaration", "package_declaration")):
         found.append(before)
         before = before.prev_sibling
-    return [text_of(each) for each in found if each.type.endswith("comment")]
+    return [text_of(inner) for inner in found if inner.type.endswith("comment")]
 
 
 def _misnamed(nodes: list[Node]) -> Iterator[tuple[str, int, str]]:
@@ -145,24 +144,24 @@ def _misindented(source: JavaSource, nodes: list[Node], tab: int) -> Iterator[tu
     for block in nodes:
         if block.type not in _BLOCKS or block.parent is None:
             continue
-        leading = [each for each in parts(block) if each.start_point[1] == margins[each.start_point[0]]]
+        leading = [inner for inner in parts(block) if inner.start_point[1] == margins[inner.start_point[0]]]
         outer = indent(block.parent.parent or block if block.type == "enum_body_declarations" else block.parent)
         if block.parent.type in _BLOCKS or block.parent.type == "if_statement":
             outer = min(outer, indent(block))
         deeper = Counter(width for width in map(indent, leading) if width > outer)
         if leading and not deeper:
             yield leading[0].start_point[0] + 1, "This block should be indented further than the line that opens it."
-        for each in leading if deeper else ():
-            if indent(each) != deeper.most_common(1)[0][0]:
-                yield each.start_point[0] + 1, "This line does not line up with the others in its block."
+        for statement in leading if deeper else ():
+            if indent(statement) != deeper.most_common(1)[0][0]:
+                yield statement.start_point[0] + 1, "This line does not line up with the others in its block."
 
 
 def _unused_imports(source: JavaSource) -> Iterator[tuple[int, str]]:
     text = source.file.text
     uses = Counter(token.text for token in tokenize(text))
     linked = set(re.findall(r"\w+", " ".join(re.findall(r"@(?:link|linkplain|see|throws)\s([^\n}]*)", text))))
-    imports = [each for each in parts(source.root) if each.type == "import_declaration" and not child(each, "asterisk")]
-    imported = Counter(token.text for each in imports for token in tokenize(text_of(each)))
+    imports = [node for node in parts(source.root) if node.type == "import_declaration" and not child(node, "asterisk")]
+    imported = Counter(token.text for node in imports for token in tokenize(text_of(node)))
     for node in imports:
         name = name_of(child(node, "scoped_identifier"))
         if name and uses[name] == imported[name] and name not in linked and not node.has_error:

@@ -1,22 +1,20 @@
 """Python submissions: outlined and compiled here without being run, then run by the agent."""
 
 import sys
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping
 from types import MappingProxyType
-from typing import TYPE_CHECKING
 
-from evenhand.intake import File
 from evenhand.languages.base import Advice, Features, Language
 from evenhand.languages.python import builder, codegen, signatures, style
 from evenhand.languages.python.exceptions import KINDS, UNINTENDED, diagnose
+from evenhand.languages.python.mutants import mutants
 from evenhand.languages.python.recovery import repair
 from evenhand.languages.python.toolchain import launcher
 
-if TYPE_CHECKING:
-    from evenhand.languages.mutation import Mutant
-
 
 class Python:
+    """The `Language` for Python."""
+
     name = "python"
     title = "Python"
     suffix = ".py"
@@ -47,7 +45,9 @@ class Python:
     launch = staticmethod(launcher.launch)
     review = staticmethod(style.review)
     spell = staticmethod(signatures.spell)
+    spell_type = staticmethod(signatures.spell_type)
     write = staticmethod(codegen.write)
+    mutants = staticmethod(mutants)
 
     def warm_up(self) -> None:
         """The compiler is this interpreter, so there is nothing to start."""
@@ -57,11 +57,6 @@ class Python:
 
     def toolchain(self) -> str | None:
         return sys.version
-
-    def mutants(self, files: Sequence[File]) -> Iterator["Mutant"]:
-        from evenhand.languages.python.mutants import mutants
-
-        return mutants(files)
 
 
 LANGUAGE: Language = Python()

@@ -3,33 +3,32 @@
 import ast
 import marshal
 from base64 import b64encode
-from collections.abc import Collection, Iterator, Mapping, Sequence
-from itertools import zip_longest
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
 from evenhand.errors import GraderError
 from evenhand.intake import File
+from evenhand.languages.graph import reachable
 from evenhand.languages.outline import Program, Survey
 from evenhand.languages.python.analysis import declarations
 from evenhand.languages.python.analysis.demo import is_runnable
 from evenhand.languages.python.analysis.imports import Imports
 from evenhand.languages.python.analysis.outline import outline, read_members, scopes_of
-from evenhand.languages.python.analysis.source import Break, PythonSource, modules_named
+from evenhand.languages.python.analysis.source import BrokenSpan, PythonSource, modules_named
 from evenhand.languages.python.analysis.syntax import (
     Import,
     bound_by,
     globals_read,
     is_future,
     is_standard,
-    is_text,
     last_name,
 )
 from evenhand.languages.python.analysis.versions import refuse_newer
+from evenhand.languages.python.caveats import missing_libraries, replaced_files
 from evenhand.languages.python.hints import add_hints, misspelt_specials
 from evenhand.languages.python.recovery.partial_build import read
-from evenhand.languages.python.recovery.patched_source import Forms
+from evenhand.languages.python.recovery.patched_source import PatchedModule
 from evenhand.languages.python.toolchain.compiler import compile_tree, describe
-from evenhand.result import Finding
 
 _TEST_FRAMEWORKS = {"unittest", "pytest", "nose", "nose2"}
 
@@ -50,8 +49,8 @@ def survey(file: File) -> Survey:
 
 def build(files: Sequence[File], declared: Collection[str], supplied: Mapping[str, str]) -> Program:
     given = [read(File(path, text.encode())) for path, text in supplied.items()]
-    for each in (each.problem for source in given for each in source.breaks.values()):
-        raise GraderError(f"The rubric's own {each.file} does not compile at line {each.line}: {each.message}")
+    for problem in (span.problem for source in given for span in source.breaks.values()):
+        raise GraderError(f"The rubric's own {problem.file} does not compile at line {problem.line}: {problem.message}")
     by_name = {source.import_name.lower(): source for source in given}
     handed_in = list(map(_readable, files))
     own = [source for source in handed_in if source.import_name.lower() not in by_name]
@@ -72,14 +71,15 @@ def build(files: Sequence[File], declared: Collection[str], supplied: Mapping[st
         shadows = _holds_any(source, declared) or imports.shadows_library(source)
         place = {"path": source.path, "stem": source.stem, "folders": source.folders}
         records.append(place | {"name": name, "shadows": shadows, "forms": forms})
-    problems = {each.problem.cause: each.problem for source in own for each in source.breaks.values()}
-    problems |= {each.cause: each for source in own for each in imports.mistaken(source).values()}
+    problems = {span.problem.cause: span.problem for source in own for span in source.breaks.values()}
+    problems |= {problem.cause: problem for source in own for problem in imports.mistaken(source).values()}
     scopes = scopes_of(own)
     read_members(scopes)
     add_hints(scopes)
     paths = [source.path for source in own]
     code = {"modules": records, "own": paths, "finalisers": any("__del__" in source.file.text for source in own)}
     whole = _whole(records)
+    missing = [caveat for source in own for caveat in missing_libraries(source, imports)]
     return Program(
         files=[source.file for source in own],
         classes=outline(scopes, declared),
@@ -87,7 +87,7 @@ def build(files: Sequence[File], declared: Collection[str], supplied: Mapping[st
         whole_code=code | {"modules": whole} if whole else None,
         problems=sorted(problems.values(), key=lambda problem: (problem.file, problem.line)),
         notes=list(misspelt_specials(scopes)),
-        caveats=[*_replacements(handed_in, by_name), *(each for source in own for each in imports.caveats(source))],
+        caveats=[*replaced_files(handed_in, by_name), *missing],
         literals=frozenset(literal for source in own for literal in _literals(source)),
     )
 
@@ -113,33 +113,12 @@ def _without_strays(
     imports = Imports([*own, *given])
 
     def is_stray(source: PythonSource) -> bool:
-        others = [each for each in own if each is not source]
-        is_reached = imports.shadows_library(source) or any(source.stem in each.refers for each in others)
+        others = [other for other in own if other is not source]
+        is_reached = imports.shadows_library(source) or any(source.stem in other.refers for other in others)
         is_graded = source.stem in declared or _holds_any(source, declared)
-        return any(source.stem in each.libraries for each in others) and not is_reached and not is_graded
+        return any(source.stem in other.libraries for other in others) and not is_reached and not is_graded
 
     return [source for source in own if not (is_standard(source.stem) and is_stray(source))]
-
-
-def _replacements(handed_in: Sequence[PythonSource], given: Mapping[str, PythonSource]) -> Iterator[Finding]:
-    """A caveat for each copy of a supplied file whose code the student changed."""
-    for source in handed_in:
-        original = given.get(source.import_name.lower())
-        if original and not _has_same_code(source, original):
-            pairs = zip_longest(map(str.rstrip, source.lines), map(str.rstrip, original.lines))
-            first = next((number for number, (ours, theirs) in enumerate(pairs, 1) if ours != theirs), 1)
-            message = (
-                f"Your {source.file.name} differs from the one that the course supplies, and the course's was used in "
-                "its place. Move what you added or changed into a file of your own."
-            )
-            yield Finding(message=message, file=source.path, line=min(first, len(source.lines)))
-
-
-def _has_same_code(source: PythonSource, other: PythonSource) -> bool:
-    try:
-        return ast.dump(source.tree) == ast.dump(other.tree)
-    except RecursionError:
-        return False
 
 
 def _readable(file: File) -> PythonSource:
@@ -154,36 +133,25 @@ def _readable(file: File) -> PythonSource:
 def _unreadable(file: File) -> PythonSource:
     """A file that is nested too deeply to take apart."""
     problem = describe(SyntaxError("too many nested blocks"), file.path, range(1))
-    node = declarations.statement(f"__broken__({problem.cause!r})", 1)
-    assert node
-    return PythonSource(file, ast.Module([node], []), {node: Break(problem, "import", range(1), "")})
+    node = declarations.made_up(f"__broken__({problem.cause!r})", 1)
+    return PythonSource(file, ast.Module([node], []), {node: BrokenSpan(problem, "import", range(1), "")})
 
 
 def _compiled(source: PythonSource, everything: Sequence[PythonSource], imports: Imports) -> dict[str, str]:
-    others = [each for each in everything if each.file != source.file]
+    others = [other for other in everything if other.file != source.file]
 
-    importers = _importers(source, others)
+    refers = {other: _lower(other.refers) for other in others}
+    chain = reachable([source], lambda used: (other for other in others if used.import_name.lower() in refers[other]))
+    importers = {importer.import_name.lower() for importer in chain[1:]}
 
     def is_circular(node: Import) -> bool:
         return not importers.isdisjoint(_lower(modules_named(node, source.package)))
 
     wanted = {name for other in others for name in _wanted(other, source, everything)}
-    trees = Forms(source, wanted, is_circular, imports).trees()
+    trees = PatchedModule(source, wanted, is_circular, imports).trees()
     postpone = any(alias.name == "annotations" for node in source.imports if is_future(node) for alias in node.names)
     codes = {form: compile_tree(tree, source.path, postpone=postpone) for form, tree in trees.items()}
     return {form: b64encode(marshal.dumps(code)).decode() for form, code in codes.items()}
-
-
-def _importers(source: PythonSource, others: Sequence[PythonSource]) -> set[str]:
-    """The modules that import `source`, also by way of others, in lower case."""
-    waiting = {each: _lower(each.refers) for each in others}
-    reached = [source]
-    for imported in reached:  # which grows as we go
-        name = imported.import_name.lower()
-        for each in [each for each, refers in waiting.items() if name in refers]:
-            reached.append(each)
-            del waiting[each]
-    return {each.import_name.lower() for each in reached[1:]}
 
 
 def _lower(names: Collection[str]) -> set[str]:
@@ -193,7 +161,7 @@ def _lower(names: Collection[str]) -> set[str]:
 def _wanted(importer: PythonSource, source: PythonSource, everything: Sequence[PythonSource]) -> set[str]:
     """The names that one file may take from another, also by way of a third."""
     found: set[str] = set()
-    modules = {each.import_name for each in everything}
+    modules = {other.import_name for other in everything}
     aliases = {source.import_name.lower()}
     for node in importer.imports:
         names = {alias.name for alias in node.names}
@@ -208,7 +176,7 @@ def _wanted(importer: PythonSource, source: PythonSource, everything: Sequence[P
 
 
 def _words(source: PythonSource) -> set[str]:
-    found = {word for each in source.breaks.values() for word in declarations.words_in(each.text)}
+    found = {word for span in source.breaks.values() for word in declarations.words_in(span.text)}
     for node in source.nodes:
         for slot in ("id", "attr", "name", "arg", "module"):
             if isinstance(word := getattr(node, slot, None), str):
@@ -217,8 +185,6 @@ def _words(source: PythonSource) -> set[str]:
 
 
 def _literals(source: PythonSource) -> set[str | int]:
-    comments = {node.value for node in source.nodes if isinstance(node, ast.Expr) and is_text(node)}
-    constants = [node.value for node in source.nodes if isinstance(node, ast.Constant) and node not in comments]
-    found = {value for value in constants if isinstance(value, str | int) and not isinstance(value, bool)}
-    found -= {each.problem.cause for each in source.breaks.values()}
-    return found.union(*(declarations.literals_in(each.text) for each in source.breaks.values() if each.kind != "text"))
+    found = {value for value in source.constants if isinstance(value, str | int) and not isinstance(value, bool)}
+    found -= {span.problem.cause for span in source.breaks.values()}
+    return found.union(*(declarations.literals_in(span.text) for span in source.breaks.values() if span.kind != "text"))

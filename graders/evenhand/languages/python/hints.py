@@ -1,10 +1,10 @@
-"""Beginners' slips. They cost nothing: one is shown, as a hint, only when a check on its code has failed."""
+"""Finds beginners' slips. They cost nothing: one is shown, as a hint, only when a check on its code has failed."""
 
 import ast
 import re
 from collections.abc import Iterator, Sequence
 
-from evenhand.languages.python.analysis.bodies import Body
+from evenhand.languages.python.analysis.bodies import PythonBody
 from evenhand.languages.python.analysis.members import Scope
 from evenhand.languages.python.analysis.syntax import (
     dotted,
@@ -17,7 +17,7 @@ from evenhand.languages.python.analysis.syntax import (
 from evenhand.result import Finding
 from evenhand.rubric.names import words
 
-Slips = Iterator[tuple[ast.expr | ast.stmt, str]]
+Hints = Iterator[tuple[ast.expr | ast.stmt, str]]
 
 _NO_EQUALITY = (
     "{} compares with ==, and {} does not say when two of its objects are equal. "
@@ -45,14 +45,16 @@ def add_hints(scopes: Sequence[Scope]) -> None:
 
 
 class _HintFinder:
+    """Knows the program's classes and methods, which some hints depend on."""
+
     def __init__(self, scopes: Sequence[Scope]) -> None:
-        classes = [each for each in scopes if each.path and not each.is_enum]
-        self._has_enums = any(each.is_enum for each in scopes)
-        self._unequal = [each.name for each in classes if not _has_equality(each)]
-        self._any_equality = any("__eq__" in each.members for each in classes)
-        members = [member for each in scopes for member in each.members.values()]
-        self._methods = {each.name for each in members if each.kind == "method"}
-        self._methods -= {"name", "value", *(each.name for each in members if each.kind != "method")}
+        classes = [scope for scope in scopes if scope.path and not scope.is_enum]
+        self._has_enums = any(scope.is_enum for scope in scopes)
+        self._unequal = [scope.name for scope in classes if not _has_equality(scope)]
+        self._any_equality = any("__eq__" in scope.members for scope in classes)
+        members = [member for scope in scopes for member in scope.members.values()]
+        self._methods = {member.name for member in members if member.kind == "method"}
+        self._methods -= {"name", "value", *(member.name for member in members if member.kind != "method")}
 
     def about(self, scope: Scope) -> Iterator[tuple[str, ast.expr | ast.stmt, str]]:
         """Each hint, after the name of its member and the node that it is about."""
@@ -67,7 +69,7 @@ class _HintFinder:
             ):
                 yield body.node.name, node, message
 
-    def _in_expressions(self, body: Body) -> Slips:
+    def _in_expressions(self, body: PythonBody) -> Hints:
         for node in body.nodes:
             if isinstance(node, ast.Compare):
                 yield from self._in_comparison(node, body)
@@ -78,7 +80,7 @@ class _HintFinder:
             elif isinstance(node, ast.FormattedValue | ast.Return | ast.Expr):
                 yield from self._uncalled(node.value)
 
-    def _in_comparison(self, node: ast.Compare, body: Body) -> Slips:
+    def _in_comparison(self, node: ast.Compare, body: PythonBody) -> Hints:
         left, operator, right = node.left, node.ops[0], node.comparators[0]
         yield from self._uncalled(left, right)
         if isinstance(operator, ast.In | ast.NotIn) and (kind := self._searched(left, right, body)):
@@ -92,12 +94,12 @@ class _HintFinder:
             if _is_string(left) or _is_string(right) or is_pair:
                 yield node, _IDENTITY
 
-    def _uncalled(self, *values: ast.expr | None) -> Slips:
+    def _uncalled(self, *values: ast.expr | None) -> Hints:
         for value in values:
             if isinstance(value, ast.Attribute) and value.attr in self._methods:
                 yield value, _UNCALLED.format(value.attr)
 
-    def _searched(self, item: ast.expr, collection: ast.expr, body: Body) -> str | None:
+    def _searched(self, item: ast.expr, collection: ast.expr, body: PythonBody) -> str | None:
         """The class without equality that `item` seems to be of."""
         if not isinstance(item, ast.Name) or not dotted(collection) or last_name(collection).isupper():
             return None
@@ -105,8 +107,8 @@ class _HintFinder:
         vague = "its class" if others and not self._any_equality and not _annotation(item.id, body) else None
         return self._unequal_kind([item, collection], body) or vague
 
-    def _unequal_kind(self, values: Sequence[ast.expr], body: Body) -> str | None:
-        names = [_annotation(last_name(each), body) or last_name(each) for each in values]
+    def _unequal_kind(self, values: Sequence[ast.expr], body: PythonBody) -> str | None:
+        names = [_annotation(last_name(value), body) or last_name(value) for value in values]
         spoken = {word.removesuffix("s") for name in names for word in words(name)}
         spoken |= set(words(body.owner)) if body.receiver in names else set()
         return next((name for name in self._unequal if words(name)[-1] in spoken), None)
@@ -123,7 +125,7 @@ def misspelt_specials(scopes: Sequence[Scope]) -> Iterator[Finding]:
                 yield Finding(message=message, file=scope.source.path, line=node.lineno)
 
 
-def _in_header(body: Body) -> Slips:
+def _in_header(body: PythonBody) -> Hints:
     if body.lacks_self:
         yield body.node, _NO_SELF.format(body.node.name)
     for default in (*body.node.args.defaults, *body.node.args.kw_defaults):
@@ -131,13 +133,13 @@ def _in_header(body: Body) -> Slips:
             yield default, _DEFAULT
 
 
-def _in_assignments(body: Body, attributes: set[str], lines: Sequence[str]) -> Slips:
+def _in_assignments(body: PythonBody, attributes: set[str], lines: Sequence[str]) -> Hints:
     for target, value in body.assignments:
         if isinstance(value, ast.UnaryOp) and (sign := re.search(r"[\w ]=(\+|-(?= ))", lines[target.lineno - 1])):
             yield target, _SIGN.format(sign[1])
         elif isinstance(target, ast.Name) and target.id.strip("_") in attributes and value:
-            reads = (each for each in body.nodes if isinstance(each, ast.Name) and isinstance(each.ctx, ast.Load))
-            later = {each for each in reads if each.id == target.id and each.lineno >= target.lineno}
+            reads = (node for node in body.nodes if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load))
+            later = {read for read in reads if read.id == target.id and read.lineno >= target.lineno}
             if later <= set(nodes_in(value)) and not _is_in_loop_that_reads(target, body):
                 yield target, _LOCAL.format(target.id)
         elif isinstance(target, ast.Attribute) and body.node.name == "__init__" and value:
@@ -146,41 +148,41 @@ def _in_assignments(body: Body, attributes: set[str], lines: Sequence[str]) -> S
                 yield target, _SHARED_ATTRIBUTE.format(target.attr)
 
 
-def _is_in_loop_that_reads(target: ast.Name, body: Body) -> bool:
-    loops = (nodes_in(each) for each in body.nodes if isinstance(each, ast.While | ast.For))
-    return any(
-        isinstance(each, ast.Name) and each.id == target.id and isinstance(each.ctx, ast.Load)
-        for loop in loops
-        if target in loop
-        for each in loop
-    )
+def _is_in_loop_that_reads(target: ast.Name, body: PythonBody) -> bool:
+    loops = (nodes_in(node) for node in body.nodes if isinstance(node, ast.While | ast.For))
+    names = (node for loop in loops if target in loop for node in loop if isinstance(node, ast.Name))
+    return any(name.id == target.id and isinstance(name.ctx, ast.Load) for name in names)
 
 
 def _shared_collections(scope: Scope) -> Iterator[tuple[str, ast.stmt]]:
     for name, value, statement in scope.assignments if scope.path else ():
         if value and _is_collection(value) and name in scope.members:
-            writes = [(body.node.name, new) for body in scope.bodies for each, new in body.writes if each.attr == name]
+            writes = [
+                (body.node.name, new) for body in scope.bodies for written, new in body.writes if written.attr == name
+            ]
             is_renewed = any(where == "__init__" and new and not _is_augmented(new, scope) for where, new in writes)
-            changes = (each for body in scope.bodies for each in body.nodes if may_change(each))
-            if not is_renewed and any(name in identifiers(each) for each in changes):
+            changes = (node for body in scope.bodies for node in body.nodes if may_change(node))
+            if not is_renewed and any(name in identifiers(change) for change in changes):
                 yield name, statement
 
 
 def _is_augmented(value: ast.expr, scope: Scope) -> bool:
-    return any(isinstance(each, ast.AugAssign) and each.value is value for each in nodes_in(scope.node))
+    return any(isinstance(node, ast.AugAssign) and node.value is value for node in nodes_in(scope.node))
 
 
-def _own_attributes(body: Body) -> Iterator[ast.Attribute]:
-    return (each for each in body.nodes if isinstance(each, ast.Attribute) and body.is_own(each))
+def _own_attributes(body: PythonBody) -> Iterator[ast.Attribute]:
+    return (node for node in body.nodes if isinstance(node, ast.Attribute) and body.is_own(node))
 
 
 def _has_equality(scope: Scope) -> bool:
-    inherits_it = scope.family - {"object", "ABC", *(each.name for each in scope.ancestors)}
-    return bool(inherits_it) or any("__eq__" in each.members for each in (scope, *scope.ancestors))
+    inherits_it = scope.family - {"object", "ABC", *(ancestor.name for ancestor in scope.ancestors)}
+    return bool(inherits_it) or any("__eq__" in owner.members for owner in (scope, *scope.ancestors))
 
 
-def _annotation(name: str, body: Body) -> str:
-    return next((last_name(each.annotation) for each in parameters_of(body.node) if each.arg == name), "")
+def _annotation(name: str, body: PythonBody) -> str:
+    return next(
+        (last_name(parameter.annotation) for parameter in parameters_of(body.node) if parameter.arg == name), ""
+    )
 
 
 def _is_collection(value: ast.expr) -> bool:

@@ -1,4 +1,4 @@
-"""The small faults that can be planted in Python which compiles."""
+"""Makes mutants of Python code that compiles."""
 
 import ast
 import keyword
@@ -10,6 +10,7 @@ from pathlib import PurePosixPath
 
 from evenhand.intake import File
 from evenhand.languages import mutation
+from evenhand.languages.graph import reachable
 from evenhand.languages.mutation import BAD_NAME, BOUNDS, NEW_NAME, NEW_PACKAGE, Edit, Kind, Mutant
 from evenhand.languages.python.analysis.syntax import (
     Definition,
@@ -46,15 +47,17 @@ def mutants(files: Sequence[File]) -> Iterator[Mutant]:
 
 
 class _Module:
+    """One parsed file, which turns its nodes into edits."""
+
     def __init__(self, file: File) -> None:
         self.file, self.stem = file, PurePosixPath(file.path).stem
         self.tree = ast.parse(file.text)
-        self.classes = [each for each in ast.walk(self.tree) if isinstance(each, ast.ClassDef)]
+        self.classes = [node for node in ast.walk(self.tree) if isinstance(node, ast.ClassDef)]
         self._data = file.text.encode()
         self._line_starts = [0, 0, *accumulate(map(len, self._data.splitlines(keepends=True)))]
 
     def span(self, node: Located) -> tuple[int, int]:
-        line = min(each.lineno for each in (node, *getattr(node, "decorator_list", ())))
+        line = min(part.lineno for part in (node, *getattr(node, "decorator_list", ())))
         end = self._line_starts[node.end_lineno or 0] + (node.end_col_offset or 0)
         return self._line_starts[line] + node.col_offset, end
 
@@ -75,14 +78,14 @@ class _Module:
         return Edit(self.file, len(self._data), len(self._data), f"\n{line}\n")
 
     def signs(self, operands: Sequence[ast.expr]) -> Iterator[tuple[str, int, int]]:
-        """The tree does not say where an operator stands."""
+        """Each operator between `operands`, with its start and end, which the tree does not give."""
         for left, right in pairwise(operands):
-            found = (each for each in _SIGN.finditer(self._data, self.span(left)[1], self.span(right)[0]) if each[1])
+            found = (match for match in _SIGN.finditer(self._data, self.span(left)[1], self.span(right)[0]) if match[1])
             if sign := next(found, None):
                 yield " ".join(sign[1].decode().split()), *sign.span()
 
     def is_in_place(self, node: ast.expr) -> bool:
-        """Before Python 3.12, what is inside an f-string may claim to be somewhere else."""
+        """Whether a node's position is right. Before Python 3.12, inside an f-string, it may not be."""
         try:
             return ast.dump(ast.parse(f"({self.text(node)})", mode="eval").body) == ast.dump(node)
         except SyntaxError:
@@ -90,21 +93,23 @@ class _Module:
 
 
 def _in_code(module: _Module, node: ast.AST, place: str, *, runs: bool = False) -> Iterator[Mutant]:
-    """`runs` tells that these are steps of a function or a program, rather than declarations."""
+    """The mutants of a node and all below it. `runs` is true inside a function or a main guard."""
     if isinstance(node, Definition) and not runs:
         place = node.name if isinstance(node, ast.ClassDef) else f"{place}.{node.name}"
     runs = runs or isinstance(node, Function) or is_main_guard(node)
     for kind, edit in (*_operators(module, node), *_conditions(module, node), *_literals(module, node)):
         yield Mutant(kind, place, (edit,))
     for field, value in ast.iter_fields(node):
-        for each in value if isinstance(value, list) else [value]:
+        for child in value if isinstance(value, list) else [value]:
             if isinstance(node, ast.JoinedStr):
-                each = each.value if isinstance(each, ast.FormattedValue) and module.is_in_place(each.value) else None
-            if not isinstance(each, ast.AST) or field in ("annotation", "returns") or is_text(each):
+                child = (
+                    child.value if isinstance(child, ast.FormattedValue) and module.is_in_place(child.value) else None
+                )
+            if not isinstance(child, ast.AST) or field in ("annotation", "returns") or is_text(child):
                 continue
-            if isinstance(each, ast.stmt) and _is_step(each) and (runs or isinstance(each, ast.Expr)):
-                yield Mutant(Kind.STATEMENT, place, (module.without(each, value),))
-            yield from _in_code(module, each, place, runs=runs)
+            if isinstance(child, ast.stmt) and _is_step(child) and (runs or isinstance(child, ast.Expr)):
+                yield Mutant(Kind.STATEMENT, place, (module.without(child, value),))
+            yield from _in_code(module, child, place, runs=runs)
 
 
 def _is_step(node: ast.stmt) -> bool:
@@ -138,7 +143,7 @@ def _operators(module: _Module, node: ast.AST) -> Iterator[Change]:
 
 def _conditions(module: _Module, node: ast.AST) -> Iterator[Change]:
     if isinstance(node, ast.BoolOp):
-        yield from ((Kind.CONDITION, module.edit(each, str(isinstance(node.op, ast.And)))) for each in node.values)
+        yield from ((Kind.CONDITION, module.edit(value, str(isinstance(node.op, ast.And)))) for value in node.values)
     tests = node.ifs if isinstance(node, ast.comprehension) else [getattr(node, "test", None)]
     for test in tests:
         if isinstance(test, ast.Call | ast.Name | ast.Attribute):
@@ -150,7 +155,7 @@ def _literals(module: _Module, node: ast.AST) -> Iterator[Change]:
         case ast.Constant(bool(truth)):
             yield Kind.CONSTANT, module.edit(node, str(not truth))
         case ast.Constant(int(number) | float(number)):
-            yield from ((Kind.CONSTANT, module.edit(node, each)) for each in mutation.neighbours(number))
+            yield from ((Kind.CONSTANT, module.edit(node, other)) for other in mutation.neighbours(number))
         case ast.Constant(str()) | ast.JoinedStr():
             text = module.text(node)
             for start, end in _literal_parts(text):
@@ -172,7 +177,7 @@ def _literal_parts(text: str) -> Iterator[tuple[int, int]]:
 
 def _in_module(module: _Module) -> Iterator[Mutant]:
     body, name = module.tree.body, module.stem
-    yield from _removed_members(module, name, body, [each for each in body if isinstance(each, Function)])
+    yield from _removed_members(module, name, body, [node for node in body if isinstance(node, Function)])
     if not module.classes or any(map(is_main_guard, body)):  # its own name is what the rubric knows it by
         yield Mutant(Kind.CLASS_NAME, name, moves=(mutation.moving(module.file, name, NEW_NAME.lower()),))
     if name == "__init__":
@@ -180,7 +185,7 @@ def _in_module(module: _Module) -> Iterator[Mutant]:
     yield Mutant(Kind.NAMING, name, (module.appending(f"{BAD_NAME} = 0"),))
     yield Mutant(Kind.IMPORTS, name, (module.appending("import colorsys"),))
     functions = [
-        each for each in ast.walk(module.tree) if isinstance(each, Function) and each.body[0].lineno > each.lineno
+        node for node in ast.walk(module.tree) if isinstance(node, Function) and node.body[0].lineno > node.lineno
     ]
     for function in functions[1:2]:  # the first sets the usual width
         block = Edit(module.file, module.span(function.body[0])[0], module.span(function)[1], "")
@@ -205,15 +210,15 @@ def _removed_members(
     module: _Module, place: str, block: list[ast.stmt], members: Sequence[ast.stmt]
 ) -> Iterator[Mutant]:
     for member in members:
-        names = [member.name] if isinstance(member, Function) else [dotted(each) for each, _ in targets_of(member)]
+        names = [member.name] if isinstance(member, Function) else [dotted(target) for target, _ in targets_of(member)]
         if names and (is_dunder(names[0]) or not names[0].startswith("_")):
             yield Mutant(Kind.MEMBER, f"{place}.{names[0]}", (module.without(member, block),))
 
 
 def _fields_of(owner: ast.ClassDef) -> list[str]:
-    stored = (each for each in ast.walk(owner) if isinstance(each, ast.Attribute) and isinstance(each.ctx, ast.Store))
-    own = [each.attr for each in stored if dotted(each.value) == "self"]
-    shared = [dotted(target) for each in owner.body for target, _ in targets_of(each)]
+    stored = (node for node in ast.walk(owner) if isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Store))
+    own = [node.attr for node in stored if dotted(node.value) == "self"]
+    shared = [dotted(target) for statement in owner.body for target, _ in targets_of(statement)]
     return [
         name
         for name in dict.fromkeys([*own, *shared])
@@ -222,17 +227,17 @@ def _fields_of(owner: ast.ClassDef) -> list[str]:
 
 
 def _opened_fields(owner: ast.ClassDef, modules: Sequence[_Module]) -> Iterator[Mutant]:
-    taken = {each.name for each in owner.body if isinstance(each, Function)}
+    taken = {node.name for node in owner.body if isinstance(node, Function)}
     for name in _fields_of(owner):
         opened = name.lstrip("_")
         opened = f"open_{opened}" if opened in taken or keyword.iskeyword(opened) else opened
         # A field of the same name in an unrelated class is another field.
         others = [
-            (module.file, range(*module.span(each)))
+            (module.file, range(*module.span(other)))
             for module in modules
-            for each in module.classes
-            if f"self.{name}" in map(dotted, ast.walk(each))
-            if owner.name not in _lineage(each, modules) and each.name not in _lineage(owner, modules)
+            for other in module.classes
+            if f"self.{name}" in map(dotted, ast.walk(other))
+            if owner.name not in _lineage(other, modules) and other.name not in _lineage(owner, modules)
         ]
         edits = mutation.renaming([module.file for module in modules], name, opened)
         own = (edit for edit in edits if not any(edit.file == file and edit.start in span for file, span in others))
@@ -240,8 +245,5 @@ def _opened_fields(owner: ast.ClassDef, modules: Sequence[_Module]) -> Iterator[
 
 
 def _lineage(heir: ast.ClassDef, modules: Sequence[_Module]) -> list[str]:
-    bases = {each.name: each.bases for module in modules for each in module.classes}
-    names = [heir.name]
-    for name in names:  # which grows as we go
-        names += [each for each in map(last_name, bases.get(name, ())) if each not in names]
-    return names
+    bases = {owner.name: owner.bases for module in modules for owner in module.classes}
+    return reachable([heir.name], lambda name: map(last_name, bases.get(name, ())))

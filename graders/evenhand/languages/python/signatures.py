@@ -1,4 +1,4 @@
-"""Names and types, from the rubric's notation to Python's and back."""
+"""Writes the rubric's names, signatures and types as Python source."""
 
 import keyword
 import re
@@ -20,15 +20,15 @@ def spell(signature: Signature) -> tuple[str, str]:
     if signature.visibility and "public" not in signature.visibility:
         name = f"_{name}"
     if signature.parameters is None:
-        return name, f"{name}: {_annotation(signature.type)}"
+        return name, f"{name}: {spell_type(signature.type)}"
     name = _SPECIAL.get((signature.name, len(signature.parameters)), name) if signature.type else "__init__"
     parameters = [] if "static" in signature.modifiers else ["self"]
-    parameters += [f"{snake_case(each)}: {_annotation(kind)}" for kind, each in signature.parameters]
-    return name, f"{name}({', '.join(parameters)}) -> {_annotation(signature.type)}".removesuffix(" -> None")
+    parameters += [f"{snake_case(parameter)}: {spell_type(kind)}" for kind, parameter in signature.parameters]
+    return name, f"{name}({', '.join(parameters)}) -> {spell_type(signature.type)}".removesuffix(" -> None")
 
 
-def _annotation(kind: Type | None) -> str:
+def spell_type(kind: Type | None) -> str:
     if kind is None:
         return "None"
-    arguments = f"[{', '.join(map(_annotation, kind.arguments))}]" if kind.arguments else ""
+    arguments = f"[{', '.join(map(spell_type, kind.arguments))}]" if kind.arguments else ""
     return TO_PYTHON.get(kind.unboxed, kind.name) + arguments + (" | None" if kind.nullable else "")

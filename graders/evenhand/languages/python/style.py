@@ -1,4 +1,4 @@
-"""Docstrings and conventions, judged leniently. Code that does not compile is charged elsewhere, and not here."""
+"""Reviews docstrings, names, indentation and imports, leniently. Code that does not compile is skipped."""
 
 import ast
 import re
@@ -19,7 +19,6 @@ from evenhand.languages.python.analysis.syntax import (
     Function,
     decorators_of,
     is_dunder,
-    is_text,
     last_name,
     nodes_in,
 )
@@ -35,9 +34,9 @@ def review(program: Program, allowed: Collection[str]) -> Style:
     return Style(
         documented=[entry for scope in scopes for entry in _documented(scope)],
         breaches={
-            "naming": [each for source in sources for each in _naming(source, allowed, scopes)],
-            "indentation": [each for source in sources for each in _indentation(source)],
-            "imports": [each for source in sources for each in _unused_imports(source, sources)],
+            "naming": [breach for source in sources for breach in _naming(source, allowed, scopes)],
+            "indentation": [breach for source in sources for breach in _indentation(source)],
+            "imports": [breach for source in sources for breach in _unused_imports(source, sources)],
         },
     )
 
@@ -45,7 +44,7 @@ def review(program: Program, allowed: Collection[str]) -> Style:
 def _documented(scope: Scope) -> Iterator[tuple[Fraction, Finding | None]]:
     if scope.name.startswith("_"):
         return
-    inherited = {body.node.name for each in scope.ancestors for body in each.bodies}
+    inherited = {body.node.name for ancestor in scope.ancestors for body in ancestor.bodies}
     inherited |= set(dir(list)) if scope.family & LISTS else set()
     functions = {
         body.node.name: body.node for body in scope.bodies if not decorators_of(body.node) & {"setter", "deleter"}
@@ -68,9 +67,9 @@ def _has_docstring(node: Definition | ast.Module) -> bool:
 
 def _naming(source: PythonSource, allowed: Collection[str], scopes: Sequence[Scope]) -> Iterator[Finding]:
     # At the top of a module, a capital may begin the name of a type. An enum's values are written as they print.
-    free = {name for each in scopes if each.source is source and each.is_enum for name, _, _ in each.assignments}
+    free = {name for scope in scopes if scope.source is source and scope.is_enum for name, _, _ in scope.assignments}
     free |= {name.rpartition(".")[2] for name in source.types if isinstance(source.types[name], ast.Call)}
-    top = next(each for each in scopes if each.node is source.tree)
+    top = next(scope for scope in scopes if scope.node is source.tree)
     free |= {name for name, value, _ in top.assignments if _may_be_type(value)}
     seen = {*allowed, *free}
     for node in sorted(_sound_nodes(source), key=lambda node: getattr(node, "lineno", 0)):
@@ -106,9 +105,9 @@ def _is_small(name: str) -> bool:
 def _indentation(source: PythonSource) -> Iterator[Finding]:
     """Each block should be as much further in as most are in its file."""
     steps: dict[int, str] = {}
-    for node in (each for each in _sound_nodes(source) if isinstance(each, ast.stmt | ast.ExceptHandler)):
+    for node in (node for node in _sound_nodes(source) if isinstance(node, ast.stmt | ast.ExceptHandler)):
         for part in ("body", "orelse", "finalbody"):
-            if first := next((each for each in getattr(node, part, ()) if each not in source.breaks), None):
+            if first := next((inner for inner in getattr(node, part, ()) if inner not in source.breaks), None):
                 outer, inner = indent_of(source.lines[node.lineno - 1]), indent_of(source.lines[first.lineno - 1])
                 if inner != outer and first.col_offset == len(inner):  # not an elif, nor on its header's line
                     steps[first.lineno] = inner.removeprefix(outer)
@@ -121,17 +120,16 @@ def _indentation(source: PythonSource) -> Iterator[Finding]:
 
 def _in_words(step: str) -> str:
     count, unit = (step.count("\t"), "tab") if "\t" in step else (len(step), "space")
-    return f"{count} {unit}{'s' * (count != 1)}"
+    return f"1 {unit}" if count == 1 else f"{count} {unit}s"
 
 
 def _unused_imports(source: PythonSource, sources: Sequence[PythonSource]) -> Iterator[Finding]:
     if source.stem == "__init__":  # whose imports are there for others
         return
     used = {node.id for node in source.nodes if isinstance(node, ast.Name)}
-    comments = {node.value for node in source.nodes if isinstance(node, ast.Expr) and is_text(node)}
-    texts = [node.value for node in source.nodes if isinstance(node, ast.Constant) and node not in comments]
-    used.update(*(words_in(text) for text in texts if isinstance(text, str) and _TYPE_TEXT.fullmatch(text)))
-    used.update(*(words_in(each.text) for each in source.breaks.values()))
+    texts = (value for value in source.constants if isinstance(value, str))
+    used.update(*(words_in(text) for text in texts if _TYPE_TEXT.fullmatch(text)))
+    used.update(*(words_in(span.text) for span in source.breaks.values()))
     for node in (node for other in sources for node in other.imports if isinstance(node, ast.ImportFrom)):
         if (node.module or "").rpartition(".")[2] == source.stem:
             used.update(alias.name for alias in node.names)
@@ -142,7 +140,7 @@ def _unused_imports(source: PythonSource, sources: Sequence[PythonSource]) -> It
 
 
 def _sound_nodes(source: PythonSource) -> list[ast.AST]:
-    made_up = {each for node in source.breaks for each in (nodes_in(node) if isinstance(node, Function) else [node])}
+    made_up = {inner for node in source.breaks for inner in (nodes_in(node) if isinstance(node, Function) else [node])}
     return [node for node in source.nodes if node not in made_up]
 
 

@@ -1,4 +1,4 @@
-"""Annotations that only inform an IDE or a checker. They are left out, since their libraries are not here."""
+"""Removes annotations that only inform an IDE or a checker, since their libraries are not here."""
 
 import re
 from collections.abc import Collection, Iterator, Sequence
@@ -16,7 +16,7 @@ _ON_ANNOTATIONS = ("Retention", "Target", "Documented", "Inherited", "Repeatable
 
 
 def without_annotations(text: str, packages: Collection[str], types: Collection[str]) -> str:
-    """`text` without them and their imports, on the same lines. The `packages` and `types` are here, and stay."""
+    """`text` without such annotations and their imports, on the same lines. Those of `packages` and `types` stay."""
 
     def informs(name: str) -> bool:
         return bool(_INFORMING.match(name)) and not any(name.startswith(f"{package}.") for package in packages)
@@ -42,7 +42,7 @@ def without_annotations(text: str, packages: Collection[str], types: Collection[
 
 
 def _is_of_the_jdk(name: str) -> bool:
-    """A misspelt one is too, and is the student's mistake."""
+    """Whether it is one of the JDK's annotations, or a misspelling of one, which is the student's mistake."""
     return name in _ON_ANNOTATIONS or any(
         edit_distance(known.lower(), name.lower()) is not None for known in _OF_THE_JDK
     )

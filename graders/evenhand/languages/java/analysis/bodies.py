@@ -31,7 +31,7 @@ _DECLARING = (
 _COMPARING = ("equals", "equalsIgnoreCase", "compareTo", "compare")
 
 
-class Body:
+class JavaBody:
     """A member's body or initialiser."""
 
     def __init__(self, hierarchy: Hierarchy, owner: JavaClass, member: JavaMember, node: Node) -> None:
@@ -40,39 +40,42 @@ class Body:
         self.member = member
         self._nodes: dict[str, list[Node]] = {}
         for field in ("body", "value", "arguments"):
-            for each in descendants(part(node, field)):
-                self._nodes.setdefault(each.type, []).append(each)
-        self._locals = {each.name: (-1, node.end_byte, each.type) for each in member.parameters}
+            for inner in descendants(part(node, field)):
+                self._nodes.setdefault(inner.type, []).append(inner)
+        self._locals = {given.name: (-1, node.end_byte, given.type) for given in member.parameters}
         for declaration in self.nodes(*_DECLARING):
             scope = declaration.parent if declaration.type == "local_variable_declaration" else node
             for variable, kind in variables_of(declaration):
                 self._locals.setdefault(name_of(variable), (declaration.start_byte, (scope or node).end_byte, kind))
 
     def nodes(self, *kinds: str) -> list[Node]:
-        return [each for kind in kinds for each in self._nodes.get(kind, ())]
+        return [node for kind in kinds for node in self._nodes.get(kind, ())]
 
     def describe(self) -> None:
         member = self.member
-        calls = {name_of(each) for each in self.nodes("method_invocation")}
-        upward = {name_of(each) for each in self.nodes("method_invocation") if text_of(part(each, "object")) == "super"}
-        named = {*calls, *(text_of(each.children[-1]) for each in self.nodes("method_reference"))}
-        for each in self.nodes("explicit_constructor_invocation"):
-            if text_of(part(each, "constructor")) == "this":
+        calls = {name_of(call) for call in self.nodes("method_invocation")}
+        upward = {name_of(call) for call in self.nodes("method_invocation") if text_of(part(call, "object")) == "super"}
+        named = {*calls, *(text_of(reference.children[-1]) for reference in self.nodes("method_reference"))}
+        for call in self.nodes("explicit_constructor_invocation"):
+            if text_of(part(call, "constructor")) == "this":
                 named.add(CONSTRUCTOR)
-            elif arguments_of(each):
+            elif arguments_of(call):
                 upward.add(CONSTRUCTOR)
-        targets = [part(each, "left") for each in self.nodes("assignment_expression")]
-        targets += [each for update in self.nodes("update_expression") for each in parts(update)]
-        words = {text_of(each) for each in self.nodes("identifier", "type_identifier")}
-        for each in self.nodes("field_access", "method_invocation"):
-            if holder := last_name(part(each, "object")):
-                words.add(f"{holder}.{last_name(each)}")
+        targets = [part(assignment, "left") for assignment in self.nodes("assignment_expression")]
+        targets += [operand for update in self.nodes("update_expression") for operand in parts(update)]
+        words = {text_of(word) for word in self.nodes("identifier", "type_identifier")}
+        for access in self.nodes("field_access", "method_invocation"):
+            if holder := last_name(part(access, "object")):
+                words.add(f"{holder}.{last_name(access)}")
         member.calls, member.super_calls, member.mentions = frozenset(named), frozenset(upward), frozenset(words)
-        member.assigns = frozenset(found.name for each in targets if (found := self.own_field(each)))
+        member.assigns = frozenset(found.name for target in targets if (found := self.own_field(target)))
         uses = list(self._uses()) if member.parameters else []
         member.parameters = tuple(
-            replace(each, roles=tuple(dict.fromkeys(role for used, role in uses if used == each.name != role and role)))
-            for each in member.parameters
+            replace(
+                parameter,
+                roles=tuple(dict.fromkeys(role for used, role in uses if used == parameter.name != role and role)),
+            )
+            for parameter in member.parameters
         )
 
     def own_field(self, node: Node | None) -> Member | None:
@@ -97,8 +100,10 @@ class Body:
             field = self.own_field(node)
             return field.type if field else self._local(node)
         is_call = node.type == "method_invocation"
-        members = (each for owner in self.hierarchy.classes for each in owner.members if each.name == last_name(node))
-        kinds = {each.type for each in members if (each.kind == "method") == is_call}
+        members = (
+            member for owner in self.hierarchy.classes for member in owner.members if member.name == last_name(node)
+        )
+        kinds = {member.type for member in members if (member.kind == "method") == is_call}
         return kinds.pop() if len(kinds) == 1 else None
 
     def _local(self, node: Node) -> Type | None:
@@ -112,10 +117,12 @@ class Body:
 
     def _uses(self) -> Iterator[tuple[str, str]]:
         """Each variable's name, with a name that tells what it is used as."""
-        pairs = [(part(each, "right"), part(each, "left")) for each in self.nodes("assignment_expression")]
-        for each in self.nodes("binary_expression"):
-            if text_of(part(each, "operator")) in ("==", "!="):
-                pairs += [(part(each, "left"), part(each, "right")), (part(each, "right"), part(each, "left"))]
+        pairs = [
+            (part(assignment, "right"), part(assignment, "left")) for assignment in self.nodes("assignment_expression")
+        ]
+        for binary in self.nodes("binary_expression"):
+            if text_of(part(binary, "operator")) in ("==", "!="):
+                pairs += [(part(binary, "left"), part(binary, "right")), (part(binary, "right"), part(binary, "left"))]
         for call in self.nodes("method_invocation", "explicit_constructor_invocation", "object_creation_expression"):
             arguments = arguments_of(call)
             if name_of(call) in _COMPARING and arguments:
@@ -124,19 +131,19 @@ class Body:
                 continue
             for callee in self._callees(call):
                 if len(callee.parameters) == len(arguments) and callee is not self.member:
-                    yield from zip(map(_variable, arguments), (each.name for each in callee.parameters), strict=True)
+                    yield from zip(map(_variable, arguments), (taken.name for taken in callee.parameters), strict=True)
                     if callee.name.startswith("set") and len(arguments) == 1:
                         pairs.append((arguments[0], call))
         yield from ((_variable(used), last_name(other)) for used, other in pairs)
 
     def _callees(self, call: Node) -> list[Member]:
         if call.type == "method_invocation":
-            members = (each for owner in self.hierarchy.classes for each in owner.members)
-            return [each for each in members if each.kind == "method" and each.name == name_of(call)]
+            members = (member for owner in self.hierarchy.classes for member in owner.members)
+            return [method for method in members if method.kind == "method" and method.name == name_of(call)]
         parent = self.owner.extends.name if self.owner.extends else ""
         made = {"this": self.owner.name, "super": parent}.get(text_of(part(call, "constructor")))
         found = self.hierarchy.named.get(made or type_of(part(call, "type")).name)
-        return [each for each in found.members if each.kind == "constructor"] if found else []
+        return [member for member in found.members if member.kind == "constructor"] if found else []
 
 
 def _variable(node: Node | None) -> str:

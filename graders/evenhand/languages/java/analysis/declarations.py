@@ -1,4 +1,4 @@
-"""One declaration in a file that may be broken: the unit that rescue keeps or gives up."""
+"""Declarations as runs of tokens, so that a file can be described even where it does not parse."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -12,9 +12,11 @@ Kind = Literal["package", "import", "type", "values", "constructor", "method", "
 
 
 @dataclass(eq=False)
-class Piece:
+class Declaration:
+    """An import, type, member or stray run of tokens: the unit that a partial build keeps or gives up."""
+
     tokens: Sequence[Token]  # of a type, only its header, up to and with the opening brace
-    owner: "TypePiece | None"
+    owner: "TypeDeclaration | None"
     damaged: bool = False  # its braces do not match
 
     @property
@@ -42,6 +44,11 @@ class Piece:
     def begin(self) -> int:
         """The index of the first token after the annotations and modifiers."""
         return after_modifiers(self.tokens, 0)
+
+    @property
+    def modifiers(self) -> list[str]:
+        """With the words of its annotations."""
+        return self.words[: self.begin]
 
     @cached_property
     def sign(self) -> int:
@@ -126,7 +133,7 @@ class Piece:
 
 
 @dataclass(eq=False)
-class Values(Piece):
+class EnumValues(Declaration):
     """An enum's list of values."""
 
     @cached_property
@@ -135,9 +142,11 @@ class Values(Piece):
 
 
 @dataclass(eq=False)
-class TypePiece(Piece):
+class TypeDeclaration(Declaration):
+    """A class, interface, enum or record, with the declarations inside it."""
+
     title: str = ""
-    children: list[Piece] = field(default_factory=list)
+    children: list[Declaration] = field(default_factory=list)
     closing: Token | None = None
 
     @cached_property
@@ -159,15 +168,15 @@ class TypePiece(Piece):
         return [*(self.owner.path if self.owner else ()), self.title]
 
 
-def walk(pieces: Sequence[Piece]) -> Iterator[Piece]:
-    for piece in pieces:
-        yield piece
-        if isinstance(piece, TypePiece):
-            yield from walk(piece.children)
+def walk(decls: Sequence[Declaration]) -> Iterator[Declaration]:
+    for decl in decls:
+        yield decl
+        if isinstance(decl, TypeDeclaration):
+            yield from walk(decl.children)
 
 
 def after_modifiers(tokens: Sequence[Token], index: int) -> int:
-    """Skip annotations too."""
+    """The index of the first token, from `index` on, that is no modifier and no part of an annotation."""
     while index < len(tokens):
         if tokens[index].text in MODIFIERS or tokens[index].text == "non-sealed":
             index += 1

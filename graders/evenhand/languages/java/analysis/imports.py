@@ -3,7 +3,7 @@
 import re
 from functools import cache
 
-from evenhand.languages.java.toolchain.compiler import COMPILER, Error
+from evenhand.languages.java.toolchain.compiler import COMPILER, CompileError
 
 # Those that a course may use. The JDK's others are for tools, XML, security and the like.
 _PACKAGES = (
@@ -26,7 +26,7 @@ def is_library(package: str) -> bool:
     return bool(_OF_A_LIBRARY.match(package))
 
 
-def unknown_type(error: Error) -> str | None:
+def unknown_type(error: CompileError) -> str | None:
     """The name that the compiler does not know, if it is written like a type's."""
     found = _UNKNOWN_TYPE.search(error.message)
     return found[1] or found[2] if found else None
@@ -34,7 +34,7 @@ def unknown_type(error: Error) -> str | None:
 
 @cache
 def jdk_classes(name: str) -> tuple[str, ...]:
-    """The qualified names of the public ones that are called `name`."""
+    """The qualified names of the JDK's public classes that are called `name`."""
     names = [f"{package}.{name}" for package in _PACKAGES]
     probe = "\n".join(f"class Probe{index} {{ {qualified} field; }}" for index, qualified in enumerate(names))
     absent = {error.line for error in COMPILER.compile([("Probe.java", probe)]).errors}

@@ -1,20 +1,25 @@
-"""The outline, with what only Java's own code needs to know."""
+"""The outline's classes, extended with the syntax nodes that only Java's own code needs."""
 
 from dataclasses import dataclass, field
 
 from tree_sitter import Node
 
+from evenhand.languages.graph import reachable
 from evenhand.languages.java.analysis.syntax import JavaSource
 from evenhand.languages.outline import Class, Member, Program
 
 
 @dataclass(eq=False)
 class JavaMember(Member):
+    """A member, with its syntax node."""
+
     node: Node | None = field(default=None, repr=False)  # None where nothing was written, or nothing can be read
 
 
 @dataclass(eq=False)
 class JavaClass(Class):
+    """A class, with its syntax node and the class that it is nested in."""
+
     node: Node | None = field(default=None, repr=False)
     outer: "JavaClass | None" = field(default=None, repr=False)
     inner: bool = False  # its objects belong to one of `outer`'s
@@ -25,12 +30,18 @@ class JavaClass(Class):
         return f"{self.outer.path}.{self.name}" if self.outer else self.name
 
     @property
+    def parents(self) -> list[str]:
+        return [kind.name for kind in (self.extends, *(self.implements or ())) if kind]
+
+    @property
     def written(self) -> list[tuple[JavaMember, Node]]:
-        return [(each, each.node) for each in self.members if isinstance(each, JavaMember) and each.node]
+        return [(member, member.node) for member in self.members if isinstance(member, JavaMember) and member.node]
 
 
 @dataclass(eq=False)
 class JavaProgram(Program):
+    """A program, with its parsed files."""
+
     sources: list[JavaSource] = field(default_factory=list, repr=False)
 
 
@@ -38,22 +49,18 @@ class Hierarchy:
     """The student's types, by simple name."""
 
     def __init__(self, program: Program) -> None:
-        self.classes = [each for each in program.classes if isinstance(each, JavaClass)]
-        self.named = {each.name: each for each in reversed(self.classes)}
+        self.classes = [found for found in program.classes if isinstance(found, JavaClass)]
+        self.named = {found.name: found for found in reversed(self.classes)}
 
     def lineage(self, name: str) -> list[JavaClass]:
-        chain = [self.named[name]] if name in self.named else []
-        for each in chain:  # which grows as we go
-            parents = [self.named.get(kind.name) for kind in (each.extends, *(each.implements or ())) if kind]
-            chain += [parent for parent in parents if parent and parent not in chain]
-        return chain
+        """The type itself, then those of its ancestors that the student wrote."""
+        start = [self.named[name]] if name in self.named else []
+        return reachable(start, lambda heir: filter(None, map(self.named.get, heir.parents)))
 
     def members(self, name: str) -> list[Member]:
         """Its own, then those of its ancestors."""
-        return [member for each in self.lineage(name) for member in each.members]
+        return [member for heir in self.lineage(name) for member in heir.members]
 
     def foreign_parents(self, name: str) -> set[str]:
-        parents = {
-            kind.name for each in self.lineage(name) for kind in (each.extends, *(each.implements or ())) if kind
-        }
-        return parents - self.named.keys()
+        """The names of its ancestors that the student did not write."""
+        return {parent for heir in self.lineage(name) for parent in heir.parents} - self.named.keys()

@@ -37,7 +37,7 @@ _OF_A_RECORD = (("toString", "String", ()), ("hashCode", "int", ()), ("equals", 
 
 def outline(source: JavaSource) -> Iterator[JavaClass]:
     declared = declarations_in(source.root)
-    if any(each.type == "method_declaration" and name_of(each) == "main" for each in declared):
+    if any(node.type == "method_declaration" and name_of(node) == "main" for node in declared):
         unnamed, *nested = _classes(source, source.root, None, 0)
         yield from (*nested, unnamed)  # where two share the file's name, the one that was written comes first
         return
@@ -77,13 +77,13 @@ def _classes(source: JavaSource, node: Node, outer: JavaClass | None, depth: int
     found.extends = next(map(type_of, parts(part(node, "superclass"))), None)
     found.implements = tuple(map(type_of, parts(child(interfaces, "type_list")))) if interfaces else ()
     declared = declarations_in(node)
-    found.members = [member for each in declared for member in _members(found, each)]
+    found.members = [member for inner in declared for member in _members(found, inner)]
     found.members += _implicit(found, node, visibility_of(modifiers))
-    found.runnable = any(each.name == "main" and each.customary for each in found.members)
+    found.runnable = any(member.name == "main" and member.customary for member in found.members)
     yield found
-    for each in declared:
-        if each.type in TYPES and depth < _DEEPEST:
-            yield from _classes(source, each, found, depth + 1)
+    for inner in declared:
+        if inner.type in TYPES and depth < _DEEPEST:
+            yield from _classes(source, inner, found, depth + 1)
 
 
 def _members(owner: JavaClass, node: Node) -> Iterator[Member]:
@@ -113,7 +113,7 @@ def _members(owner: JavaClass, node: Node) -> Iterator[Member]:
 
 def _parameters(node: Node | None) -> tuple[Parameter, ...]:
     declared = parts(part(node, "parameters"))
-    return tuple(Parameter(name_of(variable), kind) for each in declared for variable, kind in variables_of(each))
+    return tuple(Parameter(name_of(variable), kind) for inner in declared for variable, kind in variables_of(inner))
 
 
 def _implicit(owner: JavaClass, node: Node, visibility: Visibility) -> list[Member]:
@@ -122,22 +122,22 @@ def _implicit(owner: JavaClass, node: Node, visibility: Visibility) -> list[Memb
         return JavaMember(name, plain_name, kind, seen, owner.file, owner.line, result, implicit=True, **more)
 
     if node.type != "record_declaration":
-        lacks_one = owner.kind == "class" and all(each.kind != "constructor" for each in owner.members)
+        lacks_one = owner.kind == "class" and all(member.kind != "constructor" for member in owner.members)
         return [made(owner.name, "constructor", visibility, None)] if lacks_one else []
     components = _parameters(node)
-    names = frozenset(each.name for each in components)
+    names = frozenset(component.name for component in components)
     members = [made(owner.name, "constructor", visibility, None, parameters=components, assigns=names)]
-    for each in components:
-        members.append(made(each.name, "field", "private", each.type, final=True))
-        members.append(made(each.name, "method", "public", each.type, mentions=frozenset([each.name])))
+    for component in components:
+        members.append(made(component.name, "field", "private", component.type, final=True))
+        members.append(made(component.name, "method", "public", component.type, mentions=frozenset([component.name])))
     for name, result, taken in _OF_A_RECORD:
         parameters = tuple(Parameter("other", Type(kind)) for kind in taken)
         members.append(
             made(name, "method", "public", Type(result), parameters=parameters, customary=True, mentions=names)
         )
-    written = {_call(each) for each in owner.members if each.kind in ("method", "constructor")}
-    return [each for each in members if each.kind == "field" or _call(each) not in written]
+    written = {_call(member) for member in owner.members if member.kind in ("method", "constructor")}
+    return [member for member in members if member.kind == "field" or _call(member) not in written]
 
 
 def _call(member: Member) -> str:
-    return f"{member.name}({', '.join(str(each.type) for each in member.parameters)})"
+    return f"{member.name}({', '.join(str(parameter.type) for parameter in member.parameters)})"

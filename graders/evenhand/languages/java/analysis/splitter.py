@@ -1,8 +1,8 @@
-"""Splits a file into its declarations. Where a brace is missing or extra, parsers lose their way; this does not."""
+"""Splits a file into its declarations, even where a brace is missing or extra and a parser would lose its way."""
 
 import re
 
-from evenhand.languages.java.analysis.declarations import Piece, TypePiece, Values, after_modifiers
+from evenhand.languages.java.analysis.declarations import Declaration, EnumValues, TypeDeclaration, after_modifiers
 from evenhand.languages.java.analysis.tokens import KEYWORDS, tokenize
 
 _DEEPEST = 20
@@ -14,7 +14,7 @@ _FIELD = re.compile(rf"(?:final\s+)?{_TYPE_AND_NAME}[=;,\n]")
 _LOCAL_TYPE = re.compile(r"\bnew\s[^;]{0,300}\)\s*$|\b(?:class|interface|enum|record)\s+\w")
 
 
-def lay_out(text: str, stem: str, *, parses: bool) -> list[Piece]:
+def split_declarations(text: str, stem: str, *, parses: bool) -> list[Declaration]:
     """The top-level declarations. In a file that `parses`, the braces alone decide."""
     return _Scanner(text, stem, parses).members(None)
 
@@ -24,6 +24,8 @@ def surplus_of_braces(text: str) -> int:
 
 
 class _Scanner:
+    """Walks the tokens once. Where the braces cannot be trusted, indentation and the look of a line decide."""
+
     def __init__(self, text: str, stem: str, parses: bool) -> None:
         self._text = text
         self._tokens = tokenize(text)
@@ -32,24 +34,24 @@ class _Scanner:
         self._unclosed = surplus_of_braces(text)
         self._at = 0
 
-    def members(self, owner: TypePiece | None) -> list[Piece]:
-        pieces = owner.children if owner else []
+    def members(self, owner: TypeDeclaration | None) -> list[Declaration]:
+        decls = owner.children if owner else []
         if owner and "enum" in owner.words and self._word(self._at) not in ("}", ""):
-            pieces.append(self._member(owner, Values))
+            decls.append(self._member(owner, EnumValues))
         while self._at < len(self._tokens) and not (owner and self._has_left(owner)):
             if self._word(self._at) != "}":
-                pieces.append(self._type(owner) or self._member(owner, Piece))
+                decls.append(self._type(owner) or self._member(owner, Declaration))
             elif owner and self._closes(owner):
                 owner.closing = self._tokens[self._at]
                 self._at += 1
-                return pieces
+                return decls
             else:
-                self._take_stray_brace(owner, pieces)
-        if owner and pieces:
-            _reclaim_brace(owner, pieces[-1])
-        return pieces
+                self._take_stray_brace(owner, decls)
+        if owner and decls:
+            _reclaim_brace(owner, decls[-1])
+        return decls
 
-    def _type(self, owner: TypePiece | None) -> TypePiece | None:
+    def _type(self, owner: TypeDeclaration | None) -> TypeDeclaration | None:
         start, name = self._at, self._type_name(self._at)
         if name is None and owner is None:
             name = self._unreadable_type()
@@ -62,11 +64,11 @@ class _Scanner:
             self._at += 1
         self._at += self._word(self._at) == ";" and self._word(self._at + 1) == "{"
         self._at += self._word(self._at) == "{"
-        piece = TypePiece(self._tokens[start : self._at], owner, title=name or self._stem)
-        piece.damaged = piece.words[-1] != "{"
-        self._unclosed += piece.damaged
-        self.members(piece)
-        return piece
+        decl = TypeDeclaration(self._tokens[start : self._at], owner, title=name or self._stem)
+        decl.damaged = decl.words[-1] != "{"
+        self._unclosed += decl.damaged
+        self.members(decl)
+        return decl
 
     def _type_name(self, index: int) -> str | None:
         """The name of the type that is declared here, if one is. A misspelt modifier may come first."""
@@ -86,13 +88,13 @@ class _Scanner:
             return None
         return None if any(token.leads for token in line[1:brace]) else self._stem
 
-    def _member(self, owner: TypePiece | None, make: type[Piece]) -> Piece:
+    def _member(self, owner: TypeDeclaration | None, make: type[Declaration]) -> Declaration:
         tokens, start = self._tokens, self._at
-        begin = self._at = start if make is Values else after_modifiers(tokens, start)
+        begin = self._at = start if make is EnumValues else after_modifiers(tokens, start)
         braces = brackets = 0
-        is_list, nests, statement = make is Values, make is Values, tokens[start].start
+        is_list, nests, statement = make is EnumValues, make is EnumValues, tokens[start].start
         while word := self._word(self._at):
-            if self._at > begin and self._interrupts(owner, fields=braces == brackets == 0 and make is Piece):
+            if self._at > begin and self._interrupts(owner, fields=braces == brackets == 0 and make is Declaration):
                 # `System.out println(` looks like a header, but lies deeper, and no brace is missing.
                 is_statement = self._unclosed == 0 and tokens[self._at].indent > tokens[start].indent
                 inside = braces > 0 and (nests or is_statement or self._type_name(self._at) is not None)
@@ -114,7 +116,7 @@ class _Scanner:
         self._unclosed -= braces
         return make(tokens[start : self._at], owner, damaged=braces > 0)
 
-    def _interrupts(self, owner: TypePiece | None, *, fields: bool) -> bool:
+    def _interrupts(self, owner: TypeDeclaration | None, *, fields: bool) -> bool:
         """Whether a new declaration begins on this line, whatever came before."""
         token = self._tokens[self._at]
         if self._trusting or not token.leads or self._word(self._at - 1) in ("new", "."):
@@ -123,11 +125,11 @@ class _Scanner:
             return True
         return fields and bool(_FIELD.match(self._text, token.start))
 
-    def _is_sure_start(self, index: int, owner: TypePiece | None) -> bool:
+    def _is_sure_start(self, index: int, owner: TypeDeclaration | None) -> bool:
         is_constructor = owner is not None and (self._word(index), self._word(index + 1)) == (owner.name, "(")
         return is_constructor or bool(_MEMBER.match(self._text, self._tokens[index].start) or self._type_name(index))
 
-    def _closes(self, owner: TypePiece) -> bool:
+    def _closes(self, owner: TypeDeclaration) -> bool:
         """Whether the brace here ends `owner`, rather than being one too many."""
         if self._trusting or not self._word(self._at + 1) or not owner.children:
             return True
@@ -140,7 +142,7 @@ class _Scanner:
         is_telling = is_aligned and owner.children[-1].tokens[0].indent > margin
         return is_telling and (self._unclosed >= 0 or self._word(self._at + 1) == "}")
 
-    def _has_left(self, owner: TypePiece) -> bool:
+    def _has_left(self, owner: TypeDeclaration) -> bool:
         """Whether the indentation shows that `owner` has ended without its brace."""
         token, margin = self._tokens[self._at], owner.tokens[0].indent
         if self._trusting or self._unclosed <= 0 or not token.leads or token.indent > margin or not owner.children:
@@ -154,22 +156,22 @@ class _Scanner:
         self._unclosed -= left
         return left
 
-    def _take_stray_brace(self, owner: TypePiece | None, pieces: list[Piece]) -> None:
+    def _take_stray_brace(self, owner: TypeDeclaration | None, decls: list[Declaration]) -> None:
         """A body has ended too early, so all since the last sure declaration belongs to that one."""
         self._at += 1
         self._unclosed += 1
         first = self._at - 1
-        while owner and pieces and not isinstance(pieces[-1], TypePiece | Values):
-            first -= len(pieces.pop().tokens)
+        while owner and decls and not isinstance(decls[-1], TypeDeclaration | EnumValues):
+            first -= len(decls.pop().tokens)
             if self._is_sure_start(first, owner):
                 break
-        pieces.append(Piece(self._tokens[first : self._at], owner, damaged=True))
+        decls.append(Declaration(self._tokens[first : self._at], owner, damaged=True))
 
     def _word(self, index: int) -> str:
         return self._tokens[index].text if 0 <= index < len(self._tokens) else ""
 
 
-def _reclaim_brace(owner: TypePiece, last: Piece) -> None:
+def _reclaim_brace(owner: TypeDeclaration, last: Declaration) -> None:
     """A type lacks its brace. Unless the last member's own is plainly there, that member has taken the type's."""
     brace = last.tokens[-1]
     if brace.text == "}" and len(last.tokens) > 1 and brace.indent <= owner.tokens[0].indent:

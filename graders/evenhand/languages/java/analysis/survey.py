@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from evenhand.intake import File
-from evenhand.languages.java.analysis.declarations import Piece, TypePiece, walk
-from evenhand.languages.java.analysis.splitter import lay_out, surplus_of_braces
+from evenhand.languages.java.analysis.declarations import Declaration, TypeDeclaration, walk
+from evenhand.languages.java.analysis.splitter import split_declarations, surplus_of_braces
 from evenhand.languages.java.analysis.tokens import tokenize
 from evenhand.languages.outline import Survey
 
@@ -15,24 +15,24 @@ _TEST_LIBRARY = re.compile(r"(static)?(org\.junit|junit|org\.testng)\.")
 
 @lru_cache(maxsize=64)
 def survey(file: File) -> Survey:
-    pieces = lay_out(file.text, file.stem, parses=surplus_of_braces(file.text) == 0)
-    if not any(each.kind == "type" for each in pieces):
-        pieces = lay_out(file.text, file.stem, parses=False)
-    types = [each for each in walk(pieces) if isinstance(each, TypePiece)]
-    programs = [each.path[0] for each in types if _is_program(each)]
-    unnamed = [file.stem] if is_compact(pieces) else []
-    declares = (*unnamed, *(each.name for each in types))
-    imports = [each for each in pieces if each.kind == "import"]
-    library = {each.name for each in imports if each.words[1:2] in (["java"], ["javax"])}
+    decls = split_declarations(file.text, file.stem, parses=surplus_of_braces(file.text) == 0)
+    if not any(decl.kind == "type" for decl in decls):
+        decls = split_declarations(file.text, file.stem, parses=False)
+    types = [decl for decl in walk(decls) if isinstance(decl, TypeDeclaration)]
+    programs = [found.path[0] for found in types if _is_program(found)]
+    unnamed = [file.stem] if is_compact(decls) else []
+    declares = (*unnamed, *(found.name for found in types))
+    imports = [decl for decl in decls if decl.kind == "import"]
+    library = {decl.name for decl in imports if decl.words[1:2] in (["java"], ["javax"])}
     mentions = frozenset(token.text for token in tokenize(file.text) if token.is_name)
     return Survey(
         declares=declares,
-        provides=tuple(dict.fromkeys(unnamed or (*programs, *(each.name for each in types if not each.owner)))),
+        provides=tuple(dict.fromkeys(unnamed or (*programs, *(found.name for found in types if not found.owner)))),
         refers=mentions - library - set(declares),
         mentions=mentions,
-        package=package_of(pieces),
+        package=package_of(decls),
         runnable=bool(programs or unnamed),
-        is_test=any(_TEST_LIBRARY.match("".join(each.words[1:])) for each in imports),
+        is_test=any(_TEST_LIBRARY.match("".join(decl.words[1:])) for decl in imports),
     )
 
 
@@ -41,21 +41,21 @@ def qualified_names(file: File) -> set[tuple[str, str]]:
     return {(survey(file).package, name) for name in survey(file).provides}
 
 
-def package_of(pieces: Sequence[Piece]) -> str:
-    words = next((each.words[each.begin + 1 :] for each in pieces if each.kind == "package"), [])
+def package_of(decls: Sequence[Declaration]) -> str:
+    words = next((decl.words[decl.begin + 1 :] for decl in decls if decl.kind == "package"), [])
     name = re.match(r"[\w$]+(?: \. [\w$]+)*", " ".join(words))
     return name[0].replace(" ", "") if name else ""
 
 
-def is_compact(pieces: Sequence[Piece]) -> bool:
+def is_compact(decls: Sequence[Declaration]) -> bool:
     """Whether the file is a class without a header, as Java 25 allows, rather than one with a misplaced brace."""
-    first = next((each for each in pieces if each.kind != "import"), None)
-    return any(
-        each.kind == "method" and each.name == "main" and "static" not in each.words[: each.begin] for each in pieces
-    ) and bool(first and first.kind != "package" and not any(each.damaged for each in walk(pieces)))
+    first = next((decl for decl in decls if decl.kind != "import"), None)
+    if not first or first.kind == "package" or any(decl.damaged for decl in walk(decls)):
+        return False
+    return any((decl.kind, decl.name) == ("method", "main") and "static" not in decl.modifiers for decl in decls)
 
 
-def _is_program(piece: TypePiece) -> bool:
-    methods = {each.name for each in piece.children if each.kind == "method"}
+def _is_program(decl: TypeDeclaration) -> bool:
+    methods = {member.name for member in decl.children if member.kind == "method"}
     # Only the build can tell whether the superclass is one that the rubric supplies.
-    return "main" in methods or ("run" in methods and "extends" in piece.words and "Thread" not in piece.words)
+    return "main" in methods or ("run" in methods and "extends" in decl.words and "Thread" not in decl.words)

@@ -1,4 +1,4 @@
-"""Reading tree-sitter's trees."""
+"""Parses Java with tree-sitter, and answers small questions about its trees."""
 
 import re
 from collections.abc import Iterator
@@ -26,6 +26,8 @@ _BEFORE_ELLIPSIS = re.compile(r"@\w+(?:\.\w+)* *(?=\.\.\.)")  # tree-sitter cann
 
 @dataclass(eq=False)
 class JavaSource:
+    """One file and its syntax tree."""
+
     file: File
     text: str  # the file's, or the same lines without what cannot be parsed
 
@@ -66,11 +68,11 @@ def parts(node: Node | None) -> list[Node]:
 
 
 def child(node: Node, kind: str) -> Node | None:
-    return next((each for each in node.children if each.type == kind), None)
+    return next((inner for inner in node.children if inner.type == kind), None)
 
 
 def descendants(node: Node | None) -> Iterator[Node]:
-    """The named ones, in the order of the source."""
+    """`node` and the named nodes below it, in the order of the source."""
     waiting = [node] if node else []
     while waiting:
         yield (node := waiting.pop())
@@ -78,15 +80,17 @@ def descendants(node: Node | None) -> Iterator[Node]:
 
 
 def modifiers_of(node: Node) -> set[str]:
-    """Annotations come with their `@`."""
+    """A declaration's modifiers, and its annotations with their `@`."""
     found = child(node, "modifiers")
-    return {text_of(each) for each in found.children} if found else set()
+    return {text_of(modifier) for modifier in found.children} if found else set()
 
 
 def declarations_in(node: Node) -> list[Node]:
     """What a type declares, or a file."""
     inside = parts(part(node, "body") or node)
-    return [each for found in inside for each in (parts(found) if found.type == "enum_body_declarations" else [found])]
+    return [
+        inner for found in inside for inner in (parts(found) if found.type == "enum_body_declarations" else [found])
+    ]
 
 
 def arguments_of(node: Node) -> list[Node]:
@@ -106,14 +110,14 @@ def last_name(node: Node | None) -> str:
 
 
 def type_of(node: Node | None, dimensions: Node | None = None, depth: int = 0) -> Type:
-    """A wildcard stands for its bound."""
+    """The type that a node spells. A wildcard stands for its bound."""
     if node is None or depth > _DEEPEST_TYPE:
         return Type("Object")
     inner = parts(node)
     if node.type == "array_type":
         found = type_of(part(node, "element"), part(node, "dimensions"), depth + 1)
     elif node.type == "generic_type":
-        arguments = tuple(type_of(each, None, depth + 1) for each in parts(child(node, "type_arguments")))
+        arguments = tuple(type_of(argument, None, depth + 1) for argument in parts(child(node, "type_arguments")))
         found = Type(type_of(inner[0], None, depth + 1).name, arguments)
     elif node.type in ("wildcard", "annotated_type", "scoped_type_identifier"):
         found = type_of(inner[-1] if inner else None, None, depth + 1)
@@ -127,11 +131,11 @@ def type_of(node: Node | None, dimensions: Node | None = None, depth: int = 0) -
 def variables_of(node: Node) -> list[tuple[Node, Type]]:
     """Each variable that a declaration, a parameter or a loop introduces: the node that has its name, and its type."""
     if node.type == "spread_parameter":
-        inner = [each for each in parts(node) if each.type != "modifiers"]
+        inner = [inner for inner in parts(node) if inner.type != "modifiers"]
         return [(inner[-1], Type("[]", (type_of(inner[0]),)))]
     if node.type in ("formal_parameter", "enhanced_for_statement", "resource", "instanceof_expression"):
         declarators = [node] if part(node, "name") else []
     else:
         declarators = node.children_by_field_name("declarator")
     kind_node = part(node, "type") or part(node, "right")
-    return [(each, type_of(kind_node, part(each, "dimensions"))) for each in declarators]
+    return [(declarator, type_of(kind_node, part(declarator, "dimensions"))) for declarator in declarators]

@@ -1,4 +1,4 @@
-"""Java's words and signs, read from any text, however broken."""
+"""A tokenizer for Java that accepts any text, however broken."""
 
 import re
 import textwrap

@@ -1,14 +1,14 @@
-"""Telling code for a newer Java, which is this machine's shortcoming, from a mistake."""
+"""Recognises code for a newer JDK, which is this machine's shortcoming and not the student's mistake."""
 
 import re
 from collections.abc import Iterator, Sequence
 
 from evenhand.errors import GraderError
 from evenhand.intake import File
-from evenhand.languages.java.analysis.splitter import lay_out
+from evenhand.languages.java.analysis.splitter import split_declarations
 from evenhand.languages.java.analysis.survey import is_compact
 from evenhand.languages.java.analysis.syntax import descendants, line_of, parse, text_of
-from evenhand.languages.java.toolchain.compiler import Error
+from evenhand.languages.java.toolchain.compiler import CompileError
 from evenhand.languages.java.toolchain.jdk import HOW_TO_INSTALL, find_jdk
 
 _NEWEST = 25
@@ -24,8 +24,8 @@ _SYNTAX = {
 }
 
 
-def refuse_if_newer(file: File, errors: Sequence[Error], files: Sequence[File]) -> None:
-    """`errors` are those of `file`, which is one of the program's `files`."""
+def refuse_if_newer(file: File, errors: Sequence[CompileError], files: Sequence[File]) -> None:
+    """Raise GraderError if a newer JDK would mend the `errors` of `file`, which is one of the program's `files`."""
     release = find_jdk().release
     for what, line, since in _novelties(file, errors, files) if release < _NEWEST else ():
         if since > release:
@@ -35,8 +35,8 @@ def refuse_if_newer(file: File, errors: Sequence[Error], files: Sequence[File]) 
             )
 
 
-def _novelties(file: File, errors: Sequence[Error], files: Sequence[File]) -> Iterator[tuple[str, int, int]]:
-    own = [name for each in files for name in re.findall(r"\bclass\s+(\w+)\s+extends\s+[\w.]*ArrayList\b", each.text)]
+def _novelties(file: File, errors: Sequence[CompileError], files: Sequence[File]) -> Iterator[tuple[str, int, int]]:
+    own = [name for other in files for name in re.findall(r"\bclass\s+(\w+)\s+extends\s+[\w.]*ArrayList\b", other.text)]
     lists = "|".join([r"java\.util\.(?:List|ArrayList|LinkedHashSet)", *own])
     library = _LIBRARY | {rf"method ({_ENDS})\s+location: .*(?:interface|class|type) [\w.]*\b(?:{lists})\b": 21}
     lines = file.text.split("\n")
@@ -52,7 +52,7 @@ def _novelties(file: File, errors: Sequence[Error], files: Sequence[File]) -> It
     # A typo can look like new syntax, so that counts only in a file that is otherwise well formed.
     if errors[0].code.startswith(("cant.", "gave.up")) or (root := parse(file.text)).has_error:
         return
-    if is_compact(lay_out(file.text, file.stem, parses=True)):
+    if is_compact(split_declarations(file.text, file.stem, parses=True)):
         yield "a main method outside any class", errors[0].line, 25
     for node in descendants(root):
         if node.type in _SYNTAX:

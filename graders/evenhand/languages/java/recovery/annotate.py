@@ -1,74 +1,76 @@
-"""Marks in the outline what rescue has given up, and adds what was too broken to be parsed."""
+"""Marks in the outline what a partial build gave up, and adds what was too broken to be parsed."""
 
 from collections.abc import Iterator
-from typing import Literal
+from typing import Any
 
-from evenhand.languages.java.analysis.declarations import Piece, TypePiece
+from evenhand.languages.java.analysis.declarations import Declaration, TypeDeclaration
 from evenhand.languages.java.analysis.model import JavaClass, JavaMember
 from evenhand.languages.java.analysis.outline import blank_class, visibility_of
 from evenhand.languages.java.analysis.survey import is_compact
-from evenhand.languages.java.recovery.patched_source import Draft
+from evenhand.languages.java.recovery.patched_source import PatchedSource
 from evenhand.languages.java.recovery.stubs import ANY_ARGUMENTS
 from evenhand.languages.outline import CONSTRUCTOR, Member, Parameter
 from evenhand.result import Problem
 
 
-def marked(classes: list[JavaClass], draft: Draft) -> list[JavaClass]:
-    if not draft.pieces:
+def annotate(classes: list[JavaClass], source: PatchedSource) -> list[JavaClass]:
+    if not source.decls:
         return classes
-    if is_compact(draft.pieces):
-        outer = classes[-1] if classes and classes[-1].name == draft.file.stem else None
-        classes = [*_mark(draft.pieces, outer, None, classes, draft), *filter(None, [outer])]
+    if is_compact(source.decls):
+        outer = classes[-1] if classes and classes[-1].name == source.file.stem else None
+        classes = [*_mark(source.decls, outer, None, classes, source), *filter(None, [outer])]
     else:
-        classes = list(_mark(draft.pieces, None, None, classes, draft))
-    for owner, problem in draft.flaws:
-        for each in classes:
-            if each.path == ".".join(owner.path) if owner else not each.outer:
-                each.flawed = each.flawed or problem
+        classes = list(_mark(source.decls, None, None, classes, source))
+    for owner, problem in source.flaws:
+        for found in classes:
+            if found.path == ".".join(owner.path) if owner else not found.outer:
+                found.flawed = found.flawed or problem
     return classes
 
 
 def _mark(
-    pieces: list[Piece], owner: JavaClass | None, lost: Problem | None, classes: list[JavaClass], draft: Draft
+    decls: list[Declaration],
+    owner: JavaClass | None,
+    lost: Problem | None,
+    classes: list[JavaClass],
+    source: PatchedSource,
 ) -> Iterator[JavaClass]:
-    for piece in pieces:
-        problem = draft.broken.get(piece)
-        if not problem and piece.kind != "type":
+    for decl in decls:
+        problem = source.broken.get(decl)
+        if not problem and decl.kind != "type":
             continue
-        lines = range(draft.line_at(piece.start), draft.line_at(piece.end) + 1)
-        if isinstance(piece, TypePiece) and piece not in draft.duplicates:
-            parsed = (each for each in classes if (each.name, each.outer) == (piece.name, owner) and each.line in lines)
-            found = next(parsed, None) or blank_class(draft.file, piece.name, owner, lines[0])
-            found.broken = lost or (problem if draft.is_removed(piece) else None)
+        lines = range(source.line_at(decl.start), source.line_at(decl.end) + 1)
+        if isinstance(decl, TypeDeclaration) and decl not in source.duplicates:
+            parsed = (
+                known for known in classes if (known.name, known.outer) == (decl.name, owner) and known.line in lines
+            )
+            found = next(parsed, None) or blank_class(source.file, decl.name, owner, lines[0])
+            found.broken = lost or (problem if source.is_removed(decl) else None)
             found.flawed = problem
-            unread = [each for each in piece.children if each in draft.broken or not found.node]
-            found.runnable |= any((each.kind, each.name) == ("method", "main") for each in unread)
-            found.members = [each for each in found.members if not _stands_in(each)]
+            unread = [child for child in decl.children if child in source.broken or not found.node]
+            found.runnable |= any((child.kind, child.name) == ("method", "main") for child in unread)
+            found.members = [member for member in found.members if not _is_stub(member)]
             yield found
-            yield from _mark(piece.children, found, found.broken, classes, draft)
-        elif problem and owner and piece.kind in ("constructor", "method", "field") and owner.node:
-            members = [each for each, _ in owner.written if each.name in piece.names and each.line in lines]
-            for each in members:
-                each.broken = problem
+            yield from _mark(decl.children, found, found.broken, classes, source)
+        elif problem and owner and decl.kind in ("constructor", "method", "field") and owner.node:
+            members = [member for member, _ in owner.written if member.name in decl.names and member.line in lines]
+            for member in members:
+                member.broken = problem
             if not members:
                 owner.flawed = owner.flawed or problem
-                owner.members += (_unreadable(piece, name, owner, lines[0], problem) for name in piece.names)
+                owner.members += (_unreadable(decl, name, owner, lines[0], problem) for name in decl.names)
 
 
-def _stands_in(member: Member) -> bool:
-    return [each.name for each in member.parameters] == [ANY_ARGUMENTS]
+def _is_stub(member: Member) -> bool:
+    return [parameter.name for parameter in member.parameters] == [ANY_ARGUMENTS]
 
 
-def _unreadable(piece: Piece, name: str, owner: JavaClass, line: int, problem: Problem) -> JavaMember:
-    """As much as its words tell, so that it counts as broken rather than missing."""
-    modifiers = set(piece.words[: piece.begin])
+def _unreadable(decl: Declaration, name: str, owner: JavaClass, line: int, problem: Problem) -> JavaMember:
+    """A member made from what its tokens tell, so that it counts as broken rather than missing."""
+    modifiers = set(decl.modifiers)
     static, final = "static" in modifiers, "final" in modifiers
-    kind: Literal["constructor", "method", "field", "constant"]
-    if piece.kind == "field":
-        kind = "constant" if static and final else "field"
-    else:
-        kind = "constructor" if piece.kind == "constructor" else "method"
-    parameters = () if piece.kind == "field" else (Parameter("", None),) * piece.arity
+    kind: Any = "constant" if decl.kind == "field" and static and final else decl.kind
+    parameters = () if decl.kind == "field" else (Parameter("", None),) * decl.arity
     plain_name = CONSTRUCTOR if kind == "constructor" else name
     member = JavaMember(
         name, plain_name, kind, visibility_of(modifiers), owner.file, line, None, parameters, static, final

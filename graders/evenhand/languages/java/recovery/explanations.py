@@ -4,10 +4,10 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise
 
-from evenhand.languages.java.analysis.declarations import Piece
+from evenhand.languages.java.analysis.declarations import Declaration
 from evenhand.languages.java.analysis.imports import is_library, jdk_classes, unknown_type
-from evenhand.languages.java.recovery.patched_source import Draft
-from evenhand.languages.java.toolchain.compiler import GAVE_UP, Error
+from evenhand.languages.java.recovery.patched_source import PatchedSource
+from evenhand.languages.java.toolchain.compiler import GAVE_UP, CompileError
 
 _USUAL_PACKAGES = ("java.util.", "java.io.", "java.nio.", "java.math.", "java.text.", "java.time.", "javax.swing.")
 _ENDS_STATEMENT = re.compile(r"[ \t]*(?:$|//|/\*|\}|this\.|return\b)", re.MULTILINE)
@@ -77,15 +77,15 @@ _CODES = {
 _OTHERWISE = "Java cannot compile this line. The cause may also lie just before it."
 
 
-def explain(error: Error, piece: Piece | None, draft: Draft, unknown: Sequence[str]) -> str:
-    """`piece` is the declaration at fault, and `unknown` has all the types that its file lacks."""
-    if piece and not error.code.startswith("unclosed") and (shape := _wrong_shape(error, piece, draft)):
+def explain(error: CompileError, decl: Declaration | None, source: PatchedSource, unknown: Sequence[str]) -> str:
+    """Explain an error in `decl`. `unknown` has all the types that its file lacks."""
+    if decl and not error.code.startswith("unclosed") and (shape := _wrong_shape(error, decl, source)):
         return shape
     if error.code.startswith("cant.resolve"):
-        return _unknown_name(error, piece, unknown)
+        return _unknown_name(error, decl, unknown)
     if error.code == "doesnt.exist":
-        return _unknown_package(error, piece, unknown)
-    if error.message == "';' expected" and not _ENDS_STATEMENT.match(draft.text, draft.locate(error.offset)[0]):
+        return _unknown_package(error, decl, unknown)
+    if error.message == "';' expected" and not _ENDS_STATEMENT.match(source.text, source.locate(error.offset)[0]):
         return (
             "Java cannot read on from the middle of this line. "
             "Look for a misspelt word, a space in a name, or a sign that is missing or extra."
@@ -94,55 +94,55 @@ def explain(error: Error, piece: Piece | None, draft: Draft, unknown: Sequence[s
         return next(
             (words for sign, words in _SIGNS.items() if error.message.startswith(sign)), _CODES["illegal.start"]
         )
-    if error.code.startswith("cant.apply") and piece and _lacks_super(error, piece):
+    if error.code.startswith("cant.apply") and decl and _lacks_super(error, decl):
         return "A constructor that does not call super(...) calls it with no arguments, and the superclass needs some."
     return next((words for code, words in _CODES.items() if error.code.startswith(code)), _OTHERWISE)
 
 
-def _wrong_shape(error: Error, piece: Piece, draft: Draft) -> str | None:
-    name = "the constructor" if piece.kind == "constructor" else piece.name or "the code"
-    what = f"{name}, which begins at line {draft.line_at(piece.start)}"
-    if piece.words == ["}"]:
+def _wrong_shape(error: CompileError, decl: Declaration, source: PatchedSource) -> str | None:
+    name = "the constructor" if decl.kind == "constructor" else decl.name or "the code"
+    what = f"{name}, which begins at line {source.line_at(decl.start)}"
+    if decl.words == ["}"]:
         return "This closing brace has no opening one. It, or one above it, is one too many."
-    if piece.damaged and piece.kind != "type":
+    if decl.damaged and decl.kind != "type":
         return f"The braces do not match in {what}."
-    if piece.kind == "type" and error.code == "premature.eof":
+    if decl.kind == "type" and error.code == "premature.eof":
         return f"A closing brace is missing in {what}."
-    if error.code.startswith("enum.constant") or (piece.kind == "values" and error.code.startswith("expected")):
+    if error.code.startswith("enum.constant") or (decl.kind == "values" and error.code.startswith("expected")):
         return "An enum's values are names, with a comma between each two. If more follows, a semicolon ends them."
-    if piece.kind == "type" and error.code.startswith("expected") and not piece.damaged:
+    if decl.kind == "type" and error.code.startswith("expected") and not decl.damaged:
         return "Java cannot read this header. Check each word, as in `public class Name extends Other {`."
-    if piece.kind == "stray" and not piece.owner and piece.words[-1] == ";" and error.code.startswith("expected"):
+    if decl.kind == "stray" and not decl.owner and decl.words[-1] == ";" and error.code.startswith("expected"):
         return "This lies outside any class, and is no import or package line that Java can read."
     return None
 
 
-def _lacks_super(error: Error, piece: Piece) -> bool:
+def _lacks_super(error: CompileError, decl: Declaration) -> bool:
     """Whether the call that fails is the one that Java adds."""
-    owner = piece if piece.kind == "type" else piece.owner
-    if not owner or piece.kind not in ("type", "constructor") or "extends" not in owner.words[:-1]:
+    owner = decl if decl.kind == "type" else decl.owner
+    if not owner or decl.kind not in ("type", "constructor") or "extends" not in owner.words[:-1]:
         return False
     parent = owner.words[owner.words.index("extends") + 1]
-    return "super" not in piece.words and bool(
+    return "super" not in decl.words and bool(
         re.search(rf"constructor (found for )?{re.escape(parent)}\b", error.message)
     )
 
 
-def _unknown_package(error: Error, piece: Piece | None, unknown: Sequence[str]) -> str:
+def _unknown_package(error: CompileError, decl: Declaration | None, unknown: Sequence[str]) -> str:
     package = error.message.split()[1]
     if is_library(package):
         return f"{package} is not part of Java, and is not available here."
-    if "." in package or (piece and piece.kind == "import"):
+    if "." in package or (decl and decl.kind == "import"):
         return f"Java knows no package {package}. Check its spelling, and that its files were handed in."
     return _missing_import(error, unknown) or f"Java does not know {package}. Check its spelling and its capitals."
 
 
-def _unknown_name(error: Error, piece: Piece | None, unknown: Sequence[str]) -> str:
+def _unknown_name(error: CompileError, decl: Declaration | None, unknown: Sequence[str]) -> str:
     symbol = re.search(r"symbol: +(\w+) ([\w$]+)", error.message)
     kind, name = symbol.groups() if symbol else ("", "this name")
-    if piece and piece.kind == "import":
+    if decl and decl.kind == "import":
         return "This import names nothing that exists. Check its spelling and its capitals. A whole package needs `.*`."
-    if piece and ("@", name) in pairwise(piece.words):
+    if decl and ("@", name) in pairwise(decl.words):
         return f"Java knows no annotation @{name}. Check its spelling and its capitals, or remove it."
     if advice := _missing_import(error, unknown):
         return advice
@@ -153,7 +153,7 @@ def _unknown_name(error: Error, piece: Piece | None, unknown: Sequence[str]) -> 
     return f"Java does not know {name} here. Check its spelling, and that it is declared where this line can see it."
 
 
-def _missing_import(error: Error, unknown: Sequence[str]) -> str | None:
+def _missing_import(error: CompileError, unknown: Sequence[str]) -> str | None:
     name = unknown_type(error)
     if not name or "location: package" in error.message or not (classes := jdk_classes(name)):
         return None

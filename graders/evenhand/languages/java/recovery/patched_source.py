@@ -1,75 +1,77 @@
-"""One file while it is being cut down to what compiles. Every line stays where it was."""
+"""Patches a file until it compiles. Every line stays where it was."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import product
 from typing import Any
 
 from evenhand.intake import File
-from evenhand.languages.java.analysis.declarations import Piece, TypePiece, walk
-from evenhand.languages.java.analysis.splitter import lay_out
+from evenhand.languages.java.analysis.declarations import Declaration, TypeDeclaration, walk
+from evenhand.languages.java.analysis.splitter import split_declarations
 from evenhand.languages.java.analysis.survey import is_compact, survey
-from evenhand.languages.java.recovery.stubs import any_constructor, stand_ins, throwing
+from evenhand.languages.java.recovery.stubs import any_constructor, stubs_for, throwing
 from evenhand.result import Problem
 
-_EVERY_STAND_IN = 99
+_EVERY_STUB = 99
 
 
 @dataclass(eq=False)
 class Addition:
     """A member that throws, which a type needs in order to compile or to fail honestly."""
 
-    owner: TypePiece
+    owner: TypeDeclaration
     header: str
     problem: Problem
     refused: bool = False
 
 
 @dataclass(frozen=True)
-class _Edit:
+class _Patch:
     start: int
     end: int
     text: str
-    subject: Piece | Addition | None = None
+    subject: Declaration | Addition | None = None
 
 
-class Draft:
+class PatchedSource:
+    """One file, with the stubs, removals and additions made so far. `render` gives the text to compile."""
+
     def __init__(self, file: File, text: str) -> None:
         self.file = file
         self.text = text  # the file's, without the annotations that are left out
         self.readable = file.text  # without what cannot be parsed
-        self.pieces: list[Piece] = []  # none until the file has an error
-        self.broken: dict[Piece, Problem] = {}  # those that have a stand-in, or are removed
-        self.flaws: list[tuple[TypePiece | None, Problem]] = []  # with None, of the whole file
-        self.duplicates: list[Piece] = []
-        self._stages: dict[Piece, int] = {}
-        self._ended: set[Piece] = set()
-        self._blanks: list[_Edit] = []
-        self._additions: dict[tuple[TypePiece, str], Addition] = {}
-        self._inheritance: dict[TypePiece, Any] = {}
-        self._edits: list[_Edit] = []
+        self.decls: list[Declaration] = []  # none until the file has an error
+        self.broken: dict[Declaration, Problem] = {}  # those that have a stub, or are removed
+        self.flaws: list[tuple[TypeDeclaration | None, Problem]] = []  # with None, of the whole file
+        self.duplicates: list[Declaration] = []
+        self._stages: dict[Declaration, int] = {}
+        self._ended: set[Declaration] = set()
+        self._blanks: list[_Patch] = []
+        self._additions: dict[tuple[TypeDeclaration, str], Addition] = {}
+        self._inheritance: dict[TypeDeclaration, Any] = {}
+        self._edits: list[_Patch] = []
 
     def split(self, *, parses: bool) -> None:
-        self.pieces = self.pieces or lay_out(self.text, self.file.stem, parses=parses)
+        self.decls = self.decls or split_declarations(self.text, self.file.stem, parses=parses)
 
     @property
-    def types(self) -> dict[str, TypePiece]:
+    def types(self) -> dict[str, TypeDeclaration]:
         """By qualified name."""
         package = survey(self.file).package
-        return {
-            ".".join([package, *each.path]).lstrip("."): each for each in self.kept() if isinstance(each, TypePiece)
-        }
+        types = (decl for decl in self.kept() if isinstance(decl, TypeDeclaration))
+        return {".".join([package, *decl.path]).lstrip("."): decl for decl in types}
 
-    def kept(self, pieces: list[Piece] | None = None) -> Iterator[Piece]:
-        for piece in self.pieces if pieces is None else pieces:
-            if not self.is_removed(piece):
-                yield piece
-                yield from self.kept(piece.children) if isinstance(piece, TypePiece) else ()
+    def kept(self, decls: list[Declaration] | None = None) -> Iterator[Declaration]:
+        for decl in self.decls if decls is None else decls:
+            if not self.is_removed(decl):
+                yield decl
+                yield from self.kept(decl.children) if isinstance(decl, TypeDeclaration) else ()
 
-    def is_removed(self, piece: Piece) -> bool:
-        return piece in self.duplicates or (piece in self.broken and self._stand_in(piece) is None)
+    def is_removed(self, decl: Declaration) -> bool:
+        return decl in self.duplicates or (decl in self.broken and self._stub(decl) is None)
 
-    def has_lost_interfaces(self, piece: Piece) -> bool:
-        return "implements" not in (self._stand_in(piece) or "") and len(piece.words) > piece.begin + 3
+    def has_lost_interfaces(self, decl: Declaration) -> bool:
+        return "implements" not in (self._stub(decl) or "") and len(decl.words) > decl.begin + 3
 
     def line_at(self, offset: int) -> int:
         return self.text.count("\n", 0, offset) + 1
@@ -77,19 +79,19 @@ class Draft:
     def render(self) -> str:
         text, done, parts = self.text, 0, []
         edits = sorted(
-            [*self._planned(self.pieces), *self._blanks],
+            [*self._planned(self.decls), *self._blanks],
             key=lambda edit: (edit.start, edit.start < edit.end, -edit.end),
         )
         self._edits = []
         for edit in edits:
             if edit.start >= done:
                 lines = "\n" * (text.count("\n", edit.start, edit.end) - edit.text.count("\n"))
-                self._edits.append(_Edit(edit.start, edit.end, edit.text + lines, edit.subject))
+                self._edits.append(_Patch(edit.start, edit.end, edit.text + lines, edit.subject))
                 parts += [text[done : edit.start], edit.text, lines]
                 done = edit.end
         return "".join([*parts, text[done:]])
 
-    def locate(self, offset: int) -> tuple[int, Piece | Addition | None]:
+    def locate(self, offset: int) -> tuple[int, Declaration | Addition | None]:
         """For a place in the last rendering: the place in the file, and what was written there."""
         shift = 0
         for edit in self._edits:
@@ -100,47 +102,47 @@ class Draft:
             shift += len(edit.text) - (edit.end - edit.start)
         offset -= shift
         # The compiler puts "expected" just after the last token that made sense.
-        around = [each for each in walk(self.pieces) if each.start <= offset <= each.end and self._is_kept(each)]
+        around = [decl for decl in walk(self.decls) if decl.start <= offset <= decl.end and self._is_kept(decl)]
         return offset, around[-1] if around else None
 
-    def suspects(self) -> Iterator[Piece]:
+    def suspects(self) -> Iterator[Declaration]:
         """What is wrong by its shape alone. The compiler notices such things only further on."""
-        is_classic = not is_compact(self.pieces)
-        for piece in self.kept():
-            is_outside = is_classic and not piece.owner and piece.kind not in ("package", "import", "type")
-            is_cut = piece not in self.broken and (piece.damaged or (piece not in self._ended and _is_open(piece)))
-            if is_cut or (is_outside and piece.words != [";"]):
-                yield piece
+        is_classic = not is_compact(self.decls)
+        for decl in self.kept():
+            is_outside = is_classic and not decl.owner and decl.kind not in ("package", "import", "type")
+            is_cut = decl not in self.broken and (decl.damaged or (decl not in self._ended and _is_open(decl)))
+            if is_cut or (is_outside and decl.words != [";"]):
+                yield decl
 
-    def unclosed(self) -> list[TypePiece]:
-        return [each for each in self.types.values() if not each.closing and each not in self._ended]
+    def unclosed(self) -> list[TypeDeclaration]:
+        return [decl for decl in self.types.values() if not decl.closing and decl not in self._ended]
 
-    def give_up(self, piece: Piece, problem: Problem, *, wholly: bool = False) -> None:
-        """Move on to the piece's next stand-in or, after the last, remove it."""
-        self._stages[piece] = _EVERY_STAND_IN if wholly else self._stages.get(piece, -1) + 1
-        self.broken.setdefault(piece, problem)
-        if piece.kind == "values" and piece.owner:
-            self.give_up(piece.owner, problem, wholly=True)
-        elif piece.kind == "constructor" and piece.owner and self.is_removed(piece):
-            self.add(piece.owner, any_constructor(piece.owner), self.broken[piece])
+    def give_up(self, decl: Declaration, problem: Problem, *, wholly: bool = False) -> None:
+        """Move on to the declaration's next stub or, after the last, remove it."""
+        self._stages[decl] = _EVERY_STUB if wholly else self._stages.get(decl, -1) + 1
+        self.broken.setdefault(decl, problem)
+        if decl.kind == "values" and decl.owner:
+            self.give_up(decl.owner, problem, wholly=True)
+        elif decl.kind == "constructor" and decl.owner and self.is_removed(decl):
+            self.add(decl.owner, any_constructor(decl.owner), self.broken[decl])
 
-    def end(self, piece: Piece) -> None:
+    def end(self, decl: Declaration) -> None:
         """Take a whole declaration to end where the next one begins, though it lacks its last sign."""
-        self._ended.add(piece)
+        self._ended.add(decl)
 
     def blank(self, start: int, end: int) -> None:
-        self._blanks.append(_Edit(start, end, " "))
+        self._blanks.append(_Patch(start, end, " "))
 
     def gap_at(self, offset: int) -> tuple[int, int] | None:
         """The comments and white space around `offset`, unless they have been blanked already."""
-        types = [each for each in walk(self.pieces) if isinstance(each, TypePiece)]
-        spans = [(each.start, each.end) for each in (*walk(self.pieces), *(each.closing for each in types)) if each]
+        types = [decl for decl in walk(self.decls) if isinstance(decl, TypeDeclaration)]
+        spans = [(decl.start, decl.end) for decl in (*walk(self.decls), *(decl.closing for decl in types)) if decl]
         start = max((end for _, end in spans if end <= offset), default=0)
         end = min((start for start, _ in spans if start >= offset), default=len(self.text))
-        is_new = all(each.start != start for each in self._blanks) and not any(a <= offset < b for a, b in spans)
+        is_new = all(blank.start != start for blank in self._blanks) and not any(a <= offset < b for a, b in spans)
         return (start, end) if is_new else None
 
-    def add(self, owner: TypePiece, header: str, problem: Problem) -> bool:
+    def add(self, owner: TypeDeclaration, header: str, problem: Problem) -> bool:
         is_new = (owner, header) not in self._additions
         self._additions.setdefault((owner, header), Addition(owner, header, problem))
         return is_new
@@ -148,7 +150,7 @@ class Draft:
     def refuse(self, addition: Addition) -> None:
         """Take out an addition that does not compile either."""
         addition.refused, owner = True, addition.owner
-        has_another = any(each.kind == "constructor" and not self.is_removed(each) for each in owner.children)
+        has_another = any(child.kind == "constructor" and not self.is_removed(child) for child in owner.children)
         if addition.header == any_constructor(owner) and not has_another and "record" not in owner.words:
             self.give_up(owner, addition.problem, wholly=True)
 
@@ -157,52 +159,50 @@ class Draft:
         for name, owner in self.types.items():
             if name in inheritance:
                 self._inheritance[owner] = inheritance[name]
-                for each in owner.children:
-                    for method in (
-                        inheritance[name]["methods"] if each.kind == "method" and self.is_removed(each) else ()
-                    ):
-                        if method["name"] == each.name:
-                            self.add(owner, method["header"], self.broken[each])
+                removed = [child for child in owner.children if child.kind == "method" and self.is_removed(child)]
+                for child, method in product(removed, inheritance[name]["methods"]):
+                    if method["name"] == child.name:
+                        self.add(owner, method["header"], self.broken[child])
 
-    def lacking(self, owner: TypePiece) -> list[str]:
+    def lacking(self, owner: TypeDeclaration) -> list[str]:
         """The headers of the abstract methods that it inherits and does not implement."""
-        return [each["header"] for each in self._inheritance.get(owner, {}).get("methods", ()) if each["lacking"]]
+        return [method["header"] for method in self._inheritance.get(owner, {}).get("methods", ()) if method["lacking"]]
 
-    def _is_kept(self, piece: Piece) -> bool:
-        return not self.is_removed(piece) and (piece.owner is None or self._is_kept(piece.owner))
+    def _is_kept(self, decl: Declaration) -> bool:
+        return not self.is_removed(decl) and (decl.owner is None or self._is_kept(decl.owner))
 
-    def _upward(self, owner: TypePiece | None) -> list[str]:
+    def _upward(self, owner: TypeDeclaration | None) -> list[str]:
         return list(self._inheritance.get(owner, {}).get("super", ())) if owner and "extends" in owner.words else []
 
-    def _stand_in(self, piece: Piece) -> str | None:
-        forms = dict.fromkeys(stand_ins(piece, self.text, self.broken[piece], self._upward(piece.owner)))
-        forms.pop(self.text[piece.start : piece.end], None)
-        return next(iter(list(forms)[self._stages[piece] :]), None)
+    def _stub(self, decl: Declaration) -> str | None:
+        forms = dict.fromkeys(stubs_for(decl, self.text, self.broken[decl], self._upward(decl.owner)))
+        forms.pop(self.text[decl.start : decl.end], None)
+        return next(iter(list(forms)[self._stages[decl] :]), None)
 
-    def _planned(self, pieces: list[Piece]) -> Iterator[_Edit]:
-        for piece in pieces:
-            if self.is_removed(piece):
-                yield _Edit(piece.start, piece.limit, " ")
+    def _planned(self, decls: list[Declaration]) -> Iterator[_Patch]:
+        for decl in decls:
+            if self.is_removed(decl):
+                yield _Patch(decl.start, decl.limit, " ")
                 continue
-            if piece in self.broken:
-                yield _Edit(piece.start, piece.end, self._stand_in(piece) or "", piece)
-            if isinstance(piece, TypePiece):
-                yield from self._planned(piece.children)
-                yield from self._added(piece)
-            elif piece in self._ended and piece not in self.broken:
-                yield _Edit(piece.end, piece.end, ";", piece)
+            if decl in self.broken:
+                yield _Patch(decl.start, decl.end, self._stub(decl) or "", decl)
+            if isinstance(decl, TypeDeclaration):
+                yield from self._planned(decl.children)
+                yield from self._added(decl)
+            elif decl in self._ended and decl not in self.broken:
+                yield _Patch(decl.end, decl.end, ";", decl)
 
-    def _added(self, owner: TypePiece) -> Iterator[_Edit]:
+    def _added(self, owner: TypeDeclaration) -> Iterator[_Patch]:
         place = owner.closing.start if owner.closing else owner.limit
-        for each in self._additions.values():
-            if each.owner is owner and not each.refused:
-                upward = self._upward(owner) if each.header == any_constructor(owner) else ()
-                yield _Edit(place, place, f"; {each.header} {throwing(each.problem, upward)}", each)
+        for addition in self._additions.values():
+            if addition.owner is owner and not addition.refused:
+                upward = self._upward(owner) if addition.header == any_constructor(owner) else ()
+                yield _Patch(place, place, f"; {addition.header} {throwing(addition.problem, upward)}", addition)
         if owner in self._ended:
-            yield _Edit(place, place, "}")
+            yield _Patch(place, place, "}")
 
 
-def _is_open(piece: Piece) -> bool:
-    if piece.kind == "type" or (piece.kind == "values" and piece.owner and piece.owner.children == [piece]):
+def _is_open(decl: Declaration) -> bool:
+    if decl.kind == "type" or (decl.kind == "values" and decl.owner and decl.owner.children == [decl]):
         return False
-    return piece.words[-1] not in ((";",) if piece.kind in ("field", "values") else (";", "}"))
+    return decl.words[-1] not in ((";",) if decl.kind in ("field", "values") else (";", "}"))

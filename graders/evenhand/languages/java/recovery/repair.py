@@ -1,4 +1,4 @@
-"""Mending a few slips, where there is only one way to do so."""
+"""Mends a few slips, where there is only one way to do so."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -8,12 +8,12 @@ from math import prod
 from evenhand.intake import File
 from evenhand.languages.base import Repair
 from evenhand.languages.java.analysis.imports import jdk_classes, unknown_type
-from evenhand.languages.java.analysis.splitter import lay_out
+from evenhand.languages.java.analysis.splitter import split_declarations
 from evenhand.languages.java.analysis.survey import survey
 from evenhand.languages.java.analysis.syntax import parse, parts, text_of
-from evenhand.languages.java.recovery.partial_build import Rescue, drafted, library_of
-from evenhand.languages.java.recovery.punctuation import Way, ways_to_parse
-from evenhand.languages.java.toolchain.compiler import GAVE_UP, Error
+from evenhand.languages.java.recovery.partial_build import PartialBuild, library_of, prepare_sources
+from evenhand.languages.java.recovery.punctuation import Candidate, candidates_that_parse
+from evenhand.languages.java.toolchain.compiler import GAVE_UP, CompileError
 from evenhand.languages.outline import Program
 
 _MOST_EDITS = 3
@@ -23,36 +23,40 @@ _MOST_COPIES = 40  # with more that parse, one is hardly the only way
 def repair(program: Program, declared: Collection[str], supplied: Mapping[str, str]) -> Repair | None:
     """Try every copy that parses. Those that compile have to mean the same."""
     library = library_of(supplied)
-    faulty = {problem.file for problem in program.problems}
-    if len(faulty) > _MOST_EDITS or any("gave up" in problem.message for problem in program.problems):
+    broken = {problem.file for problem in program.problems}
+    if len(broken) > _MOST_EDITS or any("gave up" in problem.message for problem in program.problems):
         return None
-    ways = [
-        ways_to_parse(file, _MOST_EDITS) if file.path in faulty else [Way(file.path, file.text)]
+    candidates = [
+        candidates_that_parse(file, _MOST_EDITS) if file.path in broken else [Candidate(file.path, file.text)]
         for file in program.files
     ]
-    if prod(map(len, ways)) > _MOST_COPIES:
+    if prod(map(len, candidates)) > _MOST_COPIES:
         return None
     # A class that is the student's to write, or the course's to supply, is not the JDK's of the same name.
     reserved = {*declared, *(name for file in (*program.files, *library) for name in survey(file).declares)}
-    chosen: Sequence[Way] = ()
-    for copy in (done for parsing in product(*ways) for done in _completed(parsing, library, reserved)):
-        if not all(way.is_allowed for way in copy) or (chosen and _meaning(copy) != _meaning(chosen)):
+    chosen: Sequence[Candidate] = ()
+    for copy in (done for parsing in product(*candidates) for done in _completed(parsing, library, reserved)):
+        if not all(candidate.is_allowed for candidate in copy) or (chosen and _meaning(copy) != _meaning(chosen)):
             return None
         chosen = chosen or copy
-    edits = [edit for way in chosen for edit in sorted(way.edits, key=lambda edit: edit.line or 0)]
+    edits = [edit for candidate in chosen for edit in sorted(candidate.edits, key=lambda edit: edit.line or 0)]
     if not edits:
         return None
     pairs = zip(chosen, program.files, strict=True)
-    return Repair([replace(file, data=_file(way).data) if way.edits else file for way, file in pairs], edits)
+    return Repair(
+        [replace(file, data=_file(candidate).data) if candidate.edits else file for candidate, file in pairs], edits
+    )
 
 
-def _completed(copy: Sequence[Way], library: Sequence[File], reserved: Collection[str]) -> Iterator[Sequence[Way]]:
+def _completed(
+    copy: Sequence[Candidate], library: Sequence[File], reserved: Collection[str]
+) -> Iterator[Sequence[Candidate]]:
     """`copy` if it compiles, or else each version of it that imports make compile."""
-    spare = _MOST_EDITS - sum(len(way.edits) for way in copy)
+    spare = _MOST_EDITS - sum(len(candidate.edits) for candidate in copy)
     if spare < 0:
         return
-    drafts, _ = drafted([_file(way) for way in copy], library)
-    errors = Rescue(drafts, library).first_attempt().errors
+    sources, _ = prepare_sources([_file(candidate) for candidate in copy], library)
+    errors = PartialBuild(sources, library).first_attempt().errors
     if not errors:
         yield copy
         return
@@ -64,28 +68,30 @@ def _completed(copy: Sequence[Way], library: Sequence[File], reserved: Collectio
             )
 
 
-def _missing_class(errors: Sequence[Error]) -> str | None:
+def _missing_class(errors: Sequence[CompileError]) -> str | None:
     """The first unknown type in the first file that has errors."""
     names = (unknown_type(error) for error in errors if error.source == errors[0].source and error.code != GAVE_UP)
     return next(filter(None, names), None)
 
 
-def _importing(way: Way, name: str) -> Way:
+def _importing(candidate: Candidate, name: str) -> Candidate:
     """On a line that is there already, so that no other moves."""
-    heading = [piece for piece in lay_out(way.text, "", parses=True) if piece.kind in ("package", "import")]
+    heading = [
+        decl for decl in split_declarations(candidate.text, "", parses=True) if decl.kind in ("package", "import")
+    ]
     place, statement = heading[-1].end if heading else 0, f"import {name};"
-    return way.edited(
+    return candidate.edited(
         place, place, f" {statement}" if heading else f"{statement} ", f"Add `{statement}` above the class."
     )
 
 
-def _file(way: Way) -> File:
-    return File(way.path, way.text.encode("utf-8", "replace"))
+def _file(candidate: Candidate) -> File:
+    return File(candidate.path, candidate.text.encode("utf-8", "replace"))
 
 
-def _meaning(copy: Sequence[Way]) -> list[tuple[str, int, str]]:
+def _meaning(copy: Sequence[Candidate]) -> list[tuple[str, int, str]]:
     """The syntax trees, without the brackets around a single expression or statement."""
-    nodes, waiting = [], [parse(way.text) for way in copy if way.edits]
+    nodes, waiting = [], [parse(candidate.text) for candidate in copy if candidate.edits]
     while waiting:
         node = waiting.pop()
         inside = parts(node)

@@ -1,4 +1,4 @@
-"""The grader's end of the one warm compiler that each of its processes keeps."""
+"""Compiles Java, in the one warm javac that each grader process keeps."""
 
 import json
 import os
@@ -15,14 +15,16 @@ from evenhand.sandbox import Budget, Exchange, Process
 _MEMORY = 272 << 20
 _OPTIONS = ("-Xms72m", "-Xmn48m")  # a compilation's garbage fits, so little is copied
 _BUDGET = Budget(cpu=15, wall=30, output=8 << 20, reply=32 << 20, threads=16)
-_ROUNDS_OF_PRACTICE = 12  # by then the JVM has compiled javac itself, which halves its time
+_WARM_UP_ROUNDS = 12  # by then the JVM has compiled javac itself, which halves its time
 _PROVOKED = (Status.CPU_LIMIT, Status.MEMORY_LIMIT, Status.REPLY_LIMIT)
 
 GAVE_UP = "gave.up"  # the code of an error that stands for a compiler that a source has stopped
 
 
 @dataclass(frozen=True)
-class Error:
+class CompileError:
+    """One error that javac reports."""
+
     source: int | None  # its index
     offset: int
     line: int
@@ -32,30 +34,34 @@ class Error:
 
 @dataclass(frozen=True)
 class Compiled:
-    errors: list[Error]
+    """The outcome of one compilation."""
+
+    errors: list[CompileError]
     parsed: bool = False
     classes: list[dict[str, Any]] = field(default_factory=list)  # each with `name`, `source` and `bytes`
     inheritance: dict[str, Any] = field(default_factory=dict)  # as Inheritance.java gives it
 
 
 class _Compiler:
+    """The client of Compiler.java. It starts that process when needed, and again if it dies."""
+
     def __init__(self) -> None:
         self.forget()
 
     def forget(self) -> None:
         self._process: Process | None = None
-        self._turn = threading.RLock()
-        self._practice_left = _ROUNDS_OF_PRACTICE
+        self._lock = threading.RLock()
+        self._rounds_left = _WARM_UP_ROUNDS
 
     def start(self) -> Process:
-        with self._turn:
+        with self._lock:
             if self._process is None or not self._process.alive:
                 self._process = launcher.start("Compiler", _MEMORY, options=_OPTIONS)
             return self._process
 
     def warm_jit(self) -> None:
-        if self._practice_left:
-            self._practice_left -= 1
+        if self._rounds_left:
+            self._rounds_left -= 1
             self._ask(json.dumps(launcher.rehearsal()))
 
     def compile(
@@ -72,7 +78,7 @@ class _Compiler:
         if exchange.was_killed:
             exchange, answer = self._ask(request)
         if "errors" in answer:
-            return Compiled([Error(**each) for each in answer.pop("errors")], **answer)
+            return Compiled([CompileError(**error) for error in answer.pop("errors")], **answer)
         if exchange.was_killed:
             raise GraderError(
                 "Something outside Evenhand keeps killing the Java compiler. The machine may be short of memory."
@@ -80,11 +86,11 @@ class _Compiler:
         last = "".join(exchange.printed.split()[-1:])
         why = answer.get("failed") or str(exchange.stop).replace("_", " ")
         if last.isdecimal() and ("failed" in answer or exchange.stop in _PROVOKED):
-            return Compiled([Error(int(last), 0, 1, GAVE_UP, f"The compiler gave up on this file ({why}).")])
+            return Compiled([CompileError(int(last), 0, 1, GAVE_UP, f"The compiler gave up on this file ({why}).")])
         raise GraderError(f"The Java compiler stopped ({why}). `evenhand doctor` can say why.")
 
     def _ask(self, request: str) -> tuple[Exchange, dict[str, Any]]:
-        with self._turn:
+        with self._lock:
             process = self.start()
             exchange = process.exchange(request.encode(), _BUDGET)
             answer: dict[str, Any] = json.loads(exchange.reply or b"{}")

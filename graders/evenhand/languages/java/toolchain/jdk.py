@@ -1,4 +1,4 @@
-"""Finding the machine's JDK."""
+"""Finds the machine's JDK, and runs its tools."""
 
 import os
 import re
@@ -34,12 +34,12 @@ class Jdk:
 
 
 def find_jdk() -> Jdk:
-    """The first usable one of JAVA_HOME's and PATH's."""
+    """The first usable JDK, from JAVA_HOME or else from PATH. Raises GraderError if there is none."""
     return _find(os.environ.get("JAVA_HOME"), os.environ.get("PATH", os.defpath))
 
 
 def run_tool(*command: str | Path, typed: bytes = b"") -> "subprocess.CompletedProcess[bytes]":
-    """Run a JDK's tool on our own code, deaf to the user's options for it."""
+    """Run a JDK's tool on our own code, ignoring the user's options for it."""
     environment = {name: value for name, value in os.environ.items() if not re.search("JAVA.*OPTIONS|CLASSPATH", name)}
 
     def run() -> "subprocess.CompletedProcess[bytes]":

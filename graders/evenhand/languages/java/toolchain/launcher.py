@@ -1,4 +1,4 @@
-"""Our own Java programs, the agent and the compiler: building them once, and starting them."""
+"""Builds and starts our own Java programs: the agent and the compiler."""
 
 import hashlib
 import json
@@ -7,6 +7,7 @@ import re
 import shutil
 import tempfile
 import time
+import zipfile
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import cache
@@ -79,7 +80,7 @@ def _built(jdk: Jdk, cache: Path) -> Path:
 
 
 def _build(jdk: Jdk, built: Path) -> None:
-    """Each file moves into place whole, so workers that build at the same time do each other no harm."""
+    """Build into the cache. Each file moves into place whole, so several workers can build at once."""
     try:
         built.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(dir=built.parent, prefix=".evenhand-building-") as scratch:
@@ -94,16 +95,14 @@ def _build(jdk: Jdk, built: Path) -> None:
 
 
 def _remove_old_builds(cache: Path) -> None:
-    """Each JDK and each version of ours leaves one. The cache may be a folder that holds the user's own things."""
-    for each in cache.iterdir():
+    """Remove the builds that have long gone unused, and nothing else: the cache may hold the user's own things."""
+    for entry in cache.iterdir():
         with suppress(OSError):
-            if _A_BUILD.fullmatch(each.name) and time.time() - each.stat().st_mtime > _KEPT_SECONDS:
-                shutil.rmtree(each)
+            if _A_BUILD.fullmatch(entry.name) and time.time() - entry.stat().st_mtime > _KEPT_SECONDS:
+                shutil.rmtree(entry)
 
 
 def _compile(jdk: Jdk, scratch: Path) -> Path:
-    import zipfile
-
     options = "-J-XX:TieredStopAtLevel=1", "-J-XX:+UseSerialGC", "-proc:none", "-XDstringConcat=inline"
     done = run_tool(jdk.tool("javac"), *options, "-cp", scratch, "-d", scratch, *sorted(SOURCES.glob("*.java")))
     if done.returncode:
@@ -132,12 +131,12 @@ def _archive(jdk: Jdk, built: Path, archive: Path, requests: list[dict[str, Any]
 
 
 def rehearsal() -> dict[str, Any]:
-    """A request to the compiler."""
+    """A sample request to the compiler, for warming it up."""
     return {"sources": [{"name": "Rehearsal.java", "text": (SOURCES / "Rehearsal.java").read_text("utf-8")}]}
 
 
 def _rehearsed_requests(compiled: Any) -> list[dict[str, Any]]:
-    classes = {each["name"]: each["bytes"] for each in compiled["classes"]}
+    classes = {found["name"]: found["bytes"] for found in compiled["classes"]}
     target = {"class": "evenhand.Rehearsal"}
     return [
         {"op": "load", "classes": classes, "files": dict.fromkeys(classes, "Rehearsal.java")},

@@ -1,4 +1,4 @@
-"""Which files of a cached build are as they were made."""
+"""Keeps checksums of the files in a cached build, so that a damaged one is built again."""
 
 import zlib
 from contextlib import suppress

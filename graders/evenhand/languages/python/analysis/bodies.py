@@ -18,6 +18,7 @@ from evenhand.languages.python.analysis.syntax import (
 
 ANY_ARGUMENTS = (Parameter("args", None, optional=True),) * 8  # what `*args` stands for
 
+_NEVER_CALL_THEIR_ARGUMENTS = {"print", "write", "str", "repr", "format", "bool"}
 # The special methods that Python calls for these functions and operators.
 _BEHIND: dict[object, tuple[str, ...]] = {
     **dict.fromkeys(("str", "print", "format", ast.FormattedValue), ("__str__", "__repr__")),
@@ -29,18 +30,18 @@ _BEHIND: dict[object, tuple[str, ...]] = {
 }
 
 
-class Body:
-    """A function. `owner` is the name of its class, or "" for a module's."""
+class PythonBody:
+    """A function's parameters and code. `owner` is the name of its class, or "" for a module's."""
 
     def __init__(self, node: Function, owner: str) -> None:
         self.node = node
         self.owner = owner
-        self.nodes = [each for statement in node.body for each in nodes_in(statement)]
+        self.nodes = [inner for statement in node.body for inner in nodes_in(statement)]
         decorators = decorators_of(node)
         self.static = not owner or bool(decorators & {"staticmethod", "classmethod"})
-        names = [each.arg for each in (*node.args.posonlyargs, *node.args.args)]
+        names = [argument.arg for argument in (*node.args.posonlyargs, *node.args.args)]
         is_bound = bool(owner) and "staticmethod" not in decorators
-        uses_self = any(isinstance(each, ast.Name) and each.id == "self" for each in self.nodes)
+        uses_self = any(isinstance(inner, ast.Name) and inner.id == "self" for inner in self.nodes)
         is_alone = not names and not node.args.vararg
         self.lacks_self = is_bound and not self.static and "self" not in names and (uses_self or is_alone)
         self._skipped = int(is_bound and not self.lacks_self)
@@ -82,18 +83,16 @@ class Body:
         listed = [*arguments.posonlyargs, *arguments.args]
         required = len(listed) - len(arguments.defaults)
         found = [
-            Parameter(
-                each.arg, type_of(each.annotation), index >= required, tuple(dict.fromkeys(self._roles(each.arg)))
-            )
-            for index, each in enumerate(listed)
+            Parameter(given.arg, type_of(given.annotation), index >= required, self._roles(given.arg))
+            for index, given in enumerate(listed)
         ]
         return (*found[self._skipped :], *(ANY_ARGUMENTS if arguments.vararg else ()))
 
     def calls(self, routines: Set[str]) -> frozenset[str]:
         """`routines` are the program's functions and properties, which also count where they are only named."""
         found = {last_name(call.func) for call in self._calls if not isinstance(call.func, ast.Call | ast.Subscript)}
-        implied = {name for each in (*found, *map(type, self.nodes)) for name in _BEHIND.get(each, ())}
-        implied |= {each.attr for each in self.nodes if isinstance(each, ast.Attribute)}
+        implied = {name for cause in (*found, *map(type, self.nodes)) for name in _BEHIND.get(cause, ())}
+        implied |= {node.attr for node in self.nodes if isinstance(node, ast.Attribute)}
         found |= implied & routines
         return frozenset(map(plain_name, (found | {"__str__"} if "__repr__" in found else found) - {""}))
 
@@ -114,22 +113,41 @@ class Body:
     def _calls(self) -> list[ast.Call]:
         return [node for node in self.nodes if isinstance(node, ast.Call)]
 
-    def _roles(self, name: str) -> Iterator[str]:
+    def _roles(self, name: str) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(self._uses(name)))
+
+    def _uses(self, name: str) -> Iterator[str]:
         def holds(node: ast.AST | None) -> bool:
-            return node is not None and any(isinstance(each, ast.Name) and each.id == name for each in nodes_in(node))
+            return node is not None and any(
+                isinstance(inner, ast.Name) and inner.id == name for inner in nodes_in(node)
+            )
 
         yield from (plain_name(target.attr) for target, value in self.writes if holds(value))
         for node in self.nodes:
             if isinstance(node, ast.keyword) and node.arg and dotted(node.value) == name:
                 yield node.arg
             elif isinstance(node, ast.Compare) and name in map(dotted, sides := [node.left, *node.comparators]):
-                others = (last_name(each) for each in sides if not holds(each))
-                yield from (plain_name(each) for each in others if each and not is_dunder(each))
+                others = (last_name(side) for side in sides if not holds(side))
+                yield from (plain_name(other) for other in others if other and not is_dunder(other))
 
     def passes(self) -> Iterator[tuple[str, ast.expr, int]]:
         """Each parameter that it hands on by position: its name, the callee, and the position after any `self`."""
         for call in self._calls:
-            names = [dotted(each) for each in call.args]
+            names = [dotted(argument) for argument in call.args]
             is_unbound = isinstance(call.func, ast.Attribute) and last_name(call.func.value)[:1].isupper()
             names = names[1:] if is_unbound and names[:1] == [self.receiver] else names
             yield from ((name, call.func, index) for index, name in enumerate(names) if name in self.takes)
+
+
+def names_called(tree: ast.AST) -> frozenset[str]:
+    """The plain names of what is called: directly, through a variable, or by a function that it is handed to."""
+    nodes = list(ast.walk(tree))
+    callees: list[ast.expr] = []
+    for call in (node for node in nodes if isinstance(node, ast.Call)):
+        callees.append(call.func)
+        if last_name(call.func) not in _NEVER_CALL_THEIR_ARGUMENTS:
+            callees += [*call.args, *(keyword.value for keyword in call.keywords)]
+    names = set(map(last_name, callees))
+    assignments = (pair for node in nodes for pair in targets_of(node))
+    names |= {last_name(value) for target, value in assignments if value and last_name(target) in names}
+    return frozenset(map(plain_name, names - {""}))

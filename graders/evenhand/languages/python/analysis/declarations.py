@@ -24,10 +24,10 @@ _WRITE = re.compile(
 def placed(node: Node, first: int, last: int | None = None) -> Node:
     """Put made-up code at a line of the student's file."""
     waiting: list[ast.AST] = [node]
-    for each in waiting:  # which grows as we go
-        waiting += children(each)
-        if each._attributes:
-            vars(each).update(lineno=first, end_lineno=first, col_offset=0, end_col_offset=0)
+    for inner in waiting:  # which grows as we go
+        waiting += children(inner)
+        if inner._attributes:
+            vars(inner).update(lineno=first, end_lineno=first, col_offset=0, end_col_offset=0)
     vars(node).update(end_lineno=last or first)
     return node
 
@@ -39,6 +39,11 @@ def statement(text: str, line: int) -> ast.stmt | None:
         return None
 
 
+def made_up(text: str, line: int) -> ast.stmt:
+    """A statement of our own, which always parses."""
+    return placed(parse_only(text).body[0], line)
+
+
 def words_in(text: str) -> list[str]:
     return [word for word in re.findall(_NAME, text) if word.isidentifier() and not keyword.iskeyword(word)]
 
@@ -46,14 +51,10 @@ def words_in(text: str) -> list[str]:
 def literals_in(text: str) -> set[str | int]:
     """Its numbers and short strings, one that lacks its closing quote included."""
     found: set[str | int] = set()
-    for match in _LITERAL.finditer(text):
-        node = statement(f"{match[1]}{match[2]}{match[1]}" if match[1] else match[3] or "", 1)
-        if (
-            isinstance(node, ast.Expr)
-            and isinstance(node.value, ast.Constant)
-            and isinstance(node.value.value, str | int)
-        ):
-            found.add(node.value.value)
+    for quote, content, number in _LITERAL.findall(text):
+        match statement(f"{quote}{content}{quote}" if quote else number, 1):
+            case ast.Expr(ast.Constant(str() | int() as value)):
+                found.add(value)
     return found
 
 
@@ -67,7 +68,7 @@ def written_by(text: str) -> list[str]:
 
 def decorators(lines: Sequence[tuple[int, str]]) -> list[ast.expr]:
     found = (statement(text.strip()[1:], line) for line, text in lines)
-    return [each.value for each in found if isinstance(each, ast.Expr)]
+    return [node.value for node in found if isinstance(node, ast.Expr)]
 
 
 def function(lines: Sequence[tuple[int, str]]) -> ast.FunctionDef | None:
@@ -83,7 +84,7 @@ def function(lines: Sequence[tuple[int, str]]) -> ast.FunctionDef | None:
     )
     if not isinstance(node, ast.FunctionDef):
         return None
-    node.body += [each for number, text in rest for each in _fragments(text.strip(), number)]
+    node.body += [fragment for number, text in rest for fragment in _fragments(text.strip(), number)]
     return node
 
 
@@ -106,4 +107,4 @@ def _fragments(text: str, line: int) -> list[ast.stmt]:
     for name, after in _USE.findall(_NOT_CODE.sub("", text)):
         ending = {"": "", "(": "(...)", "=": " = ..."}.get(after, "()")
         found.append(statement(re.sub(r"^super\W+", "super().", name) + ending, line))
-    return [each for each in found if each and not isinstance(each, ast.Return | ast.Raise)]
+    return [node for node in found if node and not isinstance(node, ast.Return | ast.Raise)]

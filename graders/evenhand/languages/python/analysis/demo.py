@@ -34,40 +34,42 @@ class _Statement:
     is_guarded: bool
 
 
-class Analysis:
+class DemoFinder:
+    """Sorts the top-level statements of one module into set-up and demo code."""
+
     def __init__(self, source: PythonSource) -> None:
         self._source = source
         self._finder = EffectFinder(source)
         self.effects = self._finder.of
         self._statements = list(self._leaves(source.tree.body, set(), is_guarded=False))
-        self._unguarded = [each for each in self._statements if not each.is_guarded]
-        definitions = (each.node.lineno for each in self._unguarded if isinstance(each.node, Definition))
+        self._unguarded = [statement for statement in self._statements if not statement.is_guarded]
+        definitions = (statement.node.lineno for statement in self._unguarded if isinstance(statement.node, Definition))
         self._last_definition = max(definitions, default=0)
-        self._has_demo = any(each.effects.prints or each.effects.stops for each in self._unguarded)
+        self._has_demo = any(statement.effects.prints or statement.effects.stops for statement in self._unguarded)
 
     def set_up(self, wanted: Set[str] = frozenset()) -> set[ast.stmt]:
         """The statements to run on import, given the names that other files want of this one."""
         writers = self._writers()
-        kept = [each for each in self._statements if self._declares(each)]
-        needed = {EVERYTHING, *wanted}.union(*(each.reads | each.effects.binds for each in kept))
-        found = {each.node for each in [*kept, *filter(self._is_first_value, self._unguarded)]}
+        kept = [statement for statement in self._statements if self._declares(statement)]
+        needed = {EVERYTHING, *wanted}.union(*(statement.reads | statement.effects.binds for statement in kept))
+        found = {statement.node for statement in [*kept, *filter(self._is_first_value, self._unguarded)]}
         while needed:
-            for each in writers.pop(needed.pop(), ()):
-                found.add(each.node)
-                needed |= each.reads
+            for writer in writers.pop(needed.pop(), ()):
+                found.add(writer.node)
+                needed |= writer.reads
         return found
 
     def class_demo(self, node: ast.ClassDef) -> set[ast.stmt]:
         """The statements in a class's body that do a program's work there."""
-        methods = {each.name for each in node.body if isinstance(each, Definition)}
-        effects = {each: self.effects(each) for each in node.body if not isinstance(each, Definition)}
-        found = {each for each, does in effects.items() if does.prints or does.stops or is_main_guard(each)}
-        found |= {each for each in effects if isinstance(each, ast.Expr) and root_name(each.value) in methods}
+        methods = {inner.name for inner in node.body if isinstance(inner, Definition)}
+        effects = {inner: self.effects(inner) for inner in node.body if not isinstance(inner, Definition)}
+        found = {inner for inner, does in effects.items() if does.prints or does.stops or is_main_guard(inner)}
+        found |= {inner for inner in effects if isinstance(inner, ast.Expr) and root_name(inner.value) in methods}
         lost = {node.name}.union(*map(bound_by, found)) if found else set()  # the class does not exist yet
-        for each in effects:
-            if globals_read(each) & lost:
-                found.add(each)
-                lost |= bound_by(each)
+        for statement in effects:
+            if globals_read(statement) & lost:
+                found.add(statement)
+                lost |= bound_by(statement)
         return found
 
     @cached_property
@@ -75,7 +77,11 @@ class Analysis:
         """Whether it does anything as a script, beyond its set-up."""
         kept = self.set_up()
         classes = (node for node in self._source.types.values() if isinstance(node, ast.ClassDef))
-        is_working = (self._is_work(each) for each in self._statements if each.node not in kept or each.effects.stops)
+        is_working = (
+            self._is_work(statement)
+            for statement in self._statements
+            if statement.node not in kept or statement.effects.stops
+        )
         return any(is_working) or any(map(self.class_demo, classes))
 
     def _is_work(self, statement: _Statement) -> bool:
@@ -127,7 +133,7 @@ class Analysis:
         node, written = statement.node, statement.effects.binds | statement.effects.changes
         if not self._is_amid_demo(node) or not all(isinstance(target, ast.Name) for target, _ in targets_of(node)):
             return False
-        calls = (each for each in nodes_in(node) if isinstance(each, ast.Call) and self._finder.is_own(each))
+        calls = (inner for inner in nodes_in(node) if isinstance(inner, ast.Call) and self._finder.is_own(inner))
         return _is_literal(node) or any(root_name(value) not in written for call in calls for value in call.args)
 
     def _is_amid_demo(self, node: ast.stmt) -> bool:
@@ -138,7 +144,7 @@ class Analysis:
 
     @cached_property
     def _first_binders(self) -> dict[str, _Statement]:
-        return {name: each for each in reversed(self._unguarded) for name in each.effects.binds}
+        return {name: statement for statement in reversed(self._unguarded) for name in statement.effects.binds}
 
     @cached_property
     def _routines(self) -> set[str]:
@@ -164,12 +170,12 @@ class Analysis:
 
 
 @lru_cache(maxsize=64)
-def analyse(source: PythonSource) -> Analysis:
-    return Analysis(source)
+def demo_finder(source: PythonSource) -> DemoFinder:
+    return DemoFinder(source)
 
 
 def is_runnable(source: PythonSource) -> bool:
-    return analyse(source).has_work or (source.stem == "__main__" and bool(source.tree.body))
+    return demo_finder(source).has_work or (source.stem == "__main__" and bool(source.tree.body))
 
 
 def _is_literal(node: ast.stmt) -> bool:

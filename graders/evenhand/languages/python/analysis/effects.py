@@ -32,6 +32,8 @@ _CONFIGURES = {"setrecursionlimit", "set_int_max_str_digits", "total_ordering", 
 
 @dataclass
 class Effects:
+    """What running one statement does."""
+
     binds: set[str] = field(default_factory=set)  # the module's names that it gives a value
     changes: set[str] = field(default_factory=set)  # those whose objects it changes in place
     prints: bool = False
@@ -40,14 +42,16 @@ class Effects:
 
 
 class EffectFinder:
-    """Follows calls into the module's own functions, but not into objects or other modules."""
+    """Finds a statement's effects. It follows calls into the module's own functions, but not into other modules."""
 
     def __init__(self, source: PythonSource) -> None:
         top = list(flattened(source.tree.body))
         self._functions = {node.name: node for node in top if isinstance(node, Function)}
         for owner, node in source.types.items():
             if isinstance(node, ast.ClassDef):
-                self._functions |= {f"{owner}.{each.name}": each for each in node.body if isinstance(each, Function)}
+                self._functions |= {
+                    f"{owner}.{method.name}": method for method in node.body if isinstance(method, Function)
+                }
         self._classes = {name.rpartition(".")[2] for name in source.types}
         self._library = {name for node in source.imports for name in _library_names(node)}
         self._imported = {name for node in source.imports for name in bound_by(node)}
@@ -88,7 +92,7 @@ class EffectFinder:
             return set()
         root = root_name(call)
         if function := self._functions.get(dotted(call.func)):
-            filled = {root_name(each) for each in nodes_in(function) if may_change(each)}
+            filled = {root_name(inner) for inner in nodes_in(function) if may_change(inner)}
             pairs = zip(parameters_of(function), call.args, strict=False)
             return {dotted(argument) for parameter, argument in pairs if parameter.arg in filled} - {""}
         if root == "globals" or (last_name(call) in _CONFIGURES and not self.is_own(call)):
@@ -114,5 +118,5 @@ def _may_stop(node: ast.AST) -> bool:
         case ast.For(iter=lines) | ast.comprehension(iter=lines):
             return last_name(lines) == "stdin"
         case ast.While(test=ast.Constant(value=condition)) if condition:
-            return not any(isinstance(each, ast.Break | ast.Return | ast.Yield) for each in nodes_in(node))
+            return not any(isinstance(inner, ast.Break | ast.Return | ast.Yield) for inner in nodes_in(node))
     return False

@@ -1,7 +1,7 @@
-"""What a program's imports will find here, told before it runs."""
+"""Works out what a program's imports will find here, before it runs."""
 
 import ast
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cache
 from importlib.util import find_spec
 
@@ -17,14 +17,14 @@ from evenhand.languages.python.analysis.syntax import (
     is_standard,
     nodes_in,
 )
-from evenhand.result import Finding, Problem
+from evenhand.result import Problem
 from evenhand.rubric.names import edit_distance
 
-_WINDOWS = {"tkinter", "turtle"}
+WINDOWED = {"tkinter", "turtle"}
 
 
 class Imports:
-    """`sources` are all the files of a program, the course's among them."""
+    """Answers questions about a file's imports. `sources` are all the program's files, with the course's."""
 
     def __init__(self, sources: Sequence[PythonSource]) -> None:
         self._sources = sources
@@ -51,7 +51,7 @@ class Imports:
     def mistaken(self, source: PythonSource) -> dict[ast.alias, Problem]:
         """Each `import Deck` that is meant to bring the class Deck, where no file has just that name."""
         found = {}
-        stems = {each.stem for each in self._sources}
+        stems = {other.stem for other in self._sources}
         for alias in (alias for node in source.tree.body if isinstance(node, ast.Import) for alias in node.names):
             name, home = alias.name, self._homes.get(alias.name)
             if home is None or name in stems or is_standard(name):
@@ -66,24 +66,16 @@ class Imports:
                 )
         return found
 
-    def caveats(self, source: PythonSource) -> Iterator[Finding]:
-        """One for each library that it asks for and cannot have here, even where it catches the error."""
-        needless, told = self.needless(source), set()
+    def unavailable(self, source: PythonSource) -> dict[str, int]:
+        """The libraries that it needs and cannot have here, each with the line that first imports it."""
+        found: dict[str, int] = {}
+        needless = self.needless(source)
         for node, alias in sorted(_aliases(source), key=lambda pair: pair[1].lineno):
             library = _module_of(node, alias).partition(".")[0]
-            if library in told or alias in needless:
-                continue
-            if library in _WINDOWS and library not in self._modules:
-                words = f"`{library}` cannot be used here, because the grader has no screen."
-            elif self._absent(node, alias) and not self._is_slip(library):
-                words = (
-                    f"`{library}` is not available here. The grader has only Python's standard library and the "
-                    "files that were handed in."
-                )
-            else:
-                continue
-            told.add(library)
-            yield Finding(message=f"{words} Code that needs it cannot run.", file=source.path, line=alias.lineno)
+            needs_screen = library in WINDOWED and library not in self._modules
+            if alias not in needless and (needs_screen or (self._absent(node, alias) and not self._is_slip(library))):
+                found.setdefault(library, alias.lineno)
+        return found
 
     def _absent(self, node: Import, alias: ast.alias) -> bool:
         parts = _module_of(node, alias).split(".")
@@ -105,7 +97,7 @@ class Imports:
 @cache
 def _is_installed(standard: str) -> bool:
     """Some of the standard library exists only on one system, as `winsound` does."""
-    return find_spec("_tkinter" if standard in _WINDOWS else standard) is not None
+    return find_spec("_tkinter" if standard in WINDOWED else standard) is not None
 
 
 def _aliases(source: PythonSource) -> list[tuple[Import, ast.alias]]:
@@ -126,8 +118,8 @@ def _taken(importer: PythonSource, module: str) -> set[str]:
         if _module_of(node, alias) != module:
             continue
         if isinstance(node, ast.Import):
-            attributes = (each for each in importer.nodes if isinstance(each, ast.Attribute))
-            found |= {each.attr for each in attributes if dotted(each.value) == (alias.asname or module)}
+            attributes = (node for node in importer.nodes if isinstance(node, ast.Attribute))
+            found |= {attribute.attr for attribute in attributes if dotted(attribute.value) == (alias.asname or module)}
         else:
             found |= _names_evaluated(importer) if alias.name == "*" else {alias.name}
     return found

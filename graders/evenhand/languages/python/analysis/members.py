@@ -7,9 +7,10 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
+from evenhand.languages.graph import reachable
 from evenhand.languages.outline import CONSTRUCTOR, Member, Parameter
 from evenhand.languages.python.analysis.assignments import Origin, assigned_functions
-from evenhand.languages.python.analysis.bodies import ANY_ARGUMENTS, Body
+from evenhand.languages.python.analysis.bodies import ANY_ARGUMENTS, PythonBody
 from evenhand.languages.python.analysis.notation import plain_name, type_of
 from evenhand.languages.python.analysis.source import PythonSource
 from evenhand.languages.python.analysis.syntax import (
@@ -40,8 +41,8 @@ class Scope:
         self.node = node
         self.line: int = getattr(node, "lineno", 1)
         body = [] if isinstance(node, ast.Call) else node.body
-        self.statements = list(flattened(each for each in body if not is_main_guard(each)))
-        self.bodies = [Body(each, self.name) for each in self.statements if isinstance(each, Function)]
+        self.statements = list(flattened(statement for statement in body if not is_main_guard(statement)))
+        self.bodies = [PythonBody(inner, self.name) for inner in self.statements if isinstance(inner, Function)]
         self.assignments = [
             (target.id, value, statement)
             for statement in self.statements
@@ -63,15 +64,12 @@ class Scope:
 
     @cached_property
     def ancestors(self) -> "list[Scope]":
-        chain = [self]
-        for each in chain:  # which grows as we go
-            chain += [parent for parent in each.parents if parent not in chain]
-        return chain[1:]
+        return reachable([self], lambda scope: scope.parents)[1:]
 
     @cached_property
     def family(self) -> set[str]:
         """The names of all the classes that it inherits from."""
-        return {name for each in (self, *self.ancestors) for name in each.bases}
+        return {name for scope in (self, *self.ancestors) for name in scope.bases}
 
     @property
     def is_enum(self) -> bool:
@@ -85,14 +83,14 @@ class Scope:
     def dataclass(self) -> dict[str | None, object] | None:
         """The options of its `@dataclass`, if it has one."""
         decorators = self.node.decorator_list if isinstance(self.node, ast.ClassDef) else []
-        return next((_options(each) for each in decorators if last_name(each) == "dataclass"), None)
+        return next((_options(decorator) for decorator in decorators if last_name(decorator) == "dataclass"), None)
 
     @cached_property
     def record(self) -> dict[str, Parameter]:
         """What the constructor of a dataclass or a named tuple takes."""
         if self.dataclass is None and not self.is_tuple:
             return {}
-        found = {name: each for parent in reversed(self.ancestors) for name, each in parent.record.items()}
+        found = {name: parameter for parent in reversed(self.ancestors) for name, parameter in parent.record.items()}
         found |= {name: Parameter(name, None) for name in self._listed()}
         for name, value, statement in self.assignments:
             if isinstance(statement, ast.AnnAssign) and last_name(statement.annotation) != "ClassVar":
@@ -131,7 +129,7 @@ class Scope:
 
     def read_data(self) -> None:
         """Its ancestors must have been read: an attribute that one of them has is not a new one."""
-        inherited = {name for each in self.ancestors for name in each.members if not name.startswith("__")}
+        inherited = {name for scope in self.ancestors for name in scope.members if not name.startswith("__")}
         data: dict[str, Member] = {}
         for member in self._declared_data():
             data.setdefault(member.name, member)
@@ -145,9 +143,9 @@ class Scope:
                 if name in data and data[name].kind == "field":
                     data[name].static &= is_shared
                     data[name].mentions |= identifiers(value) if value else set()
-        self.members = {name: each for name, each in data.items() if not is_dunder(name)} | self.members
+        self.members = {name: member for name, member in data.items() if not is_dunder(name)} | self.members
 
-    def _routine(self, body: Body, routines: Set[str]) -> Member:
+    def _routine(self, body: PythonBody, routines: Set[str]) -> Member:
         node, decorators = body.node, decorators_of(body.node)
         broken = self.source.breaks.get(node)
         is_property = bool(decorators & _PROPERTIES)
@@ -177,7 +175,7 @@ class Scope:
             assert isinstance(function, ast.FunctionDef)
             function.name, function.args, function.decorator_list = name, origin.args, wrappers
             function.body, function.lineno = [ast.Return(origin.body)], value.lineno
-            return self._routine(Body(function, self.name), routines)
+            return self._routine(PythonBody(function, self.name), routines)
         is_static = not self.path or last_name(value) in ("staticmethod", "classmethod", "partial")
         named = self.member(name, "constructor" if name == "__init__" else "method", value.lineno)
         named.customary = name == "main" or (is_dunder(name) and name != "__init__")
@@ -187,14 +185,10 @@ class Scope:
         if is_static and not original.static:  # its first parameter is no `self` after all
             original = replace(original, static=True)
             if last_name(value) == "staticmethod":
-                original.parameters = Body(origin, "").parameters()
-        facts: dict[str, Any] = {
-            "plain_name": named.plain_name,
-            "visibility": named.visibility,
-            "customary": named.customary,
-        }
+                original.parameters = PythonBody(origin, "").parameters()
         kind = "property" if original.kind == "property" else named.kind
-        return replace(original, name=name, kind=kind, implicit=name != origin.name, **facts)
+        alias = replace(original, name=name, kind=kind, implicit=name != origin.name)
+        return replace(alias, plain_name=named.plain_name, visibility=named.visibility, customary=named.customary)
 
     def _declared_data(self) -> Iterator[Member]:
         is_record = self.dataclass is not None or self.is_tuple
@@ -221,8 +215,11 @@ class Scope:
 
     def _listed(self) -> list[str]:
         """The names in `Enum("Suit", "SPADES HEARTS")` or `namedtuple("Card", ["rank", "suit"])`."""
-        for call in (each for each in self.written_bases if isinstance(each, ast.Call) and type_maker(each)):
-            given = [*call.args[1:], *(each.value for each in call.keywords if each.arg in ("names", "field_names"))]
+        for call in (base for base in self.written_bases if isinstance(base, ast.Call) and type_maker(base)):
+            given = [
+                *call.args[1:],
+                *(keyword.value for keyword in call.keywords if keyword.arg in ("names", "field_names")),
+            ]
             earlier = {dotted(target): value for node in self.source.tree.body for target, value in targets_of(node)}
             return _names_in(earlier.get(dotted(given[0]) or "?", given[0])) if given else []
         return []
@@ -230,7 +227,7 @@ class Scope:
 
 def _options(node: ast.expr | None) -> dict[str | None, object]:
     keywords = node.keywords if isinstance(node, ast.Call) else []
-    return {each.arg: getattr(each.value, "value", True) for each in keywords}
+    return {keyword.arg: getattr(keyword.value, "value", True) for keyword in keywords}
 
 
 def _names_in(node: ast.expr | None) -> list[str]:
@@ -238,7 +235,7 @@ def _names_in(node: ast.expr | None) -> list[str]:
         case ast.Constant(value=str(text)) | ast.Call(func=ast.Attribute(value=ast.Constant(value=str(text)))):
             return re.findall(r"\w+", text)
         case ast.List(elts=items) | ast.Tuple(elts=items):
-            return [name for each in items for name in _names_in(each)[:1]]
+            return [name for item in items for name in _names_in(item)[:1]]
         case ast.Dict(keys=keys):
-            return [name for each in keys for name in _names_in(each)]
+            return [name for key in keys for name in _names_in(key)]
     return []

@@ -49,7 +49,7 @@ def type_of(annotation: ast.expr | None) -> Type | None:
     if name in ("", "Any", "Union", "Final", "ClassVar"):
         return None
     inner = annotation.slice if isinstance(annotation, ast.Subscript) else None
-    arguments = [type_of(each) for each in (inner.elts if isinstance(inner, ast.Tuple) else [inner])]
+    arguments = [type_of(item) for item in (inner.elts if isinstance(inner, ast.Tuple) else [inner])]
     known = tuple(filter(None, arguments))
     kind_name = _FROM_PYTHON.get(name, name)
     is_generic = kind_name in ("List", "Set", "Map") or inner is not None

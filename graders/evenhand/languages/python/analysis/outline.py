@@ -6,8 +6,7 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 
 from evenhand.languages.outline import CONSTRUCTOR, Class, Member
-from evenhand.languages.python.analysis.bodies import ANY_ARGUMENTS
-from evenhand.languages.python.analysis.calls import names_called
+from evenhand.languages.python.analysis.bodies import ANY_ARGUMENTS, names_called
 from evenhand.languages.python.analysis.demo import is_runnable
 from evenhand.languages.python.analysis.members import Scope
 from evenhand.languages.python.analysis.notation import plain_name
@@ -21,11 +20,13 @@ _MARKERS = {"object", "ABC", "Generic", "Protocol"}  # bases that bring no membe
 
 def scopes_of(sources: Sequence[PythonSource]) -> list[Scope]:
     """Each module and class, linked to its parents."""
-    scopes = [Scope(each, path, node) for each in sources for path, node in (("", each.tree), *each.types.items())]
+    scopes = [
+        Scope(source, path, node) for source in sources for path, node in (("", source.tree), *source.types.items())
+    ]
     for scope in scopes:
         for name in scope.bases:
-            named = [each for each in scopes if each.name == name and each is not scope]
-            scope.parents += sorted(named, key=lambda each: each.source is not scope.source)[:1]
+            named = [other for other in scopes if other.name == name and other is not scope]
+            scope.parents += sorted(named, key=lambda other: other.source is not scope.source)[:1]
     return scopes
 
 
@@ -36,7 +37,7 @@ def read_members(scopes: Sequence[Scope]) -> None:
         scope.read_routines(routines)
         scope.read_data()
         if scope.path and not scope.is_enum:
-            scope.members |= {each.name: each for each in _implicit(scope) if each.name not in scope.members}
+            scope.members |= {member.name: member for member in _implicit(scope) if member.name not in scope.members}
     for scope in scopes:
         _add_roles(scope, scopes)
 
@@ -55,10 +56,10 @@ def _imported_members(module: Scope, scopes: Sequence[Scope]) -> list[Member]:
     found: dict[str, Member] = {}
     for node in (node for node in module.statements if isinstance(node, ast.ImportFrom)):
         name = (node.module or "").rpartition(".")[2].lower()
-        homes = (each for each in scopes if not each.path and each.source.import_name.lower() == name)
+        homes = (scope for scope in scopes if not scope.path and scope.source.import_name.lower() == name)
         offered = {member.name: member for home in homes for member in home.members.values()}
         for alias in node.names:
-            names = {each: each for each in offered if each[0] != "_"} if alias.name == "*" else {}
+            names = {public: public for public in offered if public[0] != "_"} if alias.name == "*" else {}
             for taken, original in (names or {alias.asname or alias.name: alias.name}).items():
                 if original in offered and taken not in module.members:
                     found[taken] = replace(offered[original], name=taken, plain_name=plain_name(taken), implicit=True)
@@ -75,13 +76,13 @@ def _class(scope: Scope, declared: Collection[str]) -> Class:
     if not scope.path:
         return found
     base = _main_base(scope, declared)
-    main = [each for parent in scope.parents if parent.name == base for each in (parent, *parent.ancestors)]
+    main = [ancestor for parent in scope.parents if parent.name == base for ancestor in (parent, *parent.ancestors)]
     mixed_in = {
-        name: each for other in scope.ancestors[::-1] if other not in main for name, each in other.members.items()
+        name: member for other in scope.ancestors[::-1] if other not in main for name, member in other.members.items()
     }
-    members += [replace(each, implicit=True) for name, each in mixed_in.items() if name not in scope.members]
+    members += [replace(member, implicit=True) for name, member in mixed_in.items() if name not in scope.members]
     keywords = scope.node.keywords if isinstance(scope.node, ast.ClassDef) else []
-    is_marked = "ABC" in scope.bases or any(last_name(each.value) == "ABCMeta" for each in keywords)
+    is_marked = "ABC" in scope.bases or any(last_name(keyword.value) == "ABCMeta" for keyword in keywords)
     flaw = source.breaks.get(scope.node) if isinstance(scope.node, ast.ClassDef) else None
     return replace(
         found,
@@ -89,7 +90,7 @@ def _class(scope: Scope, declared: Collection[str]) -> Class:
         id=f"{source.path}//{scope.path}",
         kind="enum" if scope.is_enum else "interface" if "Protocol" in scope.bases else "class",
         public=not scope.name.startswith("_"),
-        abstract=is_marked or any(each.abstract for each in members),
+        abstract=is_marked or any(member.abstract for member in members),
         extends=Type("ArrayList" if base in LISTS and not main else base, None) if base else None,
         broken=_unknown_base(scope),
         flawed=flaw.problem if flaw else None,
@@ -99,7 +100,7 @@ def _class(scope: Scope, declared: Collection[str]) -> Class:
 def _unknown_base(scope: Scope) -> Problem | None:
     """A class whose base was never imported cannot exist, however right it looks. The agent reports this too."""
     source = scope.source
-    if scope.written_bases and not any(each.kind == "import" for each in source.breaks.values()):
+    if scope.written_bases and not any(span.kind == "import" for span in source.breaks.values()):
         known = {*vars(builtins), *(name for node in source.tree.body for name in bound_by(node))}
         for base in scope.written_bases if "*" not in known and "." not in scope.path else ():
             if (name := root_name(base)) and name not in known:
@@ -118,7 +119,7 @@ def _main_base(scope: Scope, declared: Collection[str]) -> str:
 def _implicit(scope: Scope) -> Iterator[Member]:
     """The constructor that Python makes or inherits, and what a record or `@total_ordering` brings."""
     constructor = scope.member("__init__", "constructor", scope.line, implicit=True)
-    inherited = next((each.members["__init__"] for each in scope.parents if "__init__" in each.members), None)
+    inherited = next((parent.members["__init__"] for parent in scope.parents if "__init__" in parent.members), None)
     options = scope.dataclass or {}
     is_record = scope.is_tuple or scope.dataclass is not None
     if "__new__" in scope.members:
@@ -130,7 +131,7 @@ def _implicit(scope: Scope) -> Iterator[Member]:
         constructor.parameters, constructor.calls = inherited.parameters, inherited.calls
     elif not _MARKERS.issuperset(scope.bases):
         constructor.parameters = ANY_ARGUMENTS
-    if inherited and inherited.parameters and (not is_record or any(each.record for each in scope.parents)):
+    if inherited and inherited.parameters and (not is_record or any(parent.record for parent in scope.parents)):
         constructor.super_calls = frozenset([CONSTRUCTOR])
     yield constructor
     made = {"implicit": True, "customary": True}
@@ -152,11 +153,13 @@ def _add_roles(scope: Scope, scopes: Sequence[Scope]) -> None:
             assert member
             called = last_name(callee)
             homes = scope.ancestors if called == "__init__" else [scope, *scopes]
-            offers = (each.members.get("__init__" if each.name == called else called) for each in homes)
-            fitting = (each for each in offers if each and each is not member and index < len(each.parameters))
+            offers = (home.members.get("__init__" if home.name == called else called) for home in homes)
+            fitting = (offer for offer in offers if offer and offer is not member and index < len(offer.parameters))
             if target := next(fitting, None):
                 roles = (target.parameters[index].name, *target.parameters[index].roles)
                 member.parameters = tuple(
-                    replace(each, roles=tuple(dict.fromkeys(each.roles + roles))) if each.name == name else each
-                    for each in member.parameters
+                    replace(parameter, roles=tuple(dict.fromkeys(parameter.roles + roles)))
+                    if parameter.name == name
+                    else parameter
+                    for parameter in member.parameters
                 )

@@ -8,13 +8,21 @@ from typing import Literal
 
 from evenhand.intake import File
 from evenhand.languages.python.analysis.declarations import words_in
-from evenhand.languages.python.analysis.syntax import Import, flattened, is_standard, nodes_in, targets_of, type_maker
+from evenhand.languages.python.analysis.syntax import (
+    Import,
+    flattened,
+    is_standard,
+    is_text,
+    nodes_in,
+    targets_of,
+    type_maker,
+)
 from evenhand.result import Problem
 
 
 @dataclass(frozen=True)
-class Break:
-    """A piece of the file that does not compile."""
+class BrokenSpan:
+    """Some lines of a file that do not compile."""
 
     problem: Problem
     kind: Literal["function", "class", "import", "assignment", "statement", "text"]
@@ -24,11 +32,11 @@ class Break:
 
 @dataclass(eq=False)
 class PythonSource:
-    """The tree is shared between the steps of a build, so none of them changes it."""
+    """One file and its syntax tree. The tree is shared between the steps of a build, so none of them changes it."""
 
     file: File
     tree: ast.Module
-    breaks: dict[ast.stmt, Break] = field(default_factory=dict)
+    breaks: dict[ast.stmt, BrokenSpan] = field(default_factory=dict)
 
     @property
     def path(self) -> str:
@@ -58,6 +66,12 @@ class PythonSource:
     @cached_property
     def nodes(self) -> list[ast.AST]:
         return nodes_in(self.tree)
+
+    @cached_property
+    def constants(self) -> list[object]:
+        """The values of its literals, without docstrings."""
+        comments = {node.value for node in self.nodes if isinstance(node, ast.Expr) and is_text(node)}
+        return [node.value for node in self.nodes if isinstance(node, ast.Constant) and node not in comments]
 
     @cached_property
     def imports(self) -> list[Import]:
@@ -96,7 +110,7 @@ class PythonSource:
     def refers(self) -> frozenset[str]:
         """The names of the student's modules and packages that it may import."""
         found = {name for node in self.imports for name in modules_named(node, self.package)}
-        return frozenset(found.union(*(words_in(each.text) for each in self.breaks.values() if each.kind == "import")))
+        return frozenset(found.union(*(words_in(span.text) for span in self.breaks.values() if span.kind == "import")))
 
 
 def modules_named(node: Import, package: str) -> set[str]:

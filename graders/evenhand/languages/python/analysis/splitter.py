@@ -36,7 +36,9 @@ def statement_starts(text: str) -> list[int]:
             continued.update(range(line + 1, line + crossed + 1))
             line += crossed
     return [
-        number for number, each in enumerate(lines) if number not in continued and each.strip()[:1] not in ("", "#")
+        number
+        for number, content in enumerate(lines)
+        if number not in continued and content.strip()[:1] not in ("", "#")
     ]
 
 

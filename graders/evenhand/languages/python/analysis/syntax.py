@@ -21,8 +21,8 @@ def nodes_in(node: ast.AST) -> list[ast.AST]:
     known: list[ast.AST] | None = _NODES.get(node)
     if known is None:
         known = _NODES[node] = children(node)
-        for each in known:  # which grows as we go
-            known += children(each)
+        for inner in known:  # which grows as we go
+            known += children(inner)
     return [node, *known]
 
 
@@ -31,7 +31,7 @@ def children(node: ast.AST) -> list[ast.AST]:
     for name in node._fields:
         value = getattr(node, name, None)
         if type(value) is list:
-            found += [each for each in value if isinstance(each, ast.AST)]
+            found += [item for item in value if isinstance(item, ast.AST)]
         elif isinstance(value, ast.AST) and name != "ctx":
             found.append(value)
     return found
@@ -89,12 +89,8 @@ def is_text(node: ast.AST) -> bool:
 def inner_statements(node: ast.AST) -> list[ast.stmt]:
     """The statements one level inside an `if`, `try` or `with`, with fallbacks first."""
     if isinstance(node, ast.Try):
-        return [
-            *(each for handler in node.handlers for each in handler.body),
-            *node.body,
-            *node.orelse,
-            *node.finalbody,
-        ]
+        handled = (statement for handler in node.handlers for statement in handler.body)
+        return [*handled, *node.body, *node.orelse, *node.finalbody]
     return [*node.orelse, *node.body] if isinstance(node, ast.If) else node.body if isinstance(node, ast.With) else []
 
 
@@ -144,7 +140,7 @@ def targets_of(node: ast.AST) -> list[tuple[ast.expr, ast.expr | None]]:
         elif isinstance(value, ast.Tuple | ast.List) and len(value.elts) == len(target.elts):
             waiting += zip(target.elts, value.elts, strict=True)
         else:
-            waiting += [(each, value) for each in target.elts]
+            waiting += [(item, value) for item in target.elts]
     return found
 
 
@@ -153,15 +149,15 @@ def bound_by(node: ast.stmt) -> set[str]:
     found: set[str] = set()
     waiting: list[ast.AST] = [node]
     while waiting:
-        each = waiting.pop()
-        if isinstance(each, Definition):
-            found.add(each.name)
-        elif isinstance(each, ast.alias):
-            found.add(each.asname or each.name.partition(".")[0])
-        elif isinstance(each, ast.Name) and not isinstance(each.ctx, ast.Load):
-            found.add(each.id)
-        elif not isinstance(each, ast.Lambda | ast.comprehension):
-            waiting += children(each)
+        inner = waiting.pop()
+        if isinstance(inner, Definition):
+            found.add(inner.name)
+        elif isinstance(inner, ast.alias):
+            found.add(inner.asname or inner.name.partition(".")[0])
+        elif isinstance(inner, ast.Name) and not isinstance(inner.ctx, ast.Load):
+            found.add(inner.id)
+        elif not isinstance(inner, ast.Lambda | ast.comprehension):
+            waiting += children(inner)
     return found
 
 
@@ -170,17 +166,19 @@ def globals_read(node: ast.AST) -> set[str]:
     found: set[str] = set()
     waiting = [node]
     while waiting:
-        each = waiting.pop()
-        if isinstance(each, Function | ast.Lambda | ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp):
-            names = {name.id for name in nodes_in(each) if isinstance(name, ast.Name)}
-            found |= names - locals_of(each)
-            found |= {name.id for name in walk_scope(each) if isinstance(name, ast.Name) and isinstance(each, Function)}
-        elif isinstance(each, ast.Name) and not isinstance(each.ctx, ast.Store):
-            found.add(each.id)
+        inner = waiting.pop()
+        if isinstance(inner, Function | ast.Lambda | ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp):
+            names = {name.id for name in nodes_in(inner) if isinstance(name, ast.Name)}
+            found |= names - locals_of(inner)
+            found |= {
+                name.id for name in walk_scope(inner) if isinstance(name, ast.Name) and isinstance(inner, Function)
+            }
+        elif isinstance(inner, ast.Name) and not isinstance(inner.ctx, ast.Store):
+            found.add(inner.id)
         else:
-            waiting += children(each)
-            if isinstance(each, ast.AugAssign):
-                found.add(root_name(each.target))
+            waiting += children(inner)
+            if isinstance(inner, ast.AugAssign):
+                found.add(root_name(inner.target))
     return found
 
 
@@ -200,12 +198,12 @@ def locals_of(function: ast.AST) -> set[str]:
 def identifiers(node: ast.AST) -> set[str]:
     """Every name in `node`. `a.b` gives "a", "b" and "a.b"."""
     found: set[str] = set()
-    for each in nodes_in(node):
-        if isinstance(each, ast.Name):
-            found.add(each.id)
-        elif isinstance(each, ast.Attribute):
-            owner = "" if isinstance(each.value, ast.Call | ast.Subscript) else last_name(each.value)
-            found |= {each.attr, f"{owner}.{each.attr}".lstrip(".")}
+    for inner in nodes_in(node):
+        if isinstance(inner, ast.Name):
+            found.add(inner.id)
+        elif isinstance(inner, ast.Attribute):
+            owner = "" if isinstance(inner.value, ast.Call | ast.Subscript) else last_name(inner.value)
+            found |= {inner.attr, f"{owner}.{inner.attr}".lstrip(".")}
     return found
 
 

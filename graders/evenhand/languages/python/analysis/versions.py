@@ -1,4 +1,4 @@
-"""Code that is right for a newer Python than the one that grades it. That is never the student's fault."""
+"""Recognises code for a newer Python, which is this machine's shortcoming and not the student's mistake."""
 
 import ast
 import re
@@ -13,11 +13,9 @@ _NEW_NAMES = {
     (3, 12): "typing.TypeAliasType itertools.batched math.sumprod random.binomialvariate collections.abc.Buffer",
     (3, 13): "typing.ReadOnly typing.TypeIs typing.NoDefault typing.is_protocol typing.get_protocol_members "
     "warnings.deprecated copy.replace math.fma enum.EnumDict statistics.kde re.PatternError",
-    (
-        3,
-        14,
-    ): "annotationlib compression.zstd string.templatelib functools.Placeholder heapq.heappush_max heapq.heappop_max "
-    "heapq.heapify_max heapq.heapreplace_max heapq.heappushpop_max operator.is_none operator.is_not_none",
+    (3, 14): "annotationlib compression.zstd string.templatelib functools.Placeholder heapq.heappush_max "
+    "heapq.heappop_max heapq.heapify_max heapq.heapreplace_max heapq.heappushpop_max operator.is_none "
+    "operator.is_not_none",
     (3, 15): "builtins.frozendict builtins.sentinel math.integer math.fmax math.fmin math.isnormal "
     "math.issubnormal math.signbit re.prefixmatch typing.TypeForm typing.disjoint_base",
 }
@@ -38,7 +36,7 @@ _LONGEST_FIELD = 300
 
 def refuse_newer(source: PythonSource) -> None:
     """Raises GraderError if a newer Python would accept what this one cannot."""
-    needs = [(_syntax_version(each.text, each.kind == "class"), each.problem.line) for each in source.breaks.values()]
+    needs = [(_syntax_version(span.text, span.kind == "class"), span.problem.line) for span in source.breaks.values()]
     needs += [(version, line) for name, line in _library_names(source) for version in _versions_adding(name)]
     for version, line in sorted(needs, key=lambda need: need[0], reverse=True):
         if version > sys.version_info[:2]:

@@ -12,7 +12,7 @@ from typing import Literal
 
 from evenhand.intake import File
 from evenhand.languages.python.analysis import declarations
-from evenhand.languages.python.analysis.source import Break, PythonSource
+from evenhand.languages.python.analysis.source import BrokenSpan, PythonSource
 from evenhand.languages.python.analysis.splitter import DEFINITION, indent_of, statement_starts, width_of
 from evenhand.languages.python.toolchain.compiler import describe, parse
 from evenhand.result import Problem
@@ -29,11 +29,12 @@ _MOST_STATEMENTS = 5000  # each is parsed behind as many blank lines as precede 
 
 @lru_cache(maxsize=64)
 def read(file: File) -> PythonSource:
+    """Parse a file, or as much of it as can be parsed."""
     try:
         return PythonSource(file, parse(file.text))
     except SyntaxError as error:
-        rescue = Rescue(file.path, file.text, error)
-        return PythonSource(file, rescue.tree, rescue.breaks)
+        partial = _PartialParse(file.path, file.text, error)
+        return PythonSource(file, partial.tree, partial.breaks)
 
 
 @dataclass(frozen=True)
@@ -46,19 +47,19 @@ class _Block:
     depth: int = 0
 
 
-class Rescue:
-    """In `tree`, a stand-in takes the place of each broken piece, and `breaks` says which nodes those are."""
+class _PartialParse:
+    """Parses a broken file piece by piece. `tree` has a stub for each piece that fails, and `breaks` lists those."""
 
     def __init__(self, path: str, text: str, error: SyntaxError) -> None:
         self._path = path
         self._lines = text.split("\n")
         self._starts = statement_starts(text)
-        self.breaks: dict[ast.stmt, Break] = {}
+        self.breaks: dict[ast.stmt, BrokenSpan] = {}
         whole = range(len(self._lines))
         small = len(self._starts) <= _MOST_STATEMENTS
         body = self._block(whole, _Block("", "", error)) if small else []
         if not self.breaks:  # each piece is sound alone, as when a __future__ import comes late
-            body.append(self._stand_in(whole[:0] if small else whole, describe(error, path, whole)))
+            body.append(self._stub(whole[:0] if small else whole, describe(error, path, whole)))
         self.tree = ast.Module(body, [])
 
     def _block(self, span: range, block: _Block) -> list[ast.stmt]:
@@ -70,7 +71,7 @@ class Rescue:
                 piece = range(before.start, piece.stop)
                 together = self._parse(piece, block)
                 outcome = next(
-                    (each for each in (together, earlier, outcome) if isinstance(each, SyntaxError)), together
+                    (result for result in (together, earlier, outcome) if isinstance(result, SyntaxError)), together
                 )
             pieces.append((piece, outcome))
         return [
@@ -150,11 +151,11 @@ class Rescue:
             body = range([*starts, piece.stop][count + 1], piece.stop)
             node = self._mend_block(range(piece.start, body.start), body, error, block)
         elif _is_function(header) and (node := declarations.function(statements[count:])):
-            self.breaks[node] = Break(problem, "function", piece, self._text(piece))
+            self.breaks[node] = BrokenSpan(problem, "function", piece, self._text(piece))
         if isinstance(node, ast.FunctionDef | ast.ClassDef):
             node.decorator_list = declarations.decorators(statements[:count])
             node.end_lineno = piece.stop
-        return [node or self._stand_in(piece, problem)]
+        return [node or self._stub(piece, problem)]
 
     def _mend_block(self, head: range, body: range, error: SyntaxError, outer: _Block) -> ast.stmt | None:
         """A class or a main guard, whose first line and whose statements stand or fall apart."""
@@ -176,9 +177,9 @@ class Rescue:
         if isinstance(parsed, SyntaxError) or len(self.breaks) == known:
             problem = describe(parsed if isinstance(parsed, SyntaxError) else error, self._path, head)
             if is_class:
-                self.breaks[node] = Break(problem, "class", head, self._text(head))
+                self.breaks[node] = BrokenSpan(problem, "class", head, self._text(head))
             else:
-                inside.insert(0, self._stand_in(head, problem))
+                inside.insert(0, self._stub(head, problem))
         node.body = inside or node.body
         node.end_lineno = body.stop
         return node
@@ -194,7 +195,7 @@ class Rescue:
         members = [line for line in lines if is_class and DEFINITION.match(line) and width_of(line) <= widest]
         return Counter(map(indent_of, [*members, lines[0]])).most_common(1)[0][0]
 
-    def _stand_in(self, piece: range, problem: Problem) -> ast.stmt:
+    def _stub(self, piece: range, problem: Problem) -> ast.stmt:
         """A statement that raises the agent's marker, in place of what it would have assigned."""
         text = self._text(piece)
         targets = declarations.written_by(text)
@@ -206,16 +207,17 @@ class Rescue:
         else:
             kind = "assignment" if targets and not _OPENS.match(text) else "statement"
         code = "".join(f"{target} = " for target in targets) + f"__broken__({problem.cause!r})"
-        node = declarations.statement("pass" if kind == "text" else code, piece.start + 1)
-        assert node
-        self.breaks[node] = Break(problem, kind, piece, text)
+        node = declarations.made_up("pass" if kind == "text" else code, piece.start + 1)
+        self.breaks[node] = BrokenSpan(problem, kind, piece, text)
         return node
 
     def _starts_in(self, span: range) -> list[int]:
         return self._starts[bisect_left(self._starts, span.start) : bisect_left(self._starts, span.stop)]
 
     def _header_line(self, piece: range) -> int:
-        return next((each for each in self._starts_in(piece) if self._lines[each].lstrip()[0] != "@"), piece.start)
+        return next(
+            (number for number in self._starts_in(piece) if self._lines[number].lstrip()[0] != "@"), piece.start
+        )
 
     def _header(self, piece: range) -> str:
         return self._lines[self._header_line(piece)]

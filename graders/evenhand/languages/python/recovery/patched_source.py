@@ -9,7 +9,7 @@ from copy import copy
 from typing import Literal
 
 from evenhand.languages.python.analysis import declarations
-from evenhand.languages.python.analysis.demo import analyse, is_runnable
+from evenhand.languages.python.analysis.demo import demo_finder, is_runnable
 from evenhand.languages.python.analysis.effects import Effects
 from evenhand.languages.python.analysis.imports import Imports
 from evenhand.languages.python.analysis.source import PythonSource
@@ -36,15 +36,18 @@ _LOOPS = ast.While | ast.For
 _BINDING_DECORATORS = ("property", "cached_property", "staticmethod", "classmethod", "setter", "deleter")
 
 
-class Forms:
-    """`wanted` are the names that other files take from this one, and `is_circular` tells an import that leads back."""
+class PatchedModule:
+    """One module, rewritten so that a statement that fails does not take the others with it.
+
+    `wanted` are the names that other files take from it, and `is_circular` tells an import that leads back to it.
+    """
 
     def __init__(
         self, source: PythonSource, wanted: Set[str], is_circular: Callable[[Import], bool], imports: Imports
     ) -> None:
         self._source = source
-        self._analysis = analyse(source)
-        self._kept = self._analysis.set_up(wanted)
+        self._demo = demo_finder(source)
+        self._kept = self._demo.set_up(wanted)
         self._wanted = wanted
         self._is_circular = is_circular
         self._needless = imports.needless(source)
@@ -65,7 +68,7 @@ class Forms:
     def _leaves_lines_out(self) -> bool:
         """Whether an import under plain Python would run more than the set-up."""
         classes = (node for node in self._source.types.values() if isinstance(node, ast.ClassDef))
-        return any(map(self._has_demo, self._unguarded())) or any(map(self._analysis.class_demo, classes))
+        return any(map(self._has_demo, self._unguarded())) or any(map(self._demo.class_demo, classes))
 
     def _has_demo(self, node: ast.stmt) -> bool:
         if inner := inner_statements(node):
@@ -92,8 +95,8 @@ class Forms:
         return found
 
     def _is_used_by_demo(self, node: Import) -> bool:
-        demo = (each for statement in filter(self._has_demo, self._unguarded()) for each in walk_scope(statement))
-        return any(isinstance(each, ast.Name) and each.id in bound_by(node) for each in demo)
+        demo = (inner for statement in filter(self._has_demo, self._unguarded()) for inner in walk_scope(statement))
+        return any(isinstance(inner, ast.Name) and inner.id in bound_by(node) for inner in demo)
 
     def _script(self) -> list[ast.stmt]:
         found = []
@@ -110,7 +113,7 @@ class Forms:
             return False
         if broken := self._source.breaks.get(node):
             return broken.kind != "statement"
-        does = self._analysis.effects(node)
+        does = self._demo.effects(node)
         return not does.stops and not does.prints and (not does.runs_own or any(map(str.isupper, does.binds)))
 
     def _single_imports(self, body: Iterable[ast.stmt]) -> list[ast.stmt]:
@@ -128,21 +131,21 @@ class Forms:
     def _pruned(self, body: Iterable[ast.stmt]) -> list[ast.stmt]:
         found: list[ast.stmt] = []
         for node in body:
-            if isinstance(node, ast.If) and self._analysis.is_guard(node):
+            if isinstance(node, ast.If) and self._demo.is_guard(node):
                 found += self._pruned([*node.body, *node.orelse])
             elif not inner_statements(node):
                 found += [node] if node in self._kept else []
-            elif any(each in self._kept for each in nodes_in(node)):
+            elif any(inner in self._kept for inner in nodes_in(node)):
                 found.append(_with_blocks(node, self._pruned))
         return found
 
     def _can_wait(self, node: Import, body: list[ast.stmt]) -> bool:
         if self._source.stem == "__init__" or not self._is_circular(node):
             return False
-        used = {each.id for statement in body for each in walk_scope(statement) if isinstance(each, ast.Name)}
+        used = {inner.id for statement in body for inner in walk_scope(statement) if isinstance(inner, ast.Name)}
         if "*" not in bound_by(node):
             return not bound_by(node) & (used | self._wanted)
-        own = {name for each in nodes_in(self._source.tree) if isinstance(each, ast.stmt) for name in bound_by(each)}
+        own = {name for inner in nodes_in(self._source.tree) if isinstance(inner, ast.stmt) for name in bound_by(inner)}
         return not any(name[0].isupper() for name in used - own)
 
     def _guarded(self, node: ast.stmt, form: Form, *, is_demo: bool = False, in_class: bool = False) -> ast.stmt:
@@ -153,19 +156,21 @@ class Forms:
         names = {"*"} if broken and broken.kind == "import" else bound_by(node)
         is_plain = not isinstance(node, Definition | Import)
         if is_plain:
-            stores = [each for each in walk_scope(node) if isinstance(getattr(each, "ctx", None), ast.Store)]
-            names |= {f".{each.attr}" for each in stores if isinstance(each, ast.Attribute)}
-            names |= {root_name(each) for each in stores if isinstance(each, ast.Subscript)} - set(self._source.types)
+            stores = [inner for inner in walk_scope(node) if isinstance(getattr(inner, "ctx", None), ast.Store)]
+            names |= {f".{store.attr}" for store in stores if isinstance(store, ast.Attribute)}
+            names |= {root_name(store) for store in stores if isinstance(store, ast.Subscript)} - set(
+                self._source.types
+            )
         if in_class:
             names |= {f".{name}" for name in names}
-        does = self._analysis.effects(node) if is_plain else Effects()
+        does = self._demo.effects(node) if is_plain else Effects()
         is_quiet = is_demo or does.stops
         unbind = is_plain and not is_quiet and not in_class and not inner_statements(node)
         handler = f"__failed__(*{sorted(names | does.binds)}, unbind={unbind}, quiet={is_quiet})"
         if isinstance(node, Function):
             handler = f"{node.name} = {handler}"
         may_not_end = (
-            is_quiet or does.runs_own or (is_plain and any(isinstance(each, _LOOPS) for each in nodes_in(node)))
+            is_quiet or does.runs_own or (is_plain and any(isinstance(inner, _LOOPS) for inner in nodes_in(node)))
         )
         action = f"with __limited__({node.lineno}, quiet={is_quiet}): pass" if may_not_end else "pass"
         guard = declarations.statement(f"try:\n {action}\nexcept:\n {handler}", node.lineno)
@@ -181,38 +186,38 @@ class Forms:
             text = f"def {node.name}(*_, **__): __broken__({broken.problem.cause!r})"
             stub = declarations.statement(text, broken.problem.line or node.lineno)
             assert isinstance(stub, Function)
-            stub.decorator_list = [each for each in node.decorator_list if last_name(each) in _BINDING_DECORATORS]
+            stub.decorator_list = [
+                decorator for decorator in node.decorator_list if last_name(decorator) in _BINDING_DECORATORS
+            ]
             return stub
         if isinstance(node, Import):
             return self._mended_import(node)
         if not isinstance(node, ast.ClassDef):
-            return _with_blocks(node, lambda body: [self._mended(each, form) for each in body])
-        demo = self._analysis.class_demo(node)
+            return _with_blocks(node, lambda body: [self._mended(inner, form) for inner in body])
+        demo = self._demo.class_demo(node)
         mended = copy(node)
         mended.body = [
-            each
-            if each in demo and form == "script"
-            else self._guarded(each, form, is_demo=each in demo, in_class=True)
-            for each in node.body
-            if form != "imported" or each not in demo
+            inner
+            if inner in demo and form == "script"
+            else self._guarded(inner, form, is_demo=inner in demo, in_class=True)
+            for inner in node.body
+            if form != "imported" or inner not in demo
         ] or [_nothing(node)]
         return mended
 
     def _mended_import(self, node: Import) -> ast.stmt:
         if problem := self._mistaken.get(node.names[0]):
-            stand_in = declarations.statement(f"__broken__({problem.cause!r})", node.lineno)
-            assert stand_in
-            return stand_in
+            return declarations.made_up(f"__broken__({problem.cause!r})", node.lineno)
         eager = copy(node)
         vars(eager).update(is_lazy=0)  # Python 3.15 allows no lazy import inside `try`, and so inside a guard
         return eager
 
 
 def _cannot_fail(node: ast.stmt) -> bool:
-    """Most statements are plain functions or docstrings, and guarding those too would double the time to build."""
+    """Whether a statement needs no guard. Most need none, and guarding them all would double the time to build."""
     if isinstance(node, Function):
         inputs = [*node.decorator_list, *node.args.defaults, *filter(None, node.args.kw_defaults)]
-        return all(isinstance(each, ast.Constant) or dotted(each) in ("property", "staticmethod") for each in inputs)
+        return all(isinstance(value, ast.Constant) or dotted(value) in ("property", "staticmethod") for value in inputs)
     return is_text(node) or isinstance(node, ast.Pass)
 
 

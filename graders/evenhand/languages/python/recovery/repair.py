@@ -37,7 +37,7 @@ _RETURN_NOTHING = {"print", "append", "extend", "insert", "remove", "sort", "shu
 
 
 @dataclass(frozen=True)
-class _Edit:
+class _Fix:
     """Puts `new` in place of `old`, at a position in a statement. Either may be empty."""
 
     position: int
@@ -144,15 +144,15 @@ def _parse_alone(text: str, has_body: bool) -> ast.Module | SyntaxError:
     return errors[0]
 
 
-def _only_edit(text: str, has_body: bool, error: SyntaxError) -> _Edit | None:
+def _only_edit(text: str, has_body: bool, error: SyntaxError) -> _Fix | None:
     """The edit after which a statement parses, unless another would give it another meaning."""
     tokens = _tokens(text)
     if not tokens or len(tokens) > _MOST_TOKENS:
         return None
     last = tokens[-1]
     if has_body and last[0] != ":" and (_HEADER.match(text) or tokens[0][0] in ("match", "case")):
-        return _Edit(last.start(), ";", ":") if last[0] == ";" else _Edit(last.end(), "", ":")
-    meanings: dict[str, _Edit] = {}
+        return _Fix(last.start(), ";", ":") if last[0] == ";" else _Fix(last.end(), "", ":")
+    meanings: dict[str, _Fix] = {}
     words = [token[0] for token in tokens]
     is_balanced = all(words.count(opener) == words.count(closer) for opener, closer in ("()", "[]", "{}"))
     for edit in _separators(tokens, error) if is_balanced else _bracket_edits(tokens):
@@ -165,8 +165,8 @@ def _only_edit(text: str, has_body: bool, error: SyntaxError) -> _Edit | None:
     return None if edit.is_rival else edit
 
 
-def _bracket_edits(tokens: list[re.Match[str]]) -> Iterator[_Edit]:
-    """The likelier come first, since of two with one meaning the first is told."""
+def _bracket_edits(tokens: list[re.Match[str]]) -> Iterator[_Fix]:
+    """The edits that may balance the brackets, likeliest first: of two with one meaning, the first is reported."""
     words = ["", "", *(token[0] for token in tokens), ""]
     places = list(zip(words, words[1:], tokens, words[3:], strict=False))[::-1]
     for _, _, token, after in places:
@@ -174,26 +174,26 @@ def _bracket_edits(tokens: list[re.Match[str]]) -> Iterator[_Edit]:
         is_before_arguments = after in ("(", "[")
         is_before_last_comma = token is tokens[-2:][0] and after == ","
         if not (is_mid_list or is_before_arguments or is_before_last_comma):
-            yield from (_Edit(token.end(), "", closer) for closer in _CLOSERS)
+            yield from (_Fix(token.end(), "", closer) for closer in _CLOSERS)
     for _, before, token, _ in places:
         if token[0] in _CLOSERS:
-            yield _Edit(token.start(), token[0], "", is_rival=before not in _CLOSERS)
-            yield from (_Edit(token.start(), token[0], other) for other in _CLOSERS)
+            yield _Fix(token.start(), token[0], "", is_rival=before not in _CLOSERS)
+            yield from (_Fix(token.start(), token[0], other) for other in _CLOSERS)
     for earlier, before, token, _ in places:
         is_call = before in _CLOSERS or (before.isidentifier() and not keyword.iskeyword(before))
         if token[0] in _OPENERS and not is_call:
-            yield from (_Edit(token.start(), token[0], other, is_rival=True) for other in ("", *_OPENERS))
+            yield from (_Fix(token.start(), token[0], other, is_rival=True) for other in ("", *_OPENERS))
         if token[0] not in _CLOSERS or earlier == ".":
-            yield from (_Edit(token.start(), "", opener, is_rival=True) for opener in _OPENERS)
+            yield from (_Fix(token.start(), "", opener, is_rival=True) for opener in _OPENERS)
 
 
-def _separators(tokens: list[re.Match[str]], error: SyntaxError) -> Iterator[_Edit]:
+def _separators(tokens: list[re.Match[str]], error: SyntaxError) -> Iterator[_Fix]:
     """Commas and colons, and the operators that might be missing in their place."""
     is_comma = "forgot a comma" in error.msg and tokens[0][0] != "def"
     for token in tokens:
         follows_self = token[0] == "self" and tokens[0][0] == "def"
         for sign in "," if is_comma or follows_self else ",:+.=":
-            yield _Edit(token.end(), "", sign, is_rival=sign in "+.=")
+            yield _Fix(token.end(), "", sign, is_rival=sign in "+.=")
 
 
 def _makes_sense(tree: ast.Module) -> bool:

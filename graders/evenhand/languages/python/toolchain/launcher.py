@@ -14,15 +14,7 @@ import evenhand
 from evenhand.sandbox import Folder, Process, library_path
 
 # Each imports only those before it.
-_PARTS = (
-    "attempts",
-    "console",
-    "failures",
-    "interpreter",
-    "modules",
-    "values",
-    "server",
-)
+_PARTS = ("attempts", "console", "failures", "interpreter", "modules", "values", "server")
 
 # The agent comes compiled, in the environment: it may not read Evenhand, and compiling would double its start-up.
 _BOOTSTRAP = f"""\
