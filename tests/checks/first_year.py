@@ -1,5 +1,9 @@
 """An assignment that needs everything in a first-year course, and a solution in each language."""
 
+import re
+
+from commands import write
+
 CLASSES = """
 [classes.ListTools]
 members = [
@@ -357,3 +361,23 @@ for _ in range(«0¦1», int(sys.argv[2])):
     print(f"{sys.argv[1]}, {name}" if name else "No name")
 """,
 }
+
+
+def make_course(folder, suite, stock=(), hidden=None):
+    """Each test is a criterion of one point."""
+    names, secret = (re.findall(r"def test_(\w+)", text) for text in (suite, hidden or ""))
+    criteria = [f'id = "{name}"\nhidden = {str(name in secret).lower()}' for name in names + secret]
+    criteria += [f'id = "{name}"\nstock = [{{ check = "interface", of = "{name}" }}]' for name in stock]
+    rubric = f'schema = 1\ntitle = "All"\npoints = {len(criteria)}\n{CLASSES}'
+    rubric += f'[[section]]\nid = "all"\ntitle = "All"\npoints = {len(criteria)}\n'
+    rubric += "".join(f'[[section.criterion]]\ntitle = "One"\npoints = 1\n{each}\n' for each in criteria)
+    suites = {"test_all.py": suite} | ({"hidden/test_more.py": hidden} if hidden else {})
+    heading = SUITE.partition("def ")[0]
+    marked = {name: heading + re.sub(r"def test_(\w+)", r'@criterion("\1")\n\g<0>', t) for name, t in suites.items()}
+    write(folder / "rubric/all", {"rubric.toml": rubric, "data/poem.txt": "one\ntwo\n", **marked})
+    return folder
+
+
+def solution(folder, language, side):
+    sources = JAVA if language == "java" else PYTHON
+    return write(folder, {name: re.sub("«(.*?)¦(.*?)»", rf"\{side}", text) for name, text in sources.items()})

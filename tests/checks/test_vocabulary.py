@@ -7,8 +7,8 @@ import sys
 import pytest
 
 import evenhand
-from checks.first_year import CLASSES, JAVA, PYTHON, SUITE
-from commands import LANGUAGES, ROOT, lost
+from checks.first_year import SUITE, make_course, solution
+from commands import LANGUAGES, ROOT, lost, write
 from evenhand.grading.identify import identify
 from evenhand.grading.pipeline import grade_submission
 from evenhand.intake import read_upload
@@ -46,33 +46,6 @@ FAILURES = {
     "main": ("printed the wrong text", "Name? Hi, Ann"),
     "main_dies": ("So the output is not complete", ("NoSuchElementException", "list index out of range")),
 }
-
-
-def write(folder, files):
-    for name, text in files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_text(text, "utf-8")
-    return folder
-
-
-def make_course(folder, suite, stock=(), hidden=None):
-    """Each test is a criterion of one point."""
-    names, secret = (re.findall(r"def test_(\w+)", text) for text in (suite, hidden or ""))
-    criteria = [f'id = "{name}"\nhidden = {str(name in secret).lower()}' for name in names + secret]
-    criteria += [f'id = "{name}"\nstock = [{{ check = "interface", of = "{name}" }}]' for name in stock]
-    rubric = f'schema = 1\ntitle = "All"\npoints = {len(criteria)}\n{CLASSES}'
-    rubric += f'[[section]]\nid = "all"\ntitle = "All"\npoints = {len(criteria)}\n'
-    rubric += "".join(f'[[section.criterion]]\ntitle = "One"\npoints = 1\n{each}\n' for each in criteria)
-    suites = {"test_all.py": suite} | ({"hidden/test_more.py": hidden} if hidden else {})
-    heading = SUITE.partition("def ")[0]
-    marked = {name: heading + re.sub(r"def test_(\w+)", r'@criterion("\1")\n\g<0>', t) for name, t in suites.items()}
-    write(folder / "rubric/all", {"rubric.toml": rubric, "data/poem.txt": "one\ntwo\n", **marked})
-    return folder
-
-
-def solution(folder, language, side):
-    sources = JAVA if language == "java" else PYTHON
-    return write(folder, {name: re.sub("«(.*?)¦(.*?)»", rf"\{side}", text) for name, text in sources.items()})
 
 
 @pytest.fixture(scope="module")

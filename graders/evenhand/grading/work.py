@@ -7,7 +7,6 @@ from typing import Any
 
 from evenhand.grading.data_files import furnish
 from evenhand.grading.identify import Submission
-from evenhand.grading.retries import charges_kills
 from evenhand.languages.base import Style
 from evenhand.matching.binding import Binding
 from evenhand.proxy.client import Agent, KilledError
@@ -85,12 +84,14 @@ def loaded_from(work: Work) -> LoadedSubmission:
 
 
 @contextmanager
-def open_work(submission: Submission, *, whole: bool = False) -> Iterator[Work]:
-    """Build a submission and start its agent, which ends with the block. With `whole`, no line is left out."""
+def open_work(submission: Submission, *, whole: bool = False, charges_kills: bool = False) -> Iterator[Work]:
+    """Build a submission and start its agent, which ends with the block.
+
+    With `whole`, no line is left out. With `charges_kills`, a killed agent counts as the student's crash.
+    """
     assignment, language = submission.assignment, submission.language
     rubric = assignment.rubric
-    is_charged = charges_kills()
-    with Folder() as folder, closing(Agent(language, rubric.limits, folder, charges_kills=is_charged)) as agent:
+    with Folder() as folder, closing(Agent(language, rubric.limits, folder, charges_kills=charges_kills)) as agent:
         names = submission.selection.names
         program = language.build(submission.selection.files, names, assignment.supplied(language.name))
         if whole and program.whole_code:
@@ -100,8 +101,8 @@ def open_work(submission: Submission, *, whole: bool = False) -> Iterator[Work]:
         agent.load(program, left_out)
         if discover_members(binding, agent):
             binding.match_members()
-        if is_charged:
+        if charges_kills:
             program.caveats.append(Finding(message=_KILLED))
         yield Work(LoadedSubmission(submission, Session(binding, agent, Instance)))
-    if agent.was_killed and not is_charged:  # a suite may have caught the error
+    if agent.was_killed and not charges_kills:  # a suite may have caught the error
         raise KilledError

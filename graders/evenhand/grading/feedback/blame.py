@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
+from evenhand.grading.feedback.hints import code_at
 from evenhand.languages.outline import Class, Member
 from evenhand.matching.binding import Binding
 from evenhand.proxy.call import Call
@@ -46,9 +47,8 @@ def knock_on_effects(failures: Mapping[Key, Failure], binding: Binding) -> Itera
         caller = failure.call.member
         if caller is None or failure.unwritten:
             continue
-        # A trace shows where the trouble lay. Without one, any member that is called may have led to it.
-        traced = [member for frame in failure.trace if (member := _member_at(frame, binding))]
-        called = traced if failure.trace else _callees(caller, binding)
+        # Without a trace, any member that is called may have led to the failure.
+        called = _involved(failure.trace, binding) if failure.trace else _callees(caller, binding)
         suspects = (other for member in called for other in faulty if other.call.member is member)
         for other in suspects:
             callee = other.call.member
@@ -59,6 +59,20 @@ def knock_on_effects(failures: Mapping[Key, Failure], binding: Binding) -> Itera
             if is_other and not shares_cause:
                 yield key, other.call.label
                 break
+
+
+def _involved(trace: Sequence[Finding], binding: Binding) -> list[Member]:
+    """The members on the stack, and those that the line that threw calls, directly or not.
+
+    A member that has returned is no longer on the stack, yet what it did may be why that line threw.
+    """
+    involved = [member for frame in trace if (member := _member_at(frame, binding))]
+    if innermost := _member_at(trace[0], binding):
+        names = re.findall(r"(\w+)\s*\(", code_at(trace[0], binding.program))
+        for callee in _resolved_calls(innermost, binding):
+            if callee.name in names:
+                involved += [callee, *_callees(callee, binding)]
+    return involved
 
 
 def _is_own(failure: Failure, binding: Binding) -> bool:

@@ -19,7 +19,7 @@ def diagnose(fault: Fault, binding: Binding) -> Diagnosis:
     """What the language makes of the exception behind `fault`, if there is one."""
     if fault.status is not Status.EXCEPTION or not fault.family:
         return Diagnosis()
-    code = _code_at(fault.trace[0], binding.program) if fault.trace else ""
+    code = code_at(fault.trace[0], binding.program) if fault.trace else ""
     diagnosis = binding.language.diagnose(Thrown(fault.family, fault.exception_message, code), binding.program)
     if diagnosis.too_deep:
         return replace(diagnosis, hint=_about_recursion(fault.recursion, binding))
@@ -38,12 +38,13 @@ def hint_for(fault: Fault, diagnosis: Diagnosis, call: Call | None, binding: Bin
     # A slip bears on an exception only where it keeps a value from the very variable that has none.
     assignment = re.compile(rf"\b_*{re.escape(diagnosis.subject.strip('_'))}\s*=(?!=)")
     for suspicion in _suspicions(call, binding):
-        if assignment.search(_code_at(suspicion, binding.program)):
+        if assignment.search(code_at(suspicion, binding.program)):
             return f"{diagnosis.hint} {_with_place(suspicion)}"
     return diagnosis.hint
 
 
-def _code_at(place: Finding, program: Program) -> str:
+def code_at(place: Finding, program: Program) -> str:
+    """The student's line at this place, or "" if there is none."""
     text = next((file.text for file in program.files if file.path == place.file), "")
     lines = re.split(r"\r\n?|\n", text)
     return lines[place.line - 1].strip() if place.line and place.line <= len(lines) else ""
