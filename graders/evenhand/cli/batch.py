@@ -14,12 +14,7 @@ _INTERRUPTED = 130
 
 def batch(
     path: Annotated[Path, typer.Argument(metavar="PATH", help="An LMS's download, or a folder of submissions.")],
-    assignment: Annotated[
-        str,
-        typer.Option(
-            "--assignment", "-a", metavar="NAME", autocompletion=options.assignment_names, help="The assignment."
-        ),
-    ],
+    assignment: Annotated[str, options.assignment_option("The assignment.")],
     out: options.OutOption = options.DEFAULT_OUT,
     jobs: options.JobsOption = None,
     language: options.LanguageOption = None,
@@ -55,7 +50,6 @@ def batch(
     from evenhand.rubric.course import find_course
 
     with outputs.open_outputs(junit, markdown, as_json) as other_formats:
-        options.require_number(fail_under)
         if require_sandbox and not scheduler:
             options.require_sandbox()
         chosen = find_course(course).assignment(assignment)

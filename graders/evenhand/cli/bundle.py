@@ -10,6 +10,7 @@ import typer
 from evenhand.cli import options
 from evenhand.cli.terminal import say
 from evenhand.errors import InputError
+from evenhand.storage import claim_output
 
 if TYPE_CHECKING:
     from evenhand.rubric.course import Assignment
@@ -25,9 +26,7 @@ class Audience(StrEnum):
 
 
 def bundle(
-    assignment: Annotated[
-        str, typer.Argument(metavar="ASSIGNMENT", autocompletion=options.assignment_names, help="The assignment.")
-    ],
+    assignment: Annotated[str, options.assignment_argument("The assignment.")],
     audience: Annotated[Audience, typer.Option("--for", case_sensitive=False, help="Who or what it is for.")],
     out: Annotated[
         Path | None,
@@ -45,8 +44,7 @@ def bundle(
         ),
     ] = None,
     fail_under: Annotated[
-        float | None,
-        typer.Option("--fail-under", metavar="POINTS", min=0, help="For github: fail a push that scores below this."),
+        float | None, options.fail_under_option("For github: fail a push that scores below this.")
     ] = None,
     course: options.CourseOption = None,
 ) -> None:
@@ -66,7 +64,6 @@ def bundle(
     from evenhand.rubric.course import find_course
     from evenhand.student.workspace import choose_language
 
-    options.require_number(fail_under)
     if fail_under is not None and audience is not Audience.GITHUB:
         raise InputError("--fail-under applies only to --for github. Leave it out.")
     if language and audience is Audience.STUDENTS:
@@ -117,7 +114,6 @@ def _for_github(assignment: "Assignment", out: Path | None, wanted: str | None, 
     from evenhand.authoring.bundles.github import starter_files, write_starter
     from evenhand.authoring.bundles.students import student_bundle
     from evenhand.grading.archive import zipped
-    from evenhand.storage import claim_output
     from evenhand.student.record import RECORD_FILE, Record, read_record
 
     is_zip = out is not None and out.suffix.lower() == ".zip"

@@ -12,6 +12,7 @@ import typer
 from evenhand.cli import options
 from evenhand.cli.terminal import complain, open_console, say
 from evenhand.errors import EvenhandError, GraderError, InputError
+from evenhand.storage import REPORT, RESULT, claim_output
 
 if TYPE_CHECKING:
     from evenhand.result import Result
@@ -127,8 +128,6 @@ class _Session:
         return result
 
     def _claim_report(self) -> Path | None:
-        from evenhand.storage import REPORT, RESULT, claim_output
-
         if self.out:
             with _unless_unwritable():
                 claim_output(self.out, [RESULT, REPORT])

@@ -8,6 +8,7 @@ import typer
 from evenhand.cli import options, outputs
 from evenhand.cli.terminal import open_console, say
 from evenhand.errors import GraderError
+from evenhand.storage import REPORT, RESULT, claim_output
 
 if TYPE_CHECKING:
     from evenhand.result import Result
@@ -38,10 +39,8 @@ def grade(
       evenhand grade . --junit junit.xml --json
     """
     from evenhand.reports.formats.writer import require_writable
-    from evenhand.storage import REPORT, RESULT, claim_output
 
     with outputs.open_outputs(junit, markdown, as_json) as other_formats:
-        options.require_number(fail_under)
         # Refuse an unusable folder now, but leave nothing in it if the submission is then refused.
         require_writable(out / RESULT)
         if (out / RESULT).exists() or (out / REPORT).exists():
@@ -98,7 +97,6 @@ def _grade(path: Path, name: str | None, language: str | None, folder: Path | No
 def _show(result: "Result", out: Path, *, everything: bool) -> None:
     from evenhand.reports.pages.report import write_result
     from evenhand.reports.terminal.layout import print_summary
-    from evenhand.storage import REPORT
 
     write_result(result, out)
     print_summary(result, open_console(), everything=everything)

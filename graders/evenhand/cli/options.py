@@ -11,7 +11,7 @@ from evenhand.errors import GraderError, InputError
 DEFAULT_OUT = Path("evenhand-out")
 
 
-def assignment_names(incomplete: str) -> list[str]:
+def _assignment_names(incomplete: str) -> list[str]:
     from evenhand.rubric.course import find_course
 
     return [assignment.name for assignment in find_course().assignments if assignment.name.startswith(incomplete)]
@@ -27,6 +27,24 @@ def _lower(text: str | None) -> str | None:
     return text and text.lower()
 
 
+def _require_number(points: float | None) -> float | None:
+    if points is not None and math.isnan(points):
+        raise InputError("--fail-under needs a number of points.")
+    return points
+
+
+def fail_under_option(meaning: str) -> Any:
+    return typer.Option("--fail-under", metavar="POINTS", min=0, callback=_require_number, help=meaning)
+
+
+def assignment_option(meaning: str) -> Any:
+    return typer.Option("--assignment", "-a", metavar="NAME", autocompletion=_assignment_names, help=meaning)
+
+
+def assignment_argument(meaning: str) -> Any:
+    return typer.Argument(metavar="ASSIGNMENT", autocompletion=_assignment_names, help=meaning)
+
+
 def language_option(meaning: str) -> Any:
     """`--language`, with what it means to one command."""
     return typer.Option(
@@ -34,16 +52,7 @@ def language_option(meaning: str) -> Any:
     )
 
 
-AssignmentOption = Annotated[
-    str | None,
-    typer.Option(
-        "--assignment",
-        "-a",
-        metavar="NAME",
-        autocompletion=assignment_names,
-        help="The assignment. By default it is detected.",
-    ),
-]
+AssignmentOption = Annotated[str | None, assignment_option("The assignment. By default it is detected.")]
 LanguageOption = Annotated[str | None, language_option("java or python. By default it is detected.")]
 JobsOption = Annotated[
     int | None,
@@ -62,9 +71,7 @@ EverythingOption = Annotated[
 SandboxOption = Annotated[
     bool, typer.Option("--require-sandbox", help="Refuse to grade unless every protection is in force.")
 ]
-FailUnderOption = Annotated[
-    float | None, typer.Option("--fail-under", metavar="POINTS", min=0, help="Exit with 1 if a score is below this.")
-]
+FailUnderOption = Annotated[float | None, fail_under_option("Exit with 1 if a score is below this.")]
 
 
 def require_sandbox() -> None:
@@ -75,8 +82,3 @@ def require_sandbox() -> None:
             f"--require-sandbox was given, but these protections are missing here: {', '.join(off)}. "
             "`evenhand doctor` says how to get them."
         )
-
-
-def require_number(points: float | None) -> None:
-    if points is not None and math.isnan(points):
-        raise InputError("--fail-under needs a number of points.")

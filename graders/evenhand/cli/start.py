@@ -15,12 +15,7 @@ if TYPE_CHECKING:
 
 def start(
     assignment: Annotated[
-        str,
-        typer.Argument(
-            metavar="ASSIGNMENT",
-            autocompletion=options.assignment_names,
-            help="A name that `evenhand list` shows, or the bundle file from your instructor.",
-        ),
+        str, options.assignment_argument("A name that `evenhand list` shows, or the bundle file from your instructor.")
     ],
     folder: Annotated[
         Path | None,

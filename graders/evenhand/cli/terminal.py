@@ -3,6 +3,8 @@
 import sys
 from typing import TYPE_CHECKING, TextIO
 
+from evenhand.reports.text import printable
+
 if TYPE_CHECKING:
     from rich.console import Console
 
@@ -15,8 +17,6 @@ def open_console(*, stderr: bool = False) -> "Console":
 
 def say(text: str = "", stream: TextIO | None = None) -> None:
     """Print text that may hold a student's file names."""
-    from evenhand.reports.text import printable
-
     stream = stream or sys.stdout
     encoding = stream.encoding or "utf-8"
     print(printable(text).encode(encoding, "backslashreplace").decode(encoding), file=stream, flush=True)

@@ -19,10 +19,7 @@ _ITEMS_A_LINE = 25  # of progress, in a log
 
 
 def verify(
-    assignment: Annotated[
-        str | None,
-        typer.Argument(metavar="ASSIGNMENT", autocompletion=options.assignment_names, help="By default, every one."),
-    ] = None,
+    assignment: Annotated[str | None, options.assignment_argument("By default, every one.")] = None,
     mutants: Annotated[
         bool, typer.Option("--mutants", help="Also make mutants of the references, and show which the rubric misses.")
     ] = False,

@@ -82,7 +82,7 @@ def test_students_text_is_never_markup_or_a_command(written, text):
     assert [each for each in tags_in(nasty["markdown"]) if each != "code"] == [
         each for each in tags_in(plain["markdown"]) if each != "code"
     ]
-    assert len(nasty["log"].splitlines()) == len(plain["log"].splitlines()) == 4
+    assert len(nasty["log"].splitlines()) == len(plain["log"].splitlines()) == 6
     assert all(re.match(r"::(error|warning|notice) title=", line) for line in nasty["log"].splitlines())
     assert "##[" not in nasty["log"] + nasty["json"]
     assert json.loads(nasty["json"])["submission"] == text.replace("\ud800", "?")
