@@ -1,4 +1,4 @@
-"""What pytest loads in every project once Evenhand is installed. It stays light until it meets a rubric."""
+"""Evenhand's pytest plugin. pytest loads it in every project, so it imports the engine only on meeting a rubric."""
 
 import os
 from collections.abc import Generator
@@ -44,7 +44,7 @@ def pytest_cmdline_main(config: pytest.Config) -> int | None:
 def pytest_collect_directory(path: Path, parent: pytest.Collector) -> None:
     plugins = parent.config.pluginmanager
     if path.parent.name == "rubric" and (path / "rubric.toml").is_file() and not plugins.has_plugin(_NAME):
-        from evenhand.grading.suite.plain_pytest import Authoring
+        from evenhand.grading.suite.plain_pytest import Authoring  # here, so that other projects stay quick
 
         plugins.register(Authoring(), _NAME)
 
@@ -75,11 +75,11 @@ def _for_a_course(config: pytest.Config, targets: list[Path]) -> list[str] | Non
         arguments[index : index + 2] = [f"{_SUBMISSION}={arguments[index + 1]}"]
     end = arguments.index("--") if "--" in arguments else len(arguments)
     arguments[end:end] = [f"--rootdir={course}", f"--confcutdir={course}", "--import-mode=importlib"]
-    return arguments + ["rubric"] * is_bare
+    return [*arguments, "rubric"] if is_bare else arguments
 
 
 def _course_of(path: Path) -> Path | None:
-    return next((e.parent for e in (path, *path.parents) if e.name == "rubric" and _is_course(e.parent)), None)
+    return next(filter(_is_course, (up.parent for up in (path, *path.parents) if up.name == "rubric")), None)
 
 
 def _is_course(folder: Path) -> bool:

@@ -9,12 +9,12 @@ import pytest
 from pydantic import BaseModel
 
 import evenhand as engine
-from checks.test_vocabulary import make_course, solution
+from checks.first_year import make_course, solution
 from commands import LANGUAGES, ROOT, evenhand, lost
 from evenhand import checks
 from evenhand.languages import SUFFIXES, language_named
 from evenhand.rubric import interface, model
-from grading.test_plain_pytest import run_pytest
+from grading.plain_pytest_run import run_pytest
 
 GUIDE = (ROOT / "docs/authoring.md").read_text("utf-8")
 EXAMPLE = ROOT / "examples/course"

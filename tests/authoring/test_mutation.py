@@ -1,11 +1,11 @@
-"""Planted faults in the bundled course, and the file of marks."""
+"""Mutants in the bundled course, and the file of marks."""
 
 import pytest
 
 from commands import LANGUAGES, ROOT
 from evenhand.authoring.mutation import harmless
 from evenhand.authoring.mutation.plan import IN_STYLE, plan
-from evenhand.authoring.mutation.run import Fate, Verdict, grade_faults
+from evenhand.authoring.mutation.run import Fate, Verdict, grade_mutants
 from evenhand.errors import RubricError
 from evenhand.languages.mutation import Kind
 from evenhand.rubric.course import Course
@@ -15,19 +15,19 @@ COURSE = Course(ROOT)
 
 def verdicts(assignment, language, *texts):
     """Of the first fault that has each text in its name."""
-    faults = plan(COURSE.assignment(assignment), language)
-    chosen = [next(each for each in faults if text in each.name) for text in texts]
-    found = dict(grade_faults(chosen, COURSE.assignment(assignment), 1))
+    mutants = plan(COURSE.assignment(assignment), language)
+    chosen = [next(each for each in mutants if text in each.name) for text in texts]
+    found = dict(grade_mutants(chosen, COURSE.assignment(assignment), 1))
     return [found[each.name] for each in chosen]
 
 
 @pytest.mark.parametrize("assignment", COURSE.assignments, ids=lambda each: each.name)
 def test_every_bundled_mark_names_a_fault_and_every_fault_changes_something(assignment):
-    faults = [each for language in assignment.rubric.languages for each in plan(assignment, language)]
-    names = {each.name for each in faults}
-    assert len(names) == len(faults) > 100
+    mutants = [each for language in assignment.rubric.languages for each in plan(assignment, language)]
+    names = {each.name for each in mutants}
+    assert len(names) == len(mutants) > 100
     assert set(harmless.read_marks(harmless.path_of(assignment))) <= names
-    assert [each.name for each in faults if each.upload == each.reference] == []
+    assert [each.name for each in mutants if each.upload == each.reference] == []
 
 
 @pytest.mark.parametrize("language", ["java", "python"])

@@ -5,8 +5,8 @@ import tomllib
 import pytest
 
 import evenhand as engine
-from checks.test_vocabulary import solution, write
-from commands import LANGUAGES, ROOT, evenhand
+from checks.first_year import solution
+from commands import LANGUAGES, ROOT, evenhand, write
 from evenhand.authoring.scaffold.draft import draft_from
 from evenhand.authoring.scaffold.placement import place, require_room
 from evenhand.authoring.scaffold.starter import starter_files

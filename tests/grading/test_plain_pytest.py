@@ -1,14 +1,11 @@
 """A suite under the author's own pytest, in a course that has no pytest configuration."""
 
-import os
 import shutil
-import subprocess
-import sys
 
 import pytest
 
-from checks.test_vocabulary import write
-from commands import evenhand
+from commands import evenhand, write
+from grading.plain_pytest_run import run_pytest
 
 RUBRIC = """\
 schema = 1
@@ -81,14 +78,6 @@ def course(tmp_path):
         write(tmp_path / "course/rubric" / name, suite)
         write(tmp_path / "course/reference" / name, references)
     return tmp_path / "course"
-
-
-def run_pytest(*arguments, cwd, typed="", **environment):
-    """The other installed plugins are left out, for speed."""
-    command = [sys.executable, "-P", "-m", "pytest", "-p", "evenhand", *map(str, arguments)]
-    inherited = {name: value for name, value in os.environ.items() if not name.startswith("PYTEST_")}
-    environment = inherited | {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1", "COLUMNS": "200"} | environment
-    return subprocess.run(command, cwd=cwd, env=environment, input=typed, capture_output=True, text=True, check=False)
 
 
 def edit(path, old, new):

@@ -10,10 +10,10 @@ pytestmark = pytest.mark.linux
 PRELUDE = """
 import os, signal
 from evenhand.errors import InputError
-from evenhand.grading import workers
+from evenhand.grading import pool
 
 HOME = os.getpid()
-workers.usable_cores = lambda: {cores}
+pool.usable_cores = lambda: {cores}
 
 def job():
     where = "here" if os.getpid() == HOME else "worker"
@@ -21,7 +21,7 @@ def job():
     return where
 
 try:
-    print(workers.side_by_side(job, lambda: print("chore")))
+    print(pool.side_by_side(job, lambda: print("chore")))
 except Exception as error:
     print(repr(error))
 """

@@ -5,7 +5,6 @@ import pytest
 from evenhand.errors import InputError, RubricError
 from evenhand.rubric.course import Assignment, bundled_course
 from evenhand.rubric.loader import load_rubric
-from evenhand.rubric.names import slips
 
 RUBRIC = """\
 schema = 1
@@ -82,19 +81,3 @@ def test_the_bundled_sections_have_the_right_points():
 def test_an_unknown_assignment_suggests_the_nearest():
     with pytest.raises(InputError, match="Did you mean 'gofish'"):
         bundled_course().assignment("go-fish")
-
-
-@pytest.mark.parametrize(
-    ("declared", "found", "expected"),
-    [
-        ("getColour", "getColor", 1),
-        ("hasCard", "hascard", 0),
-        ("howManyColourShape", "how_many_shape_colour", 0),
-        ("containsDuplicates", "containsDuplicate", 1),
-        ("getNext", "setNext", None),
-        ("deal", "dial", None),
-        ("howManyColour", "howManyNumber", None),
-    ],
-)
-def test_near_misses(declared, found, expected):
-    assert slips(declared, found) == expected

@@ -1,6 +1,7 @@
-"""What must hold of an assignment before anyone is graded by it."""
+"""The claims that `verify` tests: what must hold of an assignment before anyone is graded by it."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from copy import copy
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -21,7 +22,7 @@ from evenhand.rubric.loader import load_rubric
 
 @dataclass(frozen=True)
 class Claim:
-    """Something that should be so, and each way in which it is not."""
+    """A statement about an assignment. It holds if there are no breaches."""
 
     text: str
     breaches: Sequence[str] = ()
@@ -76,7 +77,7 @@ def verify_template(assignment: Assignment, language: str, runs: int, jobs: int)
         return Claim(text)
     try:
         results = _grade(upload, assignment, language, runs, jobs)
-    except EvenhandError as error:  # A fault of the machine has shown already, with the reference.
+    except EvenhandError as error:  # A broken toolchain has shown already, with the reference.
         return Claim(text, [str(error)])
     # Grading passes over files that the declared classes do not need, but a student will try to run them.
     files = [file for file in upload.files if not engine.survey(file).is_test]
@@ -92,17 +93,13 @@ def verify_template(assignment: Assignment, language: str, runs: int, jobs: int)
 
 
 def _grade(upload: Upload, assignment: Assignment, language: str, runs: int, jobs: int) -> list[Result]:
-    tasks = [Task(str(index), upload, _whole, language) for index in range(runs)]
+    tasks = [Task(str(index), upload, copy, language) for index in range(runs)]
     results = []
     for _, result in list(grade_all(tasks, assignment, min(jobs, runs))):
         if isinstance(result, EvenhandError):
             raise result
         results.append(result)
     return results
-
-
-def _whole(result: Result) -> Result:
-    return result
 
 
 def _absent(folder: Path, what: str, language: str) -> str:
@@ -118,7 +115,7 @@ def _shortfalls(result: Result, upload: Upload, assignment: Assignment) -> Itera
     hidden = hidden_failures(upload, assignment, result.language) if failures else []
     known = {(each.entry.criterion, each.entry.title) for each in hidden}
     yield from (_told(check.id, dict(check)) for each, check in failures if (each.id, check.title) not in known)
-    yield from (_told(f"{each.entry.criterion}.{each.entry.name}", each.fields) for each in hidden)
+    yield from (_told(each.entry.id, each.fields) for each in hidden)
     if result.unchecked:
         yield f"No check gives {number(result.unchecked)} of the points. Is the folder {HIDDEN}/ missing?"
 

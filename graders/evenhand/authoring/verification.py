@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from evenhand.authoring.claims import Claim, verify_reference, verify_rubric, verify_template
 from evenhand.authoring.mutation import harmless
 from evenhand.authoring.mutation.plan import plan
-from evenhand.authoring.mutation.run import Verdict, grade_faults
+from evenhand.authoring.mutation.run import Verdict, grade_mutants
 from evenhand.authoring.mutation.tally import Tally, catches_table
 from evenhand.errors import RubricError
 from evenhand.languages import language_named
@@ -17,11 +17,13 @@ Graded = Iterable[tuple[str, Verdict]]
 
 @dataclass
 class Verification:
+    """The options of one run, and what it has found so far."""
+
     language: str | None  # None for all
     runs: int
     jobs: int
     mutants: bool
-    wanted: Sequence[str]  # plant only the faults whose names hold one of these, if there are any
+    wanted: Sequence[str]  # grade only the mutants whose names hold one of these, if there are any
     track: Callable[[Graded, int, str], Graded]  # shows progress through so many items, under a label
     failures: int = 0
     tallies: list[Tally] = field(default_factory=list)
@@ -50,17 +52,17 @@ class Verification:
             if self.mutants and any(claim.breaches for claim in reference):
                 yield Claim("Faults are planted", ["Mend the reference first, or every fault would seem to be caught."])
             elif self.mutants:
-                yield from self._plant(assignment, language)
+                yield from self._mutate(assignment, language)
 
-    def _plant(self, assignment: Assignment, language: str) -> Iterator[Claim]:
+    def _mutate(self, assignment: Assignment, language: str) -> Iterator[Claim]:
         try:
             marks = harmless.read_marks(harmless.path_of(assignment))
         except RubricError as error:
             yield Claim("The marks of harmless faults can be read", [str(error)])
             return
-        faults = plan(assignment, language)
-        chosen = [each for each in faults if not self.wanted or any(text in each.name for text in self.wanted)]
+        mutants = plan(assignment, language)
+        chosen = [each for each in mutants if not self.wanted or any(text in each.name for text in self.wanted)]
         label = f"Planting faults in {language_named(language).title}"
-        verdicts = dict(self.track(grade_faults(chosen, assignment, self.jobs), len(chosen), label))
-        self.tallies.append(Tally(assignment, language, faults, verdicts, marks))
+        verdicts = dict(self.track(grade_mutants(chosen, assignment, self.jobs), len(chosen), label))
+        self.tallies.append(Tally(assignment, language, mutants, verdicts, marks))
         yield from self.tallies[-1].claims()

@@ -1,4 +1,4 @@
-"""What a program finds in its folder: the course's data, and the student's own files where the code will look."""
+"""Filling a program's working folder with the course's data and the student's own files."""
 
 import re
 from collections import defaultdict

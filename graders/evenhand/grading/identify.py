@@ -1,4 +1,4 @@
-"""Which assignment an upload answers, and in which language."""
+"""Working out which assignment an upload answers, and in which language."""
 
 from collections.abc import Collection, Sequence
 from contextlib import suppress
@@ -13,8 +13,14 @@ from evenhand.rubric.course import Assignment, Course
 from evenhand.rubric.names import words
 
 
+class MixedLanguagesError(InputError):
+    """An upload holds the work in several languages, and none was chosen."""
+
+
 @dataclass(frozen=True)
 class Submission:
+    """An upload, with its assignment, its language and the files that will be graded."""
+
     upload: Upload
     assignment: Assignment
     language: Language
@@ -24,13 +30,15 @@ class Submission:
 
 @dataclass(frozen=True)
 class _Reading:
+    """One way to take an upload: as this assignment, in this language."""
+
     assignment: Assignment
     candidates: Candidates
     selection: Selection
 
     @property
     def fit(self) -> float:
-        """From 0 to 1: how many of the declared classes there are and, to tell a shared class name, of its members."""
+        """From 0 to 1: the mean of the shares of declared classes and of declared member names that are present."""
         classes = self.assignment.rubric.classes
         names = {words(member.name) for each in classes.values() for member in each.members}
         used = {words(name) for file in self.selection.files for name in self.candidates.surveys[file].mentions}
@@ -44,7 +52,7 @@ def require_language(language: str | None, allowed: Collection[str] = SUFFIXES) 
 
 
 def identify(upload: Upload, course: Course, assignment: Assignment | None, language: str | None) -> Submission:
-    """Settle what was not given. Raises InputError where there is nothing to grade, or no way to tell."""
+    """Detect the assignment and language, unless given. Raises InputError if they cannot be told."""
     assignments = [assignment] if assignment else course.assignments
     allowed = [name for name in SUFFIXES if any(name in each.rubric.languages for each in assignments)]
     require_language(language, allowed)
@@ -92,4 +100,6 @@ def _unclear(upload: Upload, readings: Sequence[_Reading]) -> InputError:
             f"Cannot tell which assignment {upload.name} is for. Name it with -a: {', '.join(assignments)}."
         )
     languages = " or ".join(each.candidates.language.name for each in readings)
-    return InputError(f"{upload.name} holds the work in more than one language. Choose with --language: {languages}.")
+    return MixedLanguagesError(
+        f"{upload.name} holds the work in more than one language. Choose with --language: {languages}."
+    )

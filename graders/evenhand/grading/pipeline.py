@@ -1,13 +1,13 @@
-"""One submission, from its files to its result."""
+"""Grading one submission, from its files to its result."""
 
 from collections.abc import Collection, Iterator
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 
+from evenhand.errors import InputError
 from evenhand.grading.feedback.todo import add_todo
 from evenhand.grading.identify import Submission, identify
-from evenhand.grading.retries import retried
 from evenhand.grading.scoring import score_sections
 from evenhand.grading.starter import is_untouched, withhold_points
 from evenhand.grading.stock.findings import NOTHING_FOUND, at
@@ -19,9 +19,13 @@ from evenhand.languages import SUFFIXES
 from evenhand.languages.outline import Program
 from evenhand.matching.binding import Binding
 from evenhand.matching.diagram import draw
+from evenhand.proxy.client import KilledError
 from evenhand.result import Finding, Output, Problem, Result, Source, Status, add_up
 from evenhand.rubric.course import find_course
 from evenhand.sandbox import protections
+from evenhand.storage import discard_damaged_bytecode
+
+_TRIES = 3
 
 
 def grade(
@@ -43,50 +47,72 @@ def grade(
     return grade_submission(identify(read_upload(Path(path), SUFFIXES.values()), found, chosen, language))
 
 
-@retried
 def grade_submission(submission: Submission, only: str | None = None) -> Result:
-    """Run every check, or those of the criterion `only`."""
+    """Run every check, or those of the criterion `only`.
+
+    Grading begins again if the agent is killed from outside, or if a damaged cache may explain a grader error.
+    """
     criteria = [only] if only else None
-    result, program = _grade_as_it_is(submission, criteria)
+    for _ in range(_TRIES - 1):
+        try:
+            result = _grade_once(submission, criteria, charges_kills=False)
+        except KilledError:
+            continue
+        except Exception as error:
+            if isinstance(error, InputError) or not discard_damaged_bytecode():
+                raise
+        else:
+            if result.score is not None or not discard_damaged_bytecode():
+                return result
+    # Without seccomp, a program could kill itself to escape a score. So the last kill counts as its own crash.
+    return _grade_once(submission, criteria, charges_kills=not protections()["system_calls"])
+
+
+def _grade_once(submission: Submission, only: Collection[str] | None, charges_kills: bool) -> Result:
+    result, program = _grade_as_it_is(submission, only, charges_kills)
     if result.score is None:
         return result
     if is_untouched(submission, result):
         withhold_points(result)
     elif program.problems:
-        result = _with_repair(result, submission, program, criteria)
+        _add_repair(result, submission, program, only, charges_kills)
     return result
 
 
-def _with_repair(result: Result, submission: Submission, program: Program, only: Collection[str] | None) -> Result:
+def _add_repair(
+    result: Result, submission: Submission, program: Program, only: Collection[str] | None, charges_kills: bool
+) -> None:
     """Add the score of a copy with its small slips mended. The rubric's `repair_penalty` can make that one count."""
     selection, assignment, language = submission.selection, submission.assignment, submission.language
     repair = language.repair(program, selection.names, assignment.supplied(language.name))
     if repair is None:
-        return result
-    mended, _ = _grade_as_it_is(replace(submission, selection=replace(selection, files=list(repair.files))), only)
+        return
+    copy = replace(submission, selection=replace(selection, files=list(repair.files)))
+    mended, _ = _grade_as_it_is(copy, only, charges_kills)
     if mended.score is None or result.score is None:
-        return result
+        return
     result.repaired_score, result.repairs = mended.score, list(repair.edits)
     penalty = assignment.rubric.repair_penalty
     if penalty is not None and not only and (score := add_up([mended.score, -float(penalty)])) > result.score:
         result.score, result.repair_penalty = score, float(penalty)
         result.sections, result.classes, result.output = mended.sections, mended.classes, mended.output
         result.caveats, result.todo = mended.caveats, mended.todo
-    return result
 
 
-def _grade_as_it_is(submission: Submission, only: Collection[str] | None) -> tuple[Result, Program]:
+def _grade_as_it_is(
+    submission: Submission, only: Collection[str] | None, charges_kills: bool
+) -> tuple[Result, Program]:
     assignment, rubric = submission.assignment, submission.assignment.rubric
-    with open_work(submission) as work:
+    with open_work(submission, charges_kills=charges_kills) as work:
         outcomes = run_suite(assignment, work, only)
     binding = loaded_from(work).binding
     if binding.program.whole_code:
-        outcomes = retry_whole(submission, binding.program, outcomes)
+        outcomes = retry_whole(submission, binding.program, outcomes, charges_kills)
     sections = score_sections(rubric, outcomes)
     checks = [check for section in sections for criterion in section.criteria for check in criterion.checks]
     for check in checks:
         check.title = binding.respell(check.title)
-    is_our_fault = any(check.status is Status.GRADER_FAULT for check in checks)
+    has_grader_error = any(check.status is Status.GRADER_FAULT for check in checks)
     has_lost_points = not all(check.passed for check in checks)
     result = Result(
         assignment=assignment.name,
@@ -94,7 +120,7 @@ def _grade_as_it_is(submission: Submission, only: Collection[str] | None) -> tup
         language=submission.language.name,
         submission=submission.upload.name,
         digest=submission.upload.digest,
-        score=None if is_our_fault else add_up(section.score for section in sections),
+        score=None if has_grader_error else add_up(section.score for section in sections),
         max_score=float(rubric.points),
         problems=[*_nothing_found(submission), *binding.program.problems],
         notes=list(_notes(submission, binding)),

@@ -1,7 +1,4 @@
-"""Worker processes on this machine. Each has a pipe of its own, so that one's death harms no other's task.
-
-A ProcessPoolExecutor's workers share their pipes: there, one death fails every task, and may hang the pool.
-"""
+"""Running tasks in parallel, in worker processes on this machine or on a `concurrent.futures` executor."""
 
 import faulthandler
 import gc
@@ -12,6 +9,7 @@ import sys
 import tempfile
 import threading
 from collections.abc import Callable, Generator, Iterator
+from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
 from contextlib import suppress
 from itertools import count
 from multiprocessing import connection
@@ -25,7 +23,7 @@ from evenhand.storage import cache_folder
 Given = TypeVar("Given")
 Made = TypeVar("Made")
 
-TRIES = 2  # a worker's death may be the machine's doing
+_TRIES = 2  # a worker's death may be the machine's doing
 _LONGEST_SECONDS = 1800  # students' code has limits of its own, so this is for a suite that never ends
 _TASKS_PER_FULL_COLLECTION = 20
 
@@ -34,45 +32,47 @@ def usable_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def died(how: str) -> GraderError:
-    return GraderError(f"The worker that was grading this died ({how}).")
-
-
 def imap_unordered(
-    work: Callable[[Given], Made], tasks: Iterator[Given], jobs: int
+    work: Callable[[Given], Made], tasks: Iterator[Given], jobs: int, executor: Executor | None = None
 ) -> Generator[tuple[Given, Made | GraderError], None, None]:
-    """Each task, with what `work` made of it, as soon as that is ready."""
-    busy: dict[Any, tuple[_Worker, Given, int]] = {}
-    idle: list[_Worker] = []
-
-    def give(task: Given, attempt: int) -> None:
-        worker = idle.pop() if idle and attempt == 1 else _Worker(work)
-        busy[worker.pipe] = worker, task, attempt
-        worker.give(task)
-
+    """Each task with the result of `work` on it, as soon as that is ready. If its worker dies, it is tried again."""
+    running: dict[Future[Made], tuple[Given, int]] = {}  # with the number of the attempt
     finished: list[tuple[Given, Made | GraderError]] = []
+    workers = _LocalWorkers(work)  # which starts no process until it is given a task
+
+    def submit(task: Given) -> Future[Made]:
+        if executor is None:
+            return workers.submit(task)
+        try:
+            return executor.submit(work, task)
+        except Exception as error:
+            refused: Future[Made] = Future()
+            refused.set_exception(error)
+            return refused
+
     try:
         while True:
-            while len(busy) < jobs and (task := next(tasks, None)):
-                give(task, 1)
+            # An executor gets spare tasks, so that its workers do not wait for the network.
+            while len(running) < (2 * jobs if executor else jobs) and (task := next(tasks, None)):
+                running[submit(task)] = task, 1
             yield from finished  # only now, so that no worker waits for the caller
             finished.clear()
-            if not busy:
+            if not running:
                 return
-            for pipe in connection.wait(list(busy)):
-                worker, task, attempt = busy[pipe]
-                try:
-                    finished.append((task, worker.pipe.recv()))
-                    idle.append(busy.pop(pipe)[0])
-                except (EOFError, OSError):
-                    ending = busy.pop(pipe)[0].stop()
-                    if attempt < TRIES:
-                        give(task, attempt + 1)
-                    else:
-                        finished.append((task, died(ending)))
+            for future in wait(running, return_when=FIRST_COMPLETED).done if executor else workers.wait():
+                task, attempt = running.pop(future)
+                error = GraderError("cancelled") if future.cancelled() else future.exception()
+                if error is None:
+                    finished.append((task, future.result()))
+                elif attempt < _TRIES:
+                    running[submit(task)] = task, attempt + 1
+                else:
+                    how = error if isinstance(error, GraderError) else type(error).__name__
+                    finished.append((task, GraderError(f"The worker that was grading this died ({how}).")))
     finally:
-        for worker in (*(each for each, _, _ in busy.values()), *idle):
-            worker.stop()
+        workers.stop()
+        for future in running:
+            future.cancel()
 
 
 def side_by_side(job: Callable[[], Made], chore: Callable[[], None]) -> Made:
@@ -106,6 +106,39 @@ def _can_fork() -> bool:
     return sys.platform == "linux" and threading.active_count() == 1
 
 
+class _LocalWorkers:
+    """Worker processes, each with a pipe of its own. In a ProcessPoolExecutor, one death would fail every task."""
+
+    def __init__(self, work: Callable[[Any], object]) -> None:
+        self._work = work
+        self._idle: list[_Worker] = []
+        self._busy: dict[Any, tuple[_Worker, Future[Any]]] = {}  # by pipe
+
+    def submit(self, task: object) -> Future[Any]:
+        worker = self._idle.pop() if self._idle else _Worker(self._work)
+        self._busy[worker.pipe] = worker, Future()
+        worker.give(task)
+        return self._busy[worker.pipe][1]
+
+    def wait(self) -> list[Future[Any]]:
+        """Block until a worker answers or dies, and return its future."""
+        pipe = connection.wait(list(self._busy))[0]
+        worker, future = self._busy[pipe]
+        try:
+            future.set_result(worker.pipe.recv())
+            self._idle.append(worker)
+        except (EOFError, OSError):
+            future.set_exception(GraderError(worker.stop()))
+            while self._idle:  # they may be dead too, and the second try needs a fresh one
+                self._idle.pop().stop()
+        del self._busy[pipe]
+        return [future]
+
+    def stop(self) -> None:
+        for worker in (*self._idle, *(worker for worker, _ in self._busy.values())):
+            worker.stop()
+
+
 class _Worker:
     """A process that does one task at a time."""
 
@@ -133,7 +166,7 @@ class _Worker:
 
 
 def _serve(pipe: Any, work: Callable[[Any], object], scratch: str, cache: Path) -> None:
-    """A worker's life. It leaves Ctrl-C to the parent, and never outlives it."""
+    """A worker's main loop. The worker leaves Ctrl-C to its parent, and never outlives the parent."""
 
     def exit_with_parent() -> None:
         if parent := multiprocessing.parent_process():
@@ -142,7 +175,7 @@ def _serve(pipe: Any, work: Callable[[Any], object], scratch: str, cache: Path) 
             os._exit(1)
 
     tempfile.tempdir = scratch
-    os.environ["EVENHAND_CACHE"] = str(cache)  # which would else follow the temporary folder, where home is read-only
+    os.environ["EVENHAND_CACHE"] = str(cache)  # or, with a read-only home, it would move into `scratch`
     signal.signal(signal.SIGINT, lambda *_: None)  # not SIG_IGN, which the tools that it runs would inherit
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     threading.Thread(target=exit_with_parent, daemon=True).start()
@@ -154,6 +187,6 @@ def _serve(pipe: Any, work: Callable[[Any], object], scratch: str, cache: Path) 
             outcome = work(task)
             faulthandler.cancel_dump_traceback_later()
             pipe.send(outcome)
-            # A task's garbage is quickest to collect while the processor's cache still holds it. Python then never
-            # collects by itself, so what outlives a task is ours to collect too.
+            # Garbage is quickest to collect while the processor's cache still holds it. That keeps Python's own
+            # collections from starting, so a full one is made now and then.
             gc.collect(0 if number % _TASKS_PER_FULL_COLLECTION else 2)

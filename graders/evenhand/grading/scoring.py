@@ -1,20 +1,18 @@
-"""From the outcomes of tests to points. All sums are exact, and a share is never rounded up."""
+"""Turning the outcomes of tests into points. All sums are exact, and a share is never rounded up."""
 
 import math
 from collections.abc import Sequence
 from fractions import Fraction
 
 from evenhand.grading.suite.checklist import Entry
-from evenhand.grading.suite.run import Outcome
+from evenhand.grading.suite.run import Outcome, by_check
 from evenhand.result import Check, Criterion, Result, Section, Status, add_up
 from evenhand.rubric.course import Assignment
 from evenhand.rubric.model import Rubric, RubricCriterion
 
 
 def score_sections(rubric: Rubric, outcomes: Sequence[Outcome]) -> list[Section]:
-    cases: dict[Entry, list[Outcome]] = {}
-    for outcome in outcomes:
-        cases.setdefault(outcome.entry, []).append(outcome)
+    cases = by_check(outcomes)
     sections = []
     for section in rubric.sections:
         criteria = [_criterion(each, rubric, cases) for each in section.criteria]

@@ -1,4 +1,4 @@
-"""Telling work in which nothing is written beyond the starter, and scoring it 0."""
+"""Detecting work that is only the starter code, and scoring it 0."""
 
 from collections.abc import Callable
 

@@ -18,6 +18,8 @@ _CAMEL_CASE = re.compile(r"\b[a-z]+[A-Z]\w*")
 
 @dataclass(eq=False)
 class BoundClass:
+    """A declared class, paired with the student's class if there is one."""
+
     name: str
     declared: DeclaredClass
     found: Class | None
@@ -38,18 +40,14 @@ class BoundClass:
     def named(self, name: str) -> list[BoundMember]:
         """The members declared under this name or, failing that, under another spelling of it."""
         exact = [member for member in self.members if member.declared.name == name]
-        return (
-            exact
-            or [
-                member
-                for member in self.members
-                if words(member.declared.name) == words(name) and member.declared.name.isupper() == name.isupper()
-            ]
-            or [member for member in self.members if words(member.declared.name) == words(name)]
-        )
+        respelt = [member for member in self.members if words(member.declared.name) == words(name)]
+        same_case = [member for member in respelt if member.declared.name.isupper() == name.isupper()]
+        return exact or same_case or respelt
 
 
 class Binding:
+    """Each declared class and member, paired with what the student wrote for it."""
+
     def __init__(self, rubric: Rubric, language: Language, program: Program, selection: Selection) -> None:
         self.rubric = rubric
         self.language = language
@@ -120,7 +118,9 @@ class Binding:
             return None
         file, found = selection.found[name]
         declared = self.rubric.classes[name]
-        named = [e for e in self.program.classes if e.name == found and (declared.may_be_module or e.kind != "module")]
+        named = [home for home in self.program.classes if home.name == found]
+        if not declared.may_be_module:
+            named = [home for home in named if home.kind != "module"]
         is_program = declared.kind == "program"
         if declared.may_be_module and not is_program:
             # The functions may be in the module, or in a class of any name in it.
@@ -128,8 +128,4 @@ class Binding:
             homes = [*named, *(each for each in self.program.classes if each.file == file.path)]
             homes.sort(key=lambda home: (home.file != file.path, home not in named, home.kind == "module"))
             return max(homes, key=lambda home: len(wanted & {words(m.plain_name) for m in home.members}), default=None)
-        return min(
-            named,
-            key=lambda each: (each.file != file.path, is_program and not each.runnable),
-            default=None,
-        )
+        return min(named, key=lambda each: (each.file != file.path, is_program and not each.runnable), default=None)

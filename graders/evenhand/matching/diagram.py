@@ -5,7 +5,7 @@ from typing import Any
 
 from evenhand.languages.outline import Class, Member
 from evenhand.matching.binding import Binding, BoundClass
-from evenhand.matching.differences import class_differences, is_absent, member_differences, spelt, value_named
+from evenhand.matching.differences import class_differences, is_absent, member_differences, value_named
 from evenhand.result import DiagramClass, DiagramMember
 
 BROKEN = "It does not compile."
@@ -16,10 +16,8 @@ def draw(binding: Binding) -> list[DiagramClass]:
         DiagramClass(
             name=name,
             kind=bound.declared.kind,
-            extends=spelt(bound.declared.extends, binding) if bound.declared.extends else None,
-            implements=[str(each) for each in bound.declared.implements]
-            if binding.language.features.interfaces
-            else [],
+            extends=binding.language.spell_type(bound.declared.extends) if bound.declared.extends else None,
+            implements=list(map(str, bound.declared.implements)) if binding.language.features.interfaces else [],
             members=list(_members(bound, binding)),
             **_marked(bound.found, class_differences(bound, binding)),
         )

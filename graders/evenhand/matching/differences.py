@@ -6,7 +6,7 @@ from evenhand.languages.outline import Class, Member
 from evenhand.matching.binding import Binding, BoundClass
 from evenhand.matching.members import BoundMember, has_setter
 from evenhand.rubric.names import edit_distance, subject, words
-from evenhand.rubric.signature import Signature, Type
+from evenhand.rubric.signature import Signature
 
 
 def is_absent(bound: BoundMember, owner: BoundClass, binding: Binding) -> bool:
@@ -64,15 +64,10 @@ def parent_differences(bound: BoundClass, binding: Binding) -> Iterator[str]:
     declared = bound.declared
     parents = [kind for each in bound.lineage for kind in (each.extends, *(each.implements or ())) if kind]
     if declared.extends and not any(binding.types.same(declared.extends, each) for each in parents):
-        yield f"should extend {spelt(declared.extends, binding)}"
+        yield f"should extend {binding.language.spell_type(declared.extends)}"
     for wanted in declared.implements if bound.found and bound.found.implements is not None else ():
         if not any(binding.types.same(wanted, each) for each in parents):
             yield f"should implement {wanted}"
-
-
-def spelt(kind: Type, binding: Binding) -> str:
-    """A type as the student's language writes it: the declaration of a field, less the field's name."""
-    return binding.language.spell(Signature("X", kind, None, (), frozenset()))[1].removeprefix("X: ").removesuffix(" X")
 
 
 def extra_members(bound: BoundClass, binding: Binding) -> list[Member]:

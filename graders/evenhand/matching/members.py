@@ -8,11 +8,13 @@ from evenhand.languages.base import Language
 from evenhand.languages.outline import Class, Member
 from evenhand.matching.parameters import Types, best_order, takes
 from evenhand.rubric.interface import DeclaredMember
-from evenhand.rubric.names import edit_distance, extends_name, subject, words
+from evenhand.rubric.names import extends_name, is_near_miss, subject, words
 from evenhand.rubric.signature import Type
 
 
 class Nearness(IntEnum):
+    """How near a student's name is to the declared one. Lower is nearer."""
+
     EXACT = 0
     ACCEPTED = 1  # another name that the rubric or the language allows
     MISSPELT = 2
@@ -21,6 +23,8 @@ class Nearness(IntEnum):
 
 @dataclass(eq=False)
 class BoundMember:
+    """A declared member, paired with the student's member if there is one."""
+
     declared: DeclaredMember
     member: Member | None = None
     owner: Class | None = None
@@ -42,6 +46,8 @@ class BoundMember:
 
 
 class MemberMatcher:
+    """Pairs the declared members of one class with the student's."""
+
     def __init__(self, declared: Sequence[DeclaredMember], language: Language, types: Types) -> None:
         self._declared = declared
         self._language = language
@@ -68,12 +74,8 @@ class MemberMatcher:
             is_shared = not self._language.features.overloads and taken.get(use) == each.declared.name
             if each.member is None and (use not in taken or is_shared):
                 taken[use] = each.declared.name
-                each.member, each.owner, each.nearness, each.order = (
-                    offer.member,
-                    offer.owner,
-                    offer.nearness,
-                    offer.order,
-                )
+                each.member, each.owner = offer.member, offer.owner
+                each.nearness, each.order = offer.nearness, offer.order
         # Finding one member can leave a single candidate for another, so this goes round twice.
         for each in 2 * bound if lineage else ():
             if each.member is None and "name" in each.declared.free:
@@ -98,9 +100,7 @@ class MemberMatcher:
             return Nearness.EXACT if declared.kind == member.kind else None
         if declared.kind == "method" and member.kind != "method":
             return self._nearness_of_attribute(declared, member)
-        if declared.kind != "method" and member.kind in ("method", "property"):
-            return None
-        if declared.kind != "method" and not _is_same_sort(declared, member):
+        if declared.kind != "method" and (member.kind in ("method", "property") or not _is_same_sort(declared, member)):
             return None
         if declared.name == "toString" and member.plain_name == "toString" and not member.customary:
             return Nearness.MISSPELT  # the language will not call it
@@ -109,12 +109,12 @@ class MemberMatcher:
         names = (declared.name, *declared.names)
         if any(member.plain_name == name or self._is_respelt(name, member) for name in names):
             return Nearness.ACCEPTED
-        if any(edit_distance(name, member.plain_name) is not None for name in names):
+        if any(is_near_miss(name, member.plain_name) for name in names):
             return Nearness.MISSPELT
         return Nearness.REWORDED if _is_reworded(declared, member) else None
 
     def _is_respelt(self, name: str, member: Member) -> bool:
-        """An untyped language's students write `top_card` or `topCard`."""
+        """Where snake case is the custom, students may write `top_card` or `topCard`."""
         snake = "_".join(words(name))
         return self._language.features.snake_case and not name.isupper() and member.plain_name == snake
 
@@ -131,7 +131,7 @@ class MemberMatcher:
         wanted = [subject(name) for name in (declared.name, *declared.names)]
         if found in wanted:
             return Nearness.ACCEPTED
-        if any(edit_distance("_".join(each), "_".join(found)) is not None for each in wanted):
+        if any(is_near_miss("_".join(each), "_".join(found)) for each in wanted):
             return Nearness.MISSPELT
         return Nearness.REWORDED if extends_name(wanted[0], found) else None
 
@@ -190,7 +190,7 @@ def _is_same_sort(declared: DeclaredMember, member: Member) -> bool:
         return True
     if member.kind in ("constant", "value") or (member.name.isupper() and member.static):
         return False
-    return not member.static or edit_distance(declared.name, member.plain_name) is not None
+    return not member.static or is_near_miss(declared.name, member.plain_name)
 
 
 def _is_used_as(declared: DeclaredMember, member: Member, owner: Class, bound: Sequence[BoundMember]) -> bool:
@@ -210,7 +210,7 @@ def has_setter(declared: Sequence[DeclaredMember], name: str) -> bool:
 
 
 def _role(declared: DeclaredMember) -> str:
-    """ "get" for a getter, "set" for a setter, else nothing."""
+    """Returns "get" for a getter, "set" for a setter, and "" for any other member."""
     if declared.kind != "method" or subject(declared.name) == words(declared.name):
         return ""
     if words(declared.name)[0] == "set":

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import permutations
 
 from evenhand.languages.outline import Member, Parameter
-from evenhand.rubric.names import edit_distance, words
+from evenhand.rubric.names import is_near_miss, words
 from evenhand.rubric.signature import Type
 
 _WIDER = {"List": ("Collection", "Iterable"), "Set": ("Collection", "Iterable")}
@@ -69,7 +69,7 @@ def _fit(kind: Type, name: str, parameter: Parameter, types: Types) -> int:
 
 
 def _speaks_of(found: str, name: str) -> bool:
-    return any(edit_distance(name, each) is not None for each in (found, *words(found)))
+    return any(is_near_miss(name, each) for each in (found, *words(found)))
 
 
 def _abbreviates(short: str, name: str) -> bool:

@@ -1,4 +1,4 @@
-"""Which of an upload's files are the student's work for an assignment."""
+"""Choosing which of an upload's files are the student's work for an assignment."""
 
 import re
 from collections import defaultdict
@@ -25,6 +25,8 @@ MOST_FILES_GRADED = 150
 
 @dataclass
 class Selection:
+    """The files that are graded, and where each declared class was found."""
+
     files: list[File] = field(default_factory=list)
     found: dict[str, tuple[File, str]] = field(default_factory=dict)  # declared class: its file, and its name there
     notes: list[Finding] = field(default_factory=list)
@@ -71,7 +73,7 @@ class Candidates:
         """The files that hold a declared class, with its name in each: the right name, or else a near miss."""
         declared = rubric.classes[name]
         wanted = (name, *declared.names)
-        taken = {each for other, c in rubric.classes.items() if other != name for each in (other, *c.names)}
+        taken = {each for other in rubric.classes if other != name for each in (other, *rubric.classes[other].names)}
         ranked: dict[int, dict[File, str]] = {}
         for file, survey in self.surveys.items():
             is_program = declared.kind == "program"
@@ -163,7 +165,7 @@ class Candidates:
         return None
 
     def _key(self, name: str) -> str:
-        return name if not self.language.features.modules else name.lower()
+        return name.lower() if self.language.features.modules else name
 
 
 class _Ranking:

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 RUBRIC_FILE = "rubric.toml"
 HIDDEN = "hidden"
 
-_LEFT_BY_TOOLS = ("__pycache__", ".class", ".pyc", "~", ".bak", ".orig", ".rej", ".swp", "#")
+_LITTER = ("__pycache__", ".class", ".pyc", "~", ".bak", ".orig", ".rej", ".swp", "#")
 
 
 def files_under(folder: Path) -> dict[str, Path]:
@@ -28,15 +28,15 @@ def files_under(folder: Path) -> dict[str, Path]:
         here = Path(place)
         output = written_by_us(here)
         for names in folders, files:  # changed in place, so that the walk leaves those folders out
-            names[:] = [
-                each for each in names if not (each in output or each[0] == "." or each.endswith(_LEFT_BY_TOOLS))
-            ]
+            names[:] = [name for name in names if not (name in output or name[0] == "." or name.endswith(_LITTER))]
         found += filter(Path.is_file, map(here.joinpath, files))
     return {path.relative_to(folder).as_posix(): path for path in sorted(found)}
 
 
 @dataclass(frozen=True)
 class Assignment:
+    """One assignment of a course: its rubric, suite, starter code and references."""
+
     folder: Path  # rubric/<name>
 
     @property
@@ -49,7 +49,7 @@ class Assignment:
 
     @cached_property
     def rubric(self) -> "Rubric":
-        from evenhand.rubric.loader import load_rubric
+        from evenhand.rubric.loader import load_rubric  # here, since pydantic is slow to import
 
         return load_rubric(self.folder / RUBRIC_FILE)
 
@@ -97,6 +97,8 @@ class Assignment:
 
 @dataclass(frozen=True)
 class Course:
+    """A folder of assignments."""
+
     folder: Path
 
     @property

@@ -28,6 +28,8 @@ DeclaredSignature = Annotated[Signature, _parsed_by(parse_signature)]
 
 
 class DeclaredMember(Table):
+    """A constructor, method, field or constant that the task asks for."""
+
     signature: DeclaredSignature = Field(alias="is")
     also: tuple[DeclaredSignature, ...] = ()  # other types that are just as good
     names: tuple[str, ...] = ()  # other names that are just as good
@@ -60,6 +62,8 @@ class DeclaredMember(Table):
 
 
 class DeclaredClass(Table):
+    """A class, enum, interface or main program that the task asks for."""
+
     kind: Literal["class", "enum", "interface", "program"] = "class"
     names: tuple[str, ...] = ()
     public: bool = False

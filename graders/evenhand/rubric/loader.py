@@ -22,6 +22,7 @@ _PLAIN = {
 
 
 def _utf8(data: bytes) -> str:
+    """TOML is UTF-8 by its specification. Editors may add a byte order mark, which tomllib refuses."""
     return re.sub(r"\r\n?", "\n", data.decode("utf-8-sig"))
 
 

@@ -24,7 +24,7 @@ class Limits(Table):
     reply_mb: PositiveFloat = 4
 
 
-class Style(Table):
+class StyleRules(Table):
     rules: tuple[Rule, ...] = Field(default=("naming", "indentation", "imports"), min_length=1)
     tolerance: int = Field(default=0, ge=0)  # breaches of each rule that cost nothing
     allowed_names: tuple[str, ...] = ()
@@ -58,6 +58,8 @@ class Stock(Table):
 
 
 class RubricCriterion(Table):
+    """One line of the rubric. Its checks share its points."""
+
     id: Id
     title: str
     points: ExactPoints
@@ -99,6 +101,8 @@ class RubricSection(Table):
 
 
 class Rubric(Table):
+    """An assignment's points, limits and declared interface."""
+
     schema_version: Literal[1] = Field(alias="schema")
     title: str
     points: ExactPoints
@@ -108,7 +112,7 @@ class Rubric(Table):
     reveal: Literal["title", "message", "everything"] = "title"  # of a hidden check
     repair_penalty: ExactPoints | None = None  # with it, code that a few small edits mend is graded as mended
     limits: Limits = Field(default_factory=Limits)
-    style: Style = Field(default_factory=Style)
+    style: StyleRules = Field(default_factory=StyleRules)
     # A type that may be an enum, a string or a character: each option, and its spellings with the usual one first.
     choices: dict[str, dict[str, Annotated[tuple[str, ...], Field(min_length=1)]]] = Field(default_factory=dict)
     classes: dict[str, DeclaredClass] = Field(min_length=1)
@@ -149,8 +153,8 @@ class Rubric(Table):
             self._check_class(name)
         for criterion in criteria:
             for stock in criterion.stock:
-                if fault := self._fault_in(stock):
-                    raise ValueError(f"criterion '{criterion.id}', stock check '{stock.check}': {fault}")
+                if mistake := self._mistake_in(stock):
+                    raise ValueError(f"criterion '{criterion.id}', stock check '{stock.check}': {mistake}")
         return self
 
     def _check_class(self, name: str) -> None:
@@ -162,7 +166,7 @@ class Rubric(Table):
             if member.kind == "constructor" and member.name != name:
                 raise ValueError(f"classes.{name}.members: '{member.name}' needs a result type, such as void")
 
-    def _fault_in(self, stock: Stock) -> str | None:
+    def _mistake_in(self, stock: Stock) -> str | None:
         if stock.check in ("package", "archive"):
             return None if getattr(self, stock.check) else f"it needs `{stock.check}` at the top of the file"
         if stock.check in ("classes", "doc_comments", "conventions"):

@@ -3,6 +3,8 @@
 import re
 from functools import lru_cache
 
+from rapidfuzz.distance import OSA
+
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
 _OPPOSITES = ({"get", "set"}, {"min", "max"}, {"next", "prev"})
 
@@ -22,8 +24,9 @@ def subject(name: str) -> tuple[str, ...]:
 
 @lru_cache(maxsize=4096)
 def edit_distance(declared: str, found: str) -> int | None:
-    """How many typing slips turn one name into the other, or None if too many for a near miss.
+    """The edits between two names if `found` is a near miss of `declared`, else None.
 
+    A near miss has one edit for each five letters, and two at most. Swapping two neighbours is one edit.
     Letter case, underscores and the order of the words count for nothing.
     """
     ours, theirs = words(declared), words(found)
@@ -33,31 +36,19 @@ def edit_distance(declared: str, found: str) -> int | None:
         return None
     first, second = "".join(ours), "".join(theirs)
     allowed = min(2, max(len(first), len(second)) // 5)
-    if abs(len(first) - len(second)) > allowed:
-        return None
     # Two long names that differ in one short word (`sortByAge`, `sortByTag`) are different names.
     if len(ours) == len(theirs) and any(
-        _distance(a, b) > max(1, len(a) // 3) for a, b in zip(ours, theirs, strict=True)
+        OSA.distance(a, b) > max(1, len(a) // 3) for a, b in zip(ours, theirs, strict=True)
     ):
         return None
-    distance = _distance(first, second)
+    distance = OSA.distance(first, second)
     return distance if distance <= allowed else None
+
+
+def is_near_miss(declared: str, found: str) -> bool:
+    return edit_distance(declared, found) is not None
 
 
 def extends_name(declared: tuple[str, ...], found: tuple[str, ...]) -> bool:
     """Whether `found` is `declared` with one more word, as `dealCard` is to `deal`."""
     return any(found[:index] + found[index + 1 :] == declared for index in range(len(found)))
-
-
-def _distance(first: str, second: str) -> int:
-    """Edit distance, where swapping two neighbours is one edit."""
-    rows = [list(range(len(second) + 1))]
-    for i, a in enumerate(first, 1):
-        row = [i]
-        for j, b in enumerate(second, 1):
-            best = min(rows[-1][j] + 1, row[-1] + 1, rows[-1][j - 1] + (a != b))
-            if i > 1 and j > 1 and a == second[j - 2] and b == first[i - 2]:
-                best = min(best, rows[-2][j - 2] + 1)
-            row.append(best)
-        rows.append(row)
-    return rows[-1][-1]

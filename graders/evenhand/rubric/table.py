@@ -1,4 +1,4 @@
-"""What every table of `rubric.toml` has in common."""
+"""The base model of the tables in `rubric.toml`, and their type for points."""
 
 from fractions import Fraction
 from typing import Annotated, Any

@@ -3,6 +3,8 @@
 import io
 import zipfile
 
+from commands import write
+
 HIDDEN_WORD, REFERENCE_WORD = "zanzibar", "quetzalcoatl"
 RUBRIC = """schema = 1
 title = "A counter"
@@ -41,13 +43,6 @@ def test_{name}(work):
 '''
 RIGHT = "class Counter:\n    def twice(self, number):\n        return number * 2\n"
 ONLY_SMALL = RIGHT.replace("number * 2", "4")
-
-
-def write(folder, files):
-    for name, text in files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_text(text, "utf-8")
-    return folder
 
 
 def secret_course(folder, reveal="title"):

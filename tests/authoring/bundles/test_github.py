@@ -13,8 +13,8 @@ from pathlib import Path
 import pytest
 import yaml
 
-from authoring.bundles.courses import HIDDEN_WORD, REFERENCE_WORD, RIGHT, everything_in, secret_course, write
-from commands import ROOT, copy_reference, evenhand
+from authoring.bundles.courses import HIDDEN_WORD, REFERENCE_WORD, RIGHT, everything_in, secret_course
+from commands import ROOT, copy_reference, evenhand, write
 from evenhand.authoring.bundles.github import WORKFLOW, starter_files
 from evenhand.rubric.course import bundled_course
 

@@ -20,9 +20,8 @@ from authoring.bundles.courses import (
     RIGHT,
     everything_in,
     secret_course,
-    write,
 )
-from commands import copy_reference, evenhand
+from commands import copy_reference, evenhand, write
 from evenhand.authoring.bundles.gradescope import gradescope_bundle
 from evenhand.rubric.course import Course, bundled_course
 from evenhand.storage import cache_folder
@@ -85,7 +84,8 @@ def test_a_hidden_check_counts_but_shows_nothing_until_grades_are_published(tmp_
     passing, _ = run(root)
     assert (failing["score"], passing["score"]) == (5, 8)
     assert [test["visibility"] for test in failing["tests"]] == ["visible", "after_published"]
-    assert reveal == "message" or ("98765" in failing["tests"][1]["output"]) == (reveal == "everything")
+    told = failing["tests"][1]["output"]
+    assert (HIDDEN_WORD in told, "197530" in told) == (reveal != "title", reveal == "everything")
     assert (failing["output"], failing["tests"][0]) == (passing["output"], passing["tests"][0])
 
 

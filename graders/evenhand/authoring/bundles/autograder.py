@@ -10,7 +10,7 @@ from typing import Any
 from evenhand.errors import EvenhandError, GraderError, InputError
 from evenhand.grading.archive import archive_name, as_handed_in
 from evenhand.grading.diagnostics import try_languages
-from evenhand.grading.identify import identify
+from evenhand.grading.identify import MixedLanguagesError, identify
 from evenhand.grading.pipeline import grade_submission
 from evenhand.grading.suite.run import validate_suite
 from evenhand.intake import read_upload
@@ -46,8 +46,9 @@ def _grade(root: Path, languages: list[str]) -> dict[str, Any]:
         upload = read_upload(folder, SUFFIXES.values())
         submission = identify(upload, course, assignment, languages[0] if len(languages) == 1 else None)
     except InputError as error:
-        reason, has_flag, _ = str(error).partition(" Choose with --")  # a student has no flags here
-        reason += " Hand in the files of one language only." if has_flag else ""
+        reason = str(error)
+        if isinstance(error, MixedLanguagesError):  # its own advice is a flag, which a student cannot give here
+            reason = f"{folder.name} holds the work in more than one language. Hand in the files of one language only."
         points = sum(each.points for each in assignment.rubric.criteria.values() if not each.manual)
         return gradescope.refusal(reason, float(points))
     language = submission.language.name

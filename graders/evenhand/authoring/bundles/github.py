@@ -9,7 +9,7 @@ from evenhand.authoring.bundles.renderer import fill
 from evenhand.authoring.bundles.students import student_bundle
 from evenhand.authoring.bundles.wheel import WHEEL_NAME, own_wheel
 from evenhand.errors import InputError
-from evenhand.rubric.course import Assignment, files_under
+from evenhand.rubric.course import Assignment
 from evenhand.storage import OUTPUT_MARKER, write_atomically
 
 HOME = ".github/evenhand"
@@ -18,7 +18,7 @@ _CHECKS = "checks.zip"
 
 
 def starter_files(assignment: Assignment, language: str, fail_under: float | None) -> dict[str, bytes]:
-    template = {name: path.read_bytes() for name, path in files_under(assignment.template(language)).items()}
+    template = assignment.starter(language)
     flags = ["--course", f"{HOME}/{_CHECKS}", "--assignment", assignment.name, "--language", language, "--as-packed"]
     if fail_under is not None:
         flags += ["--fail-under", f"{fail_under:g}"]

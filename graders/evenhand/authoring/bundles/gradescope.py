@@ -1,9 +1,7 @@
 """The autograder zip for Gradescope."""
 
-import io
 import json
 import shlex
-import zipfile
 
 from evenhand.authoring.bundles.renderer import fill
 from evenhand.authoring.bundles.wheel import WHEEL_NAME, own_wheel
@@ -29,10 +27,5 @@ def gradescope_bundle(assignment: Assignment, language: str | None) -> bytes:
         "languages": [language] if language else assignment.rubric.languages,
         "unfinished": shlex.quote(json.dumps(unfinished)),
     }
-    content = io.BytesIO(zipped(files, COMMENT))
-    with zipfile.ZipFile(content, "a") as archive:
-        for name in ("setup.sh", "run_autograder"):
-            script = zipfile.ZipInfo(name, (2000, 1, 1, 0, 0, 0))
-            script.create_system, script.external_attr = 3, 0o100755 << 16  # executable, even if made on Windows
-            archive.writestr(script, fill(name, **values))
-    return content.getvalue()
+    scripts = {name: fill(name, **values) for name in ("setup.sh", "run_autograder")}
+    return zipped(files | scripts, COMMENT, executables=scripts)

@@ -1,4 +1,4 @@
-"""What a student may have of an assignment: the visible checks and the templates."""
+"""The students' bundle: an assignment's visible checks and its templates."""
 
 import json
 import re

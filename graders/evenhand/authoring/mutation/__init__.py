@@ -1,1 +1,1 @@
-"""Plants faults in a reference solution, and tallies which of them the rubric catches."""
+"""Mutation testing: grades mutants of a reference solution, and tallies which of them the rubric catches."""

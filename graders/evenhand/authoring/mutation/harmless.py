@@ -1,4 +1,4 @@
-"""`reference/<assignment>/harmless.toml`: the faults that need not be caught, and why."""
+"""`reference/<assignment>/harmless.toml`: the mutants that need not be caught, and why."""
 
 import json
 from pathlib import Path
@@ -22,17 +22,17 @@ def mark_for(name: str) -> list[str]:
 
 
 def read_marks(path: Path) -> list[str]:
-    """The names of the marked faults."""
+    """The names of the marked mutants."""
     data = read_toml(path, decode_text) if path.exists() else {}
     if data and data.pop("schema", None) != 1:
         raise RubricError(f"{path} must begin with the line `{HEADER}`.")
     marks = data.pop("harmless", [])
     if data or not isinstance(marks, list):
         raise RubricError(f"{path}: each mark must begin with the line `[[harmless]]`.")
-    return [name for index, mark in enumerate(marks, 1) for name in _faults_of(mark, f"{path}: mark {index}")]
+    return [name for index, mark in enumerate(marks, 1) for name in _names_in(mark, f"{path}: mark {index}")]
 
 
-def _faults_of(mark: Any, where: str) -> list[str]:
+def _names_in(mark: Any, where: str) -> list[str]:
     match mark:
         case {"reason": str(reason), "faults": [*names], **others} if not others and all(
             isinstance(each, str) for each in names

@@ -1,4 +1,4 @@
-"""The faults to plant in a reference, each with a name that outlives edits elsewhere in it."""
+"""The mutants of a reference, each with a name that outlives edits elsewhere in it."""
 
 import difflib
 from collections import Counter
@@ -19,7 +19,9 @@ IN_STYLE = {Kind.DOC_COMMENT, *_CONVENTIONS.values()}
 
 
 @dataclass(frozen=True)
-class Planted:
+class NamedMutant:
+    """A mutant of one reference, with the name by which `harmless.toml` marks it."""
+
     name: str
     language: str
     mutant: Mutant
@@ -37,16 +39,16 @@ class Planted:
                 yield from (f"--- {before}", f"+++ {after}", *lines[2:])
 
 
-def plan(assignment: Assignment, language: str) -> list[Planted]:
+def plan(assignment: Assignment, language: str) -> list[NamedMutant]:
     upload = as_handed_in(read_sources(assignment.reference(language), language), assignment, language)
     submission = identify(upload, assignment.course, assignment, language)
-    planted = []
+    named = []
     seen: Counter[str] = Counter()
     for mutant in _that_apply(submission):
         name = f"{language} {mutant.within}: {mutant.kind}{_quotation(mutant)}"
         seen[name] += 1
-        planted.append(Planted(name + f" ({seen[name]})" * (seen[name] > 1), language, mutant, upload))
-    return planted
+        named.append(NamedMutant(f"{name} ({seen[name]})" if seen[name] > 1 else name, language, mutant, upload))
+    return named
 
 
 def _that_apply(submission: Submission) -> Iterator[Mutant]:
@@ -64,7 +66,7 @@ def _that_apply(submission: Submission) -> Iterator[Mutant]:
 
 
 def _applies(mutant: Mutant, rubric: Rubric, name: str | None) -> bool:
-    """A class's name, place, parents and style can be at fault only where the rubric declares what they should be."""
+    """A class's name, place, parents and style are mutated only where the rubric declares what they should be."""
     declared = rubric.classes[name] if name else None
     match mutant.kind:
         case Kind.CLASS_NAME:

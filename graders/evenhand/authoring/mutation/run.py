@@ -1,4 +1,4 @@
-"""Grading planted faults, and judging whether the rubric caught each."""
+"""Grading mutants, and judging whether the rubric caught each."""
 
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
@@ -6,7 +6,7 @@ from enum import Enum, auto
 from functools import partial
 
 from evenhand.authoring.claims import hidden_failures, is_in_the_code
-from evenhand.authoring.mutation.plan import IN_BEHAVIOUR, IN_STYLE, Planted
+from evenhand.authoring.mutation.plan import IN_BEHAVIOUR, IN_STYLE, NamedMutant
 from evenhand.errors import EvenhandError
 from evenhand.grading.runner import Task, grade_all
 from evenhand.languages.mutation import Kind
@@ -23,13 +23,15 @@ class Fate(Enum):
 
 @dataclass(frozen=True)
 class Verdict:
+    """What became of one mutant."""
+
     fate: Fate
     criteria: tuple[str, ...] = ()  # those that caught it
     why: str = ""  # it was not graded
 
 
 def judge(result: Result, kind: Kind, style_checks: Collection[str]) -> Verdict:
-    """Only a check on style catches a fault of style, and it catches no other: an import left unused is no proof."""
+    """Only a check on style catches a mutant of style, and it catches no other: an import left unused is no proof."""
     failures = list(result.failures())
     for _, check in failures:
         if check.status is Status.GRADER_FAULT:
@@ -44,19 +46,21 @@ def judge(result: Result, kind: Kind, style_checks: Collection[str]) -> Verdict:
     return Verdict(Fate.CAUGHT if failures else Fate.SURVIVED, tuple(criteria))
 
 
-def grade_faults(faults: Sequence[Planted], assignment: Assignment, jobs: int) -> Iterator[tuple[str, Verdict]]:
-    """Each fault's name, with its verdict, as soon as that is ready."""
+def grade_mutants(mutants: Sequence[NamedMutant], assignment: Assignment, jobs: int) -> Iterator[tuple[str, Verdict]]:
+    """Each mutant's name, with its verdict, as soon as that is ready."""
     stock = assignment.rubric.stock_checks
     style_checks = {name for name, each in stock.items() if each.check in ("doc_comments", "conventions")}
     tasks = (
         Task(each.name, each.upload, partial(judge, kind=each.mutant.kind, style_checks=style_checks), each.language)
-        for each in faults
+        for each in mutants
     )
     for name, verdict in grade_all(tasks, assignment, jobs):
         if isinstance(verdict, EvenhandError):
             verdict = Verdict(Fate.UNGRADED, why=str(verdict))
         elif verdict.fate is Fate.UNGRADED:
-            fault = next(each for each in faults if each.name == name)
-            broken = (each for each in hidden_failures(fault.upload, assignment, fault.language) if each.credit is None)
+            mutant = next(each for each in mutants if each.name == name)
+            broken = (
+                each for each in hidden_failures(mutant.upload, assignment, mutant.language) if each.credit is None
+            )
             verdict = next((Verdict(Fate.UNGRADED, why=each.fields["message"]) for each in broken), verdict)
         yield name, verdict

@@ -1,4 +1,4 @@
-"""What became of the faults that were planted in one reference, and how an author is told."""
+"""Counting the verdicts on one reference's mutants, and reporting them to the author."""
 
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from evenhand.authoring.claims import Claim, place_in_course
 from evenhand.authoring.mutation import harmless
-from evenhand.authoring.mutation.plan import Planted
+from evenhand.authoring.mutation.plan import NamedMutant
 from evenhand.authoring.mutation.run import Fate, Verdict
 from evenhand.languages import language_named
 from evenhand.rubric.course import Assignment
@@ -14,14 +14,16 @@ from evenhand.rubric.course import Assignment
 
 @dataclass(frozen=True)
 class Tally:
+    """The verdicts on the mutants of one reference."""
+
     assignment: Assignment
     language: str
-    faults: Sequence[Planted]  # all that apply
+    mutants: Sequence[NamedMutant]  # all that apply
     verdicts: Mapping[str, Verdict]  # of those that were graded
     marks: Collection[str]
 
-    def having(self, *fates: Fate, marked: bool = False) -> list[Planted]:
-        graded = (each for each in self.faults if each.name in self.verdicts)
+    def having(self, *fates: Fate, marked: bool = False) -> list[NamedMutant]:
+        graded = (each for each in self.mutants if each.name in self.verdicts)
         return [
             each for each in graded if self.verdicts[each.name].fate in fates and marked == (each.name in self.marks)
         ]
@@ -50,7 +52,7 @@ class Tally:
         yield Claim(f"{text} (left out: {aside})" if aside else text, list(self._survivors()))
         if broken := [f"{name}\n  {each.why}" for name, each in self.verdicts.items() if each.fate is Fate.UNGRADED]:
             yield Claim(f"Faulty {title} is graded without an error in a check", broken)
-        if len(self.verdicts) == len(self.faults):
+        if len(self.verdicts) == len(self.mutants):
             idle = [f"No fault makes {name} fail." for name, number in self.by_criterion.items() if not number]
             yield Claim(f"Every criterion catches a fault in {title}", idle)
         if wrong := list(self._wrong_marks()):
@@ -65,11 +67,8 @@ class Tally:
         if survivors := self.having(Fate.SURVIVED):
             is_new = not harmless.path_of(self.assignment).exists()
             yield "Add a check that catches each survivor or, if it does no harm, paste its mark with a reason into"
-            yield (
-                f"{self._marks_file}, a new file whose first line is `{harmless.HEADER}`."
-                if is_new
-                else self._marks_file
-            )
+            how_to_begin = f", a new file whose first line is `{harmless.HEADER}`." if is_new else ""
+            yield self._marks_file + how_to_begin
         for each in survivors:
             yield from ("", f"Survived: {each.mutant.kind} in {each.mutant.within}", *each.diff(folder))
             yield from ("", *harmless.mark_for(each.name))
@@ -78,7 +77,7 @@ class Tally:
         for each in self.having(Fate.CAUGHT, marked=True):
             by = ", ".join(self.verdicts[each.name].criteria) or "the rubric"
             yield f"Marked as harmless, yet caught by {by}. Remove the mark, or ask for less:\n  {each.name}"
-        known = {each.name for each in self.faults}
+        known = {each.name for each in self.mutants}
         others = tuple(f"{each} " for each in self.assignment.rubric.languages if each != self.language)
         for name in self.marks:
             if name not in known and not name.startswith(others):

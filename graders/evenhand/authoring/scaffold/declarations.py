@@ -16,6 +16,8 @@ _SPECIAL = ("toString", "equals", "size")  # of the members that a language call
 
 @dataclass(frozen=True)
 class Declaration:
+    """One class, as the drafted rubric declares it."""
+
     name: str
     found: Class
     keys: dict[str, object]  # of its table in the rubric, but for its members
@@ -78,7 +80,8 @@ def _signatures(owner: str, member: Member, language: Language) -> Iterator[str]
     name = _neutral(member, language)
     result = _written(member.type or {"toString": Type("String"), "equals": Type("boolean")}.get(name, _ANYTHING))
     visibility = "public" if member.visibility == "public" else f"public|{member.visibility}"
-    start = " ".join([visibility, *["abstract"] * member.abstract, *["static"] * member.static])
+    modifiers = {"abstract": member.abstract, "static": member.static, "final": member.kind == "constant"}
+    start = " ".join([visibility, *(word for word, applies in modifiers.items() if applies)])
     parameters = ", ".join(
         f"{_written(each.type or Type('Object'))} {_camel(each.name)}"
         for each in member.parameters
@@ -95,15 +98,14 @@ def _signatures(owner: str, member: Member, language: Language) -> Iterator[str]
             if not member.final:
                 yield f"{visibility} void set{subject}({result} {name})"
         case _:
-            yield f"{start}{' final' * (member.kind == 'constant')} {result} {name}"
+            yield f"{start} {result} {name}"
 
 
 def _neutral(member: Member, language: Language) -> str:
     """The rubric's notation for a name, where the language spells that back as the solution has it."""
     camel = _camel(member.plain_name)
-    return (
-        camel if language.spell(Signature(camel, None, None, (), frozenset()))[0] == member.name else member.plain_name
-    )
+    spelt, _ = language.spell(Signature(camel, None, None, (), frozenset()))
+    return camel if spelt == member.name else member.plain_name
 
 
 def _camel(name: str) -> str:
@@ -111,6 +113,6 @@ def _camel(name: str) -> str:
 
 
 def _written(kind: Type) -> str:
-    if kind.name == "[]" or not kind.arguments:
-        return str(kind) + "?" * kind.nullable
-    return f"{kind.name}<{', '.join(map(_written, kind.arguments))}>" + "?" * kind.nullable
+    is_generic = kind.name != "[]" and kind.arguments
+    text = f"{kind.name}<{', '.join(map(_written, kind.arguments or ()))}>" if is_generic else str(kind)
+    return f"{text}?" if kind.nullable else text

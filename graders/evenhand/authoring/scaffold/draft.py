@@ -15,13 +15,13 @@ from evenhand.rubric.signature import parse_signature
 
 
 @dataclass(frozen=True)
-class Draft:
+class DraftAssignment:
     files: dict[str, bytes]  # by path in the course
     language: str
     problems: list[Problem]  # of the solution
 
 
-def draft_from(solution: Path, name: str, wanted: str | None) -> Draft:
+def draft_from(solution: Path, name: str, wanted: str | None) -> DraftAssignment:
     upload = read_upload(solution, SUFFIXES.values())
     language = language_named(_language_of(upload, wanted))
     sources = _sources(upload, language)
@@ -38,7 +38,7 @@ def draft_from(solution: Path, name: str, wanted: str | None) -> Draft:
         **{f"{template}/{path}": text.encode() for path, text in _empty_classes(classes, language).items()},
         **{f"reference/{name}/{language.name}/{file.path}": file.data for file in sources},
     }
-    return Draft(files, language.name, program.problems)
+    return DraftAssignment(files, language.name, program.problems)
 
 
 def _language_of(upload: Upload, wanted: str | None) -> str:

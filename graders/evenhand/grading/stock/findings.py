@@ -1,4 +1,4 @@
-"""How a stock check says what it found."""
+"""Helpers with which a stock check reports its findings."""
 
 from collections.abc import Sequence
 from fractions import Fraction

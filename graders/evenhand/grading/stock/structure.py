@@ -72,8 +72,9 @@ def values(loaded: LoadedSubmission, stock: Stock) -> None:
     names = {each.name: each for each in values_of(found)}
     if problem := found.flawed or next((each.broken for each in names.values() if each.broken), None):
         raise does_not_compile(found.name, problem)
-    findings = [at(found, f"{found.name} should be an enum.")] * (found.kind != "enum")
-    findings += [at(found, f"{found.name} should be named {owner.name}.")] * owner.is_misnamed
+    findings = [] if found.kind == "enum" else [at(found, f"{found.name} should be an enum.")]
+    if owner.is_misnamed:
+        findings.append(at(found, f"{found.name} should be named {owner.name}."))
     findings += [at(found, f"{found.name} has no {name}.") for name in owner.declared.values if name not in names]
     findings += [
         at(each, f"{name} is not one of the task's values.")
@@ -136,12 +137,8 @@ def _setters(owner: BoundClass, found: Class, members: list[Member]) -> Iterator
         if each.member and each.declared.kind == "field" and not has_setter(owner.declared.members, each.declared.name)
     }
     for member in members:
-        if (
-            member.kind == "method"
-            and member.visibility != "private"
-            and member not in declared
-            and not member.customary
-        ):
+        is_extra_method = member.kind == "method" and member not in declared and not member.customary
+        if is_extra_method and member.visibility != "private":
             for name in sorted(member.assigns & guarded):
                 yield at(member, f"{found.name}.{member.name} lets anyone change the {' '.join(subject(name))}.")
 

@@ -1,4 +1,4 @@
-"""Holding a suite's tests against its rubric: which criterion each one serves, and for how many points."""
+"""Checking a suite's tests against its rubric: which criterion each one serves, and for how many points."""
 
 import inspect
 from collections.abc import Sequence
@@ -20,6 +20,10 @@ class Entry:
     title: str
     points: Fraction
     hidden: bool
+
+    @property
+    def id(self) -> str:
+        return f"{self.criterion}.{self.name}"
 
 
 def list_checks(items: Sequence[pytest.Function], assignment: Assignment, *, whole: bool) -> dict[str, Entry]:

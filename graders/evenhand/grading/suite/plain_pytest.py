@@ -24,6 +24,8 @@ _AUTHORS_BUG = "This is no fault of the submission. `evenhand grade` would give 
 
 
 class Authoring(SuitePlugin):
+    """The plugin for an author's own pytest run."""
+
     def __init__(self) -> None:
         super().__init__()
         self._assignments: dict[Path, Assignment] = {}
@@ -42,11 +44,8 @@ class Authoring(SuitePlugin):
     def pytest_generate_tests(self, metafunc: pytest.Metafunc) -> None:
         assignment = self._assignment_of(metafunc.definition.path)
         if assignment and "work" in metafunc.fixturenames:
-            languages = (
-                ["submission"]
-                if metafunc.config.getoption("evenhand_submission", None)
-                else assignment.rubric.languages
-            )
+            is_given = metafunc.config.getoption("evenhand_submission", None)
+            languages = ["submission"] if is_given else assignment.rubric.languages
             subjects = [(assignment.folder, language) for language in languages]
             metafunc.parametrize("work", subjects, ids=languages, indirect=True, scope="session")
 
@@ -103,10 +102,9 @@ class Authoring(SuitePlugin):
         # Replaying would end the objects that an author wants to look at in the debugger.
         told = self.describe(fault, call, replay=not config.getoption("usepdb"))
         lines = [told["message"] + (f" ({told['file']}, line {told['line']})" if told["line"] else "")]
-        for key in (each for each in _SHOWN if told.get(each) is not None):
-            lines.append(
-                f"{key}:" + (f"\n{told[key]}".replace("\n", "\n    ") if "\n" in told[key] else f" {told[key]}")
-            )
+        for key in _SHOWN:
+            if (text := told.get(key)) is not None:
+                lines.append(f"{key}:\n{text}".replace("\n", "\n    ") if "\n" in text else f"{key}: {text}")
         return "\n".join(lines)
 
     def _assignment_of(self, path: Path) -> Assignment | None:

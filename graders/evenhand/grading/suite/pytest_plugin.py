@@ -44,7 +44,7 @@ def work(request: pytest.FixtureRequest) -> Iterator[Work]:
 
 
 class SuitePlugin:
-    """What grading and plain pytest have in common."""
+    """The base of the plugins for grading and for plain pytest."""
 
     def __init__(self) -> None:
         self.current: Work | None = None

@@ -5,12 +5,12 @@ import os
 import sys
 import threading
 import traceback
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager, redirect_stdout
 from dataclasses import dataclass
 from fractions import Fraction
 from pathlib import Path
-from typing import Any, cast
+from typing import Any
 
 import pytest
 from pytest_jsonreport import plugin as json_report
@@ -38,11 +38,13 @@ class Outcome:
     """How one test, or one case of a parametrised test, ended."""
 
     entry: Entry
-    credit: Fraction | None  # None after a fault of the grader
+    credit: Fraction | None  # None after a grader error
     fields: dict[str, Any]  # of its `Check`
 
 
 class _Grading(SuitePlugin):
+    """The plugin for a graded run: it picks the checks, and records why each one failed."""
+
     def __init__(self, assignment: Assignment, work: Work | None, only: Collection[str] | None) -> None:
         super().__init__()
         self.current = work
@@ -86,7 +88,7 @@ class _Grading(SuitePlugin):
             return {}
         fault = self.fault_in(call.excinfo.value)
         if fault is None:
-            return {"grader_fault": self._blame(call.excinfo.value, item.path)}
+            return {"grader_error": self._blame(call.excinfo.value, item.path)}
         entry = self.entries[item.nodeid]
         if entry in self._described:  # one case is enough to show
             return {"credit": str(fault.credit), "fields": {}}
@@ -99,7 +101,7 @@ class _Grading(SuitePlugin):
         return {"credit": str(fault.credit), "fields": fields}
 
     def _blame(self, error: BaseException, path: Path) -> str:
-        """An error that is not the student's, at the author's line."""
+        """Describe an error that is not the student's, with the suite's line that caused it."""
         if isinstance(error, EvenhandError):
             return str(error)
         frames = [(each.filename, each.lineno) for each in traceback.extract_tb(error.__traceback__)]
@@ -109,6 +111,14 @@ class _Grading(SuitePlugin):
         file, line = own[-1] if own else (path, None)
         where = file.relative_to(self._assignment.course.folder).as_posix() + (f", line {line}" if line else "")
         return f"{where}: {type(error).__name__}: {error}"
+
+
+def by_check(outcomes: Iterable[Outcome]) -> dict[Entry, list[Outcome]]:
+    """The outcomes of each check's cases."""
+    cases: dict[Entry, list[Outcome]] = {}
+    for outcome in outcomes:
+        cases.setdefault(outcome.entry, []).append(outcome)
+    return cases
 
 
 def validate_suite(assignment: Assignment) -> None:
@@ -146,16 +156,16 @@ def _outcome(entry: Entry, test: dict[str, Any]) -> Outcome:
     # The report calls an interrupted test "passed" too, so only a passed call stage counts.
     if test.get("call", {}).get("outcome") == "passed":
         return Outcome(entry, Fraction(1), {"status": Status.PASSED})
-    metadata = cast(dict[str, Any], test.get("metadata", {}))
+    metadata = test.get("metadata", {})
     if "credit" in metadata:
         return Outcome(entry, Fraction(metadata["credit"]), metadata["fields"])
-    cause = metadata.get("grader_fault", "It was skipped or interrupted.")
+    cause = metadata.get("grader_error", "It was skipped or interrupted.")
     return Outcome(entry, None, {"status": Status.GRADER_FAULT, "message": f"This check could not run. {cause}"})
 
 
 @contextmanager
 def _isolated(folder: Path) -> Iterator[None]:
-    """Deaf to the user's pytest settings, and leaving no module behind: another suite may have the same names."""
+    """Ignore the user's pytest settings, and unload the suite afterwards: another may have the same module names."""
     settings = {name: os.environ.pop(name) for name in list(os.environ) if name.startswith("PYTEST_")}
     before = set(sys.modules)
     # The compiled suite goes to our cache: a course may be read-only, and pytest's rewriting is slow.
