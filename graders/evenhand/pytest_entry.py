@@ -65,7 +65,7 @@ def _for_a_course(config: pytest.Config, targets: list[Path]) -> list[str] | Non
     arguments = list(config.invocation_params.args)
     # Collecting the whole of a course would run its solutions, and any uploads in it, as tests.
     is_bare = not targets and _is_course(here) and not config.getini("testpaths")
-    courses = {_course_of(each) for each in targets or [here / "rubric" if is_bare else here]}
+    courses = {_course_of(target) for target in targets or [here / "rubric" if is_bare else here]}
     if len(courses) > 1 or (course := courses.pop()) is None:
         return None
     if not is_bare and options.importmode == "importlib" and config.rootpath == course:

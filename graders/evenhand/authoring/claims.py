@@ -82,9 +82,9 @@ def verify_template(assignment: Assignment, language: str, runs: int, jobs: int)
     # Grading passes over files that the declared classes do not need, but a student will try to run them.
     files = [file for file in upload.files if not engine.survey(file).is_test]
     problems = [*engine.build(files, (), assignment.supplied(language)).problems, *results[0].problems]
-    breaches = [_located(each) for each in problems if is_in_the_code(each)]
+    breaches = [_located(problem) for problem in problems if is_in_the_code(problem)]
     stock = assignment.rubric.stock_checks
-    for check in (check for result in results for criterion in result.criteria for check in criterion.checks):
+    for check in (check for result in results for check in result.checks):
         if check.status is Status.GRADER_FAULT:
             breaches.append(f"{check.id}: {check.message}")
         elif (check.score or check.cause == NOTHING_WRITTEN.cause) and check.id not in stock:
@@ -113,9 +113,11 @@ def _located(problem: Problem) -> str:
 def _shortfalls(result: Result, upload: Upload, assignment: Assignment) -> Iterator[str]:
     failures = list(result.failures())
     hidden = hidden_failures(upload, assignment, result.language) if failures else []
-    known = {(each.entry.criterion, each.entry.title) for each in hidden}
-    yield from (_told(check.id, dict(check)) for each, check in failures if (each.id, check.title) not in known)
-    yield from (_told(each.entry.id, each.fields) for each in hidden)
+    known = {(outcome.entry.criterion, outcome.entry.title) for outcome in hidden}
+    yield from (
+        _told(check.id, dict(check)) for criterion, check in failures if (criterion.id, check.title) not in known
+    )
+    yield from (_told(outcome.entry.id, outcome.fields) for outcome in hidden)
     if result.unchecked:
         yield f"No check gives {number(result.unchecked)} of the points. Is the folder {HIDDEN}/ missing?"
 
@@ -130,13 +132,15 @@ def hidden_failures(upload: Upload, assignment: Assignment, language: str) -> li
     if not (assignment.folder / HIDDEN).is_dir():
         return []
     with open_work(identify(upload, assignment.course, assignment, language)) as work:
-        return [each for each in run_suite(assignment, work) if each.entry.hidden and "message" in each.fields]
+        return [
+            outcome for outcome in run_suite(assignment, work) if outcome.entry.hidden and "message" in outcome.fields
+        ]
 
 
 def _disagreements(results: Sequence[Result]) -> Iterator[str]:
     endings: dict[str, list[str]] = {}
-    for check in (check for result in results for criterion in result.criteria for check in criterion.checks):
+    for check in (check for result in results for check in result.checks):
         endings.setdefault(check.id, []).append(f"{check.status.replace('_', ' ')} ({number(check.score)})")
-    for name, each in endings.items():
-        if len(set(each)) > 1:
-            yield f"{name} differs from run to run: {', '.join(each)}."
+    for name, seen in endings.items():
+        if len(set(seen)) > 1:
+            yield f"{name} differs from run to run: {', '.join(seen)}."

@@ -35,7 +35,7 @@ class Verification:
             self.failures += bool(claim.breaches)
             yield f"  {'FAILED' if claim.breaches else 'ok':6}  {claim.text}"
             yield from (f"{'':10}{line}".rstrip() for line in "\n".join(claim.breaches).splitlines())
-        if (tallies := [each for each in self.tallies if each.assignment == assignment]) and not self.wanted:
+        if (tallies := [tally for tally in self.tallies if tally.assignment == assignment]) and not self.wanted:
             yield from ("", *(f"  {row}" for row in catches_table(tallies)))
         yield ""
 
@@ -43,7 +43,7 @@ class Verification:
         yield (rubric := verify_rubric(assignment))
         if rubric.breaches:
             return
-        languages = [each for each in assignment.rubric.languages if self.language in (None, each)]
+        languages = [name for name in assignment.rubric.languages if self.language in (None, name)]
         if not languages:
             yield Claim(f"It is not offered in {self.language}, so there is no more to verify")
         for language in languages:
@@ -61,7 +61,7 @@ class Verification:
             yield Claim("The marks of harmless faults can be read", [str(error)])
             return
         mutants = plan(assignment, language)
-        chosen = [each for each in mutants if not self.wanted or any(text in each.name for text in self.wanted)]
+        chosen = [mutant for mutant in mutants if not self.wanted or any(text in mutant.name for text in self.wanted)]
         label = f"Planting faults in {language_named(language).title}"
         verdicts = dict(self.track(grade_mutants(chosen, assignment, self.jobs), len(chosen), label))
         self.tallies.append(Tally(assignment, language, mutants, verdicts, marks))

@@ -40,7 +40,7 @@ class _Reading:
     def fit(self) -> float:
         """From 0 to 1: the mean of the shares of declared classes and of declared member names that are present."""
         classes = self.assignment.rubric.classes
-        names = {words(member.name) for each in classes.values() for member in each.members}
+        names = {words(member.name) for declared in classes.values() for member in declared.members}
         used = {words(name) for file in self.selection.files for name in self.candidates.surveys[file].mentions}
         return (len(self.selection.found) / len(classes) + len(names & used) / max(1, len(names))) / 2
 
@@ -54,7 +54,7 @@ def require_language(language: str | None, allowed: Collection[str] = SUFFIXES) 
 def identify(upload: Upload, course: Course, assignment: Assignment | None, language: str | None) -> Submission:
     """Detect the assignment and language, unless given. Raises InputError if they cannot be told."""
     assignments = [assignment] if assignment else course.assignments
-    allowed = [name for name in SUFFIXES if any(name in each.rubric.languages for each in assignments)]
+    allowed = [name for name in SUFFIXES if any(name in offered.rubric.languages for offered in assignments)]
     require_language(language, allowed)
     wanted = [language] if language else allowed
     present = [name for name in wanted if upload.sources(SUFFIXES[name])]
@@ -67,11 +67,13 @@ def identify(upload: Upload, course: Course, assignment: Assignment | None, lang
     candidates = [Candidates(upload, language_named(name)) for name in present]
     best, *others = _readings(assignments, candidates)
     # What was too long to read may be the very work that would have fitted best.
-    if excess := next(filter(None, (each.selection.excess for each in (best, *(() if best.fit else others)))), None):
+    if excess := next(
+        filter(None, (reading.selection.excess for reading in (best, *(() if best.fit else others)))), None
+    ):
         raise InputError(
             f"{upload.name} is too large to grade: {excess}. Hand in only your own code, without libraries or data."
         )
-    if rivals := [each for each in others if each.fit >= best.fit * 0.8 and (best.fit or not assignment)]:
+    if rivals := [other for other in others if other.fit >= best.fit * 0.8 and (best.fit or not assignment)]:
         raise _unclear(upload, [best, *rivals])
     if not assignment and not best.fit:
         raise _unclear(upload, [best])
@@ -85,21 +87,21 @@ def identify(upload: Upload, course: Course, assignment: Assignment | None, lang
 
 def _readings(assignments: Sequence[Assignment], candidates: Sequence[Candidates]) -> list[_Reading]:
     readings = [
-        _Reading(assignment, each, each.select(assignment.rubric))
+        _Reading(assignment, sources, sources.select(assignment.rubric))
         for assignment in assignments
-        for each in candidates
-        if each.language.name in assignment.rubric.languages
+        for sources in candidates
+        if sources.language.name in assignment.rubric.languages
     ]
     return sorted(readings, key=lambda reading: -reading.fit) if len(readings) > 1 else readings
 
 
 def _unclear(upload: Upload, readings: Sequence[_Reading]) -> InputError:
-    assignments = list(dict.fromkeys(each.assignment.name for each in readings))
+    assignments = list(dict.fromkeys(reading.assignment.name for reading in readings))
     if len(assignments) > 1 or not readings[0].fit:
         return InputError(
             f"Cannot tell which assignment {upload.name} is for. Name it with -a: {', '.join(assignments)}."
         )
-    languages = " or ".join(each.candidates.language.name for each in readings)
+    languages = " or ".join(reading.candidates.language.name for reading in readings)
     return MixedLanguagesError(
         f"{upload.name} holds the work in more than one language. Choose with --language: {languages}."
     )

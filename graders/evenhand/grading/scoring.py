@@ -15,9 +15,9 @@ def score_sections(rubric: Rubric, outcomes: Sequence[Outcome]) -> list[Section]
     cases = by_check(outcomes)
     sections = []
     for section in rubric.sections:
-        criteria = [_criterion(each, rubric, cases) for each in section.criteria]
-        scores = [each.score for each in criteria]
-        score = add_up(scores) if any(each is not None for each in scores) else None
+        criteria = [_criterion(declared, rubric, cases) for declared in section.criteria]
+        scores = [criterion.score for criterion in criteria]
+        score = add_up(scores) if any(part is not None for part in scores) else None
         sections.append(
             Section(id=section.id, title=section.title, score=score, max_score=float(section.points), criteria=criteria)
         )
@@ -44,27 +44,27 @@ def blank_result(assignment: Assignment, name: str = "") -> Result:
 def _criterion(declared: RubricCriterion, rubric: Rubric, cases: dict[Entry, list[Outcome]]) -> Criterion:
     order = list(declared.shares)
     entries = sorted(
-        (each for each in cases if each.criterion == declared.id),
-        key=lambda each: order.index(each.name) if order else 0,
+        (entry for entry in cases if entry.criterion == declared.id),
+        key=lambda entry: order.index(entry.name) if order else 0,
     )
-    checks = [_check(each, cases[each], declared, rubric) for each in entries]
-    is_scored = bool(checks) and all(each.score is not None for each in checks)
+    checks = [_check(entry, cases[entry], declared, rubric) for entry in entries]
+    is_scored = bool(checks) and all(check.score is not None for check in checks)
     return Criterion(
         id=declared.id,
         title=declared.title,
-        score=add_up(each.score for each in checks) if is_scored else None,
+        score=add_up(check.score for check in checks) if is_scored else None,
         max_score=float(declared.points),
         checks=checks,
         manual=declared.manual,
-        unchecked=0 if declared.manual else float(declared.points - sum(each.points for each in entries)),
+        unchecked=0 if declared.manual else float(declared.points - sum(entry.points for entry in entries)),
     )
 
 
 def _check(entry: Entry, cases: list[Outcome], declared: RubricCriterion, rubric: Rubric) -> Check:
-    credits = [each.credit for each in cases if each.credit is not None]
+    credits = [case.credit for case in cases if case.credit is not None]
     is_scored = len(credits) == len(cases)
-    failures = [each for each in cases if each.fields.get("status", Status.PASSED) != Status.PASSED]
-    fields = dict(min(failures, key=lambda each: each.credit is not None).fields if failures else cases[0].fields)
+    failures = [case for case in cases if case.fields.get("status", Status.PASSED) != Status.PASSED]
+    fields = dict(min(failures, key=lambda entry: entry.credit is not None).fields if failures else cases[0].fields)
     if failures and is_scored and fields["status"] in (Status.WRONG_ANSWER, Status.UNMET):
         fields["hint"] = fields["hint"] or declared.hint
     is_secret = entry.hidden and rubric.reveal == "title"

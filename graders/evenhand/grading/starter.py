@@ -31,7 +31,7 @@ def is_untouched(submission: Submission, result: Result) -> bool:
         given = [read(file) for file in starter]
         return all(read(file) in given for file in files)
 
-    behaviour = [check for criterion in result.criteria for check in criterion.checks if check.id not in stock]
+    behaviour = [check for check in result.checks if check.id not in stock]
     if not behaviour or any(check.score for check in behaviour):
         return all_match(lambda file: file.text.strip())
     return all_match(lambda file: _code(file.text, language.name))
@@ -47,13 +47,13 @@ def _code(text: str, language: str) -> str:
 def withhold_points(result: Result) -> None:
     """Take back what the starter earned by itself. The other checks still say what is left to write."""
     result.problems.insert(0, NOTHING_WRITTEN)
+    for check in result.checks:
+        if check.score:
+            check.score, check.cause = 0, NOTHING_WRITTEN.cause
+            check.status = Status.FAILED if check.hidden else Status.BLOCKED
+            check.message = "This earns its points once you have written some of the code."
+    for criterion in result.criteria:
+        criterion.score = None if criterion.score is None else 0
     for section in result.sections:
-        for criterion in section.criteria:
-            for check in criterion.checks:
-                if check.score:
-                    check.score, check.cause = 0, NOTHING_WRITTEN.cause
-                    check.status = Status.FAILED if check.hidden else Status.BLOCKED
-                    check.message = "This earns its points once you have written some of the code."
-            criterion.score = criterion.score and 0
-        section.score = section.score and 0
+        section.score = None if section.score is None else 0
     result.score = 0

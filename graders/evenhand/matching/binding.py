@@ -55,9 +55,9 @@ class Binding:
         self.classes = {
             name: BoundClass(name, declared, self._find(name, selection)) for name, declared in rubric.classes.items()
         }
-        enums = {each.name for each in program.classes if each.kind == "enum"}
+        enums = {outline.name for outline in program.classes if outline.kind == "enum"}
         self.types = Types(
-            {name: frozenset([each.found.name]) for name, each in self.classes.items() if each.found}
+            {name: frozenset([bound.found.name]) for name, bound in self.classes.items() if bound.found}
             | {name: frozenset({"String", "char", *enums}) for name in rubric.choices}
         )
         self.match_members()
@@ -67,36 +67,41 @@ class Binding:
         rubric, language, program = self.rubric, self.language, self.program
         for name, bound in self.classes.items():
             bound.lineage = self.lineage(bound.found) if bound.found else []
-            elsewhere = [each for each in program.classes if bound.found and each not in bound.lineage]
-            elsewhere.sort(key=lambda each: bound.found is not None and each.file != bound.found.file)
+            elsewhere = [outline for outline in program.classes if bound.found and outline not in bound.lineage]
+            elsewhere.sort(key=lambda outline: bound.found is not None and outline.file != bound.found.file)
             bound.members = MemberMatcher(rubric.members_of(name), language, self.types).match(bound.lineage, elsewhere)
 
     def lineage(self, found: Class) -> list[Class]:
         chain = [found]
-        for each in chain:  # which grows as we go
-            parents = [self.class_named(kind.name) for kind in (each.extends, *(each.implements or ())) if kind]
+        for child in chain:  # which grows as we go
+            parents = [self.class_named(kind.name) for kind in (child.extends, *(child.implements or ())) if kind]
             chain += [parent for parent in parents if parent and parent not in chain]
         return chain
 
     def class_named(self, name: str) -> Class | None:
         """The student's type with this simple name."""
-        bound = [each.found for each in self.classes.values() if each.found]
+        bound = [owner.found for owner in self.classes.values() if owner.found]
         return next(
-            (each for each in (*bound, *self.program.classes) if each.name == name and each.kind != "module"), None
+            (
+                outline
+                for outline in (*bound, *self.program.classes)
+                if outline.name == name and outline.kind != "module"
+            ),
+            None,
         )
 
     def bound_class_of(self, name: str) -> BoundClass | None:
         """The declared class that the student's class `name` is, or else inherits from."""
         found = self.class_named(name)
         lineage = self.lineage(found) if found else []
-        return next((bound for each in lineage for bound in self.classes.values() if bound.found is each), None)
+        return next((bound for ancestor in lineage for bound in self.classes.values() if bound.found is ancestor), None)
 
     def reached_from(self, member: Member, within: list[Class] | None = None) -> list[Member]:
         """`member`, and whatever it may call, judging by names."""
-        everything = [each for owner in within or self.program.classes for each in owner.members]
+        everything = [candidate for owner in within or self.program.classes for candidate in owner.members]
         reached = [member]
         for caller in reached:  # which grows as we go
-            reached += [each for each in everything if each.plain_name in caller.calls and each not in reached]
+            reached += [callee for callee in everything if callee.plain_name in caller.calls and callee not in reached]
         return reached
 
     def respell(self, text: str) -> str:
@@ -106,11 +111,11 @@ class Binding:
     @cached_property
     def _spellings(self) -> dict[str, str]:
         return {
-            each.declared.name: each.member.name
-            if each.member and not each.is_misnamed
-            else self.language.spell(each.declared.signature)[0]
+            own.declared.name: own.member.name
+            if own.member and not own.is_misnamed
+            else self.language.spell(own.declared.signature)[0]
             for bound in self.classes.values()
-            for each in bound.own_members
+            for own in bound.own_members
         }
 
     def _find(self, name: str, selection: Selection) -> Class | None:
@@ -125,7 +130,9 @@ class Binding:
         if declared.may_be_module and not is_program:
             # The functions may be in the module, or in a class of any name in it.
             wanted = {words(member.name) for member in declared.members}
-            homes = [*named, *(each for each in self.program.classes if each.file == file.path)]
+            homes = [*named, *(outline for outline in self.program.classes if outline.file == file.path)]
             homes.sort(key=lambda home: (home.file != file.path, home not in named, home.kind == "module"))
             return max(homes, key=lambda home: len(wanted & {words(m.plain_name) for m in home.members}), default=None)
-        return min(named, key=lambda each: (each.file != file.path, is_program and not each.runnable), default=None)
+        return min(
+            named, key=lambda outline: (outline.file != file.path, is_program and not outline.runnable), default=None
+        )

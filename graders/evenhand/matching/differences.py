@@ -11,7 +11,7 @@ from evenhand.rubric.signature import Signature
 
 def is_absent(bound: BoundMember, owner: BoundClass, binding: Binding) -> bool:
     """A member that is only inherited from another declared class has not been written."""
-    others = [each.found for each in binding.classes.values() if each is not owner and each.found in owner.lineage]
+    others = [other.found for other in binding.classes.values() if other is not owner and other.found in owner.lineage]
     return bound.member is None or bound.owner in others
 
 
@@ -35,7 +35,7 @@ def member_differences(bound: BoundMember, owner: BoundClass, binding: Binding) 
     elif bound.order != tuple(sorted(bound.order)) and "order" not in declared.free and not bound.is_attribute:
         yield f"should take its parameters in the order {', '.join(name for _, name in declared.parameters)}"
     elif language.features.static_types and not any(
-        _has_types(bound, each, binding) for each in (signature, *declared.also)
+        _has_types(bound, allowed, binding) for allowed in (signature, *declared.also)
     ):
         yield f"has other types than {whole}"
     is_writable = member.kind == "property" and not member.final
@@ -62,19 +62,19 @@ def class_differences(bound: BoundClass, binding: Binding) -> Iterator[str]:
 
 def parent_differences(bound: BoundClass, binding: Binding) -> Iterator[str]:
     declared = bound.declared
-    parents = [kind for each in bound.lineage for kind in (each.extends, *(each.implements or ())) if kind]
-    if declared.extends and not any(binding.types.same(declared.extends, each) for each in parents):
+    parents = [kind for ancestor in bound.lineage for kind in (ancestor.extends, *(ancestor.implements or ())) if kind]
+    if declared.extends and not any(binding.types.same(declared.extends, parent) for parent in parents):
         yield f"should extend {binding.language.spell_type(declared.extends)}"
     for wanted in declared.implements if bound.found and bound.found.implements is not None else ():
-        if not any(binding.types.same(wanted, each) for each in parents):
+        if not any(binding.types.same(wanted, parent) for parent in parents):
             yield f"should implement {wanted}"
 
 
 def extra_members(bound: BoundClass, binding: Binding) -> list[Member]:
     """The members that the rubric does not allow to be added."""
     declared = bound.declared
-    claimed = {each.member for each in bound.own_members}
-    subjects = {subject(each.name) for each in declared.members}
+    claimed = {own.member for own in bound.own_members}
+    subjects = {subject(member.name) for member in declared.members}
 
     def is_extra(member: Member) -> bool:
         if member in claimed or member.customary or member.implicit or member.kind in ("constant", "value"):
@@ -95,16 +95,16 @@ def extra_members(bound: BoundClass, binding: Binding) -> list[Member]:
 
 def values_of(found: Class) -> list[Member]:
     """An enum's values or, in a class that stands in for one, its constants."""
-    return [each for each in found.members if each.kind == "value"] or [
-        each for each in found.members if each.static and each.kind in ("constant", "field")
+    return [member for member in found.members if member.kind == "value"] or [
+        member for member in found.members if member.static and member.kind in ("constant", "field")
     ]
 
 
 def value_named(name: str, found: Class) -> Member | None:
     near = [
-        (each.name != name, distance, each)
-        for each in values_of(found)
-        if (distance := edit_distance(name, each.name)) is not None
+        (value.name != name, distance, value)
+        for value in values_of(found)
+        if (distance := edit_distance(name, value.name)) is not None
     ]
     return min(near, key=lambda entry: entry[:2])[2] if near else None
 

@@ -52,34 +52,34 @@ class MemberMatcher:
         self._declared = declared
         self._language = language
         self._types = types
-        self._spelt = {id(each): language.spell(each.signature)[0] for each in declared}
+        self._spelt = {id(member): language.spell(member.signature)[0] for member in declared}
 
     def match(self, lineage: Sequence[Class], elsewhere: Sequence[Class]) -> list[BoundMember]:
         """Pair each declared member with one of `lineage`'s, best pairs first. Constants may be `elsewhere`."""
-        bound = [BoundMember(each) for each in self._declared]
+        bound = [BoundMember(other) for other in self._declared]
         offers = [
-            (rank, depth, BoundMember(each.declared, member, owner, Nearness(rank[1]), order), each)
-            for each in bound
-            for depth, owner in enumerate([*lineage, *elsewhere] if each.declared.kind == "constant" else lineage)
+            (rank, depth, BoundMember(slot.declared, member, owner, Nearness(rank[1]), order), slot)
+            for slot in bound
+            for depth, owner in enumerate([*lineage, *elsewhere] if slot.declared.kind == "constant" else lineage)
             for member in owner.members
             if depth == 0 or member.kind != "constructor"
-            if (ranked := self._rank(each.declared, member))
+            if (ranked := self._rank(slot.declared, member))
             for rank, order in [ranked]
         ]
         taken: dict[tuple[Member | None, str], str] = {}
-        for _, _, offer, each in sorted(offers, key=lambda offer: (offer[0][:2], offer[1], offer[0])):
+        for _, _, offer, slot in sorted(offers, key=lambda offer: (offer[0][:2], offer[1], offer[0])):
             # One attribute can be the field, the getter and the setter at once.
-            use = offer.member, _role(each.declared) if offer.is_attribute else ""
+            use = offer.member, _role(slot.declared) if offer.is_attribute else ""
             # Where a language has no overloads, one method stands for all of a name.
-            is_shared = not self._language.features.overloads and taken.get(use) == each.declared.name
-            if each.member is None and (use not in taken or is_shared):
-                taken[use] = each.declared.name
-                each.member, each.owner = offer.member, offer.owner
-                each.nearness, each.order = offer.nearness, offer.order
+            is_shared = not self._language.features.overloads and taken.get(use) == slot.declared.name
+            if slot.member is None and (use not in taken or is_shared):
+                taken[use] = slot.declared.name
+                slot.member, slot.owner = offer.member, offer.owner
+                slot.nearness, slot.order = offer.nearness, offer.order
         # Finding one member can leave a single candidate for another, so this goes round twice.
-        for each in 2 * bound if lineage else ():
-            if each.member is None and "name" in each.declared.free:
-                self._take_by_shape(each, lineage[0], bound)
+        for slot in 2 * bound if lineage else ():
+            if slot.member is None and "name" in slot.declared.free:
+                self._take_by_shape(slot, lineage[0], bound)
         for wanted in bound:
             if wanted.member is None:
                 self._take_inherited(wanted, lineage)
@@ -131,16 +131,16 @@ class MemberMatcher:
         wanted = [subject(name) for name in (declared.name, *declared.names)]
         if found in wanted:
             return Nearness.ACCEPTED
-        if any(is_near_miss("_".join(each), "_".join(found)) for each in wanted):
+        if any(is_near_miss("_".join(name), "_".join(found)) for name in wanted):
             return Nearness.MISSPELT
         return Nearness.REWORDED if extends_name(wanted[0], found) else None
 
     def _is_owned(self, member: Member, but: DeclaredMember) -> bool:
         """Whether `member` has exactly the name of another declared member of its kind."""
         return any(
-            words(member.plain_name) == words(each.name) != words(but.name)
-            for each in self._declared
-            if (each.kind == "method") == (member.kind == "method") and each.kind == but.kind
+            words(member.plain_name) == words(other.name) != words(but.name)
+            for other in self._declared
+            if (other.kind == "method") == (member.kind == "method") and other.kind == but.kind
         )
 
     def _take_inherited(self, wanted: BoundMember, lineage: Sequence[Class]) -> None:
@@ -158,10 +158,12 @@ class MemberMatcher:
 
     def _take_by_shape(self, wanted: BoundMember, owner: Class, bound: list[BoundMember]) -> None:
         """Where the handout gives no name, take the one unclaimed member that has the right shape, or the right use."""
-        claimed = {each.member for each in bound}
-        left = [each for each in owner.members if each not in claimed and self._has_shape(wanted.declared, each)]
+        claimed = {slot.member for slot in bound}
+        left = [
+            member for member in owner.members if member not in claimed and self._has_shape(wanted.declared, member)
+        ]
         if len(left) > 1:
-            left = [each for each in left if _is_used_as(wanted.declared, each, owner, bound)]
+            left = [member for member in left if _is_used_as(wanted.declared, member, owner, bound)]
         if len(left) == 1:
             wanted.member, wanted.owner, wanted.nearness = left[0], owner, Nearness.REWORDED
             wanted.order = best_order(wanted.declared.parameters, left[0], self._types)[1]
@@ -195,18 +197,22 @@ def _is_same_sort(declared: DeclaredMember, member: Member) -> bool:
 
 def _is_used_as(declared: DeclaredMember, member: Member, owner: Class, bound: Sequence[BoundMember]) -> bool:
     """Whether a field is the one that its getter reads, or the constructor fills; or a getter reads its field."""
-    partners = [each.member for each in bound if each.member and subject(each.declared.name) == subject(declared.name)]
+    partners = [slot.member for slot in bound if slot.member and subject(slot.declared.name) == subject(declared.name)]
     if declared.kind != "field":
-        return any(each.kind == "field" and {each.name, each.plain_name} & member.mentions for each in partners)
+        return any(
+            partner.kind == "field" and {partner.name, partner.plain_name} & member.mentions for partner in partners
+        )
     names = {member.name, member.plain_name}
-    parameters = [parameter for each in owner.members if each.kind == "constructor" for parameter in each.parameters]
-    return any(names & each.mentions for each in partners) or any(
-        names & set(each.roles) and words(each.name) == words(declared.name) for each in parameters
+    parameters = [
+        parameter for member in owner.members if member.kind == "constructor" for parameter in member.parameters
+    ]
+    return any(names & partner.mentions for partner in partners) or any(
+        names & set(parameter.roles) and words(parameter.name) == words(declared.name) for parameter in parameters
     )
 
 
 def has_setter(declared: Sequence[DeclaredMember], name: str) -> bool:
-    return any(_role(each) == "set" and subject(each.name) == subject(name) for each in declared)
+    return any(_role(member) == "set" and subject(member.name) == subject(name) for member in declared)
 
 
 def _role(declared: DeclaredMember) -> str:

@@ -43,13 +43,16 @@ class Types:
 
 
 def takes(member: Member, count: int) -> bool:
-    return sum(not each.optional for each in member.parameters) <= count <= len(member.parameters)
+    return sum(not parameter.optional for parameter in member.parameters) <= count <= len(member.parameters)
 
 
 def best_order(declared: Sequence[tuple[Type, str]], member: Member, types: Types) -> tuple[int, tuple[int, ...]]:
     """How well `member` fits, and for each of its parameters the index of the declared one. A tie keeps the order."""
     straight = tuple(range(len(declared)))
-    fits = [[_fit(kind, name, each, types) for kind, name in declared] for each in member.parameters[: len(declared)]]
+    fits = [
+        [_fit(kind, name, parameter, types) for kind, name in declared]
+        for parameter in member.parameters[: len(declared)]
+    ]
 
     def total(order: tuple[int, ...]) -> int:
         return sum(fit[index] for fit, index in zip(fits, order, strict=False))
@@ -69,7 +72,7 @@ def _fit(kind: Type, name: str, parameter: Parameter, types: Types) -> int:
 
 
 def _speaks_of(found: str, name: str) -> bool:
-    return any(is_near_miss(name, each) for each in (found, *words(found)))
+    return any(is_near_miss(name, word) for word in (found, *words(found)))
 
 
 def _abbreviates(short: str, name: str) -> bool:

@@ -73,14 +73,14 @@ class Candidates:
         """The files that hold a declared class, with its name in each: the right name, or else a near miss."""
         declared = rubric.classes[name]
         wanted = (name, *declared.names)
-        taken = {each for other in rubric.classes if other != name for each in (other, *rubric.classes[other].names)}
+        taken = {alias for other in rubric.classes if other != name for alias in (other, *rubric.classes[other].names)}
         ranked: dict[int, dict[File, str]] = {}
         for file, survey in self.surveys.items():
             is_program = declared.kind == "program"
             if is_program and survey.is_test and not survey.runnable:
                 continue
             for found in (*survey.declares, *survey.provides) if declared.may_be_module else survey.declares:
-                distances = [d for each in wanted if (d := edit_distance(each, found)) is not None]
+                distances = [d for alias in wanted if (d := edit_distance(alias, found)) is not None]
                 if distances and found not in taken:
                     # A program's name is its file's in some languages, so its letter case is free.
                     distance = min(distances) + (not declared.may_be_module and found not in wanted)
@@ -145,8 +145,8 @@ class Candidates:
         for file in islice(chosen, MOST_FILES_GRADED):  # which grows as we go
             for name in sorted(self.surveys[file].refers):
                 offers = self._providers.get(self._key(name))
-                if offers and not any(each in offers for each in chosen[: MOST_FILES_GRADED + 1]):
-                    chosen.append(min(offers, key=lambda each: (_place(each) != _place(file), rank(each, name))))
+                if offers and not any(picked in offers for picked in chosen[: MOST_FILES_GRADED + 1]):
+                    chosen.append(min(offers, key=lambda offer: (_place(offer) != _place(file), rank(offer, name))))
                     selection.notes += _choice_notes(name, chosen[-1], offers)
         selection.files = sorted(chosen, key=lambda file: file.path)
 

@@ -57,12 +57,12 @@ def read_bundle(path: Path) -> bytes:
 
 def _unzip(bundle: bytes, label: str) -> dict[str, bytes]:
     with zipfile.ZipFile(io.BytesIO(bundle)) as archive:
-        members = [each for each in archive.infolist() if not each.is_dir()]
-        if sum(each.file_size for each in members) > _MAX_BUNDLE_BYTES:
+        members = [member for member in archive.infolist() if not member.is_dir()]
+        if sum(member.file_size for member in members) > _MAX_BUNDLE_BYTES:
             raise InputError(f"{label} holds more than {_MAX_BUNDLE_BYTES // 1_000_000} MB, too much for a bundle.")
         if json.loads(archive.read(BUNDLE_MANIFEST))["schema"] > BUNDLE_SCHEMA:
             raise InputError(f"{label} was made by a newer Evenhand. Ask your instructor for that version.")
-        for name in (each.filename for each in members):
+        for name in (member.filename for member in members):
             if name.startswith("/") or ".." in PurePosixPath(name).parts or "\\" in name or ":" in name[:2]:
                 raise ValueError(name)
-        return {each.filename: archive.read(each) for each in members}
+        return {member.filename: archive.read(member) for member in members}

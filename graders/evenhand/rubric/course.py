@@ -106,12 +106,12 @@ class Course:
         return [Assignment(path.parent) for path in sorted(self.folder.glob(f"rubric/*/{RUBRIC_FILE}"))]
 
     def assignment(self, name: str) -> Assignment:
-        known = {each.name.lower(): each for each in self.assignments}
+        known = {assignment.name.lower(): assignment for assignment in self.assignments}
         if name.lower() in known:
             return known[name.lower()]
         nearest = difflib.get_close_matches(name.lower(), known, n=1, cutoff=0.5)
         guess = f" Did you mean '{known[nearest[0]].name}'?" if nearest else ""
-        names = ", ".join(each.name for each in known.values())
+        names = ", ".join(assignment.name for assignment in known.values())
         raise InputError(f"There is no assignment '{name}'.{guess} This course has: {names}.")
 
 
@@ -122,7 +122,7 @@ def bundled_course() -> Course:
 
 
 def enclosing_course(folder: Path) -> Course | None:
-    courses = (Course(each) for each in (folder, *folder.parents))
+    courses = (Course(parent) for parent in (folder, *folder.parents))
     return next((course for course in courses if course.assignments), None)
 
 

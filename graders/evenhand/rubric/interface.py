@@ -78,7 +78,7 @@ class DeclaredClass(Table):
     @property
     def may_be_module(self) -> bool:
         """A program, or a class of static members alone, needs no class where a language has modules."""
-        statics = ["static" in each.signature.modifiers for each in self.members]
+        statics = ["static" in member.signature.modifiers for member in self.members]
         return self.kind == "program" or (self.kind == "class" and bool(statics) and all(statics))
 
     @model_validator(mode="after")

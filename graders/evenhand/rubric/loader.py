@@ -47,8 +47,8 @@ def load_rubric(path: Path) -> Rubric:
         return Rubric.model_validate(data)
     except ValidationError as error:
         # A list whose only entry is wrong is also reported as too short, which would mislead.
-        mistakes = [each for each in error.errors() if each["type"] != "too_short"] or error.errors()
-        raise RubricError("\n".join(f"{path}: {_describe(each, data)}" for each in mistakes[:10])) from error
+        mistakes = [mistake for mistake in error.errors() if mistake["type"] != "too_short"] or error.errors()
+        raise RubricError("\n".join(f"{path}: {_describe(mistake, data)}" for mistake in mistakes[:10])) from error
 
 
 def _describe(mistake: ErrorDetails, data: Any) -> str:

@@ -73,7 +73,7 @@ class RubricCriterion(Table):
     @property
     def shares(self) -> dict[str, Fraction]:
         """The points of each named check. Empty where one test function has them all."""
-        stock = {each.name: self.points if each.points is None else each.points for each in self.stock}
+        stock = {stock.name: self.points if stock.points is None else stock.points for stock in self.stock}
         return stock | self.checks | self.hidden_checks
 
     @model_validator(mode="after")
@@ -95,7 +95,7 @@ class RubricSection(Table):
 
     @model_validator(mode="after")
     def _criteria_add_up(self) -> "RubricSection":
-        if (total := sum(each.points for each in self.criteria)) != self.points:
+        if (total := sum(criterion.points for criterion in self.criteria)) != self.points:
             raise ValueError(f"its criteria add up to {float(total):g} points, not {float(self.points):g}")
         return self
 
@@ -120,12 +120,14 @@ class Rubric(Table):
 
     @property
     def criteria(self) -> dict[str, RubricCriterion]:
-        return {each.id: each for section in self.sections for each in section.criteria}
+        return {criterion.id: criterion for section in self.sections for criterion in section.criteria}
 
     @property
     def stock_checks(self) -> dict[str, Stock]:
         """By the id that each has in a result."""
-        return {f"{each.id}.{stock.name}": stock for each in self.criteria.values() for stock in each.stock}
+        return {
+            f"{criterion.id}.{stock.name}": stock for criterion in self.criteria.values() for stock in criterion.stock
+        }
 
     def members_of(self, name: str) -> list[DeclaredMember]:
         """A class's declared members, followed by those that it inherits."""
@@ -133,20 +135,23 @@ class Rubric(Table):
         members = list(declared.members)
         for parent in (declared.extends, *declared.implements):
             if parent and parent.name in self.classes:
-                own = {(each.name, len(each.parameters)) for each in members}
+                own = {(member.name, len(member.parameters)) for member in members}
                 members += [
-                    each
-                    for each in self.members_of(parent.name)
-                    if each.kind != "constructor" and (each.name, len(each.parameters)) not in own
+                    member
+                    for member in self.members_of(parent.name)
+                    if member.kind != "constructor" and (member.name, len(member.parameters)) not in own
                 ]
         return members
 
     @model_validator(mode="after")
     def _holds_together(self) -> "Rubric":
-        if (total := sum(each.points for each in self.sections)) != self.points:
+        if (total := sum(section.points for section in self.sections)) != self.points:
             raise ValueError(f"points: the sections add up to {float(total):g}, not {float(self.points):g}")
-        criteria = [each for section in self.sections for each in section.criteria]
-        for kind, ids in ("section", [each.id for each in self.sections]), ("criterion", [c.id for c in criteria]):
+        criteria = [criterion for section in self.sections for criterion in section.criteria]
+        for kind, ids in (
+            ("section", [section.id for section in self.sections]),
+            ("criterion", [c.id for c in criteria]),
+        ):
             if repeated := [name for name, count in Counter(ids).items() if count > 1]:
                 raise ValueError(f"{kind} '{repeated[0]}': the id is used twice")
         for name in self.classes:
@@ -174,7 +179,7 @@ class Rubric(Table):
         owner, _, member = (stock.of or "").partition(".")
         if owner not in self.classes:
             return f"`of` must name a declared class: {', '.join(self.classes)}"
-        known = {each.name for each in self.classes[owner].members}
+        known = {member.name for member in self.classes[owner].members}
         if unknown := set(stock.members) - known:
             return f"{owner} declares no {min(unknown)}"
         if stock.check == "calls_super":

@@ -15,7 +15,8 @@ from evenhand.grading.pipeline import grade_submission
 from evenhand.grading.suite.run import validate_suite
 from evenhand.intake import read_upload
 from evenhand.languages import SUFFIXES
-from evenhand.reports import gradescope, wording
+from evenhand.reports import wording
+from evenhand.reports.formats import gradescope
 from evenhand.rubric.course import Assignment, Course
 from evenhand.rubric.model import RubricCriterion
 from evenhand.storage import write_atomically
@@ -49,7 +50,7 @@ def _grade(root: Path, languages: list[str]) -> dict[str, Any]:
         reason = str(error)
         if isinstance(error, MixedLanguagesError):  # its own advice is a flag, which a student cannot give here
             reason = f"{folder.name} holds the work in more than one language. Hand in the files of one language only."
-        points = sum(each.points for each in assignment.rubric.criteria.values() if not each.manual)
+        points = sum(criterion.points for criterion in assignment.rubric.criteria.values() if not criterion.manual)
         return gradescope.refusal(reason, float(points))
     language = submission.language.name
     if archive_name(assignment, language).endswith(".zip"):  # Gradescope has unpacked it
@@ -78,7 +79,7 @@ def _write_results(root: Path, languages: list[str]) -> None:
     except Exception:
         # The cause may quote a hidden check, so it goes to the log, which only the instructor sees.
         traceback.print_exc()
-        results = gradescope.our_fault("The autograder's log has the cause.")
+        results = gradescope.grader_error("The autograder's log has the cause.")
     results["execution_time"] = round(time.monotonic() - started)
     write_atomically(root / "results" / "results.json", json.dumps(results, indent=1))
 

@@ -7,7 +7,7 @@ from evenhand.authoring.bundles.renderer import fill
 from evenhand.authoring.bundles.wheel import WHEEL_NAME, own_wheel
 from evenhand.errors import RubricError
 from evenhand.grading.archive import zipped
-from evenhand.reports.gradescope import our_fault
+from evenhand.reports.formats.gradescope import grader_error
 from evenhand.rubric.course import Assignment
 
 COMMENT = b"A Gradescope autograder, written by Evenhand"
@@ -21,7 +21,7 @@ def gradescope_bundle(assignment: Assignment, language: str | None) -> bytes:
         if path.resolve().is_relative_to(references):
             raise RubricError(f"{path} is a link to a reference solution, which no bundle may hold. Remove the link.")
         files[f"course/{name}"] = path.read_bytes()
-    unfinished = our_fault("It could not start, or it was stopped before it finished.")
+    unfinished = grader_error("It could not start, or it was stopped before it finished.")
     values = {
         "wheel": WHEEL_NAME,
         "languages": [language] if language else assignment.rubric.languages,

@@ -32,7 +32,7 @@ def student_files(assignment: Assignment) -> dict[str, bytes]:
         if inside.startswith("reference/") or _is_hidden(inside):
             raise RubricError(f"{name} is a link to {inside}, which students must not have. Remove the link.")
     files = {name: path.read_bytes() for name, path in paths.items()}
-    if any(each.hidden or each.hidden_checks for each in assignment.rubric.criteria.values()):
+    if any(criterion.hidden or criterion.hidden_checks for criterion in assignment.rubric.criteria.values()):
         name = f"rubric/{assignment.name}/{RUBRIC_FILE}"
         files[name] = _without_secrets(files[name].decode("utf-8-sig")).encode()
     return files
@@ -50,7 +50,7 @@ def withheld_files(assignment: Assignment) -> list[str]:
     def is_named(name: str, by: Iterable[str]) -> bool:
         path = PurePosixPath(name)
         word = re.escape((path.stem if path.suffix == ".py" else path.name).encode())
-        return any(re.search(rb"(?<!\w)%b(?!\w)" % word, texts[each]) for each in by if each != name)
+        return any(re.search(rb"(?<!\w)%b(?!\w)" % word, texts[other]) for other in by if other != name)
 
     while found := {
         name for name in optional - withheld if is_named(name, withheld) and not is_named(name, set(paths) - withheld)
@@ -79,7 +79,7 @@ def _is_optional(name: str, assignment: Assignment) -> bool:
 def _without_secrets(text: str) -> str:
     """The rubric less its comments, and the names and hints of hidden checks."""
     rubric = tomllib.loads(text)
-    for criterion in (each for section in rubric["section"] for each in section["criterion"]):
+    for criterion in (criterion for section in rubric["section"] for criterion in section["criterion"]):
         if criterion.get("hidden"):
             criterion.pop("checks", None)
         if not criterion.get("checks") and not criterion.get("stock") and criterion.get("hidden_checks"):
@@ -93,7 +93,7 @@ def _without_secrets(text: str) -> str:
 
 def _toml(value: Any) -> str:
     if isinstance(value, dict):
-        return "{ " + ", ".join(f"{_toml(key)} = {_toml(each)}" for key, each in value.items()) + " }"
+        return "{ " + ", ".join(f"{_toml(key)} = {_toml(item)}" for key, item in value.items()) + " }"
     if isinstance(value, list):
-        return "[\n" + "".join(f"{_toml(each)},\n" for each in value) + "]"
+        return "[\n" + "".join(f"{_toml(item)},\n" for item in value) + "]"
     return json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f")

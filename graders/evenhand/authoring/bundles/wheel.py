@@ -54,15 +54,15 @@ def _from_installation() -> dict[str, str]:
         raise GraderError(
             f"The copy of Evenhand in {_PACKAGE} does not say what it depends on. Install it with pip, and try again."
         ) from None
-    needs = [each for each in installed.requires or [] if "extra ==" not in each]
-    points = [(each.group, each.name, each.value) for each in installed.entry_points]
+    needs = [need for need in installed.requires or [] if "extra ==" not in need]
+    points = [(point.group, point.name, point.value) for point in installed.entry_points]
     licence = installed.read_text("licenses/LICENSE") or ""
     return _describe(installed.metadata["Requires-Python"], needs, points, licence)
 
 
 def _describe(python: str, needs: list[str], points: list[tuple[str, str, str]], licence: str) -> dict[str, str]:
     fields = ["Metadata-Version: 2.1", "Name: evenhand", f"Version: {evenhand.__version__}"]
-    fields += [f"Requires-Python: {python}", *(f"Requires-Dist: {each}" for each in needs)]
+    fields += [f"Requires-Python: {python}", *(f"Requires-Dist: {need}" for need in needs)]
     groups: dict[str, str] = {}
     for group, name, target in points:
         groups[group] = groups.get(group, f"[{group}]\n") + f"{name} = {target}\n"

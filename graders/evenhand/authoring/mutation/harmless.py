@@ -35,7 +35,7 @@ def read_marks(path: Path) -> list[str]:
 def _names_in(mark: Any, where: str) -> list[str]:
     match mark:
         case {"reason": str(reason), "faults": [*names], **others} if not others and all(
-            isinstance(each, str) for each in names
+            isinstance(name, str) for name in names
         ):
             if not reason.strip():
                 raise RubricError(f"{where} needs a reason. Say why the task leaves this free, or why nothing changes.")

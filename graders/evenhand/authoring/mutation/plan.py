@@ -55,11 +55,11 @@ def _that_apply(submission: Submission) -> Iterator[Mutant]:
     rubric, selection = submission.assignment.rubric, submission.selection
     mutants = list(submission.language.mutants(selection.files))
     declared = {found: name for name, (_, found) in selection.found.items()}
-    yield from (each for each in mutants if _applies(each, rubric, declared.get(each.within)))
-    if any(each.check == "conventions" for each in rubric.stock_checks.values()):
+    yield from (mutant for mutant in mutants if _applies(mutant, rubric, declared.get(mutant.within)))
+    if any(stock.check == "conventions" for stock in rubric.stock_checks.values()):
         for rule in rubric.style.rules:
             yield from _joined(
-                [each for each in mutants if each.kind is _CONVENTIONS[rule]], rubric.style.tolerance + 1
+                [mutant for mutant in mutants if mutant.kind is _CONVENTIONS[rule]], rubric.style.tolerance + 1
             )
     for file, name in list(selection.found.values())[:1] if rubric.archive else ():
         yield Mutant(Kind.ARCHIVE, name, moves=((file, replace(file, archives=())),))
@@ -78,22 +78,22 @@ def _applies(mutant: Mutant, rubric: Rubric, name: str | None) -> bool:
         case Kind.PACKAGE:
             return mutant.within == rubric.package
         case Kind.DOC_COMMENT:
-            return declared is not None and any(each.check == "doc_comments" for each in rubric.stock_checks.values())
+            return declared is not None and any(stock.check == "doc_comments" for stock in rubric.stock_checks.values())
     return mutant.kind not in IN_STYLE
 
 
 def _joined(breaches: Sequence[Mutant], needed: int) -> Iterator[Mutant]:
     """One more breach than the rubric tolerates."""
     if len(breaches) >= needed:
-        yield replace(breaches[0], edits=tuple(edit for each in breaches[:needed] for edit in each.edits))
+        yield replace(breaches[0], edits=tuple(edit for breach in breaches[:needed] for edit in breach.edits))
 
 
 def _quotation(mutant: Mutant) -> str:
     if mutant.kind not in IN_BEHAVIOUR:
         return ""
     edit = mutant.edits[0]
-    before, after = (each.decode() for each in edit.surroundings)
-    old, new, line = (" ".join(each.split()) for each in (edit.old, edit.new, before + edit.old + after))
+    before, after = (side.decode() for side in edit.surroundings)
+    old, new, line = (" ".join(text.split()) for text in (edit.old, edit.new, before + edit.old + after))
     if mutant.kind is Kind.STATEMENT:
         return f": `{old}`"
     return f": `{old}` to `{new}` in `{line}`"

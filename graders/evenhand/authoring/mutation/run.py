@@ -36,31 +36,40 @@ def judge(result: Result, kind: Kind, style_checks: Collection[str]) -> Verdict:
     for _, check in failures:
         if check.status is Status.GRADER_FAULT:
             return Verdict(Fate.UNGRADED, why=f"{check.id}: {check.message}")
-    failures = [(each, check) for each, check in failures if (check.id in style_checks) == (kind in IN_STYLE)]
+    failures = [(criterion, check) for criterion, check in failures if (check.id in style_checks) == (kind in IN_STYLE)]
     if any(map(is_in_the_code, result.problems)):
         # Removing a member breaks its callers. It is caught only by a check that misses the member itself.
-        failures = [(each, check) for each, check in failures if check.status in (Status.MISSING, Status.UNMET)]
+        failures = [
+            (criterion, check) for criterion, check in failures if check.status in (Status.MISSING, Status.UNMET)
+        ]
         if kind in IN_BEHAVIOUR or not failures:
             return Verdict(Fate.UNBUILT)
-    criteria = dict.fromkeys(each.id for each, check in failures if check.status is not Status.BLOCKED)
+    criteria = dict.fromkeys(criterion.id for criterion, check in failures if check.status is not Status.BLOCKED)
     return Verdict(Fate.CAUGHT if failures else Fate.SURVIVED, tuple(criteria))
 
 
 def grade_mutants(mutants: Sequence[NamedMutant], assignment: Assignment, jobs: int) -> Iterator[tuple[str, Verdict]]:
     """Each mutant's name, with its verdict, as soon as that is ready."""
     stock = assignment.rubric.stock_checks
-    style_checks = {name for name, each in stock.items() if each.check in ("doc_comments", "conventions")}
+    style_checks = {name for name, declared in stock.items() if declared.check in ("doc_comments", "conventions")}
     tasks = (
-        Task(each.name, each.upload, partial(judge, kind=each.mutant.kind, style_checks=style_checks), each.language)
-        for each in mutants
+        Task(
+            mutant.name,
+            mutant.upload,
+            partial(judge, kind=mutant.mutant.kind, style_checks=style_checks),
+            mutant.language,
+        )
+        for mutant in mutants
     )
     for name, verdict in grade_all(tasks, assignment, jobs):
         if isinstance(verdict, EvenhandError):
             verdict = Verdict(Fate.UNGRADED, why=str(verdict))
         elif verdict.fate is Fate.UNGRADED:
-            mutant = next(each for each in mutants if each.name == name)
+            mutant = next(mutant for mutant in mutants if mutant.name == name)
             broken = (
-                each for each in hidden_failures(mutant.upload, assignment, mutant.language) if each.credit is None
+                outcome
+                for outcome in hidden_failures(mutant.upload, assignment, mutant.language)
+                if outcome.credit is None
             )
-            verdict = next((Verdict(Fate.UNGRADED, why=each.fields["message"]) for each in broken), verdict)
+            verdict = next((Verdict(Fate.UNGRADED, why=outcome.fields["message"]) for outcome in broken), verdict)
         yield name, verdict

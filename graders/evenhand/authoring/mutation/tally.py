@@ -23,9 +23,11 @@ class Tally:
     marks: Collection[str]
 
     def having(self, *fates: Fate, marked: bool = False) -> list[NamedMutant]:
-        graded = (each for each in self.mutants if each.name in self.verdicts)
+        graded = (mutant for mutant in self.mutants if mutant.name in self.verdicts)
         return [
-            each for each in graded if self.verdicts[each.name].fate in fates and marked == (each.name in self.marks)
+            mutant
+            for mutant in graded
+            if self.verdicts[mutant.name].fate in fates and marked == (mutant.name in self.marks)
         ]
 
     @property
@@ -38,8 +40,12 @@ class Tally:
 
     @property
     def by_criterion(self) -> dict[str, int]:
-        catches = Counter(name for each in self.having(Fate.CAUGHT) for name in self.verdicts[each.name].criteria)
-        return {each.id: catches[each.id] for each in self.assignment.rubric.criteria.values() if not each.manual}
+        catches = Counter(name for mutant in self.having(Fate.CAUGHT) for name in self.verdicts[mutant.name].criteria)
+        return {
+            criterion.id: catches[criterion.id]
+            for criterion in self.assignment.rubric.criteria.values()
+            if not criterion.manual
+        }
 
     def claims(self) -> Iterator[Claim]:
         title = language_named(self.language).title
@@ -50,7 +56,9 @@ class Tally:
         aside = ", ".join(f"{number} as {why}" for why, number in left_out.items() if number)
         text = f"The rubric catches {self.caught} of the {self.total} faults in {title}"
         yield Claim(f"{text} (left out: {aside})" if aside else text, list(self._survivors()))
-        if broken := [f"{name}\n  {each.why}" for name, each in self.verdicts.items() if each.fate is Fate.UNGRADED]:
+        if broken := [
+            f"{name}\n  {verdict.why}" for name, verdict in self.verdicts.items() if verdict.fate is Fate.UNGRADED
+        ]:
             yield Claim(f"Faulty {title} is graded without an error in a check", broken)
         if len(self.verdicts) == len(self.mutants):
             idle = [f"No fault makes {name} fail." for name, number in self.by_criterion.items() if not number]
@@ -69,16 +77,16 @@ class Tally:
             yield "Add a check that catches each survivor or, if it does no harm, paste its mark with a reason into"
             how_to_begin = f", a new file whose first line is `{harmless.HEADER}`." if is_new else ""
             yield self._marks_file + how_to_begin
-        for each in survivors:
-            yield from ("", f"Survived: {each.mutant.kind} in {each.mutant.within}", *each.diff(folder))
-            yield from ("", *harmless.mark_for(each.name))
+        for survivor in survivors:
+            yield from ("", f"Survived: {survivor.mutant.kind} in {survivor.mutant.within}", *survivor.diff(folder))
+            yield from ("", *harmless.mark_for(survivor.name))
 
     def _wrong_marks(self) -> Iterator[str]:
-        for each in self.having(Fate.CAUGHT, marked=True):
-            by = ", ".join(self.verdicts[each.name].criteria) or "the rubric"
-            yield f"Marked as harmless, yet caught by {by}. Remove the mark, or ask for less:\n  {each.name}"
-        known = {each.name for each in self.mutants}
-        others = tuple(f"{each} " for each in self.assignment.rubric.languages if each != self.language)
+        for marked in self.having(Fate.CAUGHT, marked=True):
+            by = ", ".join(self.verdicts[marked.name].criteria) or "the rubric"
+            yield f"Marked as harmless, yet caught by {by}. Remove the mark, or ask for less:\n  {marked.name}"
+        known = {mutant.name for mutant in self.mutants}
+        others = tuple(f"{language} " for language in self.assignment.rubric.languages if language != self.language)
         for name in self.marks:
             if name not in known and not name.startswith(others):
                 yield f"Stale, as no such fault is planted any more. Remove the mark:\n  {name}"
@@ -86,8 +94,8 @@ class Tally:
 
 def catches_table(tallies: Sequence[Tally]) -> Iterator[str]:
     """A row a criterion, and a column a language."""
-    columns = [each.by_criterion for each in tallies]
-    rows = [["Faults that each criterion catches", *(language_named(each.language).title for each in tallies)]]
+    columns = [tally.by_criterion for tally in tallies]
+    rows = [["Faults that each criterion catches", *(language_named(tally.language).title for tally in tallies)]]
     rows += [[name, *(str(column[name]) for column in columns)] for name in columns[0]]
     width = max(len(row[0]) for row in rows)
     return (row[0].ljust(width) + "".join(cell.rjust(8) for cell in row[1:]) for row in rows)

@@ -32,26 +32,28 @@ class Declaration:
 def declare(program: Program, language: Language) -> list[Declaration]:
     """Every class that is not private, and each module that offers functions or is a program."""
     declarations: dict[tuple[str, ...], Declaration] = {}
-    for found in sorted(program.classes, key=lambda each: each.kind == "module"):
+    for found in sorted(program.classes, key=lambda outline: outline.kind == "module"):
         name = "".join(map(str.title, words(found.name))) if found.kind == "module" else found.name
         if not re.fullmatch(r"[^\W\d_]\w*", name) or found.name.startswith("_"):
             continue
         members = list(dict.fromkeys(_members(name, found, language)))
-        if found.kind != "module" or found.runnable or any("(" in each for each in members):
-            fields = [each for each in found.members if each.kind in ("field", "property")]
-            is_hidden = all(each.visibility == "private" or (each.kind == "property" and each.final) for each in fields)
-            hides = is_hidden and any(each.kind == "field" for each in fields) and not found.extends
+        if found.kind != "module" or found.runnable or any("(" in text for text in members):
+            fields = [member for member in found.members if member.kind in ("field", "property")]
+            is_hidden = all(
+                field.visibility == "private" or (field.kind == "property" and field.final) for field in fields
+            )
+            hides = is_hidden and any(field.kind == "field" for field in fields) and not found.extends
             keys = _keys(found, members, language)
             declarations.setdefault(words(name), Declaration(name, found, keys, members, hides and "kind" not in keys))
     return list(declarations.values())
 
 
 def _keys(found: Class, members: list[str], language: Language) -> dict[str, object]:
-    values = [each.name for each in found.members if each.kind == "value"]
+    values = [member.name for member in found.members if member.kind == "value"]
     if found.kind == "enum" and values:
         return {"kind": "enum", "values": values}
     if found.kind == "module" or (
-        not language.features.modules and found.runnable and all(" static " in each for each in members)
+        not language.features.modules and found.runnable and all(" static " in text for text in members)
     ):
         return {"kind": "program"} if found.runnable else {}
     keys = {
@@ -83,9 +85,9 @@ def _signatures(owner: str, member: Member, language: Language) -> Iterator[str]
     modifiers = {"abstract": member.abstract, "static": member.static, "final": member.kind == "constant"}
     start = " ".join([visibility, *(word for word, applies in modifiers.items() if applies)])
     parameters = ", ".join(
-        f"{_written(each.type or Type('Object'))} {_camel(each.name)}"
-        for each in member.parameters
-        if member.parameters.count(each) == 1  # A varying number of arguments is outlined as many alike.
+        f"{_written(parameter.type or Type('Object'))} {_camel(parameter.name)}"
+        for parameter in member.parameters
+        if member.parameters.count(parameter) == 1  # A varying number of arguments is outlined as many alike.
     )
     match member.kind:
         case "constructor":

@@ -29,7 +29,9 @@ def draft_from(solution: Path, name: str, wanted: str | None) -> DraftAssignment
     classes = declare(program, language)
     if not classes:
         raise InputError(f"{solution} has no class, function or main program to declare. Give --from a solution.")
-    spelt = {each.name: [language.spell(parse_signature(text))[1] for text in each.members] for each in classes}
+    spelt = {
+        declared.name: [language.spell(parse_signature(text))[1] for text in declared.members] for declared in classes
+    }
     template = f"student_template/{name}/{language.name}"
     files = {
         f"rubric/{name}/{RUBRIC_FILE}": render("draft/rubric.toml.jinja", name, language=language, classes=classes),
@@ -65,9 +67,9 @@ def _sources(upload: Upload, language: Language) -> list[File]:
 def _empty_classes(classes: list[Declaration], language: Language) -> dict[str, str]:
     """Starter files that give nothing away."""
     files: dict[str, list[str]] = {}
-    for each in classes:
-        if each.found.kind == "class":
-            files.setdefault(PurePosixPath(each.found.file).name, []).append(
-                language.sample.replace("Sample", each.name)
+    for declared in classes:
+        if declared.found.kind == "class":
+            files.setdefault(PurePosixPath(declared.found.file).name, []).append(
+                language.sample.replace("Sample", declared.name)
             )
     return {name: "\n\n\n".join(texts) + "\n" for name, texts in files.items()}

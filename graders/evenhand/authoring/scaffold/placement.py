@@ -22,11 +22,11 @@ def require_room(folder: Path, name: str) -> None:
         raise InputError(
             f"{folder} belongs to Evenhand itself. Make a folder for your own course, and run the command there."
         )
-    if (course := enclosing_course(folder)) and any(folder.is_relative_to(course.folder / each) for each in _PARTS):
+    if (course := enclosing_course(folder)) and any(folder.is_relative_to(course.folder / part) for part in _PARTS):
         raise InputError(f"{folder} lies inside a course. Run the command at its top, in {course.folder}.")
-    for each in Course(folder).assignments:
-        if each.name.lower() == name.lower():
-            raise InputError(f"This course has an assignment '{each.name}' already. Choose another name.")
+    for assignment in Course(folder).assignments:
+        if assignment.name.lower() == name.lower():
+            raise InputError(f"This course has an assignment '{assignment.name}' already. Choose another name.")
 
 
 def place(files: Mapping[str, bytes], folder: Path) -> list[str]:
@@ -35,7 +35,7 @@ def place(files: Mapping[str, bytes], folder: Path) -> list[str]:
         path = folder / name
         if path.is_symlink() or (path.exists() and not (path.is_file() and path.read_bytes() == content)):
             raise InputError(f"{path} is there already, so nothing was written. Move it, or choose another name.")
-        for blocker in (each for each in path.parents if each.is_file()):
+        for blocker in (parent for parent in path.parents if parent.is_file()):
             raise InputError(f"{blocker} is a file, where the course needs a folder. Move it, or work elsewhere.")
     missing = [name for name in files if not (folder / name).exists()]
     # The rubric goes last: without it there is no assignment, so a run that was cut short can be made again.

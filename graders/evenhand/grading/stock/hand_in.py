@@ -18,14 +18,14 @@ def package(loaded: LoadedSubmission, stock: Stock) -> None:
         if bound.found and (bound.found.package or (upload.name if is_folder else "")) != wanted
     ]
     loose = {file.path for file in binding.program.files if not file.archives}
-    if strays and is_folder and upload.flattened and all(each.file in loose and not each.package for each in strays):
+    if strays and is_folder and upload.flattened and all(stray.file in loose and not stray.package for stray in strays):
         binding.program.notes.append(
             Finding(message=f"The upload lost its folders, so the folder {wanted} is taken on trust.")
         )
         return
     place = f"a folder named {wanted}" if is_folder else f"package {wanted}"
     demand_none(
-        [at(each, f"{each.name} should be in {place}.") for each in strays], f"The classes should be in {place}."
+        [at(stray, f"{stray.name} should be in {place}.") for stray in strays], f"The classes should be in {place}."
     )
 
 

@@ -42,9 +42,9 @@ def interface(loaded: LoadedSubmission, stock: Stock) -> None:
     if found.flawed and not stock.members:
         raise does_not_compile(f"The check on {found.name}'s members", found.flawed)
     whole = not stock.members or any(
-        each.kind == "constructor" for each in owner.declared.members if each.name in stock.members
+        declared.kind == "constructor" for declared in owner.declared.members if declared.name in stock.members
     )
-    findings = [at(found, f"{found.name} {each}.") for each in class_differences(owner, binding) if whole]
+    findings = [at(found, f"{found.name} {difference}.") for difference in class_differences(owner, binding) if whole]
     absent = []
     for bound in owner.own_members:
         if stock.members and bound.declared.name not in stock.members:
@@ -54,7 +54,9 @@ def interface(loaded: LoadedSubmission, stock: Stock) -> None:
             findings.append(at(found, absent[-1].message))
         elif bound.member:
             label = session.label(bound, found)
-            findings += [at(bound.member, f"{label} {each}.") for each in member_differences(bound, owner, binding)]
+            findings += [
+                at(bound.member, f"{label} {difference}.") for difference in member_differences(bound, owner, binding)
+            ]
     for member in extra_members(owner, binding) if whole else ():
         what = (
             f"A second constructor of {found.name}" if member.kind == "constructor" else f"{found.name}.{member.name}"
@@ -69,22 +71,22 @@ def interface(loaded: LoadedSubmission, stock: Stock) -> None:
 def values(loaded: LoadedSubmission, stock: Stock) -> None:
     owner, found = _class_of(loaded, stock)
     loaded.session.require_class(owner)
-    names = {each.name: each for each in values_of(found)}
-    if problem := found.flawed or next((each.broken for each in names.values() if each.broken), None):
+    names = {value.name: value for value in values_of(found)}
+    if problem := found.flawed or next((value.broken for value in names.values() if value.broken), None):
         raise does_not_compile(found.name, problem)
     findings = [] if found.kind == "enum" else [at(found, f"{found.name} should be an enum.")]
     if owner.is_misnamed:
         findings.append(at(found, f"{found.name} should be named {owner.name}."))
     findings += [at(found, f"{found.name} has no {name}.") for name in owner.declared.values if name not in names]
     findings += [
-        at(each, f"{name} is not one of the task's values.")
-        for name, each in names.items()
+        at(value, f"{name} is not one of the task's values.")
+        for name, value in names.items()
         if name not in owner.declared.values
     ]
     usable = enum_options(loaded.session, owner) if names else []
     findings += [
-        at(each, f"{name} has the same value as another, so it is only a second name.")
-        for name, each in names.items()
+        at(value, f"{name} has the same value as another, so it is only a second name.")
+        for name, value in names.items()
         if name not in usable
     ]
     demand_none(findings, f"{owner.name} should have exactly these values: {', '.join(owner.declared.values)}.")
@@ -92,7 +94,7 @@ def values(loaded: LoadedSubmission, stock: Stock) -> None:
 
 def inherits(loaded: LoadedSubmission, stock: Stock) -> None:
     owner, found = _class_of(loaded, stock)
-    findings = [at(found, f"{found.name} {each}.") for each in parent_differences(owner, loaded.binding)]
+    findings = [at(found, f"{found.name} {difference}.") for difference in parent_differences(owner, loaded.binding)]
     demand_none(findings, f"{found.name} does not inherit what the task says.")
 
 
@@ -103,8 +105,8 @@ def public(loaded: LoadedSubmission, stock: Stock) -> None:
 
 def private_state(loaded: LoadedSubmission, stock: Stock) -> None:
     owner, found = _class_of(loaded, stock)
-    members = [each for owned in owner.lineage for each in owned.members]
-    if not any(each.kind == "field" for each in members):
+    members = [member for owned in owner.lineage for member in owned.members]
+    if not any(member.kind == "field" for member in members):
         raise Fault(f"{found.name} has no data yet.", Status.MISSING, place=at(found, found.name), calls=())
     mark = loaded.binding.language.advice.private_mark
     advice = f" {mark.capitalize()}." if mark else ""
@@ -124,17 +126,19 @@ def private_state(loaded: LoadedSubmission, stock: Stock) -> None:
 
 def _may_be_open(member: Member, owner: BoundClass) -> bool:
     """It cannot be changed, or it is meant to be, or it is a constant, which another check judges."""
-    names = {member.plain_name} | {each.declared.name for each in owner.members if each.member is member}
-    is_constant = any(each.member is member and each.declared.kind == "constant" for each in owner.members)
+    names = {member.plain_name} | {bound.declared.name for bound in owner.members if bound.member is member}
+    is_constant = any(bound.member is member and bound.declared.kind == "constant" for bound in owner.members)
     return member.final or is_constant or any(has_setter(owner.declared.members, name) for name in names)
 
 
 def _setters(owner: BoundClass, found: Class, members: list[Member]) -> Iterator[Finding]:
-    declared = {each.member for each in owner.members}
+    declared = {bound.member for bound in owner.members}
     guarded = {
-        each.member.plain_name
-        for each in owner.members
-        if each.member and each.declared.kind == "field" and not has_setter(owner.declared.members, each.declared.name)
+        bound.member.plain_name
+        for bound in owner.members
+        if bound.member
+        and bound.declared.kind == "field"
+        and not has_setter(owner.declared.members, bound.declared.name)
     }
     for member in members:
         is_extra_method = member.kind == "method" and member not in declared and not member.customary
@@ -150,15 +154,15 @@ def calls_super(loaded: LoadedSubmission, stock: Stock) -> None:
     if bound.member is None or is_absent(bound, owner, session.binding):
         raise session.missing(bound, owner)
     inherited = {
-        each.member.plain_name
+        namesake.member.plain_name
         for other in session.binding.classes.values()
-        for each in other.named(bound.declared.name)
-        if each.member
+        for namesake in other.named(bound.declared.name)
+        if namesake.member
     }
     if "toString" in inherited:
         inherited.add("repr")  # a language's second form of an object's text
     wanted = {CONSTRUCTOR} if bound.declared.kind == "constructor" else inherited
-    if not any(each.super_calls & wanted for each in session.binding.reached_from(bound.member, [found])):
+    if not any(reached.super_calls & wanted for reached in session.binding.reached_from(bound.member, [found])):
         if bound.member.broken:
             raise does_not_compile(session.label(bound, found), bound.member.broken)
         what = "hand its arguments up to" if bound.declared.kind == "constructor" else "call the version in"

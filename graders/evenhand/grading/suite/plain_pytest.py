@@ -108,14 +108,16 @@ class Authoring(SuitePlugin):
         return "\n".join(lines)
 
     def _assignment_of(self, path: Path) -> Assignment | None:
-        folders = (each for each in path.parents if each.parent.name == "rubric" and (each / RUBRIC_FILE).is_file())
+        folders = (
+            folder for folder in path.parents if folder.parent.name == "rubric" and (folder / RUBRIC_FILE).is_file()
+        )
         return next(map(self.assignment_in, folders), None)
 
     @staticmethod
     def _can_do_without(language: str, assignment: Assignment) -> bool:
         """Whether this machine lacks one of the assignment's languages, but has another."""
         works = {name: trial.works for name, trial in zip(SUFFIXES, try_languages(SUFFIXES), strict=True)}
-        return works.get(language) is False and any(works[each] for each in assignment.rubric.languages)
+        return works.get(language) is False and any(works[name] for name in assignment.rubric.languages)
 
     @staticmethod
     def _submission(assignment: Assignment, language: str, config: pytest.Config) -> Submission:
@@ -138,9 +140,9 @@ def _authors_frames(error: BaseException, suite: Path) -> TracebackType | None:
     while entry:
         entries.append(entry)
         entry = entry.tb_next
-    for each in reversed(entries):
-        if Path(each.tb_frame.f_code.co_filename).is_relative_to(suite):
-            kept = TracebackType(kept, each.tb_frame, each.tb_lasti, each.tb_lineno)
+    for level in reversed(entries):
+        if Path(level.tb_frame.f_code.co_filename).is_relative_to(suite):
+            kept = TracebackType(kept, level.tb_frame, level.tb_lasti, level.tb_lineno)
     if kept and isinstance(error, Fault):
         error.__suppress_context__ = True
     return kept

@@ -69,10 +69,10 @@ class _Grading(SuitePlugin):
             entries = {} if self.error else list_checks(items, self._assignment, whole=True)
         except RubricError as error:
             entries, self.error = {}, error
-        self.entries = {key: each for key, each in entries.items() if not self._only or each.criterion in self._only}
-        items[:] = [each for each in items if each.nodeid in self.entries and self.current]
+        self.entries = {key: entry for key, entry in entries.items() if not self._only or entry.criterion in self._only}
+        items[:] = [item for item in items if item.nodeid in self.entries and self.current]
         # Hidden checks go last, so that the others, and the fixtures that they share, run as a student's do.
-        items.sort(key=lambda each: self.entries[each.nodeid].hidden)
+        items.sort(key=lambda item: self.entries[item.nodeid].hidden)
 
     def pytest_keyboard_interrupt(self, excinfo: pytest.ExceptionInfo[BaseException]) -> None:
         if type(excinfo.value) is KeyboardInterrupt:
@@ -104,7 +104,7 @@ class _Grading(SuitePlugin):
         """Describe an error that is not the student's, with the suite's line that caused it."""
         if isinstance(error, EvenhandError):
             return str(error)
-        frames = [(each.filename, each.lineno) for each in traceback.extract_tb(error.__traceback__)]
+        frames = [(frame.filename, frame.lineno) for frame in traceback.extract_tb(error.__traceback__)]
         if isinstance(error, SyntaxError) and error.filename:
             frames.append((error.filename, error.lineno))
         own = [(Path(name), line) for name, line in frames if Path(name).is_relative_to(self._assignment.folder)]
