@@ -11,6 +11,7 @@ import threading
 from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
 from contextlib import suppress
+from functools import partial
 from itertools import count
 from multiprocessing import connection
 from pathlib import Path
@@ -39,17 +40,7 @@ def imap_unordered(
     running: dict[Future[Made], tuple[Given, int]] = {}  # with the number of the attempt
     finished: list[tuple[Given, Made | GraderError]] = []
     workers = _LocalWorkers(work)  # which starts no process until it is given a task
-
-    def submit(task: Given) -> Future[Made]:
-        if executor is None:
-            return workers.submit(task)
-        try:
-            return executor.submit(work, task)
-        except Exception as error:
-            refused: Future[Made] = Future()
-            refused.set_exception(error)
-            return refused
-
+    submit = partial(_submit_to, executor, work) if executor else workers.submit
     try:
         while True:
             # An executor gets spare tasks, so that its workers do not wait for the network.
@@ -73,6 +64,15 @@ def imap_unordered(
         workers.stop()
         for future in running:
             future.cancel()
+
+
+def _submit_to(executor: Executor, work: Callable[[Any], Any], task: object) -> Future[Any]:
+    try:
+        return executor.submit(work, task)
+    except Exception as error:  # an executor that has shut down counts as a dead worker
+        refused: Future[Any] = Future()
+        refused.set_exception(error)
+        return refused
 
 
 def side_by_side(job: Callable[[], Made], chore: Callable[[], None]) -> Made:

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from fractions import Fraction
 
-from evenhand.grading.suite.checklist import Entry
+from evenhand.grading.suite.checklist import CheckEntry
 from evenhand.grading.suite.run import Outcome, by_check
 from evenhand.result import Check, Criterion, Result, Section, Status, add_up
 from evenhand.rubric.course import Assignment
@@ -41,7 +41,7 @@ def blank_result(assignment: Assignment, name: str = "") -> Result:
     return result
 
 
-def _criterion(declared: RubricCriterion, rubric: Rubric, cases: dict[Entry, list[Outcome]]) -> Criterion:
+def _criterion(declared: RubricCriterion, rubric: Rubric, cases: dict[CheckEntry, list[Outcome]]) -> Criterion:
     order = list(declared.shares)
     entries = sorted(
         (entry for entry in cases if entry.criterion == declared.id),
@@ -60,7 +60,7 @@ def _criterion(declared: RubricCriterion, rubric: Rubric, cases: dict[Entry, lis
     )
 
 
-def _check(entry: Entry, cases: list[Outcome], declared: RubricCriterion, rubric: Rubric) -> Check:
+def _check(entry: CheckEntry, cases: list[Outcome], declared: RubricCriterion, rubric: Rubric) -> Check:
     credits = [case.credit for case in cases if case.credit is not None]
     is_scored = len(credits) == len(cases)
     failures = [case for case in cases if case.fields.get("status", Status.PASSED) != Status.PASSED]
@@ -83,7 +83,7 @@ def _check(entry: Entry, cases: list[Outcome], declared: RubricCriterion, rubric
     )
 
 
-def _shown_name(entry: Entry, declared: RubricCriterion, rubric: Rubric) -> str:
+def _shown_name(entry: CheckEntry, declared: RubricCriterion, rubric: Rubric) -> str:
     """A test's name can give its case away, so a hidden one goes by its place in the rubric."""
     if not entry.hidden or rubric.reveal == "everything":
         return entry.name

@@ -110,9 +110,8 @@ def value_named(name: str, found: Class) -> Member | None:
 
 
 def _has_modifier(member: Member, word: str, binding: Binding) -> bool:
-    if member.kind == "value" or (
-        word == "final" and binding.language.features.constants_by_case and member.name.isupper()
-    ):
+    is_final_by_case = word == "final" and binding.language.features.constants_by_case and member.name.isupper()
+    if member.kind == "value" or is_final_by_case:
         return True
     return {"static": member.static, "final": member.final, "abstract": member.abstract}[word]
 

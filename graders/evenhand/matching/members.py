@@ -140,7 +140,7 @@ class MemberMatcher:
         return any(
             words(member.plain_name) == words(other.name) != words(but.name)
             for other in self._declared
-            if (other.kind == "method") == (member.kind == "method") and other.kind == but.kind
+            if other.kind == but.kind and (other.kind == "method") == (member.kind == "method")
         )
 
     def _take_inherited(self, wanted: BoundMember, lineage: Sequence[Class]) -> None:

@@ -57,12 +57,8 @@ def _grade(root: Path, languages: list[str]) -> dict[str, Any]:
         submission = identify(as_handed_in(upload, assignment, language), course, assignment, language)
     result = grade_submission(submission)
     print(wording.protections_off(result) or "Every protection of the sandbox was in force.")
-    hidden = {
-        check.id
-        for criterion in result.criteria
-        for check in criterion.checks
-        if _is_hidden(check.id, assignment.rubric.criteria[criterion.id])
-    }
+    declared = assignment.rubric.criteria
+    hidden = {check.id for part in result.criteria for check in part.checks if _is_hidden(check.id, declared[part.id])}
     return gradescope.results(result, hidden)
 
 

@@ -2,15 +2,17 @@
 
 import json
 import re
-import tomllib
 from collections.abc import Iterable
 from pathlib import Path, PurePosixPath
 from typing import Any
+
+import tomli_w
 
 from evenhand.errors import RubricError
 from evenhand.grading.archive import zipped
 from evenhand.rubric.bundle import BUNDLE_MANIFEST, BUNDLE_SCHEMA
 from evenhand.rubric.course import HIDDEN, RUBRIC_FILE, Assignment, files_under
+from evenhand.rubric.loader import read_toml
 
 _FOUND_BY_PYTEST = re.compile(r"(test_.*|.*_test|conftest|__init__)\.py")
 
@@ -34,7 +36,7 @@ def student_files(assignment: Assignment) -> dict[str, bytes]:
     files = {name: path.read_bytes() for name, path in paths.items()}
     if any(criterion.hidden or criterion.hidden_checks for criterion in assignment.rubric.criteria.values()):
         name = f"rubric/{assignment.name}/{RUBRIC_FILE}"
-        files[name] = _without_secrets(files[name].decode("utf-8-sig")).encode()
+        files[name] = _without_secrets(read_toml(paths[name])).encode()
     return files
 
 
@@ -76,9 +78,8 @@ def _is_optional(name: str, assignment: Assignment) -> bool:
     return top == "rubric" and not is_supplied and not _FOUND_BY_PYTEST.fullmatch([first, *rest][-1])
 
 
-def _without_secrets(text: str) -> str:
+def _without_secrets(rubric: dict[str, Any]) -> str:
     """The rubric less its comments, and the names and hints of hidden checks."""
-    rubric = tomllib.loads(text)
     for criterion in (criterion for section in rubric["section"] for criterion in section["criterion"]):
         if criterion.get("hidden"):
             criterion.pop("checks", None)
@@ -88,12 +89,4 @@ def _without_secrets(text: str) -> str:
             criterion.pop("hint", None)
         if shares := criterion.get("hidden_checks"):
             criterion["hidden_checks"] = {f"hidden-{n}": points for n, points in enumerate(shares.values(), 1)}
-    return "".join(f"{key} = {_toml(value)}\n" for key, value in rubric.items())
-
-
-def _toml(value: Any) -> str:
-    if isinstance(value, dict):
-        return "{ " + ", ".join(f"{_toml(key)} = {_toml(item)}" for key, item in value.items()) + " }"
-    if isinstance(value, list):
-        return "[\n" + "".join(f"{_toml(item)},\n" for item in value) + "]"
-    return json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f")
+    return tomli_w.dumps(rubric)

@@ -69,7 +69,6 @@ def _empty_classes(classes: list[Declaration], language: Language) -> dict[str, 
     files: dict[str, list[str]] = {}
     for declared in classes:
         if declared.found.kind == "class":
-            files.setdefault(PurePosixPath(declared.found.file).name, []).append(
-                language.sample.replace("Sample", declared.name)
-            )
+            name = PurePosixPath(declared.found.file).name
+            files.setdefault(name, []).append(language.sample.replace("Sample", declared.name))
     return {name: "\n\n\n".join(texts) + "\n" for name, texts in files.items()}

@@ -35,7 +35,7 @@ def place(files: Mapping[str, bytes], folder: Path) -> list[str]:
         path = folder / name
         if path.is_symlink() or (path.exists() and not (path.is_file() and path.read_bytes() == content)):
             raise InputError(f"{path} is there already, so nothing was written. Move it, or choose another name.")
-        for blocker in (parent for parent in path.parents if parent.is_file()):
+        if blocker := next(filter(Path.is_file, path.parents), None):
             raise InputError(f"{blocker} is a file, where the course needs a folder. Move it, or work elsewhere.")
     missing = [name for name in files if not (folder / name).exists()]
     # The rubric goes last: without it there is no assignment, so a run that was cut short can be made again.

@@ -12,7 +12,7 @@ from evenhand.rubric.course import HIDDEN, RUBRIC_FILE, Assignment
 
 
 @dataclass(frozen=True)
-class Entry:
+class CheckEntry:
     """One check. The cases of a parametrised test share one entry."""
 
     criterion: str
@@ -26,7 +26,7 @@ class Entry:
         return f"{self.criterion}.{self.name}"
 
 
-def list_checks(items: Sequence[pytest.Function], assignment: Assignment, *, whole: bool) -> dict[str, Entry]:
+def list_checks(items: Sequence[pytest.Function], assignment: Assignment, *, whole: bool) -> dict[str, CheckEntry]:
     """Each test's entry, by node id. If the suite is `whole`, every criterion must have its checks."""
     entries = {item.nodeid: _entry(item, assignment) for item in items}
     functions: dict[tuple[str, str], set[str]] = {}
@@ -54,7 +54,7 @@ def list_checks(items: Sequence[pytest.Function], assignment: Assignment, *, who
     return entries
 
 
-def _entry(item: pytest.Function, assignment: Assignment) -> Entry:
+def _entry(item: pytest.Function, assignment: Assignment) -> CheckEntry:
     where = f"{item.path}, line {(item.location[1] or 0) + 1}: {item.originalname}"
     mark = item.get_closest_marker("criterion")
     if mark is None:
@@ -73,4 +73,4 @@ def _entry(item: pytest.Function, assignment: Assignment) -> Entry:
     if hidden != (criterion.hidden or name in criterion.hidden_checks):
         raise RubricError(f"{where} must be in {HIDDEN}/ if, and only if, {RUBRIC_FILE} marks it as hidden.")
     title = " ".join((inspect.getdoc(item.function) or name.replace("_", " ")).partition("\n\n")[0].split())
-    return Entry(criterion.id, name, title, criterion.shares.get(name, criterion.points), hidden)
+    return CheckEntry(criterion.id, name, title, criterion.shares.get(name, criterion.points), hidden)

@@ -18,7 +18,7 @@ from pytest_jsonreport import plugin as json_report
 from evenhand.errors import EvenhandError, RubricError
 from evenhand.grading.feedback.blame import Failure, culprit, knock_on_effects
 from evenhand.grading.feedback.description import calls_behind
-from evenhand.grading.suite.checklist import Entry, list_checks
+from evenhand.grading.suite.checklist import CheckEntry, list_checks
 from evenhand.grading.suite.pytest_plugin import SuitePlugin
 from evenhand.grading.work import Work, loaded_from
 from evenhand.result import Finding, Status
@@ -37,7 +37,7 @@ _UNUSED_PLUGINS = """
 class Outcome:
     """How one test, or one case of a parametrised test, ended."""
 
-    entry: Entry
+    entry: CheckEntry
     credit: Fraction | None  # None after a grader error
     fields: dict[str, Any]  # of its `Check`
 
@@ -48,12 +48,12 @@ class _Grading(SuitePlugin):
     def __init__(self, assignment: Assignment, work: Work | None, only: Collection[str] | None) -> None:
         super().__init__()
         self.current = work
-        self.entries: dict[str, Entry] = {}
+        self.entries: dict[str, CheckEntry] = {}
         self.failures: dict[str, Failure] = {}
         self.error: BaseException | None = None
         self._assignment = assignment
         self._only = only
-        self._described: set[Entry] = set()
+        self._described: set[CheckEntry] = set()
 
     def assignment_in(self, folder: Path) -> Assignment:
         return self._assignment
@@ -113,9 +113,9 @@ class _Grading(SuitePlugin):
         return f"{where}: {type(error).__name__}: {error}"
 
 
-def by_check(outcomes: Iterable[Outcome]) -> dict[Entry, list[Outcome]]:
+def by_check(outcomes: Iterable[Outcome]) -> dict[CheckEntry, list[Outcome]]:
     """The outcomes of each check's cases."""
-    cases: dict[Entry, list[Outcome]] = {}
+    cases: dict[CheckEntry, list[Outcome]] = {}
     for outcome in outcomes:
         cases.setdefault(outcome.entry, []).append(outcome)
     return cases
@@ -152,7 +152,7 @@ def run_suite(assignment: Assignment, work: Work | None, only: Collection[str] |
     return list(outcomes.values())
 
 
-def _outcome(entry: Entry, test: dict[str, Any]) -> Outcome:
+def _outcome(entry: CheckEntry, test: dict[str, Any]) -> Outcome:
     # The report calls an interrupted test "passed" too, so only a passed call stage counts.
     if test.get("call", {}).get("outcome") == "passed":
         return Outcome(entry, Fraction(1), {"status": Status.PASSED})
