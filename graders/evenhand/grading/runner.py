@@ -10,7 +10,7 @@ from functools import partial
 from pathlib import Path
 from typing import Generic, TypeVar
 
-from evenhand.errors import EvenhandError, GraderError
+from evenhand.errors import EvenhandError, GraderError, InputError
 from evenhand.grading.identify import identify
 from evenhand.grading.pipeline import grade_submission
 from evenhand.grading.pool import imap_unordered
@@ -67,8 +67,8 @@ def _grade(sent: _SentAssignment, task: Task[Product]) -> Product | EvenhandErro
             assignment = _open(sent)
             submission = identify(task.upload, assignment.course, assignment, task.language)
             return task.finish(grade_submission(submission))
-    except EvenhandError as error:
-        return error
+    except EvenhandError as error:  # a subclass may not survive pickling
+        return InputError(str(error)) if isinstance(error, InputError) else GraderError(str(error))
     except Exception as error:
         return GraderError(f"Evenhand went wrong ({type(error).__name__}: {error}).")
 
