@@ -114,9 +114,9 @@ def _shortfalls(result: Result, upload: Upload, assignment: Assignment) -> Itera
     failures = list(result.failures())
     hidden = hidden_failures(upload, assignment, result.language) if failures else []
     known = {(outcome.entry.criterion, outcome.entry.title) for outcome in hidden}
-    yield from (
-        _told(check.id, dict(check)) for criterion, check in failures if (criterion.id, check.title) not in known
-    )
+    for criterion, check in failures:
+        if (criterion.id, check.title) not in known:
+            yield _told(check.id, dict(check))
     yield from (_told(outcome.entry.id, outcome.fields) for outcome in hidden)
     if result.unchecked:
         yield f"No check gives {number(result.unchecked)} of the points. Is the folder {HIDDEN}/ missing?"
@@ -132,9 +132,8 @@ def hidden_failures(upload: Upload, assignment: Assignment, language: str) -> li
     if not (assignment.folder / HIDDEN).is_dir():
         return []
     with open_work(identify(upload, assignment.course, assignment, language)) as work:
-        return [
-            outcome for outcome in run_suite(assignment, work) if outcome.entry.hidden and "message" in outcome.fields
-        ]
+        outcomes = run_suite(assignment, work)
+    return [outcome for outcome in outcomes if outcome.entry.hidden and "message" in outcome.fields]
 
 
 def _disagreements(results: Sequence[Result]) -> Iterator[str]:

@@ -67,9 +67,8 @@ def identify(upload: Upload, course: Course, assignment: Assignment | None, lang
     candidates = [Candidates(upload, language_named(name)) for name in present]
     best, *others = _readings(assignments, candidates)
     # What was too long to read may be the very work that would have fitted best.
-    if excess := next(
-        filter(None, (reading.selection.excess for reading in (best, *(() if best.fit else others)))), None
-    ):
+    suspects = [best] if best.fit else [best, *others]
+    if excess := next(filter(None, (reading.selection.excess for reading in suspects)), None):
         raise InputError(
             f"{upload.name} is too large to grade: {excess}. Hand in only your own code, without libraries or data."
         )

@@ -81,14 +81,8 @@ class Binding:
     def class_named(self, name: str) -> Class | None:
         """The student's type with this simple name."""
         bound = [owner.found for owner in self.classes.values() if owner.found]
-        return next(
-            (
-                outline
-                for outline in (*bound, *self.program.classes)
-                if outline.name == name and outline.kind != "module"
-            ),
-            None,
-        )
+        types = (outline for outline in (*bound, *self.program.classes) if outline.kind != "module")
+        return next((outline for outline in types if outline.name == name), None)
 
     def bound_class_of(self, name: str) -> BoundClass | None:
         """The declared class that the student's class `name` is, or else inherits from."""

@@ -95,9 +95,8 @@ def extra_members(bound: BoundClass, binding: Binding) -> list[Member]:
 
 def values_of(found: Class) -> list[Member]:
     """An enum's values or, in a class that stands in for one, its constants."""
-    return [member for member in found.members if member.kind == "value"] or [
-        member for member in found.members if member.static and member.kind in ("constant", "field")
-    ]
+    values = [member for member in found.members if member.kind == "value"]
+    return values or [member for member in found.members if member.static and member.kind in ("constant", "field")]
 
 
 def value_named(name: str, found: Class) -> Member | None:

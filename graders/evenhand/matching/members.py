@@ -159,9 +159,8 @@ class MemberMatcher:
     def _take_by_shape(self, wanted: BoundMember, owner: Class, bound: list[BoundMember]) -> None:
         """Where the handout gives no name, take the one unclaimed member that has the right shape, or the right use."""
         claimed = {slot.member for slot in bound}
-        left = [
-            member for member in owner.members if member not in claimed and self._has_shape(wanted.declared, member)
-        ]
+        unclaimed = (member for member in owner.members if member not in claimed)
+        left = [member for member in unclaimed if self._has_shape(wanted.declared, member)]
         if len(left) > 1:
             left = [member for member in left if _is_used_as(wanted.declared, member, owner, bound)]
         if len(left) == 1:
@@ -199,16 +198,13 @@ def _is_used_as(declared: DeclaredMember, member: Member, owner: Class, bound: S
     """Whether a field is the one that its getter reads, or the constructor fills; or a getter reads its field."""
     partners = [slot.member for slot in bound if slot.member and subject(slot.declared.name) == subject(declared.name)]
     if declared.kind != "field":
-        return any(
-            partner.kind == "field" and {partner.name, partner.plain_name} & member.mentions for partner in partners
-        )
+        fields = (partner for partner in partners if partner.kind == "field")
+        return any({field.name, field.plain_name} & member.mentions for field in fields)
     names = {member.name, member.plain_name}
-    parameters = [
-        parameter for member in owner.members if member.kind == "constructor" for parameter in member.parameters
-    ]
-    return any(names & partner.mentions for partner in partners) or any(
-        names & set(parameter.roles) and words(parameter.name) == words(declared.name) for parameter in parameters
-    )
+    parameters = [parameter for made in owner.members if made.kind == "constructor" for parameter in made.parameters]
+    namesakes = [parameter for parameter in parameters if words(parameter.name) == words(declared.name)]
+    is_read = any(names & partner.mentions for partner in partners)
+    return is_read or any(names & set(parameter.roles) for parameter in namesakes)
 
 
 def has_setter(declared: Sequence[DeclaredMember], name: str) -> bool:

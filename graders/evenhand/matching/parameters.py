@@ -49,10 +49,8 @@ def takes(member: Member, count: int) -> bool:
 def best_order(declared: Sequence[tuple[Type, str]], member: Member, types: Types) -> tuple[int, tuple[int, ...]]:
     """How well `member` fits, and for each of its parameters the index of the declared one. A tie keeps the order."""
     straight = tuple(range(len(declared)))
-    fits = [
-        [_fit(kind, name, parameter, types) for kind, name in declared]
-        for parameter in member.parameters[: len(declared)]
-    ]
+    parameters = member.parameters[: len(declared)]
+    fits = [[_fit(kind, name, parameter, types) for kind, name in declared] for parameter in parameters]
 
     def total(order: tuple[int, ...]) -> int:
         return sum(fit[index] for fit, index in zip(fits, order, strict=False))

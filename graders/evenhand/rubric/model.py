@@ -125,9 +125,7 @@ class Rubric(Table):
     @property
     def stock_checks(self) -> dict[str, Stock]:
         """By the id that each has in a result."""
-        return {
-            f"{criterion.id}.{stock.name}": stock for criterion in self.criteria.values() for stock in criterion.stock
-        }
+        return {f"{name}.{stock.name}": stock for name, criterion in self.criteria.items() for stock in criterion.stock}
 
     def members_of(self, name: str) -> list[DeclaredMember]:
         """A class's declared members, followed by those that it inherits."""
@@ -148,11 +146,8 @@ class Rubric(Table):
         if (total := sum(section.points for section in self.sections)) != self.points:
             raise ValueError(f"points: the sections add up to {float(total):g}, not {float(self.points):g}")
         criteria = [criterion for section in self.sections for criterion in section.criteria]
-        for kind, ids in (
-            ("section", [section.id for section in self.sections]),
-            ("criterion", [c.id for c in criteria]),
-        ):
-            if repeated := [name for name, count in Counter(ids).items() if count > 1]:
+        for kind, tables in ("section", self.sections), ("criterion", criteria):
+            if repeated := [name for name, count in Counter(table.id for table in tables).items() if count > 1]:
                 raise ValueError(f"{kind} '{repeated[0]}': the id is used twice")
         for name in self.classes:
             self._check_class(name)

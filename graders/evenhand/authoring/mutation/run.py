@@ -36,40 +36,30 @@ def judge(result: Result, kind: Kind, style_checks: Collection[str]) -> Verdict:
     for _, check in failures:
         if check.status is Status.GRADER_FAULT:
             return Verdict(Fate.UNGRADED, why=f"{check.id}: {check.message}")
-    failures = [(criterion, check) for criterion, check in failures if (check.id in style_checks) == (kind in IN_STYLE)]
+    catches = [(part.id, check.status) for part, check in failures if (check.id in style_checks) == (kind in IN_STYLE)]
     if any(map(is_in_the_code, result.problems)):
         # Removing a member breaks its callers. It is caught only by a check that misses the member itself.
-        failures = [
-            (criterion, check) for criterion, check in failures if check.status in (Status.MISSING, Status.UNMET)
-        ]
-        if kind in IN_BEHAVIOUR or not failures:
+        catches = [(criterion, status) for criterion, status in catches if status in (Status.MISSING, Status.UNMET)]
+        if kind in IN_BEHAVIOUR or not catches:
             return Verdict(Fate.UNBUILT)
-    criteria = dict.fromkeys(criterion.id for criterion, check in failures if check.status is not Status.BLOCKED)
-    return Verdict(Fate.CAUGHT if failures else Fate.SURVIVED, tuple(criteria))
+    criteria = dict.fromkeys(criterion for criterion, status in catches if status is not Status.BLOCKED)
+    return Verdict(Fate.CAUGHT if catches else Fate.SURVIVED, tuple(criteria))
 
 
 def grade_mutants(mutants: Sequence[NamedMutant], assignment: Assignment, jobs: int) -> Iterator[tuple[str, Verdict]]:
     """Each mutant's name, with its verdict, as soon as that is ready."""
     stock = assignment.rubric.stock_checks
     style_checks = {name for name, declared in stock.items() if declared.check in ("doc_comments", "conventions")}
+    by_name = {named.name: named for named in mutants}
     tasks = (
-        Task(
-            mutant.name,
-            mutant.upload,
-            partial(judge, kind=mutant.mutant.kind, style_checks=style_checks),
-            mutant.language,
-        )
-        for mutant in mutants
+        Task(name, named.upload, partial(judge, kind=named.mutant.kind, style_checks=style_checks), named.language)
+        for name, named in by_name.items()
     )
     for name, verdict in grade_all(tasks, assignment, jobs):
         if isinstance(verdict, EvenhandError):
             verdict = Verdict(Fate.UNGRADED, why=str(verdict))
         elif verdict.fate is Fate.UNGRADED:
-            mutant = next(mutant for mutant in mutants if mutant.name == name)
-            broken = (
-                outcome
-                for outcome in hidden_failures(mutant.upload, assignment, mutant.language)
-                if outcome.credit is None
-            )
-            verdict = next((Verdict(Fate.UNGRADED, why=outcome.fields["message"]) for outcome in broken), verdict)
+            hidden = hidden_failures(by_name[name].upload, assignment, by_name[name].language)
+            reasons = (outcome.fields["message"] for outcome in hidden if outcome.credit is None)
+            verdict = Verdict(Fate.UNGRADED, why=next(reasons, verdict.why))
         yield name, verdict

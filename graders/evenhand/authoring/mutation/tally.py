@@ -41,11 +41,8 @@ class Tally:
     @property
     def by_criterion(self) -> dict[str, int]:
         catches = Counter(name for mutant in self.having(Fate.CAUGHT) for name in self.verdicts[mutant.name].criteria)
-        return {
-            criterion.id: catches[criterion.id]
-            for criterion in self.assignment.rubric.criteria.values()
-            if not criterion.manual
-        }
+        criteria = self.assignment.rubric.criteria
+        return {name: catches[name] for name in criteria if not criteria[name].manual}
 
     def claims(self) -> Iterator[Claim]:
         title = language_named(self.language).title
@@ -56,9 +53,8 @@ class Tally:
         aside = ", ".join(f"{number} as {why}" for why, number in left_out.items() if number)
         text = f"The rubric catches {self.caught} of the {self.total} faults in {title}"
         yield Claim(f"{text} (left out: {aside})" if aside else text, list(self._survivors()))
-        if broken := [
-            f"{name}\n  {verdict.why}" for name, verdict in self.verdicts.items() if verdict.fate is Fate.UNGRADED
-        ]:
+        ungraded = {name: verdict.why for name, verdict in self.verdicts.items() if verdict.fate is Fate.UNGRADED}
+        if broken := [f"{name}\n  {why}" for name, why in ungraded.items()]:
             yield Claim(f"Faulty {title} is graded without an error in a check", broken)
         if len(self.verdicts) == len(self.mutants):
             idle = [f"No fault makes {name} fail." for name, number in self.by_criterion.items() if not number]

@@ -39,9 +39,8 @@ def declare(program: Program, language: Language) -> list[Declaration]:
         members = list(dict.fromkeys(_members(name, found, language)))
         if found.kind != "module" or found.runnable or any("(" in text for text in members):
             fields = [member for member in found.members if member.kind in ("field", "property")]
-            is_hidden = all(
-                field.visibility == "private" or (field.kind == "property" and field.final) for field in fields
-            )
+            exposed = [field for field in fields if field.visibility != "private"]
+            is_hidden = all(field.kind == "property" and field.final for field in exposed)
             hides = is_hidden and any(field.kind == "field" for field in fields) and not found.extends
             keys = _keys(found, members, language)
             declarations.setdefault(words(name), Declaration(name, found, keys, members, hides and "kind" not in keys))

@@ -54,9 +54,8 @@ def interface(loaded: LoadedSubmission, stock: Stock) -> None:
             findings.append(at(found, absent[-1].message))
         elif bound.member:
             label = session.label(bound, found)
-            findings += [
-                at(bound.member, f"{label} {difference}.") for difference in member_differences(bound, owner, binding)
-            ]
+            for difference in member_differences(bound, owner, binding):
+                findings.append(at(bound.member, f"{label} {difference}."))
     for member in extra_members(owner, binding) if whole else ():
         what = (
             f"A second constructor of {found.name}" if member.kind == "constructor" else f"{found.name}.{member.name}"

@@ -108,10 +108,10 @@ class Authoring(SuitePlugin):
         return "\n".join(lines)
 
     def _assignment_of(self, path: Path) -> Assignment | None:
-        folders = (
-            folder for folder in path.parents if folder.parent.name == "rubric" and (folder / RUBRIC_FILE).is_file()
-        )
-        return next(map(self.assignment_in, folders), None)
+        for folder in path.parents:
+            if folder.parent.name == "rubric" and (folder / RUBRIC_FILE).is_file():
+                return self.assignment_in(folder)
+        return None
 
     @staticmethod
     def _can_do_without(language: str, assignment: Assignment) -> bool:
