@@ -1,17 +1,24 @@
-"""Writing files safely, and finding somewhere to cache."""
+"""Writes output files safely, and finds the cache folder."""
 
+import atexit
 import marshal
 import os
 import secrets
+import shutil
 import sys
+import tempfile
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 from types import CodeType
+
+from platformdirs import user_cache_path
 
 from evenhand.errors import InputError
 
 # This file lists what Evenhand wrote in a folder: those names may be overwritten, and intake skips them.
 OUTPUT_MARKER = ".evenhand-output"
+MAX_MARKER_BYTES = 100_000
 RESULT = "result.json"
 REPORT = "report.html"
 
@@ -47,23 +54,20 @@ def claim_output(folder: Path, names: list[str]) -> None:
 
 
 def written_by_us(folder: Path) -> set[str]:
-    """The names in `folder` that are Evenhand's output."""
-    try:
-        return {OUTPUT_MARKER, *(folder / OUTPUT_MARKER).read_text("utf-8", "replace").splitlines()}
-    except OSError:
-        return set()
+    """The names in `folder` that are Evenhand's output. A student may have made the marker, so it is checked."""
+    marker = folder / OUTPUT_MARKER
+    with suppress(OSError):
+        if marker.is_file() and not marker.is_symlink() and marker.stat().st_size <= MAX_MARKER_BYTES:
+            return {OUTPUT_MARKER, *marker.read_text("utf-8", "replace").splitlines()}
+    return set()
 
 
 def cache_folder() -> Path:
     """The user's cache or, where the home folder is read-only, a private temporary one."""
-    from platformdirs import user_cache_path
-
     folder = Path(os.environ.get("EVENHAND_CACHE") or user_cache_path("evenhand"))
-    try:
+    with suppress(OSError):
         folder.mkdir(parents=True, exist_ok=True)
-    except OSError:
-        return _temporary_cache()
-    return folder if os.access(folder, os.W_OK) else _temporary_cache()
+    return folder if folder.is_dir() and os.access(folder, os.W_OK) else _temporary_cache()
 
 
 def discard_damaged_bytecode() -> bool:
@@ -81,11 +85,9 @@ def discard_damaged_bytecode() -> bool:
     return found
 
 
+@cache
 def _temporary_cache() -> Path:
-    import atexit
-    import shutil
-    import tempfile
-
+    """No library offers a private temporary folder that lasts, and a new one would rebuild the Java agent each run."""
     if hasattr(os, "getuid"):
         folder = Path(tempfile.gettempdir(), f"evenhand-cache-{os.getuid()}")
         folder.mkdir(mode=0o700, exist_ok=True)

@@ -55,7 +55,7 @@ def graded(folder, *arguments, env=None):
 
 
 def outcomes(result):
-    return {each.id: each.checks[0] for each in result.criteria}
+    return {criterion.id: criterion.checks[0] for criterion in result.criteria}
 
 
 def statuses(result):

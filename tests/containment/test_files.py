@@ -14,7 +14,7 @@ from containment.probing import make_course, outcomes, statuses
 from evenhand import grade
 from evenhand.errors import GraderError
 from evenhand.intake import limits
-from evenhand.languages.java import launcher, ledger
+from evenhand.languages.java.toolchain import launcher, ledger
 from evenhand.sandbox import QUOTA_BYTES, Process
 from evenhand.storage import cache_folder
 

@@ -26,7 +26,7 @@ def family_once_stuck(grader):
     while grader.poll() is None:
         with suppress(psutil.NoSuchProcess):
             family = psutil.Process(grader.pid).children(recursive=True)
-            if any(each.num_threads() > THREADS for each in family):
+            if any(process.num_threads() > THREADS for process in family):
                 return family
         time.sleep(0.05)
     return []
@@ -48,15 +48,15 @@ def test_no_process_outlives_the_command(tmp_path, language, path, ending):
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # a background job inherits it ignored
     ) as grader:
         family = family_once_stuck(grader)
-        commands = " ".join(word for each in family for word in each.cmdline())
+        commands = " ".join(word for process in family for word in process.cmdline())
         grader.send_signal(signal.Signals[ending])
         complaints = grader.communicate()[1]
 
     for _ in range(200):
         if left := list(filter(is_running, family)):
             time.sleep(0.05)
-    for each in left:
-        each.kill()
+    for process in left:
+        process.kill()
     assert family
     assert ("evenhand.Compiler" in commands) is (language == "java")
     assert left == []

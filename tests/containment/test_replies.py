@@ -56,7 +56,7 @@ def agent_that_says(reply, when_loading=b'{"value": []}'):
 @example(b'{"value": {"list": [], "ref": []}}', b'{"value": [{"file": "a.py", "line": 99}]}', "call")
 def test_no_reply_is_our_fault_or_points_outside_the_submission(reply, when_loading, op):
     agent, program = agent_that_says(reply, when_loading)
-    places = [each for each in program.problems if each.file]
+    places = [problem for problem in program.problems if problem.file]
     try:
         value = agent.ask(Call({"op": op}, "A.f"))["value"]
     except Fault as fault:
@@ -67,7 +67,7 @@ def test_no_reply_is_our_fault_or_points_outside_the_submission(reply, when_load
         assert not isinstance(value, list)
         assert not isinstance(value, dict) or isinstance(value.get("ref", 0), int)
         assert json.dumps(value).count("{") < 400
-    assert {(each.file, each.line) for each in places} <= {("a.py", 1), ("a.py", 2)}
+    assert {(problem.file, problem.line) for problem in places} <= {("a.py", 1), ("a.py", 2)}
 
 
 @settings(max_examples=60)

@@ -4,6 +4,7 @@ import io
 import tarfile
 import zipfile
 
+from commands import write
 from evenhand.intake import gather_upload, read_upload
 
 SUFFIXES = {".java", ".py"}
@@ -27,14 +28,6 @@ def tarred(files, compression="", tar_format=tarfile.PAX_FORMAT):
             member.size = len(data)
             archive.addfile(member, io.BytesIO(data))
     return buffer.getvalue()
-
-
-def write(folder, files):
-    folder.mkdir(parents=True, exist_ok=True)
-    for path, data in files.items():
-        (folder / path).parent.mkdir(parents=True, exist_ok=True)
-        (folder / path).write_bytes(data)
-    return folder
 
 
 def read_file(folder, name, data):

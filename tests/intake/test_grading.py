@@ -4,15 +4,15 @@ import json
 
 import pytest
 
-from commands import LANGUAGES, ROOT, evenhand, lost
+from commands import LANGUAGES, ROOT, evenhand, lost, write
 from evenhand.errors import InputError
 from evenhand.grading.identify import identify
 from evenhand.grading.pipeline import grade_submission
 from evenhand.intake import read_upload
-from evenhand.languages.java.jdk import find_jdk
+from evenhand.languages.java.toolchain.jdk import find_jdk
 from evenhand.matching import selection
 from evenhand.rubric.course import Course
-from intake.packing import SUFFIXES, gather, write, zipped
+from intake.packing import SUFFIXES, gather, zipped
 from intake.shapes import SHAPES, compiled, reference, under, wrong
 
 COURSE = Course(ROOT)
@@ -68,7 +68,7 @@ def test_a_package_line_may_disagree_with_its_folder():
 @pytest.mark.parametrize("sample", ["java-one-file/Runner.java", "python-one-file/game.py"])
 def test_a_single_file_is_read_like_its_folder(sample):
     path = ROOT / "tests/submissions/correct/sleuth" / sample
-    alone, in_folder = (identify(read_upload(each, SUFFIXES), COURSE, None, None) for each in (path, path.parent))
+    alone, in_folder = (identify(read_upload(place, SUFFIXES), COURSE, None, None) for place in (path, path.parent))
     assert alone.assignment.name == "sleuth"
     assert len(alone.selection.found) == 4
     assert alone.selection == in_folder.selection
@@ -91,7 +91,7 @@ def test_loose_sources_win_with_a_note_where_they_differ(language):
     assert not any(file.archives for file in chosen.files)
     path = chosen.found["Player"][0].path
     note = f"Player is also in {path} (in work.jar), which differs. {path} was graded."
-    assert note in [each.message for each in chosen.notes]
+    assert note in [note.message for note in chosen.notes]
 
 
 @pytest.mark.parametrize("language", BOTH)
@@ -112,7 +112,7 @@ def test_a_project_named_test_wins_over_an_earlier_assignment():
 def test_the_choice_of_a_helper_is_named_too():
     files = reference("module02", "java")
     chosen = selected(files | {"old/Suit.java": b"enum Suit { }"}, MODULE02)
-    assert [each.message for each in chosen.notes] == [
+    assert [note.message for note in chosen.notes] == [
         "Suit is also in old/Suit.java, which differs. m02/Suit.java was graded."
     ]
 
@@ -133,7 +133,7 @@ def test_too_much_code_is_refused_only_if_it_is_needed(language, monkeypatch):
     player, scratch = ("Player.java", "Data.java") if language == "java" else ("player.py", "data.py")
     table = b"x = 1;\n" * 1000
     beside = selected(files | {scratch: table})
-    assert (len(beside.files), [each.message for each in beside.notes]) == (
+    assert (len(beside.files), [note.message for note in beside.notes]) == (
         len(files),
         [f"{scratch} is too long to be read."],
     )

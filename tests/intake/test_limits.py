@@ -8,9 +8,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from commands import write
 from evenhand.errors import InputError
 from evenhand.intake import limits, read_upload
-from intake.packing import CARD, SUFFIXES, gather, paths, tarred, write, zipped
+from intake.packing import CARD, SUFFIXES, gather, paths, tarred, zipped
 
 SEEDED = settings(derandomize=True, database=None, deadline=None, max_examples=80)
 SAMPLE = {"a/Card.java": CARD * 9, "a/é.py": b"pass\n", "lib.jar": zipped({"Deck.java": b"class Deck {}"})}

@@ -1,12 +1,11 @@
 import codecs
-import subprocess
-import sys
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from evenhand.intake import File, decode_text
+from intake.packing import gather
 
 SEEDED = settings(derandomize=True, database=None, deadline=None, max_examples=60)
 UUID = "0f8fad5b-d9cb-469f-a165-70867728950e"
@@ -52,15 +51,18 @@ def test_old_code_pages(encoding, comment):
 
 
 def test_one_pasted_byte_does_not_garble_a_utf8_file():
-    assert decode_text('"♠♥♦♣" // Jos'.encode() + b"\xe9") == '"♠♥♦♣" // José'
+    code = 'class Suit {\n    String symbols = "♠♥♦♣";\n}\n'
+    assert decode_text(b"// Jos\xe9\n" + code.encode()) == "// José\n" + code
 
 
-def test_western_text_needs_no_detector():
-    program = (
-        "import sys; from evenhand.intake import decode_text;"
-        "decode_text(b'Jos\\xe9'); print('charset_normalizer' in sys.modules)"
-    )
-    assert subprocess.check_output([sys.executable, "-c", program], text=True).strip() == "False"
+@pytest.mark.parametrize("text", ['"♠"', 's = "♠♥♦♣"', "// ×", "// Ã©", '"\x1b[31m♥\x1b[0m"', "\x07\x08é", ""])
+def test_short_utf8_is_never_misread(text):
+    assert decode_text(text.encode()) == text
+
+
+def test_a_source_that_is_not_recognised_as_text_gets_a_note():
+    [note] = gather({"a.py": "x=1".encode("utf-16-le"), "b.py": "number = 1\n".encode("utf-16-le")}).notes
+    assert note.startswith("a.py is not text") and "UTF-8" in note
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,6 @@
 """A small course with hidden checks. Whatever students must not see holds the word SECRET, in some case."""
 
+from commands import write
 from evenhand.rubric.course import Course
 
 RUBRIC = """\
@@ -98,19 +99,12 @@ FILES = {
 }
 
 
-def write_files(folder, files):
-    for name, text in files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_text(text, "utf-8")
-    return folder
-
-
 def write_course(folder):
-    return Course(write_files(folder, FILES))
+    return Course(write(folder, FILES))
 
 
 def write_work(folder, shout=RIGHT, main="print(Echo().shout(input()))"):
-    return write_files(folder, {"echo.py": ECHO.format(shout), "main.py": MAIN.format(main)})
+    return write(folder, {"echo.py": ECHO.format(shout), "main.py": MAIN.format(main)})
 
 
 def edit(path, old, new):

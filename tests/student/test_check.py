@@ -5,9 +5,9 @@ import webbrowser
 
 import pytest
 
-from commands import LANGUAGES, ROOT, copy_reference
+from commands import LANGUAGES, ROOT, copy_reference, write
 from evenhand.student.record import RECORD_FILE
-from student.courses import edit, write_files, write_work
+from student.courses import edit, write_work
 
 
 @pytest.fixture
@@ -65,7 +65,7 @@ def test_a_member_with_other_parameters_is_to_fix_and_not_to_write(run, started)
 
 @pytest.mark.parametrize("assignment", ["sleuth", "module02"])
 def test_grade_says_plainly_that_none_of_the_classes_is_there(run, tmp_path, assignment):
-    work = write_files(tmp_path / "work", {"hello.py": "print('hello')"})
+    work = write(tmp_path / "work", {"hello.py": "print('hello')"})
     said = run("grade", work, "-a", assignment, "--markdown", "out.md", cwd=tmp_path).out
     assert "Fix this first\n  None of the task's classes was found.\n  The task asks for" in said
     assert "Not found: There is no Card yet. (+" in said
@@ -128,7 +128,7 @@ def test_the_flags(run, started, monkeypatch):
 
 
 def test_a_report_that_is_not_ours_is_kept_and_the_result_still_shown(run, started):
-    work = write_files(started("sleuth"), {"evenhand-out/report.html": "mine"})
+    work = write(started("sleuth"), {"evenhand-out/report.html": "mine"})
     done = run("check", cwd=work)
     assert "No report was written" in done.err
     assert "Score 0 / 100" in done.out
@@ -139,7 +139,7 @@ def test_a_report_that_is_not_ours_is_kept_and_the_result_still_shown(run, start
 def test_in_the_wrong_folder_it_says_where_to_go(run, started, tmp_path, monkeypatch, command):
     monkeypatch.setenv("HOME", str(tmp_path))
     monkeypatch.setenv("USERPROFILE", str(tmp_path))
-    write_files(tmp_path, {"stray.py": "class Card: ...", "Pictures/cat.png": ""})
+    write(tmp_path, {"stray.py": "class Card: ...", "Pictures/cat.png": ""})
     assert "holds all your files" in run(command, cwd=tmp_path).err
     assert "There is no .java or .py file" in run(command, cwd=tmp_path / "Pictures").err
     started("sleuth")
@@ -153,5 +153,5 @@ def test_in_the_wrong_folder_it_says_where_to_go(run, started, tmp_path, monkeyp
     [("", "damaged"), ("[]", "damaged"), ('{"schema": 1, "assignment": 3}', "damaged"), ('{"schema": 2}', "newer")],
 )
 def test_a_bad_record_is_explained(run, tmp_path, record, said):
-    done = run("check", cwd=write_files(tmp_path, {RECORD_FILE: record}))
+    done = run("check", cwd=write(tmp_path, {RECORD_FILE: record}))
     assert (done.code, said in done.err) == (2, True)

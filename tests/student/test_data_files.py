@@ -2,27 +2,26 @@
 
 import zipfile
 
-from commands import copy_reference
+from commands import copy_reference, write
 from evenhand.student import watch
-from student.courses import write_files
 
 
 def test_data_files_are_packed(run, tmp_path):
     sleuth = copy_reference("sleuth", "python", tmp_path / "work")
-    write_files(sleuth, {"data/names.csv": "Ada", ".env": "secret", "build/names.csv": "stale"})
+    write(sleuth, {"data/names.csv": "Ada", ".env": "secret", "build/names.csv": "stale"})
     assert run("pack", "--out", tmp_path / "work.zip", cwd=sleuth).code == 0
     with zipfile.ZipFile(tmp_path / "work.zip") as archive:
         assert [name for name in archive.namelist() if not name.endswith(".py")] == ["data/names.csv"]
 
 
 def test_saving_a_data_file_that_the_code_uses_sets_off_a_check(tmp_path, monkeypatch):
-    write_files(tmp_path, {"card.py": "open('names.csv')", "names.csv": "Ada", "notes.txt": ""})
+    write(tmp_path, {"card.py": "open('names.csv')", "names.csv": "Ada", "notes.txt": ""})
     saved = []
 
     def events(root):
         for name in ("notes.txt", "names.csv"):
             saved.append(name)
-            yield {write_files(root, {name: "changed"}) / name}
+            yield {write(root, {name: "changed"}) / name}
 
     monkeypatch.setattr(watch, "_events", events)
     assert [saved[:] for _ in watch.saves(tmp_path, lambda: None)] == [[], ["notes.txt", "names.csv"]]

@@ -4,8 +4,8 @@ import zipfile
 import pytest
 
 import evenhand
-from commands import copy_reference
-from student.courses import edit, snapshot, write_files
+from commands import copy_reference, write
+from student.courses import edit, snapshot
 
 
 def names(path):
@@ -40,7 +40,7 @@ def test_packing_inside_the_package_keeps_its_folder(run, tmp_path):
 
 def test_only_the_work_goes_in(run, sleuth, tmp_path):
     litter = [".env", ".venv/lib/tool.py", ".tool/helper.py", "__pycache__/card.pyc", "build/card.py", "Old.java"]
-    write_files(sleuth, dict.fromkeys([*litter, "README.md"], ""))
+    write(sleuth, dict.fromkeys([*litter, "README.md"], ""))
     run("start", "gofish", "next", "-l", "python", cwd=sleuth)
     assert run("pack", "--out", tmp_path / "desk", cwd=sleuth).code == 0
     assert names(tmp_path / "desk/sleuth.zip") == ["card.py", "player.py", "runner.py", "README.md"]

@@ -1,8 +1,8 @@
 import pytest
 
-from commands import ROOT
+from commands import ROOT, write
 from evenhand.student.record import RECORD_FILE
-from student.courses import snapshot, write_files
+from student.courses import snapshot
 
 
 def test_it_writes_the_template_and_the_task(run, tmp_path):
@@ -16,7 +16,7 @@ def test_it_writes_the_template_and_the_task(run, tmp_path):
 
 def test_starting_again_brings_back_only_what_is_gone(run, tmp_path):
     run("start", "gofish", "-l", "python", cwd=tmp_path)
-    work = write_files(tmp_path / "gofish", {"card.py": "mine", "TASK.md": "my notes"})
+    work = write(tmp_path / "gofish", {"card.py": "mine", "TASK.md": "my notes"})
     before = snapshot(work)
     (work / "deck.py").unlink()
     done = run("start", "gofish", cwd=work)
@@ -25,7 +25,7 @@ def test_starting_again_brings_back_only_what_is_gone(run, tmp_path):
 
 
 def test_no_starter_is_put_beside_the_students_class_of_that_name(run, tmp_path):
-    write_files(tmp_path / "work", {"src/Everything.java": "class Card {}\nclass Deck {}\n"})
+    write(tmp_path / "work", {"src/Everything.java": "class Card {}\nclass Deck {}\n"})
     run("start", "gofish", "work", "-l", "java", cwd=tmp_path)
     assert {path.name for path in (tmp_path / "work").glob("*.java")} == {"GoFishHand.java", "TestDeck.java"}
 

@@ -8,8 +8,8 @@ import threading
 import psutil
 import pytest
 
-from commands import copy_reference
-from student.courses import edit, write_files
+from commands import copy_reference, write
+from student.courses import edit
 
 
 @pytest.mark.java
@@ -38,19 +38,21 @@ def test_each_save_is_checked_by_one_warm_compiler(tmp_path):
 
         def save(old, new):
             """As editors do it, in one step."""
-            draft = write_files(tmp_path, {"draft": (work / "Card.java").read_text("utf-8")}) / "draft"
+            draft = write(tmp_path, {"draft": (work / "Card.java").read_text("utf-8")}) / "draft"
             edit(draft, old, new)
             draft.replace(work / "Card.java")
             return screen()
 
         def compilers():
             children = psutil.Process(watcher.pid).children(recursive=True)
-            return [each for each in children if each.status() != "zombie" and "evenhand.Compiler" in each.cmdline()]
+            return [
+                child for child in children if child.status() != "zombie" and "evenhand.Compiler" in child.cmdline()
+            ]
 
         try:
             assert "Score 10 / 10" in screen()
             [compiler] = compilers()
-            write_files(work, {"build/Card.class": "", ".Card.java.swp": "", "notes.txt": ""})
+            write(work, {"build/Card.class": "", ".Card.java.swp": "", "notes.txt": ""})
             assert "Lost 3 points: The getters" in save("return number;", "return 0;")
             assert "';' expected" in save("return 0;", "return 0")
             assert "Gained 3 points: The getters" in save("return 0", "return number;")

@@ -1,4 +1,7 @@
-"""Recognising and listing archives. Nothing is extracted to disk, and every read is charged to the budget."""
+"""Recognises and lists the archives in an upload. Nothing is extracted to disk.
+
+`zipfile` and `tarfile` do the parsing. They have no limits of their own, so every read is charged to the budget.
+"""
 
 import bz2
 import gzip
@@ -13,7 +16,7 @@ from functools import partial
 from typing import IO, Any, cast
 
 from evenhand.intake.entries import LINK, SPECIAL, Entry, UnreadableError, checked_path
-from evenhand.intake.limits import MAX_UNPACKED_BYTES, MB, Budget, LimitError
+from evenhand.intake.limits import MAX_UNPACKED_BYTES, MB, LimitError, UploadBudget
 from evenhand.intake.names import base_name, plain_suffix, split_copy
 from evenhand.intake.text import decode_name
 from evenhand.intake.zip_members import is_encrypted, is_folder, member_path, obstacle_of, open_member
@@ -37,7 +40,7 @@ _SIGNATURES = {
     b"Rar!\x1a\x07": "RAR",
     b"7z\xbc\xaf\x27\x1c": "7-Zip",
 }
-# Each with the cost of a byte, since the slower formats must be refused as quickly as gzip.
+# The opener and the cost of a byte. Slow formats cost more, so that their bombs are refused as quickly as gzip's.
 _COMPRESSIONS: dict[str, tuple[Callable[[Any], Any], int]] = {
     "gzip": (gzip.open, 1),
     "bzip2": (bz2.open, 10),
@@ -66,7 +69,7 @@ def archive_kind(path: str, head: bytes) -> str | None:
     return "tar" if suffix == ".tar" else None
 
 
-def list_archive(path: str, kind: str, stream: IO[bytes], budget: Budget) -> list[Entry]:
+def list_archive(path: str, kind: str, stream: IO[bytes], budget: UploadBudget) -> list[Entry]:
     """The files of an archive, in the order in which to read them. They can be opened while `stream` is open."""
     metered = _Metered(stream, budget)
     if kind == "zip":
@@ -86,9 +89,9 @@ def list_archive(path: str, kind: str, stream: IO[bytes], budget: Budget) -> lis
 
 
 class _Metered(io.BufferedIOBase):
-    """Stands between a parser and its input, since `zipfile` and `tarfile` believe any size that they are told."""
+    """A stream that charges what is read to a budget. While an index is parsed, `read_index` does the reading."""
 
-    def __init__(self, stream: IO[bytes], budget: Budget, cost: int = 0) -> None:
+    def __init__(self, stream: IO[bytes], budget: UploadBudget, cost: int = 0) -> None:
         self.stream = stream
         self.budget = budget
         self.cost = cost  # of a decompressed byte; 0 for a plain stream, where seeking is free
@@ -115,7 +118,7 @@ class _Metered(io.BufferedIOBase):
         self.furthest = max(self.furthest, position)
 
 
-def _list_zip(source: _Metered, budget: Budget) -> list[Entry]:
+def _list_zip(source: _Metered, budget: UploadBudget) -> list[Entry]:
     def read_index(size: int) -> bytes:
         if size > _MAX_ZIP_INDEX_BYTES:
             raise LimitError("holds too many files and folders to list")
@@ -134,13 +137,15 @@ def _list_zip(source: _Metered, budget: Budget) -> list[Entry]:
         raise UnreadableError("an office document, not source code")
     if is_encrypted(archive):
         raise UnreadableError("an encrypted archive, which cannot be opened")
-    return [
-        Entry(checked_path(member_path(each)), partial(open_member, archive, each), each.file_size, obstacle_of(each))
-        for each in members
-    ]
+    return [_zip_entry(archive, member) for member in members]
 
 
-def _list_tar(source: _Metered, budget: Budget) -> list[Entry]:
+def _zip_entry(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> Entry:
+    path = checked_path(member_path(member))
+    return Entry(path, partial(open_member, archive, member), member.file_size, obstacle_of(member))
+
+
+def _list_tar(source: _Metered, budget: UploadBudget) -> list[Entry]:
     last_block = b""
 
     def read_header(size: int) -> bytes:
@@ -153,11 +158,11 @@ def _list_tar(source: _Metered, budget: Budget) -> list[Entry]:
 
     entries = []
     source.read_index = read_header
-    with tarfile.open(fileobj=source, mode="r:", encoding="latin-1") as archive:
-        while member := archive.next():
-            if not member.isdir():
-                entries.append(_tar_entry(source, member))
-            vars(archive)["members"].clear()  # each keeps a copy of the archive's global headers
+    archive = tarfile.TarFile(fileobj=source, encoding="latin-1")
+    for member in archive:
+        if not member.isdir():
+            entries.append(_tar_entry(archive, member))
+        member.pax_headers = {}  # or each member would keep a copy of the archive's global headers
     source.read_index = None
     # `tarfile` stops quietly at a bad header, and half of somebody's work must not pass for all of it.
     if last_block != bytes(tarfile.BLOCKSIZE):
@@ -167,27 +172,11 @@ def _list_tar(source: _Metered, budget: Budget) -> list[Entry]:
     return entries
 
 
-def _tar_entry(source: _Metered, member: tarfile.TarInfo) -> Entry:
+def _tar_entry(archive: tarfile.TarFile, member: tarfile.TarInfo) -> Entry:
     name = member.name if "path" in member.pax_headers else decode_name(member.name.encode("latin-1"))
-    entry = Entry(checked_path(name), partial(_open_slice, source, member.offset_data, member.size), member.size)
+    entry = Entry(checked_path(name), lambda: cast("IO[bytes]", archive.extractfile(member)), member.size)
     if member.issym() or member.islnk():
         entry.obstacle = LINK
     elif not member.isreg() or member.issparse():
         entry.obstacle = SPECIAL
     return entry
-
-
-class _Slice(io.BufferedIOBase):
-    def __init__(self, source: _Metered, size: int) -> None:
-        self.source = source
-        self.left = max(0, size)
-
-    def read(self, size: int | None = -1) -> bytes:
-        data = self.source.read(self.left if size is None or size < 0 else min(size, self.left))
-        self.left -= len(data)
-        return data
-
-
-def _open_slice(source: _Metered, offset: int, size: int) -> IO[bytes]:
-    source.seek(offset)
-    return cast("IO[bytes]", _Slice(source, size))

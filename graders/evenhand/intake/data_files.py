@@ -1,4 +1,4 @@
-"""The files beside the sources, which a program may want to read."""
+"""Collects an upload's data files: those beside the sources, which a program may want to read."""
 
 from contextlib import suppress
 from typing import IO
@@ -9,7 +9,7 @@ from evenhand.intake.entries import Entry, UnreadableError
 from evenhand.intake.names import plain_suffix
 from evenhand.intake.upload import File
 
-_NEVER_DATA = frozenset(
+NEVER_DATA = frozenset(
     {".class", ".pyc", ".ctxt", ".exe", ".dll", ".so", ".dylib", ".whl", ".egg", ".jmod", ".apk", ".iml"}
     | {".pdf", ".doc", ".docx", ".pptx", ".odt", ".odp", ".pages", ".numbers", ".epub", ".heic", ".mp4", ".mov", ".mkv"}
 )
@@ -17,7 +17,7 @@ _READ_FOR_EACH_KEPT = 4  # bounds the work of finding the smallest
 
 
 class DataFiles:
-    """Keeps the smallest that fit the limits. One that is too large or damaged never gets an upload refused."""
+    """Keeps the smallest data files that fit the limits. A large or damaged one is left out, and is no error."""
 
     def __init__(self) -> None:
         self._files: list[File] = []
@@ -57,4 +57,4 @@ class DataFiles:
 
     def _wants(self, entry: Entry) -> bool:
         has_room = self._files_left > 0 and self._bytes_left > 0 and entry.size <= limits.MAX_DATA_FILE_BYTES
-        return has_room and plain_suffix(entry.path) not in _NEVER_DATA and "META-INF/" not in entry.path
+        return has_room and plain_suffix(entry.path) not in NEVER_DATA and "META-INF/" not in entry.path

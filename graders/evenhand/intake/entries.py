@@ -1,4 +1,4 @@
-"""What folders and archives have in common: a list of entries, some of which are clutter."""
+"""The entries that a folder or an archive lists, and which of them are clutter."""
 
 import re
 from collections.abc import Callable, Iterable
@@ -6,13 +6,12 @@ from dataclasses import dataclass
 from functools import cache
 from typing import IO
 
-from evenhand.intake.limits import MAX_PATH_LENGTH, Budget, LimitError
+from evenhand.intake.limits import MAX_PATH_LENGTH, LimitError, UploadBudget
 from evenhand.intake.names import base_name, clean_path
 from evenhand.storage import OUTPUT_MARKER
 
 LINK = "a link, which is not followed"
 SPECIAL = "not an ordinary file"
-MAX_MARKER_BYTES = 100_000
 
 _CLUTTER = frozenset(
     {"__macosx", ".ds_store", "thumbs.db", "desktop.ini", ".git", ".hg", ".svn", ".github"}
@@ -32,15 +31,18 @@ _BUILD_FOLDER = re.compile(r"(?:.*?/)??(?:bin|target|build|out|dist|\.?venv)/", 
 
 
 class UnreadableError(Exception):
-    """The message completes the sentence "The file is ..."."""
+    """A file cannot be read. The message completes the sentence "The file is ..."."""
 
 
 @dataclass(slots=True)
 class Entry:
+    """A file that has been listed, but not yet opened."""
+
     path: str
     open: Callable[[], IO[bytes]]
-    size: int = 0  # as declared: good for ordering and for giving up early, never for trusting
+    size: int = 0  # as declared, so it may be false
     obstacle: str = ""  # why it must not be opened; completes "The file is ..."
+    modified: int = 0  # in nanoseconds, known only on disk
 
 
 def is_clutter(name: str) -> bool:
@@ -60,13 +62,14 @@ def build_folder(path: str) -> str:
 
 
 def checked_path(path: str) -> str:
+    """A clean path that is not empty. Raises LimitError if it is too long."""
     if len(path) > MAX_PATH_LENGTH:
         raise LimitError(f"holds a path of more than {MAX_PATH_LENGTH:,} characters")
     return clean_path(path) or "_"
 
 
-def without_clutter(entries: list[Entry], budget: Budget, read: Callable[[Entry], bytes]) -> list[Entry]:
-    """Filter a flat list, as an archive has it. `read` fetches the markers that list Evenhand's own output."""
+def without_clutter(entries: list[Entry], budget: UploadBudget, read: Callable[[Entry], bytes]) -> list[Entry]:
+    """An archive's entries, without clutter or Evenhand's output. `read` gives the content of an output marker."""
     environments: set[str] = set()
     output: set[str] = set()
     for entry in entries:

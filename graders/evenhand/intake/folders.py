@@ -1,4 +1,4 @@
-"""Listing a folder on disk without leaving it, and without opening anything that could block."""
+"""Lists a folder on disk without leaving it, and without opening anything that could block."""
 
 import os
 import stat
@@ -6,18 +6,10 @@ from functools import partial
 from pathlib import Path
 from typing import IO
 
-from evenhand.intake.entries import (
-    LINK,
-    MAX_MARKER_BYTES,
-    SPECIAL,
-    Entry,
-    checked_path,
-    environment_parts,
-    is_clutter,
-)
-from evenhand.intake.limits import Budget
+from evenhand.intake.entries import LINK, SPECIAL, Entry, checked_path, environment_parts, is_clutter
+from evenhand.intake.limits import UploadBudget
 from evenhand.intake.text import decode_name
-from evenhand.storage import OUTPUT_MARKER, written_by_us
+from evenhand.storage import written_by_us
 
 _WINDOWS_JUNCTION = 0xA0000003
 
@@ -33,14 +25,7 @@ def open_on_disk(path: str | Path) -> IO[bytes]:
     return open(path, "rb", opener=lambda name, flags: os.open(name, flags | careful))
 
 
-def own_output(folder: Path) -> set[str]:
-    """What Evenhand wrote in a folder that anybody may have filled. Empty unless its marker is safe to read."""
-    marker = folder / OUTPUT_MARKER
-    is_safe = not marker.is_symlink() and marker.is_file() and marker.stat().st_size <= MAX_MARKER_BYTES
-    return written_by_us(folder) if is_safe else set()
-
-
-def list_folder(root: Path, budget: Budget) -> list[Entry]:
+def list_folder(root: Path, budget: UploadBudget) -> list[Entry]:
     """The files under `root`, without going into clutter. Raises OSError if `root` itself cannot be listed."""
     entries = []
     pending = [("", _children(root, budget))]
@@ -57,7 +42,7 @@ def list_folder(root: Path, budget: Budget) -> list[Entry]:
                     pending.append((f"{path}/", _children(Path(child.path), budget)))
                     continue
                 elif stat.S_ISREG(status.st_mode):
-                    entry.size = status.st_size
+                    entry.size, entry.modified = status.st_size, status.st_mtime_ns
                 else:
                     entry.obstacle = SPECIAL
             except OSError as error:
@@ -66,13 +51,11 @@ def list_folder(root: Path, budget: Budget) -> list[Entry]:
     return entries
 
 
-def _children(folder: Path, budget: Budget) -> list[os.DirEntry[str]]:
+def _children(folder: Path, budget: UploadBudget) -> list[os.DirEntry[str]]:
     children = {}
     with os.scandir(folder) as listing:
         for child in listing:
             budget.list_entries(1)
             children[child.name] = child
-    skipped = environment_parts(folder.name, children)
-    if OUTPUT_MARKER in children:
-        skipped |= own_output(folder)
+    skipped = environment_parts(folder.name, children) | written_by_us(folder)
     return [child for name, child in sorted(children.items()) if name not in skipped and not is_clutter(name)]

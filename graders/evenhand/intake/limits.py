@@ -1,4 +1,4 @@
-"""What an upload may cost. Bytes are counted as they arrive, because an archive's headers can lie."""
+"""The limits on an upload. Bytes are counted as they arrive, because an archive's headers can lie."""
 
 import time
 from dataclasses import dataclass, field
@@ -19,11 +19,11 @@ MAX_CPU_SECONDS = 10  # a backstop for an archive that is built to be slow, rath
 
 
 class LimitError(Exception):
-    """The message completes the sentence "The upload ..."."""
+    """An upload is past a limit. The message completes the sentence "The upload ..."."""
 
 
 @dataclass
-class Budget:
+class UploadBudget:
     """What one upload has used so far."""
 
     entries: int = 0

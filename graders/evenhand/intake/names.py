@@ -1,4 +1,4 @@
-"""Paths made harmless, and names without what browsers and LMSs add to them."""
+"""Makes paths harmless, and strips from names what browsers and LMSs add."""
 
 import re
 import unicodedata

@@ -1,4 +1,4 @@
-"""The walk through an upload's folders and archives."""
+"""Reads an upload, by walking through its folders and archives."""
 
 import errno
 import io
@@ -13,28 +13,22 @@ from typing import IO
 from evenhand.errors import InputError
 from evenhand.intake import limits
 from evenhand.intake.archives import ARCHIVE_SUFFIXES, DAMAGE, DAMAGED, HEAD_BYTES, archive_kind, list_archive
-from evenhand.intake.data_files import DataFiles
-from evenhand.intake.entries import (
-    MAX_MARKER_BYTES,
-    Entry,
-    UnreadableError,
-    build_folder,
-    checked_path,
-    without_clutter,
-)
+from evenhand.intake.data_files import NEVER_DATA, DataFiles
+from evenhand.intake.entries import Entry, UnreadableError, build_folder, checked_path, without_clutter
 from evenhand.intake.folders import disk_name, list_folder, open_on_disk
-from evenhand.intake.limits import MB, Budget, LimitError
+from evenhand.intake.limits import MB, LimitError, UploadBudget
 from evenhand.intake.names import clean_path, plain_suffix
 from evenhand.intake.upload import MAX_OTHERS, File, Upload
+from evenhand.storage import MAX_MARKER_BYTES
 
 _MAX_NOTES = 20
 # Not opened even to see whether they are archives, though some of them are zips inside.
-_NEVER_OPENED = frozenset(
-    {".class", ".pyc", ".ctxt", ".exe", ".dll", ".so", ".dylib", ".whl", ".egg", ".jmod", ".apk"}
-    | {".pdf", ".doc", ".docx", ".xlsx", ".pptx", ".odt", ".ods", ".odp", ".pages", ".numbers", ".key", ".epub"}
-    | {".png", ".jpg", ".jpeg", ".gif", ".svg", ".heic", ".mp4", ".mov", ".mkv", ".mp3", ".wav"}
+_NEVER_OPENED = (
+    NEVER_DATA
+    | {".xlsx", ".ods", ".key", ".png", ".jpg", ".jpeg", ".gif", ".svg", ".mp3", ".wav"}
     | {".html", ".css", ".js", ".xml", ".json", ".md", ".properties"}
 )
+_NOT_TEXT = "not text in an encoding that is recognised, so it may be misread (save it as UTF-8)"
 
 _Archives = tuple[str, ...]
 
@@ -89,17 +83,19 @@ class _TooLargeToHoldError(LimitError):
 
 
 class _Walk:
+    """Collects the sources, data files and obstacles of one upload."""
+
     def __init__(self, name: str, suffixes: Collection[str]) -> None:
         self.name = name
         self.suffixes = {suffix.lower() for suffix in suffixes}
-        self.budget = Budget()
+        self.budget = UploadBudget()
         self.files: list[File] = []
         self.others: list[tuple[int, str]] = []  # with the depth, so that a library's classes crowd nothing out
         self.obstacles: list[tuple[str, str]] = []
         self.data_files = DataFiles()
         self.source_bytes = 0
         self.held_bytes = 0
-        self.set_aside: LimitError | None = None
+        self.set_aside: LimitError | None = None  # a limit that refuses the upload only if it has no sources
 
     def run(self, listing: Callable[[], list[Entry]], *, on_disk: bool = False, flattened: bool = False) -> Upload:
         try:
@@ -112,10 +108,10 @@ class _Walk:
         files = sorted(_without_built_copies(self.files), key=lambda file: (file.archives, file.path))
         others = sorted(path for _, path in sorted(self.others)[:MAX_OTHERS])
         obstacles = sorted(set(self.obstacles))
-        notes = [f"{path} is {what}." for path, what in obstacles[:_MAX_NOTES]]
+        told = tuple(obstacles[:_MAX_NOTES])
+        notes = [f"{path} is {what}." for path, what in told]
         if obstacles[_MAX_NOTES:]:
             notes.append(f"And {len(obstacles) - _MAX_NOTES:,} more could not be read.")
-        told = tuple(obstacles[:_MAX_NOTES])
         return Upload(self.name, tuple(files), tuple(others), tuple(notes), flattened, told, self.data_files.kept())
 
     def tidy(self, entries: list[Entry]) -> list[Entry]:
@@ -201,7 +197,10 @@ class _Walk:
         self.source_bytes += content.tell()
         if self.source_bytes > limits.MAX_ALL_SOURCE_BYTES:
             raise LimitError(f"holds more than {limits.MAX_ALL_SOURCE_BYTES // MB} MB of source files")
-        self.files.append(File(path, content.getvalue(), archives))
+        file = File(path, content.getvalue(), archives)
+        self.files.append(file)
+        if b"\0" in file.data and "\0" in file.text:
+            self.obstacles.append((path, _NOT_TEXT))
 
     def _unpack_in_memory(self, entry: Entry, kind: str, head: bytes, stream: IO[bytes], archives: _Archives) -> None:
         room = limits.MAX_INNER_ARCHIVE_BYTES - self.held_bytes
@@ -240,7 +239,7 @@ def _in_jar(archives: _Archives) -> bool:
 
 
 def _libraries_last(entry: Entry) -> int:
-    """JARs come last, the largest last of all, so that one that uses up the budget costs nothing else its turn."""
+    """A sort key that puts JARs last, by size, so that the rest is read before one can use up the budget."""
     return entry.size.bit_length() + 1 if plain_suffix(entry.path) == ".jar" else 0
 
 

@@ -1,4 +1,8 @@
-"""A class's download, browsed alike on disk and in a zip. No link is followed, and no pipe is opened."""
+"""Browses a class's download, on disk or in a zip. No link is followed, and no pipe is opened.
+
+It only lists: each student's files then go to `gather_upload`, under a budget of their own.
+`zipfile.Path` cannot do this, as it neither cleans names nor refuses links.
+"""
 
 import io
 import os
@@ -15,9 +19,10 @@ from evenhand.errors import InputError
 from evenhand.intake import zip_members
 from evenhand.intake.archives import DAMAGE, DAMAGED
 from evenhand.intake.entries import LINK, SPECIAL, UnreadableError, is_clutter
-from evenhand.intake.folders import disk_name, list_folder, open_on_disk, own_output
-from evenhand.intake.limits import MB, Budget
+from evenhand.intake.folders import disk_name, list_folder, open_on_disk
+from evenhand.intake.limits import MB, UploadBudget
 from evenhand.intake.names import clean_path
+from evenhand.storage import written_by_us
 
 Opener = Callable[[], IO[bytes]]
 
@@ -46,6 +51,8 @@ class Node(Protocol):
 
 @dataclass(frozen=True)
 class OnDisk:
+    """A Node in the file system."""
+
     path: Path
 
     @property
@@ -63,18 +70,19 @@ class OnDisk:
         return "" if self.path.is_dir() or self.path.is_file() else SPECIAL
 
     def children(self) -> list[Node]:
-        return [OnDisk(path) for path in _others_than_ours(self.path)]
+        return [OnDisk(path) for path in _foreign_paths(self.path)]
 
     def files(self) -> list[tuple[str, Opener]]:
-        entries = list_folder(self.path, Budget())
-        return [(each.path, partial(_refuse, each.obstacle) if each.obstacle else each.open) for each in entries]
+        entries = list_folder(self.path, UploadBudget())
+        return [(entry.path, partial(_refuse, entry.obstacle) if entry.obstacle else entry.open) for entry in entries]
 
     def open(self) -> IO[bytes]:
         return _refuse(self.obstacle) if self.obstacle else open_on_disk(self.path)
 
 
-def _others_than_ours(folder: Path) -> list[Path]:
-    ours = own_output(folder)
+def _foreign_paths(folder: Path) -> list[Path]:
+    """What a folder holds, apart from clutter and Evenhand's output."""
+    ours = written_by_us(folder)
     return [path for path in sorted(folder.iterdir()) if path.name not in ours and not is_clutter(path.name)]
 
 
@@ -83,8 +91,8 @@ def is_output(path: Path, depth: int = 3) -> bool:
     try:
         if not depth or not OnDisk(path).is_folder:
             return False
-        others = _others_than_ours(path)
-        return all(is_output(each, depth - 1) for each in others) if others else bool(own_output(path))
+        others = _foreign_paths(path)
+        return all(is_output(other, depth - 1) for other in others) if others else bool(written_by_us(path))
     except OSError:
         return False
 
@@ -95,6 +103,8 @@ def _refuse(obstacle: str) -> IO[bytes]:
 
 @dataclass(frozen=True)
 class InZip:
+    """A Node in a zip."""
+
     name: str
     archive: zipfile.ZipFile
     members: list[tuple[str, zipfile.ZipInfo]]  # by their paths from here; the node's own has an empty one
@@ -121,18 +131,15 @@ class InZip:
 
 def read_start(node: Node, limit: int) -> bytes:
     """A file's first `limit` bytes. Raises UnreadableError."""
-    content = bytearray()
     try:
         with node.open() as stream:
-            while len(content) < limit and (more := stream.read(min(MB, limit - len(content)))):
-                content += more
+            return stream.read(limit)
     except DAMAGE as error:
         raise UnreadableError(getattr(error, "strerror", None) or DAMAGED) from error
-    return bytes(content)
 
 
 class _BoundedIndex(io.BufferedReader):
-    """`zipfile` reads a zip's index in one go, however large the zip says that it is."""
+    """A zip file that refuses a huge index, which `zipfile` would read whole."""
 
     def read(self, size: int | None = -1) -> bytes:
         is_too_long = size is not None and size > _MAX_INDEX_BYTES
@@ -144,7 +151,7 @@ class _BoundedIndex(io.BufferedReader):
 
 @contextmanager
 def open_tree(path: Path) -> Iterator[Node]:
-    """The folder or the zip at `path`, which the user named and so may be a link."""
+    """Open the folder or the zip at `path`. The user named it, so it alone may be a link."""
     advice = "Give a folder of submissions, or the zip that your LMS made."
     if path.is_dir():
         yield OnDisk(Path(os.path.realpath(path)))
@@ -158,4 +165,4 @@ def open_tree(path: Path) -> Iterator[Node]:
             raise InputError(f"{path} is not a zip, or is cut off or damaged. {advice}") from None
         if zip_members.is_encrypted(archive):
             raise InputError(f"{path} is encrypted. Unpack it, and give the folder.")
-        yield InZip(path.name, archive, [(zip_members.member_path(each), each) for each in archive.infolist()])
+        yield InZip(path.name, archive, [(zip_members.member_path(member), member) for member in archive.infolist()])

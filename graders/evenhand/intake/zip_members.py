@@ -1,4 +1,4 @@
-"""One member of a zip, be that a student's or a whole class's."""
+"""Names and opens a member of a zip, for both an upload and a class's download."""
 
 import stat
 import struct
@@ -20,11 +20,11 @@ def member_path(member: zipfile.ZipInfo) -> str:
     if member.flag_bits & _NAME_IN_UTF8 or member.orig_filename.isascii():
         return clean_path(member.orig_filename)
     raw = member.orig_filename.encode("cp437")
-    # Info-ZIP and WinRAR add the name in UTF-8, in a field that is tagged with the old name's checksum.
+    # Info-ZIP and WinRAR add the name in UTF-8, in a field that `zipfile` ignores before Python 3.12.
     start = member.extra.find(b"\x01" + struct.pack("<I", zlib.crc32(raw)))
     if start >= 4 and member.extra[start - 4 : start - 2] == b"up":
         raw = member.extra[start + 5 : start + int.from_bytes(member.extra[start - 2 : start], "little")]
-    return clean_path(decode_name(raw))
+    return clean_path(decode_name(raw, "cp850"))  # the code page in which Western Windows writes zips
 
 
 def is_folder(member: zipfile.ZipInfo) -> bool:
@@ -38,6 +38,7 @@ def is_encrypted(archive: zipfile.ZipFile) -> bool:
 
 
 def obstacle_of(member: zipfile.ZipInfo) -> str:
+    """Why a member must not be opened, or an empty string."""
     return LINK if member.create_system == _UNIX and stat.S_ISLNK(member.external_attr >> 16) else ""
 
 

@@ -1,4 +1,4 @@
-"""The seam between the sandbox and the operating system."""
+"""The interface that each operating system implements: how a program is launched, fed and measured."""
 
 import subprocess
 from abc import ABC, abstractmethod

@@ -1,6 +1,7 @@
-"""Really tries each protection, on files, listeners and processes made for the purpose."""
+"""The sandbox's diagnostics. Each really tries one protection, on files, listeners and processes of its own."""
 
 import os
+import socket
 import subprocess
 import sys
 import sysconfig
@@ -47,7 +48,7 @@ _MISSING = {
 
 @dataclass(frozen=True)
 class Diagnostic:
-    """One promise, whether it held and, if not, what to do about it."""
+    """One line of `evenhand doctor`: what was tried, whether it works and, if not, what to do."""
 
     name: str
     works: bool
@@ -74,10 +75,10 @@ def diagnose_protections() -> list[Diagnostic]:
         ("Replies are limited", None, partial(_meets, Status.REPLY_LIMIT, f"print(marker + 'x' * {2 * _MB})")),
         ("No process outlives the grader", None, _dies_with_grader),
     ]
-    return [_judge(*diagnostic) for diagnostic in diagnostics]
+    return [_diagnose(*diagnostic) for diagnostic in diagnostics]
 
 
-def _judge(name: str, layer: str | None, holds: Callable[[], bool]) -> Diagnostic:
+def _diagnose(name: str, layer: str | None, holds: Callable[[], bool]) -> Diagnostic:
     try:
         if holds():
             return Diagnostic(name, True, "")
@@ -138,8 +139,6 @@ def _quota_holds() -> bool:
 
 
 def _connecting_is_refused() -> bool:
-    import socket
-
     with socket.create_server(("127.0.0.1", 0)) as listener:
         return _refused(f"import socket; socket.socket().connect({listener.getsockname()})")
 
@@ -164,7 +163,7 @@ def _memory_is_limited() -> bool:
 
 
 def _dies_with_grader() -> bool:
-    import psutil
+    import psutil  # slow to import, and grading on Linux does not need it
 
     with subprocess.Popen([sys.executable, "-P", "-c", _DOOMED_GRADER], stdout=subprocess.PIPE) as grader:
         try:

@@ -46,7 +46,7 @@ class Folder:
         reaper.watch(self.root)
         self._files: list[Given] = []
         self._folders = [self.working, self.temporary]
-        self._marks: dict[str, tuple[int, ...]] = {}  # of each path, when the folder was last as given
+        self._stamps: dict[str, tuple[int, ...]] = {}  # of each path, when the folder was last as given
         self._given_bytes = 0
         self._lay_out()
 
@@ -57,25 +57,25 @@ class Folder:
         self._lay_out()
 
     def names(self) -> list[str]:
-        """Those of the files that it was given."""
+        """The names of the files that it was given."""
         return [name for file in self._files for name in file.names]
 
     def is_changed(self) -> bool:
         try:
             seen = 0
             for path, status in self._entries():
-                if self._marks.get(path) != _mark(status):
+                if self._stamps.get(path) != _stamp(status):
                     return True
                 seen += 1
         except OSError:
             return True
-        return seen != len(self._marks)
+        return seen != len(self._stamps)
 
     def restore(self) -> None:
         """Put everything back as it was given. What has not changed is left in place."""
         try:
             for path, status in self._entries():
-                if self._marks.get(path) != _mark(status):
+                if self._stamps.get(path) != _stamp(status):
                     reaper.remove_tree(Path(path))
         except OSError as error:
             raise _unwritable(error) from error
@@ -86,7 +86,7 @@ class Folder:
         sizes: dict[int, int] = {}
         try:
             for count, (_, status) in enumerate(self._entries(), len(unnamed) + 1):
-                if count > len(self._marks) + QUOTA_FILES:
+                if count > len(self._stamps) + QUOTA_FILES:
                     return True
                 sizes[status.st_ino] = _size(status)
         except OSError:  # a tree that is too deep to list could hide anything
@@ -119,11 +119,11 @@ class Folder:
             entries = dict(self._entries())
         except OSError as error:
             raise _unwritable(error) from error
-        self._marks = {path: _mark(status) for path, status in entries.items()}
+        self._stamps = {path: _stamp(status) for path, status in entries.items()}
         self._given_bytes = sum({status.st_ino: _size(status) for status in entries.values()}.values())
 
     def _write(self, file: Given) -> None:
-        """Its names are hard links, so what is written under one can be read under another."""
+        """Write a file once and hard-link its other names, so that a change under one shows under all."""
         first = None
         for path in map(self._place, file.names):
             with _unless_name_is_unusable():
@@ -164,7 +164,7 @@ def _link(file: Path, name: Path) -> bool:
 
 @contextmanager
 def _unless_name_is_unusable() -> Iterator[None]:
-    """A name may be too long for this system, or be a file's where a folder is needed."""
+    """Skip a name that is too long or invalid on this system, or that needs a folder where a file is."""
     try:
         yield
     except OSError as error:
@@ -174,22 +174,21 @@ def _unless_name_is_unusable() -> Iterator[None]:
         pass
 
 
-def _mark(status: os.stat_result) -> tuple[int, ...]:
-    """What shows a change. That of a folder shows in its entries."""
+def _stamp(status: os.stat_result) -> tuple[int, ...]:
+    """Values that change when a file does. A change in a folder shows in its entries instead."""
     if stat.S_ISDIR(status.st_mode):
         return status.st_ino, status.st_mode
     return status.st_ino, status.st_mode, status.st_size, status.st_mtime_ns
 
 
 def _size(status: os.stat_result) -> int:
-    """A sparse file counts in full."""
+    """The bytes that count towards the quota. A sparse file counts in full."""
     return status.st_size if stat.S_ISREG(status.st_mode) else 0
 
 
 def _unwritable(error: OSError) -> GraderError:
-    return GraderError(
-        f"Cannot prepare a folder for the program: {error.strerror}. Make room, or set TMPDIR to another folder."
-    )
+    advice = "Make room, or set TMPDIR to another folder."
+    return GraderError(f"Cannot prepare a folder for the program: {error.strerror}. {advice}")
 
 
 def _release(root: Path, owner: int) -> None:

@@ -1,4 +1,4 @@
-"""Chooses between Linux's protections and the portable path."""
+"""Chooses between Linux's protections and the portable path. Each is imported only where it can run."""
 
 import os
 import sys
@@ -20,7 +20,7 @@ def protections() -> dict[str, bool]:
 
 
 def can_write() -> bool:
-    """Whether a program may write in its folder. On Linux, only Landlock can hold it to that."""
+    """Whether a program may write in its folder. On Linux that needs Landlock, which keeps it inside."""
     layers = protections()
     return layers["files"] or not layers["limits"]
 

@@ -4,7 +4,6 @@ import os
 import secrets
 import shutil
 import subprocess
-import tempfile
 import time
 import weakref
 from collections.abc import Mapping, Sequence
@@ -25,7 +24,7 @@ _SAMPLE_PERIOD = 0.02
 _TOO_QUICK_FOR_THREADS = 0.001  # a quicker answer cannot have started many, so they are not counted
 _TOO_QUICK_FOR_QUOTA = 0.003  # nor can this have written much, so the folder waits for its next sample
 _START_UP_THREADS = 64  # allowed to the runtime until the first exchange shows how many it has
-_KILLS = (-1, -9, -15)  # SIGHUP, SIGKILL and SIGTERM, none of which a fault in the program can raise
+_KILLS = (-1, -9, -15)  # SIGHUP, SIGKILL and SIGTERM, none of which a bug in the program can raise
 _WINDOWS_CRASHES = range(0xC0000000, 0xD0000000)
 
 
@@ -38,7 +37,7 @@ class Exchange:
     stop: Status | None = None
     cpu: float = field(default=0, compare=False)  # seconds, as the budget counts them
     idle: float = field(default=0, compare=False)
-    was_killed: bool = False  # it crashed by a signal to end, which we did not send
+    was_killed: bool = False  # something other than the grader killed it
     is_over_quota: bool = False  # the output that passed the limit went to files
 
 
@@ -48,9 +47,9 @@ class Process:
     Its first line of input is a random marker, and each later line a request. It answers on its standard
     output with the marker, the reply and a newline. Anything else there counts as printed.
 
-    It may read `folder`, where it works, and the `readable` trees but for their `unreadable` parts; a readable
+    It may read `folder`, where it works, and the `readable` trees except their `unreadable` parts; a readable
     tree inside an unreadable one stays readable. `memory`, in bytes, covers heap and thread stacks.
-    It may write only where `folder` is a Folder, and this system can hold it to that.
+    It may write only in a Folder, and only if this system can keep it from writing elsewhere.
     """
 
     def __init__(
@@ -68,24 +67,24 @@ class Process:
         if program is None:
             raise GraderError(f"Cannot start {command[0]}: there is no such program. Run `evenhand doctor`.")
         command = [str(Path(program).absolute()), *command[1:]]
-        scratch = writable = None
+        writable = None
+        scratch = Folder() if folder is None else None  # an empty place to work in
         self._folder = folder if isinstance(folder, Folder) else None
         if isinstance(folder, Folder):
             environment = {**environment, "TMPDIR": str(folder.temporary), "HOME": str(folder.temporary)}
             writable = folder.root if host.can_write() else None
-            folder = folder.working
+        place = folder or scratch
+        assert place
+        working = place.working if isinstance(place, Folder) else place
+        launch = Launch(command, environment, working, readable, unreadable, memory, keep_errors, writable)
         try:
-            if folder is None:
-                folder = scratch = Path(tempfile.mkdtemp(prefix="evenhand-"))
-            launch = Launch(command, environment, folder, readable, unreadable, memory, keep_errors, writable)
             self._child = host.start(launch)
         except (OSError, subprocess.SubprocessError) as error:
-            _remove(scratch)
             raise GraderError(f"Cannot start {program} in the sandbox: {error} Run `evenhand doctor`.") from error
         self._release = weakref.finalize(self, _release, self._child, scratch, os.getpid())
         self._memory = memory
         self._own_threads: int | None = None
-        self._weighed = time.monotonic()  # when the folder was last held against its quota
+        self._quota_checked_at = time.monotonic()
         self._is_over_quota = False
         marker = secrets.token_hex(16).encode()
         self._frames = Frames(marker)
@@ -97,7 +96,7 @@ class Process:
 
     @property
     def clings_to_folder(self) -> bool:
-        """Whether restoring its Folder could upset it: it has files open there, has moved, or has threads running."""
+        """Whether restoring its Folder is unsafe: it has files open there, has left it, or has threads running."""
         if self._folder is None:
             return False
         child = self._child
@@ -149,7 +148,7 @@ class Process:
                 ended = child.popen.poll() is not None
                 if not ended and (usage := child.usage()) and (limit := meter.add(usage)):
                     return limit
-                if self._passes_quota():
+                if self._exceeds_quota():
                     return Status.OUTPUT_LIMIT
                 sampled = time.monotonic()
             chunk = child.receive(_SAMPLE_PERIOD)
@@ -164,14 +163,14 @@ class Process:
         elif time.monotonic() - started > _TOO_QUICK_FOR_THREADS and child.threads() > threads:
             return Status.THREAD_LIMIT
         now = time.monotonic()
-        is_due = now - started > _TOO_QUICK_FOR_QUOTA or now - self._weighed >= _SAMPLE_PERIOD
-        return Status.OUTPUT_LIMIT if is_due and self._passes_quota() else outcome
+        is_due = now - started > _TOO_QUICK_FOR_QUOTA or now - self._quota_checked_at >= _SAMPLE_PERIOD
+        return Status.OUTPUT_LIMIT if is_due and self._exceeds_quota() else outcome
 
-    def _passes_quota(self) -> bool:
+    def _exceeds_quota(self) -> bool:
         if self._folder:
             unnamed = [size for size in self._child.held_files(self._folder.root) if size is not None]
             self._is_over_quota = self._folder.is_over_quota(unnamed)
-        self._weighed = time.monotonic()
+        self._quota_checked_at = time.monotonic()
         return self._is_over_quota
 
     def _ending(self) -> Status:
@@ -179,12 +178,8 @@ class Process:
         return Status.CRASHED if code < 0 or code in _WINDOWS_CRASHES else Status.EXITED
 
 
-def _release(child: Child, scratch: Path | None, owner: int) -> None:
+def _release(child: Child, scratch: Folder | None, owner: int) -> None:
     if os.getpid() == owner:  # a fork of the grader leaves its parent's processes alone
         child.kill()
-        _remove(scratch)
-
-
-def _remove(scratch: Path | None) -> None:
-    if scratch:
-        shutil.rmtree(scratch, ignore_errors=True)
+        if scratch:
+            scratch.close()

@@ -40,7 +40,7 @@ def watch(leftover: int | Path) -> None:
 
 
 def forget(leftover: int | Path) -> None:
-    """It has gone, and its number or name may soon be another's."""
+    """Stop watching what has gone, since its number or name may soon be reused."""
     _tell("-", leftover)
 
 
@@ -72,7 +72,7 @@ def remove_tree(path: Path) -> None:
 
 
 def _remove_folder(top: Path) -> None:
-    """Each inner folder first moves up to `top`, since a path has a longest length and a tree has none."""
+    """Remove a tree that may be too deep for `shutil.rmtree`, by first moving each inner folder up to `top`."""
     top.chmod(stat.S_IRWXU)
     pending = [top]
     while pending:
@@ -96,7 +96,7 @@ def _tell(sign: str, leftover: int | Path) -> None:
 
 
 def _disown() -> None:
-    """A fork that kept the pipe open would hide its parent's death."""
+    """Close the reaper's pipe in a fork, where it would hide the parent's death."""
     global _reaper, _lock
     if _reaper and _reaper.stdin:
         _reaper.stdin.close()
@@ -108,7 +108,10 @@ def _reap() -> None:
     watched: dict[str, set[str]] = {"pid": set(), "folder": set()}
     for line in sys.stdin:
         kind, name = line[1:].split()
-        (watched[kind].add if line.startswith("+") else watched[kind].discard)(name)
+        if line.startswith("+"):
+            watched[kind].add(name)
+        else:
+            watched[kind].discard(name)
     for pid in watched["pid"]:
         kill_tree(int(pid))
     for folder in watched["folder"]:

@@ -1,4 +1,4 @@
-"""Grading work that is still in progress."""
+"""Grades work that is still in progress."""
 
 from dataclasses import replace
 
@@ -21,10 +21,10 @@ def check_work(submission: Submission, only: str | None = None) -> Result:
 
 
 def _criterion_named(wanted: str, rubric: Rubric) -> str:
-    """An id, or a part of just one id or title."""
+    """The id of the criterion that `wanted` names: by its id, or by a part of its id or title."""
     criteria = rubric.criteria
     if wanted not in criteria:
-        near = [key for key, each in criteria.items() if wanted.lower() in f"{key}\n{each.title}".lower()]
+        near = [key for key in criteria if wanted.lower() in f"{key}\n{criteria[key].title}".lower()]
         near = [key for key in near if key.endswith(f".{wanted}")] or near
         if len(near) != 1:
             width = max(map(len, near or criteria))
@@ -38,7 +38,9 @@ def _criterion_named(wanted: str, rubric: Rubric) -> str:
 
 
 def _narrowed(result: Result, wanted: str) -> Result:
-    [(section, criterion)] = [(s, each) for s in result.sections for each in s.criteria if each.id == wanted]
+    """The result of one criterion alone."""
+    sections = {criterion.id: (section, criterion) for section in result.sections for criterion in section.criteria}
+    section, criterion = sections[wanted]
     if not criterion.checks:
         raise InputError(f"The checks of {wanted} are hidden, so only your instructor can run them.")
     points = {"score": criterion.score, "max_score": criterion.max_score}

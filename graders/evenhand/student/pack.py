@@ -1,4 +1,4 @@
-"""The archive to hand in."""
+"""Makes the archive to hand in."""
 
 import hashlib
 import zipfile
@@ -17,7 +17,7 @@ _SUFFIXES = (".zip", ".jar")
 
 
 def archive_path(submission: Submission, root: Path, out: Path | None = None) -> Path:
-    """`out` is the archive itself, or the folder for it. By default that is the work's own."""
+    """Where to write the archive. `out` names the archive or its folder, which by default is `root`."""
     if out and out.suffix.lower() in _SUFFIXES and not out.is_dir():
         return out
     if out and not out.is_dir() and (out.suffix or out.exists()):
@@ -34,7 +34,7 @@ def contents(submission: Submission, root: Path) -> dict[str, bytes]:
     files = {path.name: path.read_bytes() for path in readmes if path.is_file()}
     not_data = {*files, "TASK.md"}  # the task, as `start` wrote it
     data = [file for file in submission.upload.data_files if file.path not in not_data and not file.in_build_folder]
-    return {prefix + file.path: file.data for file in (*sources, *data)} | files if sources else {}
+    return ({prefix + file.path: file.data for file in (*sources, *data)} | files) if sources else {}
 
 
 def write_archive(path: Path, files: dict[str, bytes]) -> None:
@@ -57,7 +57,7 @@ def _members(path: Path, files: dict[str, bytes]) -> dict[str, bytes]:
 
 
 def _seal(checksums: Iterable[tuple[str, int]]) -> bytes:
-    """An archive's comment. It tells ours from the student's own, and from one that the student has added to."""
+    """The zip comment that shows that `pack` made an archive, and that nobody has changed it."""
     return b"evenhand pack " + hashlib.sha256(ascii(list(checksums)).encode()).hexdigest()[:16].encode()
 
 
@@ -70,7 +70,7 @@ def _seal_on(path: Path) -> bytes | None:
         return None
     try:
         with zipfile.ZipFile(path) as archive:
-            seal = _seal((each.filename, each.CRC) for each in archive.infolist())
+            seal = _seal((member.filename, member.CRC) for member in archive.infolist())
             return seal if archive.comment == seal else None
     except (OSError, ValueError, NotImplementedError, zipfile.BadZipFile):
         return None

@@ -1,4 +1,4 @@
-"""What `start` leaves in a folder, so that `check` and `pack` need no arguments."""
+"""The record that `start` leaves in a folder, so that `check` and `pack` need no arguments."""
 
 import base64
 import json
@@ -7,13 +7,15 @@ from pathlib import Path
 
 from evenhand.errors import InputError
 
-# Intake opens no .json file, so the course inside is never taken for the student's work, however that is handed in.
+# Intake unpacks no .json file, so the course inside is never taken for the student's work.
 RECORD_FILE = ".evenhand.json"
 _SCHEMA = 1
 
 
 @dataclass(frozen=True)
 class Record:
+    """The assignment and the language that a folder was started for."""
+
     assignment: str
     language: str
     bundle: bytes | None = None  # the course, unless Evenhand carries it

@@ -1,4 +1,4 @@
-"""Writing an assignment's template into a folder, beside whatever is there already."""
+"""Writes an assignment's template into a folder, beside whatever is there already."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -15,6 +15,8 @@ from evenhand.student.workspace import choose_language, holds_everything, loose_
 
 @dataclass(frozen=True)
 class Start:
+    """What `start` did."""
+
     folder: Path
     language: str
     written: list[str]
@@ -56,7 +58,7 @@ def task_among(names: Iterable[str]) -> str | None:
 
 
 def _default_folder(assignment: Assignment) -> Path:
-    """A new folder; but a student who starts again from within the work means that work."""
+    """A new folder, unless the command was typed inside work on the same assignment."""
     here = Path.cwd()
     for folder in (here, *here.parents):
         if record := read_record(folder):
@@ -65,7 +67,7 @@ def _default_folder(assignment: Assignment) -> Path:
 
 
 def _already_there(starters: dict[str, bytes], folder: Path, language_name: str) -> list[str]:
-    """A starter must not be added beside the student's class of that name either: it might be graded instead."""
+    """The starters whose file or class the student has. A second copy of a class might be graded instead."""
     if not folder.exists():
         return []
     language = language_named(language_name)
@@ -75,7 +77,7 @@ def _already_there(starters: dict[str, bytes], folder: Path, language_name: str)
             return set()
         return {*language.survey(file).declares, file.plain_name.lower().replace("_", "")}
 
-    # Starters may share a name, such as that of a package's empty file, so the student's copies of them say nothing.
+    # Several starters may be an empty `__init__.py`, so having one does not mean having the others.
     own = [file for file in loose_sources(folder).files if file.path not in starters or language.survey(file).declares]
     taken = {name for file in own for name in names(file)}
     return [

@@ -1,7 +1,8 @@
-"""Finding the student's work from wherever the command was typed, and reading it."""
+"""Finds the student's work from wherever the command was typed, and reads it."""
 
 import os
 import shlex
+import subprocess
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -24,6 +25,8 @@ _COURSE_FOLDERS = ("rubric/", "student_template/", "reference/")
 
 @dataclass(frozen=True)
 class Workspace:
+    """Where a student's work is, and what it is graded against."""
+
     root: Path  # a folder, unless the student named an archive or a source file
     course: Course
     assignment: Assignment | None  # None where it has to be detected
@@ -46,7 +49,7 @@ class Workspace:
         return submission if submission.selection.found else self._in_other_language(upload) or submission
 
     def _in_other_language(self, upload: Upload) -> Submission | None:
-        """A student may change languages after `start`."""
+        """The work, if the student has changed languages since `start`."""
         with suppress(InputError):
             if self.started and (submission := identify(upload, self.course, self.assignment, None)).selection.found:
                 return submission
@@ -75,7 +78,7 @@ def open_workspace(path: Path | None, assignment: str | None, language: str | No
     if path and not path.exists():
         raise InputError(f"{path} does not exist.{_HOW_TO_BEGIN}")
     here = (path or Path()).resolve()
-    home = next((each for each in (here, *here.parents) if (each / RECORD_FILE).is_file()), None)
+    home = next((folder for folder in (here, *here.parents) if (folder / RECORD_FILE).is_file()), None)
     record = read_record(home) if home else None
     if home and record:
         found = find_course(course) if course else _course_of(record, home)
@@ -94,7 +97,7 @@ def open_workspace(path: Path | None, assignment: str | None, language: str | No
 def choose_language(assignment: Assignment, language: str | None) -> str:
     allowed = assignment.rubric.languages
     if language is None and len(allowed) > 1:
-        raise InputError(f"Choose a language: add {' or '.join(f'--language {each}' for each in allowed)}.")
+        raise InputError(f"Choose a language: add {' or '.join(f'--language {name}' for name in allowed)}.")
     if language is not None and language not in allowed:
         raise InputError(f"{assignment.name} can be done in {' or '.join(allowed)}, not in '{language}'.")
     return language or allowed[0]
@@ -113,7 +116,7 @@ def shown(path: Path) -> str:
     except ValueError:  # on another drive
         text = str(path)
     text = str(path.absolute()) if text.count("..") > 2 else text
-    return shlex.quote(text) if os.name == "posix" else f'"{text}"' if " " in text else text
+    return shlex.quote(text) if os.name == "posix" else subprocess.list2cmdline([text])
 
 
 def _course_of(record: Record, home: Path) -> Course:
@@ -134,7 +137,7 @@ def _refuse_wrong_folder(folder: Path) -> None:
         return
     below = sorted(path.parent for depth in ("*", "*/*") for path in folder.glob(f"{depth}/{RECORD_FILE}"))
     if below:
-        commands = "".join(f"\n  cd {shown(each)}" for each in below[:_MOST_SUGGESTED])
+        commands = "".join(f"\n  cd {shown(work)}" for work in below[:_MOST_SUGGESTED])
         raise InputError(f"Your work is in another folder. Go there, and try again:{commands}")
     if holds_everything(folder):
         raise InputError(f"{folder} holds all your files, not one assignment.{_HOW_TO_BEGIN}")

@@ -9,19 +9,16 @@ import stat
 import subprocess
 import threading
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from evenhand.sandbox import reaper
 from evenhand.sandbox.budget import Usage
 from evenhand.sandbox.child import CHUNK, Child, Launch
 from evenhand.sandbox.folder import QUOTA_BYTES
 from evenhand.sandbox.linux import files, system_calls
-
-if TYPE_CHECKING:
-    from concurrent.futures import Executor
 
 _PR_SET_PDEATHSIG = 1
 _TICKS, _PAGE = os.sysconf("SC_CLK_TCK"), resource.getpagesize()
@@ -34,6 +31,8 @@ _LIMITS = {
 
 
 class LinuxChild(Child):
+    """A running program that the kernel confines."""
+
     def __init__(self, launch: Launch) -> None:
         if threading.current_thread() is threading.main_thread():
             self.popen = _start(launch)
@@ -79,7 +78,7 @@ class LinuxChild(Child):
             return 0
 
     def usage(self) -> Usage | None:
-        """proc(5) gives the fields. psutil reads the same, but takes longer to import than most calls take to run."""
+        """A sample from /proc. psutil reads the same, but takes longer to import than most calls take to run."""
         try:
             ticks = sum(map(int, _status(self._tasks.parent)[11:13]))
             resident, shared = map(int, self._tasks.with_name("statm").read_bytes().split()[1:3])
@@ -116,7 +115,7 @@ class LinuxChild(Child):
             return False
 
     def _living_task(self) -> Path:
-        """A first thread that has ended shows no files, though the others still have them."""
+        """The /proc folder of a live thread. Once the first thread has ended, its own shows no files."""
         if self._tasks.with_name("cwd").exists():
             return self._tasks.parent
         return next((task for task in self._tasks.iterdir() if (task / "cwd").exists()), self._tasks.parent)
@@ -143,10 +142,8 @@ def _status(task: Path) -> list[bytes]:
 
 
 @cache
-def _lasting_thread(_owner: int) -> "Executor":
-    """The death signal comes when the thread that forked ends, so that thread must last. A fork needs its own."""
-    from concurrent.futures import ThreadPoolExecutor
-
+def _lasting_thread(_owner: int) -> ThreadPoolExecutor:
+    """One lasting thread for each process, since the kernel kills a child when the thread that forked it ends."""
     return ThreadPoolExecutor(max_workers=1)
 
 
@@ -177,7 +174,7 @@ def _start(launch: Launch) -> "subprocess.Popen[bytes]":
 
 
 def _keep_only_standard_streams() -> None:
-    """`subprocess` would do this too, but only after the point at which the filter starts the program."""
+    """Close other descriptors on exec. `subprocess` would do so too late, since the filter starts the program."""
     for descriptor in map(int, os.listdir("/proc/self/fd")):  # noqa: PTH208
         if descriptor > 2:
             with suppress(OSError):

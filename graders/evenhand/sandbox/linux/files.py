@@ -42,7 +42,7 @@ def available() -> bool:
 
 @cache
 def covers_truncation() -> bool:
-    """Landlock has done so since Linux 6.2."""
+    """Whether Landlock can forbid truncating a file, as it can since Linux 6.2."""
     import landlock
 
     ctypes.set_errno(0)
@@ -51,7 +51,7 @@ def covers_truncation() -> bool:
 
 @contextmanager
 def restriction(launch: Launch) -> Iterator[Callable[[], None]]:
-    """Build the rules, and yield the function that a forked child calls to submit to them."""
+    """Build the rules, and yield the function that a forked child calls to apply them."""
     from landlock import FSAccess, Ruleset
 
     def allow(path: str | Path, access: int) -> None:

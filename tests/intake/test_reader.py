@@ -12,10 +12,11 @@ from dataclasses import replace
 
 import pytest
 
+from commands import write
 from evenhand.errors import InputError
 from evenhand.intake import gather_upload, read_upload
 from evenhand.storage import OUTPUT_MARKER, claim_output
-from intake.packing import CARD, SUFFIXES, gather, paths, read_file, tarred, write, zipped
+from intake.packing import CARD, SUFFIXES, gather, paths, read_file, tarred, zipped
 
 WORK = {"my wörk/Card.java": CARD, "my wörk/cards/__init__.py": b""}
 DOCUMENT = zipped({"[Content_Types].xml": b"<a/>", "word/Hidden.java": CARD})
@@ -72,11 +73,17 @@ def test_single_files(tmp_path):
 
 
 @pytest.mark.parametrize("name", ["José", "Übung", "Größe", "Muñoz", "Élève", "João"])
-@pytest.mark.parametrize("encoding", ["cp850", "cp1252", "utf-8"])
+@pytest.mark.parametrize("encoding", ["cp850", "utf-8"])
 def test_names_in_old_code_pages(name, encoding):
     raw = name.encode(encoding)
     data = zipped({"#" * len(raw) + "/Card.java": CARD}).replace(b"#" * len(raw), raw)
     assert paths(gather({"work.zip": data})) == [f"{name}/Card.java"]
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-8"])
+def test_names_in_an_old_tar(encoding):
+    name = "Größe/José.java".encode(encoding).decode("utf-8", "surrogateescape")
+    assert paths(gather({"work.tar": tarred({name: CARD}, tar_format=tarfile.GNU_FORMAT)})) == ["Größe/José.java"]
 
 
 def test_a_name_given_twice_is_taken_in_unicode():
