@@ -183,3 +183,10 @@ def test_a_text_method_that_python_will_not_call_is_not_customary():
 def test_a_misspelt_constructor_gets_a_note():
     [note] = build("class Card:\n    def _init_(self, value): pass\n    def __int__(self): return 1").notes
     assert (note.line, "__init__" in note.message) == (2, True)
+
+
+def test_a_script_calls_nothing_through_a_function_that_it_never_uses():
+    script = "def unused(game):\n    game.report()\n\ndef play(game):\n    game.deal()\n\nplay(input())\n"
+    calls = build({"main.py": script}).classes[0].calls
+    assert "deal" in calls
+    assert "report" not in calls

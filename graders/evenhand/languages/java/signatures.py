@@ -1,6 +1,5 @@
 """Writes signatures and values as Java source."""
 
-from collections.abc import Callable
 from typing import Any
 
 from evenhand.rubric.signature import Signature, Type
@@ -8,14 +7,6 @@ from evenhand.rubric.signature import Signature, Type
 _ESCAPES = {"\\": "\\\\", "\n": "\\n", "\t": "\\t", "\r": "\\r"}
 _UNUSUAL = {"nan": "NaN", "inf": "POSITIVE_INFINITY", "-inf": "NEGATIVE_INFINITY"}
 _NUMBERS = {"long": "{}L", "float": "{}f", "short": "(short) {}", "byte": "(byte) {}"}
-_CONCRETE = {
-    **dict.fromkeys(("Queue", "Deque"), "LinkedList"),
-    **dict.fromkeys(("Set", "HashSet"), "LinkedHashSet"),
-    **dict.fromkeys(("SortedSet", "NavigableSet"), "TreeSet"),
-    **dict.fromkeys(("SortedMap", "NavigableMap"), "TreeMap"),
-    **{name: name for name in ("ArrayList", "LinkedList", "ArrayDeque", "Vector", "TreeSet", "TreeMap")},
-}
-_USUAL = {"list": "ArrayList", "set": "LinkedHashSet", "map": "LinkedHashMap"}
 
 
 def spell(signature: Signature) -> tuple[str, str]:
@@ -58,26 +49,3 @@ def any_value(wanted: Type | None) -> str:
     name = wanted.unboxed if wanted else ""
     is_number = name in ("int", "double", *_NUMBERS)
     return scalar(0 if is_number else {"boolean": False, "char": " ", "String": ""}.get(name), wanted)
-
-
-def container(
-    wire: dict[str, Any], wanted: Type | None, write: Callable[[Any, Type | None], str], name: Callable[[str], str]
-) -> str:
-    """A new collection or array. `write` gives its items and `name` a class's name. It needs no import."""
-    shape, items = next(iter(wire.items()))
-    first, second, *_ = (*(wanted.arguments or () if wanted else ()), None, None)
-    usual = "LinkedList" if "linked" in wire else _USUAL[shape]
-    concrete = f"new java.util.{_CONCRETE.get(wanted.name if wanted else '', usual)}<>"
-    if shape == "map":
-        entries = ", ".join(f"java.util.Map.entry({write(key, first)}, {write(value, second)})" for key, value in items)
-        return f"{concrete}(java.util.Map.ofEntries({entries}))" if items else f"{concrete}()"
-    listed = ", ".join(write(item, first) for item in items)
-    if wanted and wanted.name == "[]":
-        element, dimensions = wanted, ""
-        while element.name == "[]" and element.arguments:
-            element, dimensions = element.arguments[0], f"{dimensions}[]"
-        return f"new {name(element.name)}{dimensions} {{{listed}}}"
-    if items == [None]:
-        return f"{concrete}(java.util.Collections.singleton(null))"
-    maker = "Arrays.asList" if None in items else "List.of"
-    return f"{concrete}(java.util.{maker}({listed}))" if items else f"{concrete}()"

@@ -10,19 +10,11 @@ from evenhand.errors import GraderError
 from evenhand.intake import File
 from evenhand.languages.graph import reachable
 from evenhand.languages.outline import Program, Survey
-from evenhand.languages.python.analysis import declarations
+from evenhand.languages.python.analysis import declarations, syntax
 from evenhand.languages.python.analysis.demo import is_runnable
 from evenhand.languages.python.analysis.imports import Imports
 from evenhand.languages.python.analysis.outline import outline, read_members, scopes_of
 from evenhand.languages.python.analysis.source import BrokenSpan, PythonSource, modules_named
-from evenhand.languages.python.analysis.syntax import (
-    Import,
-    bound_by,
-    globals_read,
-    is_future,
-    is_standard,
-    last_name,
-)
 from evenhand.languages.python.analysis.versions import refuse_newer
 from evenhand.languages.python.caveats import missing_libraries, replaced_files
 from evenhand.languages.python.hints import add_hints, misspelt_specials
@@ -66,7 +58,7 @@ def build(files: Sequence[File], declared: Collection[str], supplied: Mapping[st
             source = own[index] = _unreadable(source.file)
             forms = _compiled(source, everything, imports)
         name = source.import_name
-        while is_standard(name) or name == "__main__" or any(name == record["name"] for record in records):
+        while syntax.is_standard(name) or name == "__main__" or any(name == record["name"] for record in records):
             name += "_"
         shadows = _holds_any(source, declared) or imports.shadows_library(source)
         place = {"path": source.path, "stem": source.stem, "folders": source.folders}
@@ -118,7 +110,7 @@ def _without_strays(
         is_graded = source.stem in declared or _holds_any(source, declared)
         return any(source.stem in other.libraries for other in others) and not is_reached and not is_graded
 
-    return [source for source in own if not (is_standard(source.stem) and is_stray(source))]
+    return [source for source in own if not (syntax.is_standard(source.stem) and is_stray(source))]
 
 
 def _readable(file: File) -> PythonSource:
@@ -144,12 +136,14 @@ def _compiled(source: PythonSource, everything: Sequence[PythonSource], imports:
     chain = reachable([source], lambda used: (other for other in others if used.import_name.lower() in refers[other]))
     importers = {importer.import_name.lower() for importer in chain[1:]}
 
-    def is_circular(node: Import) -> bool:
+    def is_circular(node: syntax.Import) -> bool:
         return not importers.isdisjoint(_lower(modules_named(node, source.package)))
 
     wanted = {name for other in others for name in _wanted(other, source, everything)}
     trees = PatchedModule(source, wanted, is_circular, imports).trees()
-    postpone = any(alias.name == "annotations" for node in source.imports if is_future(node) for alias in node.names)
+    postpone = any(
+        alias.name == "annotations" for node in source.imports if syntax.is_future(node) for alias in node.names
+    )
     codes = {form: compile_tree(tree, source.path, postpone=postpone) for form, tree in trees.items()}
     return {form: b64encode(marshal.dumps(code)).decode() for form, code in codes.items()}
 
@@ -170,9 +164,9 @@ def _wanted(importer: PythonSource, source: PythonSource, everything: Sequence[P
             is_direct = (node.module or "").lower().rpartition(".")[2] == source.import_name.lower()
             found |= names if is_direct else names - modules
             if "*" in names:
-                found |= globals_read(importer.tree).difference(*map(bound_by, importer.tree.body))
+                found |= syntax.globals_read(importer.tree).difference(*map(syntax.bound_by, importer.tree.body))
     attributes = (node for node in importer.nodes if isinstance(node, ast.Attribute))
-    return found | {node.attr for node in attributes if last_name(node.value).lower() in aliases}
+    return found | {node.attr for node in attributes if syntax.last_name(node.value).lower() in aliases}
 
 
 def _words(source: PythonSource) -> set[str]:

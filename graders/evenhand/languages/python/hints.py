@@ -157,10 +157,9 @@ def _is_in_loop_that_reads(target: ast.Name, body: PythonBody) -> bool:
 def _shared_collections(scope: Scope) -> Iterator[tuple[str, ast.stmt]]:
     for name, value, statement in scope.assignments if scope.path else ():
         if value and _is_collection(value) and name in scope.members:
-            writes = [
-                (body.node.name, new) for body in scope.bodies for written, new in body.writes if written.attr == name
-            ]
-            is_renewed = any(where == "__init__" and new and not _is_augmented(new, scope) for where, new in writes)
+            constructors = (body for body in scope.bodies if body.node.name == "__init__")
+            values = (new for body in constructors for target, new in body.writes if target.attr == name)
+            is_renewed = any(new and not _is_augmented(new, scope) for new in values)
             changes = (node for body in scope.bodies for node in body.nodes if may_change(node))
             if not is_renewed and any(name in identifiers(change) for change in changes):
                 yield name, statement
@@ -180,9 +179,7 @@ def _has_equality(scope: Scope) -> bool:
 
 
 def _annotation(name: str, body: PythonBody) -> str:
-    return next(
-        (last_name(parameter.annotation) for parameter in parameters_of(body.node) if parameter.arg == name), ""
-    )
+    return next((last_name(given.annotation) for given in parameters_of(body.node) if given.arg == name), "")
 
 
 def _is_collection(value: ast.expr) -> bool:

@@ -5,6 +5,7 @@ import keyword
 import re
 import textwrap
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import accumulate, pairwise
 from pathlib import PurePosixPath
 
@@ -27,6 +28,7 @@ _WORDS = {"and": "or", "or": "and", "is": "is not", "is not": "is", "in": "not i
 _OPERATORS = mutation.OPERATORS | _WORDS | {"//": "*", "**": "*", "//=": "*="}
 _SIGN = re.compile(rb"#.*|(is +not|not +in|[^\s()#\\]+)")  # between two operands
 _QUOTED = re.compile(r"""([a-zA-Z]*)('''|\"""|'|")((?:\\.|[^\\])*?)\2""", re.DOTALL)
+_NAMED = ast.Name | ast.Attribute | ast.Call
 _DROPPABLE = ast.Expr | ast.Assign | ast.AugAssign | ast.Return | ast.Raise | ast.Break | ast.Continue | ast.Delete
 
 Located = ast.expr | ast.stmt
@@ -70,9 +72,8 @@ class _Module:
     def without(self, node: ast.stmt, block: list[ast.stmt]) -> Edit:
         edit = self.edit(node, "")
         before, after = edit.surroundings
-        return (
-            edit if block[1:] and not before.strip() and not after.strip().startswith(b";") else self.edit(node, "pass")
-        )
+        has_own_line = not before.strip() and not after.strip().startswith(b";")
+        return edit if len(block) > 1 and has_own_line else self.edit(node, "pass")
 
     def appending(self, line: str) -> Edit:
         return Edit(self.file, len(self._data), len(self._data), f"\n{line}\n")
@@ -102,9 +103,8 @@ def _in_code(module: _Module, node: ast.AST, place: str, *, runs: bool = False) 
     for field, value in ast.iter_fields(node):
         for child in value if isinstance(value, list) else [value]:
             if isinstance(node, ast.JoinedStr):
-                child = (
-                    child.value if isinstance(child, ast.FormattedValue) and module.is_in_place(child.value) else None
-                )
+                is_field = isinstance(child, ast.FormattedValue) and module.is_in_place(child.value)
+                child = child.value if is_field else None
             if not isinstance(child, ast.AST) or field in ("annotation", "returns") or is_text(child):
                 continue
             if isinstance(child, ast.stmt) and _is_step(child) and (runs or isinstance(child, ast.Expr)):
@@ -131,9 +131,7 @@ def _operators(module: _Module, node: ast.AST) -> Iterator[Change]:
             yield Kind.OPERATOR, module.edit(node, re.sub(r"^(not|-)\s*", "", module.text(node)))
         case ast.Attribute(ast.Call(ast.Name("super")) as target):
             yield Kind.SUPER_CALL, module.edit(target, "self")
-        case ast.Call(ast.Name("range"), [stop] | [_, stop, *_]) if isinstance(
-            stop, ast.Name | ast.Attribute | ast.Call
-        ):
+        case ast.Call(ast.Name("range"), [stop] | [_, stop, *_]) if isinstance(stop, _NAMED):
             yield from ((Kind.BOUND, module.edit(stop, f"{module.text(stop)} {sign} 1")) for sign in "+-")
     for sign, start, end in module.signs(operands):
         for kind, table in (Kind.BOUND, BOUNDS), (Kind.OPERATOR, _OPERATORS):
@@ -146,7 +144,7 @@ def _conditions(module: _Module, node: ast.AST) -> Iterator[Change]:
         yield from ((Kind.CONDITION, module.edit(value, str(isinstance(node.op, ast.And)))) for value in node.values)
     tests = node.ifs if isinstance(node, ast.comprehension) else [getattr(node, "test", None)]
     for test in tests:
-        if isinstance(test, ast.Call | ast.Name | ast.Attribute):
+        if isinstance(test, _NAMED):
             yield Kind.OPERATOR, module.edit(test, f"not {module.text(test)}")
 
 
@@ -189,9 +187,7 @@ def _in_module(module: _Module) -> Iterator[Mutant]:
     ]
     for function in functions[1:2]:  # the first sets the usual width
         block = Edit(module.file, module.span(function.body[0])[0], module.span(function)[1], "")
-        yield Mutant(
-            Kind.INDENTATION, name, (Edit(module.file, block.start, block.end, textwrap.indent(block.old, " ")),)
-        )
+        yield Mutant(Kind.INDENTATION, name, (replace(block, new=textwrap.indent(block.old, " ")),))
 
 
 def _in_class(module: _Module, owner: ast.ClassDef, files: Sequence[File]) -> Iterator[Mutant]:

@@ -84,7 +84,9 @@ class JavaBody:
             return None
         if node.type == "field_access" and text_of(part(node, "object")) in ("this", "super", self.owner.name):
             node = part(node, "field")
-        return self._field(self.owner.name, text_of(node)) if node and node.type == "identifier" else None
+        name = text_of(node) if node and node.type == "identifier" else None
+        fields = (member for member in self.hierarchy.members(self.owner.name) if member.kind in ("field", "constant"))
+        return next((field for field in fields if field.name == name), None)
 
     def type_of(self, node: Node | None) -> Type | None:
         """An expression's type, where its last name or its form gives it away."""
@@ -100,9 +102,7 @@ class JavaBody:
             field = self.own_field(node)
             return field.type if field else self._local(node)
         is_call = node.type == "method_invocation"
-        members = (
-            member for owner in self.hierarchy.classes for member in owner.members if member.name == last_name(node)
-        )
+        members = (member for member in self.hierarchy.all_members if member.name == last_name(node))
         kinds = {member.type for member in members if (member.kind == "method") == is_call}
         return kinds.pop() if len(kinds) == 1 else None
 
@@ -110,16 +110,9 @@ class JavaBody:
         start, end, kind = self._locals.get(text_of(node), (0, 0, None))
         return kind if start <= node.start_byte < end else None
 
-    def _field(self, owner: str, name: str) -> Member | None:
-        return next(
-            (m for m in self.hierarchy.members(owner) if m.name == name and m.kind in ("field", "constant")), None
-        )
-
     def _uses(self) -> Iterator[tuple[str, str]]:
         """Each variable's name, with a name that tells what it is used as."""
-        pairs = [
-            (part(assignment, "right"), part(assignment, "left")) for assignment in self.nodes("assignment_expression")
-        ]
+        pairs = [(part(node, "right"), part(node, "left")) for node in self.nodes("assignment_expression")]
         for binary in self.nodes("binary_expression"):
             if text_of(part(binary, "operator")) in ("==", "!="):
                 pairs += [(part(binary, "left"), part(binary, "right")), (part(binary, "right"), part(binary, "left"))]
@@ -138,8 +131,11 @@ class JavaBody:
 
     def _callees(self, call: Node) -> list[Member]:
         if call.type == "method_invocation":
-            members = (member for owner in self.hierarchy.classes for member in owner.members)
-            return [method for method in members if method.kind == "method" and method.name == name_of(call)]
+            return [
+                member
+                for member in self.hierarchy.all_members
+                if (member.kind, member.name) == ("method", name_of(call))
+            ]
         parent = self.owner.extends.name if self.owner.extends else ""
         made = {"this": self.owner.name, "super": parent}.get(text_of(part(call, "constructor")))
         found = self.hierarchy.named.get(made or type_of(part(call, "type")).name)

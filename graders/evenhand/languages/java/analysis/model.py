@@ -50,6 +50,7 @@ class Hierarchy:
 
     def __init__(self, program: Program) -> None:
         self.classes = [found for found in program.classes if isinstance(found, JavaClass)]
+        self.all_members = [member for found in self.classes for member in found.members]
         self.named = {found.name: found for found in reversed(self.classes)}
 
     def lineage(self, name: str) -> list[JavaClass]:

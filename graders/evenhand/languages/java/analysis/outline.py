@@ -7,23 +7,9 @@ from typing import Any, Literal
 from tree_sitter import Node
 
 from evenhand.intake import File
+from evenhand.languages.java.analysis import syntax
 from evenhand.languages.java.analysis.model import JavaClass, JavaMember
 from evenhand.languages.java.analysis.survey import survey
-from evenhand.languages.java.analysis.syntax import (
-    CONSTRUCTORS,
-    TYPES,
-    JavaSource,
-    child,
-    declarations_in,
-    line_of,
-    modifiers_of,
-    name_of,
-    parse,
-    part,
-    parts,
-    type_of,
-    variables_of,
-)
 from evenhand.languages.outline import CONSTRUCTOR, Member, Parameter
 from evenhand.rubric.signature import Type
 
@@ -35,22 +21,22 @@ _CUSTOMARY = {"main(String[])", "main()", "toString()", "hashCode()", "equals(Ob
 _OF_A_RECORD = (("toString", "String", ()), ("hashCode", "int", ()), ("equals", "boolean", ("Object",)))
 
 
-def outline(source: JavaSource) -> Iterator[JavaClass]:
-    declared = declarations_in(source.root)
-    if any(node.type == "method_declaration" and name_of(node) == "main" for node in declared):
+def outline(source: syntax.JavaSource) -> Iterator[JavaClass]:
+    declared = syntax.declarations_in(source.root)
+    if any(node.type == "method_declaration" and syntax.name_of(node) == "main" for node in declared):
         unnamed, *nested = _classes(source, source.root, None, 0)
         yield from (*nested, unnamed)  # where two share the file's name, the one that was written comes first
         return
     for node in declared:
-        if node.type in TYPES:
+        if node.type in syntax.TYPES:
             yield from _classes(source, node, None, 0)
 
 
 def inherited_members(owner: JavaClass, declarations: Sequence[str]) -> list[Member]:
     """The members that `declarations` declare, placed at the header of the class that inherits them."""
-    holder = declarations_in(parse(f"class Holder {{ {' '.join(declarations)} }}"))[0]
+    holder = syntax.declarations_in(syntax.parse(f"class Holder {{ {' '.join(declarations)} }}"))[0]
     heir = replace(owner, kind="class")
-    members = [member for node in declarations_in(holder) for member in _members(heir, node)]
+    members = [member for node in syntax.declarations_in(holder) for member in _members(heir, node)]
     for member in members:
         member.line, member.implicit = owner.line, True
     return members
@@ -66,54 +52,61 @@ def blank_class(file: File, name: str, outer: JavaClass | None, line: int) -> Ja
     return JavaClass(name, known_as, "class", package, file.path, line, outer=outer)
 
 
-def _classes(source: JavaSource, node: Node, outer: JavaClass | None, depth: int) -> Iterator[JavaClass]:
-    found = blank_class(source.file, name_of(node) or source.file.stem, outer, line_of(node))
-    modifiers = modifiers_of(node) | ({"public", "static"} if outer and outer.kind == "interface" else set())
-    interfaces = child(node, "super_interfaces") or child(node, "extends_interfaces")
-    found.node, found.kind = node, TYPES.get(node.type, "class")
+def _classes(source: syntax.JavaSource, node: Node, outer: JavaClass | None, depth: int) -> Iterator[JavaClass]:
+    found = blank_class(source.file, syntax.name_of(node) or source.file.stem, outer, syntax.line_of(node))
+    modifiers = syntax.modifiers_of(node) | ({"public", "static"} if outer and outer.kind == "interface" else set())
+    interfaces = syntax.child(node, "super_interfaces") or syntax.child(node, "extends_interfaces")
+    found.node, found.kind = node, syntax.TYPES.get(node.type, "class")
     found.public = "public" in modifiers
     found.abstract = "abstract" in modifiers or found.kind == "interface"
     found.inner = outer is not None and node.type == "class_declaration" and "static" not in modifiers
-    found.extends = next(map(type_of, parts(part(node, "superclass"))), None)
-    found.implements = tuple(map(type_of, parts(child(interfaces, "type_list")))) if interfaces else ()
-    declared = declarations_in(node)
+    found.extends = next(map(syntax.type_of, syntax.parts(syntax.part(node, "superclass"))), None)
+    found.implements = (
+        tuple(map(syntax.type_of, syntax.parts(syntax.child(interfaces, "type_list")))) if interfaces else ()
+    )
+    declared = syntax.declarations_in(node)
     found.members = [member for inner in declared for member in _members(found, inner)]
     found.members += _implicit(found, node, visibility_of(modifiers))
     found.runnable = any(member.name == "main" and member.customary for member in found.members)
     yield found
     for inner in declared:
-        if inner.type in TYPES and depth < _DEEPEST:
+        if inner.type in syntax.TYPES and depth < _DEEPEST:
             yield from _classes(source, inner, found, depth + 1)
 
 
 def _members(owner: JavaClass, node: Node) -> Iterator[Member]:
-    modifiers, in_interface = modifiers_of(node), owner.kind == "interface"
+    modifiers, in_interface = syntax.modifiers_of(node), owner.kind == "interface"
     visibility = visibility_of(modifiers, "public" if in_interface else "package")
     static, final = "static" in modifiers, "final" in modifiers
-    name, place = name_of(node), (owner.file, line_of(node))
+    name, place = syntax.name_of(node), (owner.file, syntax.line_of(node))
     if node.type == "enum_constant":
         yield JavaMember(name, name, "value", "public", *place, Type(owner.name), static=True, final=True, node=node)
     elif node.type in ("field_declaration", "constant_declaration"):
         static, final = static or in_interface, final or in_interface
-        for variable, kind in variables_of(node):
-            name, place = name_of(variable), (owner.file, line_of(variable))
+        for variable, kind in syntax.variables_of(node):
+            name, place = syntax.name_of(variable), (owner.file, syntax.line_of(variable))
             role: Literal["constant", "field"] = "constant" if static and final else "field"
             yield JavaMember(name, name, role, visibility, *place, kind, static=static, final=final, node=variable)
-    elif node.type in CONSTRUCTORS:
-        parameters = _parameters(node if part(node, "parameters") else owner.node)
+    elif node.type in syntax.CONSTRUCTORS:
+        parameters = _parameters(node if syntax.part(node, "parameters") else owner.node)
         visibility = "private" if owner.kind == "enum" else visibility
         yield JavaMember(name, CONSTRUCTOR, "constructor", visibility, *place, None, parameters, node=node)
     elif node.type == "method_declaration":
-        result, parameters = type_of(part(node, "type"), part(node, "dimensions")), _parameters(node)
+        result, parameters = (
+            syntax.type_of(syntax.part(node, "type"), syntax.part(node, "dimensions")),
+            _parameters(node),
+        )
         method = JavaMember(name, name, "method", visibility, *place, result, parameters, static, final, node=node)
-        method.abstract = "abstract" in modifiers or (in_interface and part(node, "body") is None)
+        method.abstract = "abstract" in modifiers or (in_interface and syntax.part(node, "body") is None)
         method.customary = _call(method) in _CUSTOMARY
         yield method
 
 
 def _parameters(node: Node | None) -> tuple[Parameter, ...]:
-    declared = parts(part(node, "parameters"))
-    return tuple(Parameter(name_of(variable), kind) for inner in declared for variable, kind in variables_of(inner))
+    declared = syntax.parts(syntax.part(node, "parameters"))
+    return tuple(
+        Parameter(syntax.name_of(variable), kind) for inner in declared for variable, kind in syntax.variables_of(inner)
+    )
 
 
 def _implicit(owner: JavaClass, node: Node, visibility: Visibility) -> list[Member]:

@@ -87,10 +87,10 @@ def modifiers_of(node: Node) -> set[str]:
 
 def declarations_in(node: Node) -> list[Node]:
     """What a type declares, or a file."""
-    inside = parts(part(node, "body") or node)
-    return [
-        inner for found in inside for inner in (parts(found) if found.type == "enum_body_declarations" else [found])
-    ]
+    found: list[Node] = []
+    for inner in parts(part(node, "body") or node):
+        found += parts(inner) if inner.type == "enum_body_declarations" else [inner]
+    return found
 
 
 def arguments_of(node: Node) -> list[Node]:

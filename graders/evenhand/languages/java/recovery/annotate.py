@@ -41,10 +41,9 @@ def _mark(
             continue
         lines = range(source.line_at(decl.start), source.line_at(decl.end) + 1)
         if isinstance(decl, TypeDeclaration) and decl not in source.duplicates:
-            parsed = (
-                known for known in classes if (known.name, known.outer) == (decl.name, owner) and known.line in lines
-            )
-            found = next(parsed, None) or blank_class(source.file, decl.name, owner, lines[0])
+            namesakes = (known for known in classes if (known.name, known.outer) == (decl.name, owner))
+            parsed = next((known for known in namesakes if known.line in lines), None)
+            found = parsed or blank_class(source.file, decl.name, owner, lines[0])
             found.broken = lost or (problem if source.is_removed(decl) else None)
             found.flawed = problem
             unread = [child for child in decl.children if child in source.broken or not found.node]

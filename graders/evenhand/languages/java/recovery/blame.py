@@ -66,9 +66,8 @@ class Blame:
         return 2 if (source, error.line, error.code) in self._certain else 0
 
     def note_errors(self, source: PatchedSource, errors: Sequence[CompileError]) -> None:
-        self._unknown[source] = [
-            name for error in errors if (name := unknown_type(error)) and not self.origin(source, error)
-        ]
+        own = (error for error in errors if not self.origin(source, error))
+        self._unknown[source] = list(filter(None, map(unknown_type, own)))
         if not (self._lost or self._lost_imports or self._unread or self._trimmed):
             self._certain |= {(source, error.line, error.code) for error in errors}
 

@@ -91,9 +91,8 @@ def explain(error: CompileError, decl: Declaration | None, source: PatchedSource
             "Look for a misspelt word, a space in a name, or a sign that is missing or extra."
         )
     if error.code.startswith("expected"):
-        return next(
-            (words for sign, words in _SIGNS.items() if error.message.startswith(sign)), _CODES["illegal.start"]
-        )
+        fitting = (words for sign, words in _SIGNS.items() if error.message.startswith(sign))
+        return next(fitting, _CODES["illegal.start"])
     if error.code.startswith("cant.apply") and decl and _lacks_super(error, decl):
         return "A constructor that does not call super(...) calls it with no arguments, and the superclass needs some."
     return next((words for code, words in _CODES.items() if error.code.startswith(code)), _OTHERWISE)
@@ -123,9 +122,8 @@ def _lacks_super(error: CompileError, decl: Declaration) -> bool:
     if not owner or decl.kind not in ("type", "constructor") or "extends" not in owner.words[:-1]:
         return False
     parent = owner.words[owner.words.index("extends") + 1]
-    return "super" not in decl.words and bool(
-        re.search(rf"constructor (found for )?{re.escape(parent)}\b", error.message)
-    )
+    is_about_parent = re.search(rf"constructor (found for )?{re.escape(parent)}\b", error.message)
+    return bool(is_about_parent) and "super" not in decl.words
 
 
 def _unknown_package(error: CompileError, decl: Declaration | None, unknown: Sequence[str]) -> str:

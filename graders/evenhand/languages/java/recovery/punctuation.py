@@ -130,9 +130,8 @@ def _adding(candidate: Candidate, sign: str, index: int) -> Candidate:
 
 def _replacing(candidate: Candidate, sign: str, index: int) -> Candidate:
     token = tokenize(candidate.text)[index]
-    which = f"the `{token.text}` " + (
-        "that begins this line" if token.leads else f"after `{_up_to(candidate, index - 1)}`"
-    )
+    place = "that begins this line" if token.leads else f"after `{_up_to(candidate, index - 1)}`"
+    which = f"the `{token.text}` {place}"
     instruction = f"Change {which} to a `{sign}`." if sign else f"Remove {which}."
     return candidate.edited(token.start, token.end, sign or " ", instruction)
 

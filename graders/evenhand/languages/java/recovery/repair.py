@@ -43,9 +43,8 @@ def repair(program: Program, declared: Collection[str], supplied: Mapping[str, s
     if not edits:
         return None
     pairs = zip(chosen, program.files, strict=True)
-    return Repair(
-        [replace(file, data=_file(candidate).data) if candidate.edits else file for candidate, file in pairs], edits
-    )
+    files = [replace(file, data=_file(candidate).data) if candidate.edits else file for candidate, file in pairs]
+    return Repair(files, edits)
 
 
 def _completed(
@@ -63,9 +62,8 @@ def _completed(
     index, name = (errors[0].source or 0) - len(library), _missing_class(errors)
     if spare and index >= 0 and name and name not in reserved:
         for qualified in jdk_classes(name):
-            yield from _completed(
-                [*copy[:index], _importing(copy[index], qualified), *copy[index + 1 :]], library, reserved
-            )
+            with_import = [*copy[:index], _importing(copy[index], qualified), *copy[index + 1 :]]
+            yield from _completed(with_import, library, reserved)
 
 
 def _missing_class(errors: Sequence[CompileError]) -> str | None:
@@ -76,13 +74,10 @@ def _missing_class(errors: Sequence[CompileError]) -> str | None:
 
 def _importing(candidate: Candidate, name: str) -> Candidate:
     """On a line that is there already, so that no other moves."""
-    heading = [
-        decl for decl in split_declarations(candidate.text, "", parses=True) if decl.kind in ("package", "import")
-    ]
-    place, statement = heading[-1].end if heading else 0, f"import {name};"
-    return candidate.edited(
-        place, place, f" {statement}" if heading else f"{statement} ", f"Add `{statement}` above the class."
-    )
+    decls = split_declarations(candidate.text, "", parses=True)
+    place = max((decl.end for decl in decls if decl.kind in ("package", "import")), default=0)
+    added = f" import {name};" if place else f"import {name}; "
+    return candidate.edited(place, place, added, f"Add `import {name};` above the class.")
 
 
 def _file(candidate: Candidate) -> File:

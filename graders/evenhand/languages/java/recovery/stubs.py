@@ -54,9 +54,8 @@ def _headers(decl: TypeDeclaration, text: str) -> list[str]:
     interfaces = next(
         (index for index in range(keyword + 2, whole) if edit_distance("implements", words[index]) is not None), whole
     )
-    return [
-        f"{_with_modifiers(decl, modifiers, keyword, text, decl.tokens[end - 1].end)} {{" for end in (whole, interfaces)
-    ]
+    ends = decl.tokens[whole - 1].end, decl.tokens[interfaces - 1].end
+    return [f"{_with_modifiers(decl, modifiers, keyword, text, end)} {{" for end in ends]
 
 
 def _with_modifiers(decl: Declaration, modifiers: list[str], rest: int, text: str, end: int) -> str:

@@ -17,6 +17,7 @@ from typing import Any
 from evenhand.errors import GraderError
 from evenhand.languages.java.toolchain import ledger
 from evenhand.languages.java.toolchain.jdk import HOW_TO_INSTALL, Jdk, find_jdk, run_tool
+from evenhand.proxy.protocol import Fields, Invoke, Items, Load, Main, New, Ref, request_json
 from evenhand.sandbox import Folder, Process
 from evenhand.storage import cache_folder
 
@@ -137,13 +138,13 @@ def rehearsal() -> dict[str, Any]:
 
 def _rehearsed_requests(compiled: Any) -> list[dict[str, Any]]:
     classes = {found["name"]: found["bytes"] for found in compiled["classes"]}
-    target = {"class": "evenhand.Rehearsal"}
+    name, made = "evenhand.Rehearsal", Ref(1, "Rehearsal")
     return [
-        {"op": "load", "classes": classes, "files": dict.fromkeys(classes, "Rehearsal.java")},
-        {"op": "new", **target, "args": [{"list": [1]}], "fresh": True},
-        {"op": "fields", "on": {"ref": 1}},
-        {"op": "call", "on": {"ref": 1}, "member": "compareTo", "args": [None]},
-        {"op": "main", **target, "input": "1\n"},
+        request_json(Load(code={"classes": classes, "files": dict.fromkeys(classes, "Rehearsal.java")})),
+        request_json(New(class_id=name, args=(Items("list", (1,)),)), fresh=True),
+        request_json(Fields(on=made)),
+        request_json(Invoke(on=made, member="compareTo", args=(None,))),
+        request_json(Main(class_id=name, input="1\n")),
     ]
 
 

@@ -5,16 +5,8 @@ from collections.abc import Iterator, Set
 from functools import cached_property
 
 from evenhand.languages.outline import CONSTRUCTOR, Parameter
+from evenhand.languages.python.analysis import syntax
 from evenhand.languages.python.analysis.notation import plain_name, type_of
-from evenhand.languages.python.analysis.syntax import (
-    Function,
-    decorators_of,
-    dotted,
-    is_dunder,
-    last_name,
-    nodes_in,
-    targets_of,
-)
 
 ANY_ARGUMENTS = (Parameter("args", None, optional=True),) * 8  # what `*args` stands for
 
@@ -33,15 +25,15 @@ _BEHIND: dict[object, tuple[str, ...]] = {
 class PythonBody:
     """A function's parameters and code. `owner` is the name of its class, or "" for a module's."""
 
-    def __init__(self, node: Function, owner: str) -> None:
+    def __init__(self, node: syntax.Function, owner: str) -> None:
         self.node = node
         self.owner = owner
-        self.nodes = [inner for statement in node.body for inner in nodes_in(statement)]
-        decorators = decorators_of(node)
+        self.nodes = [inner for statement in node.body for inner in syntax.nodes_in(statement)]
+        decorators = syntax.decorators_of(node)
         self.static = not owner or bool(decorators & {"staticmethod", "classmethod"})
         names = [argument.arg for argument in (*node.args.posonlyargs, *node.args.args)]
         is_bound = bool(owner) and "staticmethod" not in decorators
-        uses_self = any(isinstance(inner, ast.Name) and inner.id == "self" for inner in self.nodes)
+        uses_self = "self" in syntax.variables(self.nodes)
         is_alone = not names and not node.args.vararg
         self.lacks_self = is_bound and not self.static and "self" not in names and (uses_self or is_alone)
         self._skipped = int(is_bound and not self.lacks_self)
@@ -50,9 +42,9 @@ class PythonBody:
 
     @cached_property
     def assignments(self) -> list[tuple[ast.expr, ast.expr | None]]:
-        found = [pair for node in self.nodes for pair in targets_of(node)]
+        found = [pair for node in self.nodes for pair in syntax.targets_of(node)]
         for call in self._calls:  # as a frozen dataclass must
-            if last_name(call) in ("setattr", "__setattr__") and len(call.args) == 3:
+            if syntax.last_name(call) in ("setattr", "__setattr__") and len(call.args) == 3:
                 on, name, value = call.args
                 if isinstance(name, ast.Constant) and isinstance(name.value, str):
                     found.append((ast.copy_location(ast.Attribute(on, name.value, ast.Store()), call), value))
@@ -68,14 +60,14 @@ class PythonBody:
         ]
 
     def is_own(self, attribute: ast.Attribute) -> bool:
-        return bool(self.receiver) and dotted(attribute.value) == self.receiver and not self.static
+        return bool(self.receiver) and syntax.dotted(attribute.value) == self.receiver and not self.static
 
     def is_shared(self, attribute: ast.Attribute) -> bool:
         """Whether it is reached through the class, rather than an object."""
         if isinstance(attribute.value, ast.Call):
-            return dotted(attribute.value.func) == "type" and bool(self.owner)
+            return syntax.dotted(attribute.value.func) == "type" and bool(self.owner)
         routes = (self.owner, self.receiver if self.static else f"{self.receiver}.__class__")
-        return dotted(attribute.value) in filter(None, routes)
+        return syntax.dotted(attribute.value) in filter(None, routes)
 
     def parameters(self) -> tuple[Parameter, ...]:
         """Those that can be given by position."""
@@ -90,7 +82,9 @@ class PythonBody:
 
     def calls(self, routines: Set[str]) -> frozenset[str]:
         """`routines` are the program's functions and properties, which also count where they are only named."""
-        found = {last_name(call.func) for call in self._calls if not isinstance(call.func, ast.Call | ast.Subscript)}
+        found = {
+            syntax.last_name(call.func) for call in self._calls if not isinstance(call.func, ast.Call | ast.Subscript)
+        }
         implied = {name for cause in (*found, *map(type, self.nodes)) for name in _BEHIND.get(cause, ())}
         implied |= {node.attr for node in self.nodes if isinstance(node, ast.Attribute)}
         found |= implied & routines
@@ -101,8 +95,8 @@ class PythonBody:
         arguments = {call.func: len(call.args) + len(call.keywords) for call in self._calls}
         found = set()
         for node in self.nodes:
-            if isinstance(node, ast.Attribute) and last_name(node.value) in {"super", *ancestors}:
-                is_named = last_name(node.value) != "super"
+            if isinstance(node, ast.Attribute) and syntax.last_name(node.value) in {"super", *ancestors}:
+                is_named = syntax.last_name(node.value) != "super"
                 if is_named and (isinstance(node.value, ast.Call) or node not in arguments):
                     continue
                 if (name := plain_name(node.attr)) != CONSTRUCTOR or arguments.get(node, 0) > is_named:
@@ -118,36 +112,42 @@ class PythonBody:
 
     def _uses(self, name: str) -> Iterator[str]:
         def holds(node: ast.AST | None) -> bool:
-            return node is not None and any(
-                isinstance(inner, ast.Name) and inner.id == name for inner in nodes_in(node)
-            )
+            return node is not None and name in syntax.variables(syntax.nodes_in(node))
 
         yield from (plain_name(target.attr) for target, value in self.writes if holds(value))
         for node in self.nodes:
-            if isinstance(node, ast.keyword) and node.arg and dotted(node.value) == name:
+            if isinstance(node, ast.keyword) and node.arg and syntax.dotted(node.value) == name:
                 yield node.arg
-            elif isinstance(node, ast.Compare) and name in map(dotted, sides := [node.left, *node.comparators]):
-                others = (last_name(side) for side in sides if not holds(side))
-                yield from (plain_name(other) for other in others if other and not is_dunder(other))
+            elif isinstance(node, ast.Compare) and name in map(syntax.dotted, sides := [node.left, *node.comparators]):
+                others = (syntax.last_name(side) for side in sides if not holds(side))
+                yield from (plain_name(other) for other in others if other and not syntax.is_dunder(other))
 
     def passes(self) -> Iterator[tuple[str, ast.expr, int]]:
         """Each parameter that it hands on by position: its name, the callee, and the position after any `self`."""
         for call in self._calls:
-            names = [dotted(argument) for argument in call.args]
-            is_unbound = isinstance(call.func, ast.Attribute) and last_name(call.func.value)[:1].isupper()
+            names = [syntax.dotted(argument) for argument in call.args]
+            is_unbound = isinstance(call.func, ast.Attribute) and syntax.last_name(call.func.value)[:1].isupper()
             names = names[1:] if is_unbound and names[:1] == [self.receiver] else names
             yield from ((name, call.func, index) for index, name in enumerate(names) if name in self.takes)
 
 
-def names_called(tree: ast.AST) -> frozenset[str]:
+def names_called(tree: ast.Module) -> frozenset[str]:
     """The plain names of what is called: directly, through a variable, or by a function that it is handed to."""
-    nodes = list(ast.walk(tree))
+    nodes = [node for statement in _live_statements(tree) for node in ast.walk(statement)]
     callees: list[ast.expr] = []
     for call in (node for node in nodes if isinstance(node, ast.Call)):
         callees.append(call.func)
-        if last_name(call.func) not in _NEVER_CALL_THEIR_ARGUMENTS:
+        if syntax.last_name(call.func) not in _NEVER_CALL_THEIR_ARGUMENTS:
             callees += [*call.args, *(keyword.value for keyword in call.keywords)]
-    names = set(map(last_name, callees))
-    assignments = (pair for node in nodes for pair in targets_of(node))
-    names |= {last_name(value) for target, value in assignments if value and last_name(target) in names}
+    names = set(map(syntax.last_name, callees))
+    assignments = (pair for node in nodes for pair in syntax.targets_of(node))
+    names |= {syntax.last_name(value) for target, value in assignments if value and syntax.last_name(target) in names}
     return frozenset(map(plain_name, names - {""}))
+
+
+def _live_statements(tree: ast.Module) -> list[ast.stmt]:
+    """All but the functions that nothing names. A decorator or a test runner may call one without its name."""
+    named = {syntax.last_name(node) for node in ast.walk(tree) if isinstance(node, ast.Name | ast.Attribute)}
+    functions = [node for node in tree.body if isinstance(node, ast.FunctionDef) and not node.decorator_list]
+    unused = [node for node in functions if node.name not in named and not node.name.startswith("test")]
+    return [node for node in tree.body if node not in unused]

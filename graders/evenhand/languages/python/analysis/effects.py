@@ -4,23 +4,8 @@ import ast
 import builtins
 from dataclasses import dataclass, field
 
+from evenhand.languages.python.analysis import syntax
 from evenhand.languages.python.analysis.source import PythonSource
-from evenhand.languages.python.analysis.syntax import (
-    Function,
-    Import,
-    bound_by,
-    dotted,
-    flattened,
-    is_standard,
-    last_name,
-    locals_of,
-    may_change,
-    nodes_in,
-    parameters_of,
-    root_name,
-    type_maker,
-    walk_scope,
-)
 
 EVERYTHING = "*"  # stands among the names that a statement changes when it bears on the whole program
 
@@ -45,68 +30,71 @@ class EffectFinder:
     """Finds a statement's effects. It follows calls into the module's own functions, but not into other modules."""
 
     def __init__(self, source: PythonSource) -> None:
-        top = list(flattened(source.tree.body))
-        self._functions = {node.name: node for node in top if isinstance(node, Function)}
+        top = list(syntax.flattened(source.tree.body))
+        self._functions = {node.name: node for node in top if isinstance(node, syntax.Function)}
         for owner, node in source.types.items():
             if isinstance(node, ast.ClassDef):
-                self._functions |= {
-                    f"{owner}.{method.name}": method for method in node.body if isinstance(method, Function)
-                }
+                methods = (method for method in node.body if isinstance(method, syntax.Function))
+                self._functions |= {f"{owner}.{method.name}": method for method in methods}
         self._classes = {name.rpartition(".")[2] for name in source.types}
         self._library = {name for node in source.imports for name in _library_names(node)}
-        self._imported = {name for node in source.imports for name in bound_by(node)}
+        self._imported = {name for node in source.imports for name in syntax.bound_by(node)}
 
     def of(self, start: ast.AST) -> Effects:
-        effects = Effects(binds=bound_by(start) if isinstance(start, ast.stmt) else set())
+        effects = Effects(binds=syntax.bound_by(start) if isinstance(start, ast.stmt) else set())
         waiting = [start]
         for scope in waiting:  # which grows as we go
-            body = scope.body if isinstance(scope, Function) else [scope]
-            nodes = [node for statement in body for node in walk_scope(statement)]
+            body = scope.body if isinstance(scope, syntax.Function) else [scope]
+            nodes = [node for statement in body for node in syntax.walk_scope(statement)]
             changed = {name for node in nodes for name in self._changed_by(node)}
-            if isinstance(scope, Function):
-                changed = changed - locals_of(scope) | ({EVERYTHING} if "cls" in changed else set())
-                assigned = {name for node in nodes if isinstance(node, ast.Assign) for name in bound_by(node)}
-                effects.binds |= assigned - locals_of(scope)
+            if isinstance(scope, syntax.Function):
+                changed = changed - syntax.locals_of(scope) | ({EVERYTHING} if "cls" in changed else set())
+                assigned = {name for node in nodes if isinstance(node, ast.Assign) for name in syntax.bound_by(node)}
+                effects.binds |= assigned - syntax.locals_of(scope)
             effects.changes |= changed
             effects.stops |= any(map(_may_stop, nodes))
             for call in (node for node in nodes if isinstance(node, ast.Call)):
-                effects.prints |= dotted(call.func) in _PRINTS
+                effects.prints |= syntax.dotted(call.func) in _PRINTS
                 effects.runs_own |= self.is_own(call)
-                if (callee := self._functions.get(dotted(call.func))) and callee not in waiting:
+                if (callee := self._functions.get(syntax.dotted(call.func))) and callee not in waiting:
                     waiting.append(callee)
         return effects
 
     def is_own(self, call: ast.Call) -> bool:
         """Whether it calls a function, class or module of the student's."""
-        root = root_name(call)
-        if dotted(call.func) in self._functions or last_name(call) in self._classes:
+        root = syntax.root_name(call)
+        if syntax.dotted(call.func) in self._functions or syntax.last_name(call) in self._classes:
             return True
-        if root in self._library or type_maker(call) or root == "__broken__":
+        if root in self._library or syntax.type_maker(call) or root == "__broken__":
             return False
         return root in self._imported or (isinstance(call.func, ast.Name) and not hasattr(builtins, root))
 
     def _changed_by(self, node: ast.AST) -> set[str]:
         if isinstance(node, ast.Attribute | ast.Subscript) and not isinstance(node.ctx, ast.Load):
-            return {EVERYTHING} if root_name(node) in ("globals", "vars") else {root_name(node)} - {"", "sys"}
+            return (
+                {EVERYTHING}
+                if syntax.root_name(node) in ("globals", "vars")
+                else {syntax.root_name(node)} - {"", "sys"}
+            )
         if not isinstance(node, ast.Expr) or not isinstance(call := node.value, ast.Call):
             return set()
-        root = root_name(call)
-        if function := self._functions.get(dotted(call.func)):
-            filled = {root_name(inner) for inner in nodes_in(function) if may_change(inner)}
-            pairs = zip(parameters_of(function), call.args, strict=False)
-            return {dotted(argument) for parameter, argument in pairs if parameter.arg in filled} - {""}
-        if root == "globals" or (last_name(call) in _CONFIGURES and not self.is_own(call)):
+        root = syntax.root_name(call)
+        if function := self._functions.get(syntax.dotted(call.func)):
+            filled = {syntax.root_name(inner) for inner in syntax.nodes_in(function) if syntax.may_change(inner)}
+            pairs = zip(syntax.parameters_of(function), call.args, strict=False)
+            return {syntax.dotted(argument) for parameter, argument in pairs if parameter.arg in filled} - {""}
+        if root == "globals" or (syntax.last_name(call) in _CONFIGURES and not self.is_own(call)):
             return {EVERYTHING}
         if not isinstance(call.func, ast.Attribute) or root in self._library:
             return set()
-        is_on_new_object = last_name(call.func.value) in self._classes
-        return set() if is_on_new_object or (root in self._imported and not may_change(call)) else {root}
+        is_on_new_object = syntax.last_name(call.func.value) in self._classes
+        return set() if is_on_new_object or (root in self._imported and not syntax.may_change(call)) else {root}
 
 
-def _library_names(node: Import) -> set[str]:
+def _library_names(node: syntax.Import) -> set[str]:
     if isinstance(node, ast.ImportFrom):
-        return bound_by(node) if not node.level and is_standard(node.module or "") else set()
-    return {alias.asname or alias.name.partition(".")[0] for alias in node.names if is_standard(alias.name)}
+        return syntax.bound_by(node) if not node.level and syntax.is_standard(node.module or "") else set()
+    return {alias.asname or alias.name.partition(".")[0] for alias in node.names if syntax.is_standard(alias.name)}
 
 
 def _may_stop(node: ast.AST) -> bool:
@@ -114,9 +102,9 @@ def _may_stop(node: ast.AST) -> bool:
         case ast.Call(func=ast.Name(id="open"), args=[ast.Constant(value=0), *_]):
             return True
         case ast.Call(func=callee):
-            return dotted(callee) in _STOPS or dotted(callee).startswith(("sys.stdin.", "stdin."))
+            return syntax.dotted(callee) in _STOPS or syntax.dotted(callee).startswith(("sys.stdin.", "stdin."))
         case ast.For(iter=lines) | ast.comprehension(iter=lines):
-            return last_name(lines) == "stdin"
+            return syntax.last_name(lines) == "stdin"
         case ast.While(test=ast.Constant(value=condition)) if condition:
-            return not any(isinstance(inner, ast.Break | ast.Return | ast.Yield) for inner in nodes_in(node))
+            return not any(isinstance(inner, ast.Break | ast.Return | ast.Yield) for inner in syntax.nodes_in(node))
     return False

@@ -6,17 +6,9 @@ from functools import cache
 from importlib.util import find_spec
 
 from evenhand.languages.python.agent.modules import STAND_INS
+from evenhand.languages.python.analysis import syntax
 from evenhand.languages.python.analysis.declarations import words_in
 from evenhand.languages.python.analysis.source import PythonSource
-from evenhand.languages.python.analysis.syntax import (
-    Import,
-    bound_by,
-    children,
-    dotted,
-    flattened,
-    is_standard,
-    nodes_in,
-)
 from evenhand.result import Problem
 from evenhand.rubric.names import edit_distance
 
@@ -33,11 +25,10 @@ class Imports:
 
     def shadows_library(self, source: PythonSource) -> bool:
         """Whether a file that is named like a standard module has something that another file takes from that name."""
-        if not is_standard(source.stem):
+        if not syntax.is_standard(source.stem):
             return False
-        defined = {
-            name for node in flattened(source.tree.body) if not isinstance(node, Import) for name in bound_by(node)
-        }
+        statements = (node for node in syntax.flattened(source.tree.body) if not isinstance(node, syntax.Import))
+        defined = {name for node in statements for name in syntax.bound_by(node)}
         return any(defined & _taken(other, source.stem) for other in self._sources if other is not source)
 
     def needless(self, source: PythonSource) -> set[ast.alias]:
@@ -54,7 +45,7 @@ class Imports:
         stems = {other.stem for other in self._sources}
         for alias in (alias for node in source.tree.body if isinstance(node, ast.Import) for alias in node.names):
             name, home = alias.name, self._homes.get(alias.name)
-            if home is None or name in stems or is_standard(name):
+            if home is None or name in stems or syntax.is_standard(name):
                 continue
             if name.lower() not in self._modules or _is_used_as_class(source, alias.asname or name):
                 found[alias] = Problem(
@@ -77,11 +68,11 @@ class Imports:
                 found.setdefault(library, alias.lineno)
         return found
 
-    def _absent(self, node: Import, alias: ast.alias) -> bool:
+    def _absent(self, node: syntax.Import, alias: ast.alias) -> bool:
         parts = _module_of(node, alias).split(".")
         if parts[0] in ("", *STAND_INS) or parts[-1].lower() in self._modules:
             return False
-        if is_standard(parts[0]):
+        if syntax.is_standard(parts[0]):
             return not _is_installed(parts[0])
         # Where an LMS has dropped the folders, a package is known only by what is taken from it.
         return alias.name.lower() not in self._modules and "__init__" not in self._flat_stems()
@@ -100,11 +91,11 @@ def _is_installed(standard: str) -> bool:
     return find_spec("_tkinter" if standard in WINDOWED else standard) is not None
 
 
-def _aliases(source: PythonSource) -> list[tuple[Import, ast.alias]]:
+def _aliases(source: PythonSource) -> list[tuple[syntax.Import, ast.alias]]:
     return [(node, alias) for node in source.imports for alias in node.names]
 
 
-def _module_of(node: Import, alias: ast.alias) -> str:
+def _module_of(node: syntax.Import, alias: ast.alias) -> str:
     """The module that an import names, or "" for a relative one."""
     if isinstance(node, ast.Import):
         return alias.name
@@ -119,7 +110,9 @@ def _taken(importer: PythonSource, module: str) -> set[str]:
             continue
         if isinstance(node, ast.Import):
             attributes = (node for node in importer.nodes if isinstance(node, ast.Attribute))
-            found |= {attribute.attr for attribute in attributes if dotted(attribute.value) == (alias.asname or module)}
+            found |= {
+                attribute.attr for attribute in attributes if syntax.dotted(attribute.value) == (alias.asname or module)
+            }
         else:
             found |= _names_evaluated(importer) if alias.name == "*" else {alias.name}
     return found
@@ -128,7 +121,7 @@ def _taken(importer: PythonSource, module: str) -> set[str]:
 def _is_used_as_class(source: PythonSource, name: str) -> bool:
     called = [node.func for node in source.nodes if isinstance(node, ast.Call)]
     bases = [base for node in source.nodes if isinstance(node, ast.ClassDef) for base in node.bases]
-    return name in map(dotted, called + bases)
+    return name in map(syntax.dotted, called + bases)
 
 
 def _annotation_of(node: ast.AST) -> ast.AST | None:
@@ -138,11 +131,13 @@ def _annotation_of(node: ast.AST) -> ast.AST | None:
 def _names_evaluated(source: PythonSource) -> set[str]:
     nodes: list[ast.AST] = [source.tree]
     for node in nodes:  # which grows as we go
-        nodes += [child for child in children(node) if child is not _annotation_of(node)]
+        nodes += [child for child in syntax.children(node) if child is not _annotation_of(node)]
     return {node.id for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load)}
 
 
 def _names_in_annotations(source: PythonSource) -> set[str]:
-    nodes = [node for annotation in map(_annotation_of, source.nodes) if annotation for node in nodes_in(annotation)]
+    nodes = [
+        node for annotation in map(_annotation_of, source.nodes) if annotation for node in syntax.nodes_in(annotation)
+    ]
     quoted = {word for node in nodes if isinstance(node, ast.Constant) for word in words_in(str(node.value))}
-    return quoted | {node.id for node in nodes if isinstance(node, ast.Name)}
+    return quoted | syntax.variables(nodes)

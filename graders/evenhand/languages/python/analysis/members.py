@@ -9,24 +9,11 @@ from typing import Any
 
 from evenhand.languages.graph import reachable
 from evenhand.languages.outline import CONSTRUCTOR, Member, Parameter
+from evenhand.languages.python.analysis import syntax
 from evenhand.languages.python.analysis.assignments import Origin, assigned_functions
 from evenhand.languages.python.analysis.bodies import ANY_ARGUMENTS, PythonBody
 from evenhand.languages.python.analysis.notation import plain_name, type_of
 from evenhand.languages.python.analysis.source import PythonSource
-from evenhand.languages.python.analysis.syntax import (
-    ENUMS,
-    NAMED_TUPLES,
-    Function,
-    decorators_of,
-    dotted,
-    flattened,
-    identifiers,
-    is_dunder,
-    is_main_guard,
-    last_name,
-    targets_of,
-    type_maker,
-)
 
 _PROPERTIES = {"property", "cached_property", "abstractproperty", "getter"}
 
@@ -41,13 +28,13 @@ class Scope:
         self.node = node
         self.line: int = getattr(node, "lineno", 1)
         body = [] if isinstance(node, ast.Call) else node.body
-        self.statements = list(flattened(statement for statement in body if not is_main_guard(statement)))
-        self.bodies = [PythonBody(inner, self.name) for inner in self.statements if isinstance(inner, Function)]
+        self.statements = list(syntax.flattened(statement for statement in body if not syntax.is_main_guard(statement)))
+        self.bodies = [PythonBody(inner, self.name) for inner in self.statements if isinstance(inner, syntax.Function)]
         self.assignments = [
             (target.id, value, statement)
             for statement in self.statements
-            for target, value in targets_of(statement)
-            if isinstance(target, ast.Name) and not type_maker(value)
+            for target, value in syntax.targets_of(statement)
+            if isinstance(target, ast.Name) and not syntax.type_maker(value)
         ]
         self.parents: list[Scope] = []  # the student's own
         self.members: dict[str, Member] = {}
@@ -56,7 +43,7 @@ class Scope:
     def bases(self) -> list[str]:
         """The simple names of its base classes, as they were before any `import ... as`."""
         renamed = {alias.asname: alias.name for node in self.source.imports for alias in node.names}
-        return [renamed.get(name, name) for name in map(last_name, self.written_bases)]
+        return [renamed.get(name, name) for name in map(syntax.last_name, self.written_bases)]
 
     @property
     def written_bases(self) -> Sequence[ast.expr]:
@@ -73,17 +60,19 @@ class Scope:
 
     @property
     def is_enum(self) -> bool:
-        return bool(self.family & ENUMS)
+        return bool(self.family & syntax.ENUMS)
 
     @property
     def is_tuple(self) -> bool:
-        return bool(NAMED_TUPLES.intersection(self.bases))
+        return bool(syntax.NAMED_TUPLES.intersection(self.bases))
 
     @cached_property
     def dataclass(self) -> dict[str | None, object] | None:
         """The options of its `@dataclass`, if it has one."""
         decorators = self.node.decorator_list if isinstance(self.node, ast.ClassDef) else []
-        return next((_options(decorator) for decorator in decorators if last_name(decorator) == "dataclass"), None)
+        return next(
+            (_options(decorator) for decorator in decorators if syntax.last_name(decorator) == "dataclass"), None
+        )
 
     @cached_property
     def record(self) -> dict[str, Parameter]:
@@ -93,8 +82,8 @@ class Scope:
         found = {name: parameter for parent in reversed(self.ancestors) for name, parameter in parent.record.items()}
         found |= {name: Parameter(name, None) for name in self._listed()}
         for name, value, statement in self.assignments:
-            if isinstance(statement, ast.AnnAssign) and last_name(statement.annotation) != "ClassVar":
-                is_field = isinstance(value, ast.Call) and last_name(value) == "field"
+            if isinstance(statement, ast.AnnAssign) and syntax.last_name(statement.annotation) != "ClassVar":
+                is_field = isinstance(value, ast.Call) and syntax.last_name(value) == "field"
                 options = _options(value) if is_field else {}
                 has_default = bool(options.keys() & {"default", "default_factory"}) if is_field else value is not None
                 if options.get("init", True):
@@ -102,14 +91,14 @@ class Scope:
         return found
 
     def member(self, name: str, kind: Any, line: int, **facts: Any) -> Member:
-        is_private = name.startswith("_") and not is_dunder(name)
+        is_private = name.startswith("_") and not syntax.is_dunder(name)
         plain = CONSTRUCTOR if kind == "constructor" else plain_name(name)
         return Member(name, plain, kind, "private" if is_private else "public", self.source.path, line, **facts)
 
     def read_routines(self, routines: Set[str]) -> None:
         """`routines` are the names of all the program's functions. Of two with one name, Python keeps the later."""
         for body in self.bodies:
-            decorators, earlier = decorators_of(body.node), self.members.get(body.node.name)
+            decorators, earlier = syntax.decorators_of(body.node), self.members.get(body.node.name)
             member = self._routine(body, routines)
             if not decorators & {"setter", "deleter"}:
                 self.members[member.name] = member
@@ -118,9 +107,9 @@ class Scope:
                 getter.final, getter.assigns = False, getter.assigns | member.assigns
         functions = assigned_functions(self.statements)
         for name, value, statement in self.assignments:
-            if isinstance(value, ast.Call) and last_name(value) == "property":
+            if isinstance(value, ast.Call) and syntax.last_name(value) == "property":
                 has_setter = len(value.args) > 1 or "fset" in _options(value)
-                facts = {"final": not has_setter, "mentions": frozenset(identifiers(value))}
+                facts = {"final": not has_setter, "mentions": frozenset(syntax.identifiers(value))}
                 self.members[name] = self.member(name, "property", statement.lineno, **facts)
             elif name in functions and value:
                 self.members[name] = self._assigned_routine(name, value, functions[name], routines)
@@ -137,16 +126,16 @@ class Scope:
             for target, value in body.writes:
                 name, is_shared = target.attr, body.is_shared(target)
                 if name not in data and name not in inherited:
-                    is_fixed = name.isupper() and not (value and identifiers(value) & body.takes)
+                    is_fixed = name.isupper() and not (value and syntax.identifiers(value) & body.takes)
                     kind = "constant" if is_fixed else "field"
                     data[name] = self.member(name, kind, target.lineno, static=is_shared, final=is_fixed)
                 if name in data and data[name].kind == "field":
                     data[name].static &= is_shared
-                    data[name].mentions |= identifiers(value) if value else set()
-        self.members = {name: member for name, member in data.items() if not is_dunder(name)} | self.members
+                    data[name].mentions |= syntax.identifiers(value) if value else set()
+        self.members = {name: member for name, member in data.items() if not syntax.is_dunder(name)} | self.members
 
     def _routine(self, body: PythonBody, routines: Set[str]) -> Member:
-        node, decorators = body.node, decorators_of(body.node)
+        node, decorators = body.node, syntax.decorators_of(body.node)
         broken = self.source.breaks.get(node)
         is_property = bool(decorators & _PROPERTIES)
         is_constructor = node.name == "__init__" and bool(self.path)
@@ -159,11 +148,11 @@ class Scope:
             static=body.static,
             final=is_property or "final" in decorators,
             abstract=bool(decorators & {"abstractmethod", "abstractproperty"}),
-            customary=node.name == "main" or (is_dunder(node.name) and not is_constructor),
+            customary=node.name == "main" or (syntax.is_dunder(node.name) and not is_constructor),
             calls=body.calls(routines),
-            super_calls=body.super_calls(self.family.union(map(last_name, self.written_bases))),
+            super_calls=body.super_calls(self.family.union(map(syntax.last_name, self.written_bases))),
             assigns=frozenset(plain_name(target.attr) for target, _ in body.writes),
-            mentions=frozenset().union(*map(identifiers, node.body)),
+            mentions=frozenset().union(*map(syntax.identifiers, node.body)),
             broken=broken.problem if broken else None,
         )
 
@@ -176,15 +165,17 @@ class Scope:
             function.name, function.args, function.decorator_list = name, origin.args, wrappers
             function.body, function.lineno = [ast.Return(origin.body)], value.lineno
             return self._routine(PythonBody(function, self.name), routines)
-        is_static = not self.path or last_name(value) in ("staticmethod", "classmethod", "partial")
+        is_static = not self.path or syntax.last_name(value) in ("staticmethod", "classmethod", "partial")
         named = self.member(name, "constructor" if name == "__init__" else "method", value.lineno)
-        named.customary = name == "main" or (is_dunder(name) and name != "__init__")
+        named.customary = name == "main" or (syntax.is_dunder(name) and name != "__init__")
         original = self.members.get(origin.name) if origin else None
         if origin is None or original is None:
-            return replace(named, parameters=ANY_ARGUMENTS, static=is_static, mentions=frozenset(identifiers(value)))
+            return replace(
+                named, parameters=ANY_ARGUMENTS, static=is_static, mentions=frozenset(syntax.identifiers(value))
+            )
         if is_static and not original.static:  # its first parameter is no `self` after all
             original = replace(original, static=True)
-            if last_name(value) == "staticmethod":
+            if syntax.last_name(value) == "staticmethod":
                 original.parameters = PythonBody(origin, "").parameters()
         kind = "property" if original.kind == "property" else named.kind
         alias = replace(original, name=name, kind=kind, implicit=name != origin.name)
@@ -197,11 +188,11 @@ class Scope:
             yield self.member(name, "value" if self.is_enum else "field", self.line, static=self.is_enum, final=True)
         for name, value, statement in self.assignments:
             annotation = statement.annotation if isinstance(statement, ast.AnnAssign) else None
-            is_slot = is_record and annotation is not None and last_name(annotation) != "ClassVar"
+            is_slot = is_record and annotation is not None and syntax.last_name(annotation) != "ClassVar"
             is_constant = name.isupper() and value is not None
             is_value = self.is_enum and value is not None and not name.startswith("__") and not name.endswith("_")
             broken = self.source.breaks.get(statement)
-            if last_name(annotation) != "InitVar" and (is_value or not self.is_enum):
+            if syntax.last_name(annotation) != "InitVar" and (is_value or not self.is_enum):
                 yield self.member(
                     name,
                     "value" if is_value else "constant" if is_constant else "field",
@@ -209,19 +200,23 @@ class Scope:
                     type=type_of(annotation),
                     static=is_constant or (value is not None and not is_slot),
                     final=is_value or is_constant or (is_slot and is_frozen),
-                    mentions=frozenset(identifiers(value) if value else ()),
+                    mentions=frozenset(syntax.identifiers(value) if value else ()),
                     broken=broken.problem if broken else None,
                 )
 
     def _listed(self) -> list[str]:
         """The names in `Enum("Suit", "SPADES HEARTS")` or `namedtuple("Card", ["rank", "suit"])`."""
-        for call in (base for base in self.written_bases if isinstance(base, ast.Call) and type_maker(base)):
+        for call in (base for base in self.written_bases if isinstance(base, ast.Call) and syntax.type_maker(base)):
             given = [
                 *call.args[1:],
                 *(keyword.value for keyword in call.keywords if keyword.arg in ("names", "field_names")),
             ]
-            earlier = {dotted(target): value for node in self.source.tree.body for target, value in targets_of(node)}
-            return _names_in(earlier.get(dotted(given[0]) or "?", given[0])) if given else []
+            earlier = {
+                syntax.dotted(target): value
+                for node in self.source.tree.body
+                for target, value in syntax.targets_of(node)
+            }
+            return _names_in(earlier.get(syntax.dotted(given[0]) or "?", given[0])) if given else []
         return []
 
 

@@ -77,9 +77,8 @@ def _class(scope: Scope, declared: Collection[str]) -> Class:
         return found
     base = _main_base(scope, declared)
     main = [ancestor for parent in scope.parents if parent.name == base for ancestor in (parent, *parent.ancestors)]
-    mixed_in = {
-        name: member for other in scope.ancestors[::-1] if other not in main for name, member in other.members.items()
-    }
+    mixins = (other for other in reversed(scope.ancestors) if other not in main)
+    mixed_in = {name: member for mixin in mixins for name, member in mixin.members.items()}
     members += [replace(member, implicit=True) for name, member in mixed_in.items() if name not in scope.members]
     keywords = scope.node.keywords if isinstance(scope.node, ast.ClassDef) else []
     is_marked = "ABC" in scope.bases or any(last_name(keyword.value) == "ABCMeta" for keyword in keywords)

@@ -7,16 +7,8 @@ from pathlib import PurePosixPath
 from typing import Literal
 
 from evenhand.intake import File
+from evenhand.languages.python.analysis import syntax
 from evenhand.languages.python.analysis.declarations import words_in
-from evenhand.languages.python.analysis.syntax import (
-    Import,
-    flattened,
-    is_standard,
-    is_text,
-    nodes_in,
-    targets_of,
-    type_maker,
-)
 from evenhand.result import Problem
 
 
@@ -65,17 +57,17 @@ class PythonSource:
 
     @cached_property
     def nodes(self) -> list[ast.AST]:
-        return nodes_in(self.tree)
+        return syntax.nodes_in(self.tree)
 
     @cached_property
     def constants(self) -> list[object]:
         """The values of its literals, without docstrings."""
-        comments = {node.value for node in self.nodes if isinstance(node, ast.Expr) and is_text(node)}
+        comments = {node.value for node in self.nodes if isinstance(node, ast.Expr) and syntax.is_text(node)}
         return [node.value for node in self.nodes if isinstance(node, ast.Constant) and node not in comments]
 
     @cached_property
-    def imports(self) -> list[Import]:
-        return [node for node in self.nodes if isinstance(node, Import)]
+    def imports(self) -> list[syntax.Import]:
+        return [node for node in self.nodes if isinstance(node, syntax.Import)]
 
     @cached_property
     def types(self) -> dict[str, ast.ClassDef | ast.Call]:
@@ -84,11 +76,11 @@ class PythonSource:
         waiting = [("", self.tree.body)]
         for prefix, body in waiting:  # which grows as we go
             own: dict[str, ast.ClassDef | ast.Call] = {}
-            for node in flattened(body):
+            for node in syntax.flattened(body):
                 if isinstance(node, ast.ClassDef):
                     own[prefix + node.name] = node
-                for target, value in targets_of(node):
-                    if isinstance(target, ast.Name) and isinstance(value, ast.Call) and type_maker(value):
+                for target, value in syntax.targets_of(node):
+                    if isinstance(target, ast.Name) and isinstance(value, ast.Call) and syntax.type_maker(value):
                         own[prefix + target.id] = value
             found |= own
             waiting += [(f"{name}.", node.body) for name, node in own.items() if isinstance(node, ast.ClassDef)]
@@ -104,7 +96,7 @@ class PythonSource:
     @property
     def libraries(self) -> frozenset[str]:
         """The standard modules that it imports."""
-        return frozenset(filter(is_standard, self.origins))
+        return frozenset(filter(syntax.is_standard, self.origins))
 
     @cached_property
     def refers(self) -> frozenset[str]:
@@ -113,7 +105,7 @@ class PythonSource:
         return frozenset(found.union(*(words_in(span.text) for span in self.breaks.values() if span.kind == "import")))
 
 
-def modules_named(node: Import, package: str) -> set[str]:
+def modules_named(node: syntax.Import, package: str) -> set[str]:
     """Each part of an import that may be a module of the student's. `from m02 import card` names two."""
     if isinstance(node, ast.Import):
         return {part for alias in node.names if not _is_library(alias.name) for part in alias.name.split(".")}
@@ -127,13 +119,4 @@ def modules_named(node: Import, package: str) -> set[str]:
 
 def _is_library(module: str) -> bool:
     """A folder of the student's may be called `code`, as a standard module is."""
-    return is_standard(module) and not module.startswith("code.")
-
-
-Source = PythonSource  # for codegen.py
-
-
-def read(file: File) -> PythonSource:  # for codegen.py
-    from evenhand.languages.python.recovery import partial_build
-
-    return partial_build.read(file)
+    return syntax.is_standard(module) and not module.startswith("code.")

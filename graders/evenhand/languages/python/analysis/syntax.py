@@ -37,6 +37,11 @@ def children(node: ast.AST) -> list[ast.AST]:
     return found
 
 
+def variables(nodes: Iterable[ast.AST]) -> set[str]:
+    """The bare names among `nodes`, whether read or written."""
+    return {node.id for node in nodes if isinstance(node, ast.Name)}
+
+
 def dotted(node: ast.AST | None) -> str:
     """`a.b.c`, or "" where `node` is anything but names and dots."""
     parts = []
@@ -168,11 +173,8 @@ def globals_read(node: ast.AST) -> set[str]:
     while waiting:
         inner = waiting.pop()
         if isinstance(inner, Function | ast.Lambda | ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp):
-            names = {name.id for name in nodes_in(inner) if isinstance(name, ast.Name)}
-            found |= names - locals_of(inner)
-            found |= {
-                name.id for name in walk_scope(inner) if isinstance(name, ast.Name) and isinstance(inner, Function)
-            }
+            found |= variables(nodes_in(inner)) - locals_of(inner)
+            found |= variables(walk_scope(inner)) if isinstance(inner, Function) else set()
         elif isinstance(inner, ast.Name) and not isinstance(inner.ctx, ast.Store):
             found.add(inner.id)
         else:

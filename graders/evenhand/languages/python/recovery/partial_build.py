@@ -70,9 +70,8 @@ class _PartialParse:
                 before, earlier = pieces.pop()
                 piece = range(before.start, piece.stop)
                 together = self._parse(piece, block)
-                outcome = next(
-                    (result for result in (together, earlier, outcome) if isinstance(result, SyntaxError)), together
-                )
+                errors = (result for result in (together, earlier, outcome) if isinstance(result, SyntaxError))
+                outcome = next(errors, together)
             pieces.append((piece, outcome))
         return [
             node
@@ -123,9 +122,8 @@ class _PartialParse:
         fails, adjoins = isinstance(outcome, SyntaxError), bool(self._lines[piece.start - 1].strip())
         earlier_error = earlier.msg if isinstance(earlier, SyntaxError) else ""
         if _is_function(header):
-            return bool(
-                _CLASS.match(owner) and not block.opener and _METHOD.search(header) and (fails or earlier_error)
-            )
+            is_stray_method = _CLASS.match(owner) and not block.opener and _METHOD.search(header)
+            return bool(is_stray_method and (fails or earlier_error))
         if _CLASS.match(header) or _GUARD.match(header):
             return False
         if not _is_function(owner) and not _CLASS.match(owner):
@@ -186,9 +184,8 @@ class _PartialParse:
 
     def _member_indent(self, body: range, header_width: int, is_class: bool) -> str:
         """How far in most of a block's own statements are, even if the first is not."""
-        lines = [
-            self._lines[number] for number in self._starts_in(body) if width_of(self._lines[number]) > header_width
-        ]
+        starts = (self._lines[number] for number in self._starts_in(body))
+        lines = [line for line in starts if width_of(line) > header_width]
         if not lines:
             return " " * (header_width + 4)
         widest = width_of(lines[0]) + (width_of(lines[0]) - header_width) // 2
@@ -215,9 +212,8 @@ class _PartialParse:
         return self._starts[bisect_left(self._starts, span.start) : bisect_left(self._starts, span.stop)]
 
     def _header_line(self, piece: range) -> int:
-        return next(
-            (number for number in self._starts_in(piece) if self._lines[number].lstrip()[0] != "@"), piece.start
-        )
+        undecorated = (number for number in self._starts_in(piece) if self._lines[number].lstrip()[0] != "@")
+        return next(undecorated, piece.start)
 
     def _header(self, piece: range) -> str:
         return self._lines[self._header_line(piece)]

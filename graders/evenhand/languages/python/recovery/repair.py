@@ -56,10 +56,10 @@ class _Fix:
             place = "at the end of this line"
         else:
             place = f"after `{before.split()[-1]}`" if before else "at the start of this line"
+        if self.old and self.new:
+            return f"Change the `{self.old}` {place} to `{self.new}`."
         if self.old:
-            return (
-                f"Change the `{self.old}` {place} to `{self.new}`." if self.new else f"Remove the `{self.old}` {place}."
-            )
+            return f"Remove the `{self.old}` {place}."
         return f"Add a `{self.new}` {place}."
 
 

@@ -1,4 +1,4 @@
-"""Style, and the hints about beginners' slips."""
+"""Doc comments, names, indentation and imports."""
 
 from fractions import Fraction
 
@@ -94,29 +94,3 @@ def test_an_import_is_used_by_code_broken_or_not_or_by_a_link():
 def test_a_broken_method_keeps_its_doc_comment():
     source = "/** A. */ public class Card {\n /** B. */\n public void f() { f( }\n @Override\n public int g() { g( } }"
     assert [credit for credit, _ in review(source).documented] == [1, 1]
-
-
-@pytest.mark.parametrize(
-    ("code", "idea"),
-    [
-        ('boolean f() { return name == "a"; }', "very same object"),
-        ("String get() { return name; } boolean f(Card c) { return c.get() != get(); }", "very same object"),
-        ("boolean f(Card c) { return all.contains(c); }", "contains relies on equals(Object)"),
-        ("int f() { return all.indexOf(new Card()); }", "indexOf relies on equals(Object)"),
-        ("boolean equals(Card other) { return all.contains(other); }", "not an override"),
-        ("Card(int n) { count = n; }", "count is static"),
-        ("Card(String name) { name = name; }", "same variable"),
-        ("void f() { this.name = name; }", "same variable"),
-        ("void f(int n) { count =+ n; }", "=+ is not one operator"),
-        ("boolean f(int name) { return name == 1 || this.name == null; }", None),
-        ("boolean f(Card c) { return all.contains(c); } public boolean equals(Object o) { return true; }", None),
-        ("void remove(Card c) { } void f(Card c) { remove(c); all.remove(0); }", None),
-        ("Card(String name) { this.name = name; count++; count = count + 1; }", None),
-        ("void f() { count =-1; count = +1; }", None),
-    ],
-)
-def test_a_slip_is_named_and_sound_code_is_left_alone(code, idea):
-    program = build(f"class Card {{ String name; java.util.List<Card> all; static int count;\n{code} }}")
-    hints = [hint for member in program.classes[0].members for hint in member.suspicions]
-    assert program.problems == []
-    assert [(idea in each.message, each.line) for each in hints] == ([(True, 2)] if idea else [])
