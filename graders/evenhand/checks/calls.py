@@ -10,7 +10,7 @@ from evenhand.proxy.objects.exceptions import expecting
 from evenhand.proxy.objects.programs import Run
 from evenhand.proxy.objects.proxies import ClassProxy, Method, bound_of, programs_of, session_of
 
-# A fault that shows one time in five slips through this many tries less than once in a million: 0.8 ** 64.
+# A mistake that shows one time in five slips through this many tries less than once in a million: 0.8 ** 64.
 REPEATS = 64
 _SECONDS_OF_TRYING = 1.2
 
@@ -29,7 +29,7 @@ def repeat(times: int, method: Method, *arguments: Any) -> None:
 
 def after(method: Method, *arguments: Any, which: int = 0) -> Any:
     """Call a method and give what its list, set or map holds afterwards. Of several, `which` picks one, from 0."""
-    places = [index for index, each in enumerate(arguments) if isinstance(each, list | set | dict)]
+    places = [index for index, argument in enumerate(arguments) if isinstance(argument, list | set | dict)]
     if not 0 <= which < len(places):
         raise TypeError(f"`after` needs at least {which + 1} list, set or dict among the arguments.")
     return method.call(arguments, places[which] - len(arguments))

@@ -1,4 +1,4 @@
-"""Really tries each language: its compiler, and its agent."""
+"""Tests that each language works here, by building and running a sample class."""
 
 from collections.abc import Iterable
 
@@ -25,7 +25,7 @@ def _try(language: Language) -> Diagnostic:
         try:
             program = language.build([File(f"Sample{language.suffix}", language.sample.encode())], ["Sample"], {})
             agent.load(program)
-            sample = next(each for each in program.classes if each.name == "Sample" and each.kind == "class")
+            sample = next(found for found in program.classes if found.name == "Sample" and found.kind == "class")
             agent.ask(Call(New(class_id=sample.id, types=()), "A sample"))
         finally:
             agent.close()

@@ -34,4 +34,4 @@ class Fault(AssertionError):
     remark: str | None = None  # for the last line of a reproduction, where that prints no wrong value
 
     def __str__(self) -> str:
-        return "\n".join([self.message, *(each.message for each in self.findings)])
+        return "\n".join([self.message, *(finding.message for finding in self.findings)])

@@ -18,7 +18,7 @@ from evenhand.rubric.names import edit_distance
 
 Spellings = Mapping[str, Sequence[str]]
 _FILLERS = {"int": 1, "long": 1, "double": 1.0, "boolean": True, "String": "text"}
-_MOST_TRIALS = 5
+_MOST_FORMS = 5
 
 
 class Options:
@@ -39,7 +39,7 @@ class Options:
     def __getattr__(self, name: str) -> Option:
         if name not in self._declared:
             raise AttributeError(f"The rubric declares no {name} in {self._name}.")
-        near = [(distance, each) for each in self if (distance := edit_distance(name, each)) is not None]
+        near = [(distance, option) for option in self if (distance := edit_distance(name, option)) is not None]
         if not near:
             raise self._missing(name)
         return min(near)[1]
@@ -53,13 +53,13 @@ def enum_options(session: Session, bound: BoundClass) -> list[Option]:
     if bound.found is None:
         return [Option(name, name) for name in bound.declared.values]
     found = session.require_class(bound)
-    options = [Option(each.name, Static(found.id, each.name)) for each in values_of(found)]
+    options = [Option(item.name, Static(found.id, item.name)) for item in values_of(found)]
     if found.kind == "enum" and not session.binding.language.features.enum_aliases:
         return options
     distinct: list[Option] = []
     for option in options:
         option.value = session.ask(Call(Get(class_id=found.id, member=str(option)), found.name))
-        if all(each.value != option.value for each in distinct):  # two names may stand for one value
+        if all(other.value != option.value for other in distinct):  # two names may stand for one value
             distinct.append(option)
     return distinct
 
@@ -81,16 +81,16 @@ def choice_options(session: Session, programs: Programs, name: str) -> list[Opti
     assert bound.member
     kind = bound.member.parameters[position].type if binding.language.features.static_types else None
     passed = [] if kind else _passed_by_the_program(session, programs, owner, position)
-    enums = [each for each in binding.program.classes if each.kind == "enum"]
+    enums = [found for found in binding.program.classes if found.kind == "enum"]
     named = {value.class_id for value in passed if isinstance(value, Static)}
-    if own := [each for each in enums if each.id in named or (kind and kind.name == each.name)]:
+    if own := [found for found in enums if found.id in named or (kind and kind.name == found.name)]:
         return _in_enum(session, spellings, own[0])
     forms = _in_text(spellings, passed, binding.program.literals)
     if kind and kind.unboxed == "char":
-        forms = [form for form in forms if all(len(each.text or "") == 1 for each in form)] or forms
-    forms = forms[:_MOST_TRIALS]
+        forms = [form for form in forms if all(len(option.text or "") == 1 for option in form)] or forms
+    forms = forms[:_MOST_FORMS]
     if not kind and not passed:
-        forms = [*filter(None, (_in_enum(session, spellings, each) for each in enums)), *forms]
+        forms = [*filter(None, (_in_enum(session, spellings, found) for found in enums)), *forms]
     return _first_that_works(session, owner, bound, name, forms)
 
 
@@ -121,8 +121,8 @@ def _in_enum(session: Session, spellings: Spellings, found: Class) -> list[Optio
 
 def _is_one_of(text: str, known: Sequence[str]) -> bool:
     return any(
-        text.casefold() == each.casefold() or (len(each) > 2 and edit_distance(each, text) is not None)
-        for each in known
+        text.casefold() == spelling.casefold() or (len(spelling) > 2 and edit_distance(spelling, text) is not None)
+        for spelling in known
     )
 
 

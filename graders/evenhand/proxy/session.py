@@ -46,6 +46,7 @@ class Session(Recorder):
         self._snapshots = SnapshotReader(binding)
 
     def require_class(self, bound: BoundClass) -> Class:
+        """The student's class. Raises Fault if it is missing or does not compile."""
         if bound.found is None:
             raise Fault(f"There is no {bound.name} yet.", Status.MISSING, cause=f"{bound.name} is missing", calls=())
         if bound.found.broken:
@@ -53,6 +54,7 @@ class Session(Recorder):
         return bound.found
 
     def require_member(self, bound: BoundMember, owner: BoundClass) -> Member:
+        """The student's member. Raises Fault if it cannot be called as declared."""
         found = self.require_class(owner)
         if bound.member and bound.member.broken:
             raise does_not_compile(self.label(bound, found), bound.member.broken)
@@ -61,8 +63,9 @@ class Session(Recorder):
         raise self.missing(bound, owner)
 
     def missing(self, bound: BoundMember, owner: BoundClass) -> Fault:
+        """The fault for a member that is missing, or that takes other parameters."""
         home = next(
-            each for each in self.binding.classes.values() if any(bound.declared is m for m in each.declared.members)
+            other for other in self.binding.classes.values() if any(bound.declared is m for m in other.declared.members)
         )
         where = home.found or owner.found
         name, wanted = self.binding.language.spell(bound.declared.signature)
@@ -82,6 +85,7 @@ class Session(Recorder):
         )
 
     def label(self, bound: BoundMember, found: Class) -> str:
+        """What to call a member in a message, in the student's own names."""
         if bound.declared.kind == "constructor":
             return f"The {found.name} constructor"
         name = bound.member.name if bound.member else self.binding.language.spell(bound.declared.signature)[0]
@@ -125,6 +129,7 @@ class Session(Recorder):
         return self.result_of(Call(request, route.label, route.member, route.is_query), declared)
 
     def result_of(self, call: Call, declared: Type | None) -> Any:
+        """Make a call, and give its value as one of the declared type."""
         call.returns = declared is None or declared.name != "void"
         self.ask(call)
         return self.decoder.read(call, declared) if call.returns else None
@@ -147,7 +152,7 @@ class Session(Recorder):
             order = [(0, False)] * len(bound.declared.parameters)
         else:
             pairs = zip(bound.order, member.parameters, strict=False)
-            order = [(index, typed and _erased(each.type) == "String") for index, each in pairs]
+            order = [(index, typed and _erased(parameter.type) == "String") for index, parameter in pairs]
         is_query = bound.declared.is_query or member.kind == "constructor"
         return _Route(member, self.label(bound, self.require_class(owner)), types, tuple(order), is_query)
 

@@ -42,19 +42,19 @@ def is_subject(call: Call, title: str) -> bool:
 
 def knock_on_effects(failures: Mapping[Key, Failure], binding: Binding) -> Iterator[tuple[Key, str]]:
     """Each failure whose member is known to call a member that fails for another cause, with the name of that one."""
-    faulty = [failure for failure in failures.values() if not failure.unwritten and _is_own(failure, binding)]
+    failing = [failure for failure in failures.values() if not failure.unwritten and _is_own(failure, binding)]
     for key, failure in failures.items():
         caller = failure.call.member
         if caller is None or failure.unwritten:
             continue
         # Without a trace, any member that is called may have led to the failure.
         called = _involved(failure.trace, binding) if failure.trace else _callees(caller, binding)
-        suspects = (other for member in called for other in faulty if other.call.member is member)
+        suspects = (other for member in called for other in failing if other.call.member is member)
         for other in suspects:
             callee = other.call.member
             is_other = callee and other.call.label != failure.call.label and caller not in _callees(callee, binding)
             shares_cause = failure.cause is not None and any(
-                (third.call.member, third.cause) == (callee, failure.cause) for third in faulty
+                (third.call.member, third.cause) == (callee, failure.cause) for third in failing
             )
             if is_other and not shares_cause:
                 yield key, other.call.label
@@ -76,7 +76,7 @@ def _involved(trace: Sequence[Finding], binding: Binding) -> list[Member]:
 
 
 def _is_own(failure: Failure, binding: Binding) -> bool:
-    """Whether the culprit's own code is at fault. A check's last call may only have shown what another did."""
+    """Whether the culprit's own code is to blame. A check's last call may only have shown what another did."""
     if failure.trace:
         return _member_at(failure.trace[0], binding) is failure.call.member
     return failure.call.failed or is_subject(failure.call, failure.title)

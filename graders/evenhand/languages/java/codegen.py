@@ -55,23 +55,25 @@ def write(program: Program, steps: Sequence[Step]) -> str:
 
 
 class _Writer:
+    """Writes the steps as Java, naming each object when a later step needs it."""
+
     def __init__(self, hierarchy: Hierarchy, steps: Sequence[Step]) -> None:
         self._hierarchy = hierarchy
         self._steps = steps
-        self._by_id = {each.id: each for each in hierarchy.classes}
+        self._by_id = {found.id: found for found in hierarchy.classes}
         self._used = {ref.number for step in steps for ref in refs(step.request)}
         self._objects: dict[int, tuple[str, str]] = {}  # each one's expression and class
         self._names: Counter[str] = Counter()
         self._throws = False
         self._member = ""  # the variable that holds the last member reached by reflection
         touched = [self._by_id[step.request.class_id] for step in steps if step.request.class_id in self._by_id]
-        self._package = next((each.package for each in (*touched, *hierarchy.classes)), "")
+        self._package = next((found.package for found in (*touched, *hierarchy.classes)), "")
         private = [owner for step in steps if (owner := self._private_owner(step))]
         self._home = _outermost(private[-1]) if private else None  # the class in which it is to be pasted
         self._beside = next(iter((*touched, *hierarchy.classes)), None)
         self._package = self._home.package if self._home else self._package
         # Equal literals are one object, which would hide a comparison with ==.
-        hints = (hint for each in touched for member in hierarchy.members(each.name) for hint in member.suspicions)
+        hints = (hint for found in touched for member in hierarchy.members(found.name) for hint in member.suspicions)
         self._new_strings = any(hint.message == SAME_STRING for hint in hints)
 
     def text(self) -> str:
@@ -149,9 +151,9 @@ class _Writer:
         else:
             statements = self._statements(step, self._expression(step, ", ".join(self._arguments(step))))
         if step.caught:
-            statements = ["try {", *(f"    {each}" for each in statements), "} catch (Exception asItShould) { }"]
+            statements = ["try {", *(f"    {line}" for line in statements), "} catch (Exception asItShould) { }"]
         if step.times > 1:
-            statements = [f"for (int i = 0; i < {step.times}; i++) {{", *(f"    {each}" for each in statements), "}"]
+            statements = [f"for (int i = 0; i < {step.times}; i++) {{", *(f"    {line}" for line in statements), "}"]
         if step.remark and statements:
             statements[-1] += "    // " + " ".join(step.remark.split()).replace("\\u", "\\ u")
         yield from statements
@@ -159,7 +161,7 @@ class _Writer:
     def _caveats(self, step: Step) -> Iterator[str]:
         """Say where the check does something that plain code outside the class cannot."""
         request, member = step.request, step.member
-        owner = next((each for each in self._hierarchy.classes if member in each.members), None)
+        owner = next((found for found in self._hierarchy.classes if member in found.members), None)
         if member is None or owner is None:
             return
         if not step.caught:
@@ -167,7 +169,7 @@ class _Writer:
         if self._is_out_of_reach(step):
             yield from self._opened(step)
         if request.on and request.class_id:
-            version = next((each for each in self._members_of(request.on) if each.name == member.name), member)
+            version = next((other for other in self._members_of(request.on) if other.name == member.name), member)
             if version is not member:
                 yield f"// The check runs {owner.name}'s own {member.name} here, as super.{member.name}(...) would."
 
@@ -189,7 +191,7 @@ class _Writer:
                 return target if step.shown else f"{target}.toString()"
             case Equals():
                 members = self._members_of(request.on)
-                is_overloaded = any(each.name == "equals" and not each.customary for each in members)
+                is_overloaded = any(other.name == "equals" and not other.customary for other in members)
                 return f"{target}.equals({'(Object) ' if is_overloaded else ''}{arguments})"
             case Get():
                 return f"{target}.{request.member}"
@@ -231,7 +233,7 @@ class _Writer:
 
     def _main(self, owner: JavaClass, words: list[str]) -> str:
         members = self._hierarchy.members(owner.name)
-        main = next((each for each in members if each.name == "main" and each.kind == "method"), None)
+        main = next((other for other in members if other.name == "main" and other.kind == "method"), None)
         if main is None:
             return f"{self._creation(owner, '')}.run()"
         self._note_exceptions(main)
@@ -240,14 +242,15 @@ class _Writer:
 
     def _creation(self, owner: JavaClass, arguments: str) -> str:
         if owner.inner and owner.outer:
-            ways = [each.parameters for each in owner.outer.members if each.kind == "constructor"]
-            anything = ", ".join(any_value(each.type) for each in min(ways, key=len, default=()))
+            ways = [other.parameters for other in owner.outer.members if other.kind == "constructor"]
+            anything = ", ".join(any_value(parameter.type) for parameter in min(ways, key=len, default=()))
             return f"{self._creation(owner.outer, anything)}.new {owner.name}({arguments})"
         return f"new {self._name_of(owner.id)}({arguments})"
 
     def _arguments(self, step: Step) -> list[str]:
         member, given = step.member, step.request.args
-        kinds = [each.type for each in member.parameters] if member and not isinstance(step.request, Equals) else []
+        parameters = member.parameters if member and not isinstance(step.request, Equals) else ()
+        kinds = [parameter.type for parameter in parameters]
         if member and isinstance(step.request, Set):
             kinds = [member.type]
         written = []
@@ -297,13 +300,14 @@ class _Writer:
         return self._hierarchy.members(self._objects[wire.number][1]) if isinstance(wire, Ref) else []
 
     def _is_overloaded(self, member: Member) -> bool:
-        owner = next((each for each in self._hierarchy.classes if member in each.members), None)
+        owner = next((found for found in self._hierarchy.classes if member in found.members), None)
         others = self._hierarchy.members(owner.name) if owner else []
-        return sum((each.name, len(each.parameters)) == (member.name, len(member.parameters)) for each in others) > 1
+        shape = member.name, len(member.parameters)
+        return sum((other.name, len(other.parameters)) == shape for other in others) > 1
 
     def _declaration(self, kind: Type | None) -> str | None:
         """A type in full, unless it holds a type variable."""
-        inner = [self._declaration(each) for each in kind.arguments or ()] if kind else []
+        inner = [self._declaration(inner_kind) for inner_kind in kind.arguments or ()] if kind else []
         if kind is None or len(kind.name) == 1 or None in inner:
             return None
         listed = ", ".join(filter(None, inner))

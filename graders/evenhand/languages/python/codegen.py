@@ -46,6 +46,8 @@ def write(program: Program, steps: Sequence[Step]) -> str:
 
 
 class _Writer:
+    """Writes the steps as Python, and collects the imports that they need."""
+
     def __init__(self, program: Program) -> None:
         self._program = program
         self._sources = {file.path: read(file) for file in program.files}

@@ -72,8 +72,8 @@ class Agent:
             met = self._start()
         except Fault as fault:
             met = [Problem(message=fault.message)]
-        known = {each.cause for each in program.problems}
-        program.problems += [each for each in met if each.cause not in known]
+        known = {problem.cause for problem in program.problems}
+        program.problems += [problem for problem in met if problem.cause not in known]
         if self._folder and self._folder.is_changed():
             self._is_lazy = True  # or a new process would change the folder before its check began
             self.reset()

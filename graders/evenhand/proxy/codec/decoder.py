@@ -91,10 +91,10 @@ class Decoder:
         is_open = name in self._binding.rubric.choices or self._binding.language.features.static_types
         return next(
             (
-                each
-                for each in options
-                if wire in (each.sent, each.value)
-                or (is_open and str(wire).casefold() in map(str.casefold, each.spellings))
+                option
+                for option in options
+                if wire in (option.sent, option.value)
+                or (is_open and str(wire).casefold() in map(str.casefold, option.spellings))
             ),
             None,
         )
@@ -109,7 +109,7 @@ class Decoder:
             return items  # a view of a map's keys arrives as a list
         if wanted in (int, float) and isinstance(value, str):
             # Students' named constants are their own, even where they should have been integers.
-            return next((each for each in self.text_constants if each == value), value)
+            return next((constant for constant in self.text_constants if constant == value), value)
         ref = remote_of(value).ref if isinstance(value, Handle) else None
         if wanted is float and ref and not self._binding.class_named(ref.class_name):
             text = str(self._recorder.ask(Call(ToText(on=ref), call.label), recorded=False))
@@ -129,7 +129,7 @@ class Decoder:
                 remote.owner = bound  # an object of a class with no name, or one that just has the right methods
             return remote.is_a(bound)
         if wanted in (int, float):
-            return isinstance(value, (int, wanted)) or any(value is each for each in self.text_constants)
+            return isinstance(value, (int, wanted)) or any(value is constant for constant in self.text_constants)
         return wanted is None or isinstance(value, wanted)
 
     def _wrong_type(self, value: Any, declared: Type, call: Call) -> Fault:

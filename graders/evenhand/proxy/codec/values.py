@@ -30,7 +30,7 @@ class Remote:
             return True
         # Where a language has no `implements`, the rubric's word for it is enough.
         return not binding.language.features.interfaces and any(
-            each.name == bound.name for each in owner.declared.implements
+            interface.name == bound.name for interface in owner.declared.implements
         )
 
 
@@ -126,7 +126,7 @@ def _rounded(value: Any, decimals: int | None) -> Any:
         case float():
             return float(f"{value:.10g}") if decimals is None else round(value, decimals)
         case list() | tuple():
-            return [_rounded(each, decimals) for each in value]
+            return [_rounded(item, decimals) for item in value]
         case dict():
-            return {key: _rounded(each, decimals) for key, each in value.items()}
+            return {key: _rounded(item, decimals) for key, item in value.items()}
     return value

@@ -13,7 +13,7 @@ from evenhand.result import Status
 
 @contextmanager
 def expecting(session: Session, kinds: Sequence[str | ClassProxy], saying: str) -> Iterator[None]:
-    possible = [each for each in kinds if not isinstance(each, ClassProxy) or bound_of(each).found]
+    possible = [kind for kind in kinds if not isinstance(kind, ClassProxy) or bound_of(kind).found]
     accepted = [_names_of(kind, session) for kind in possible or kinds or ["any"]]
     wanted = " or ".join(names[0] for names in accepted) if kinds else "an exception"
     earlier = len(session.calls)

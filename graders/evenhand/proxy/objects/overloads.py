@@ -15,14 +15,15 @@ def choose(overloads: Sequence[BoundMember], arguments: Sequence[Any], owner: st
     """The best fit; of equals, the one that is declared first."""
     if len(overloads) == 1 and len(overloads[0].declared.parameters) == len(arguments):
         return overloads[0]
-    fitting = [each for each in overloads if len(each.declared.parameters) == len(arguments)]
+    fitting = [overload for overload in overloads if len(overload.declared.parameters) == len(arguments)]
     if not fitting:
         is_method = overloads and overloads[0].declared.kind == "method"
         what = f"{owner}.{overloads[0].declared.name}" if is_method else f"constructor of {owner}"
         raise TypeError(f"The rubric declares no {what} that takes {len(arguments)} argument(s).")
 
     def fit(bound: BoundMember) -> int:
-        return sum(_fit(kind, each) for (kind, _), each in zip(bound.declared.parameters, arguments, strict=True))
+        kinds = [kind for kind, _ in bound.declared.parameters]
+        return sum(map(_fit, kinds, arguments))
 
     return max(fitting, key=fit)
 
@@ -49,6 +50,6 @@ def _fit(kind: Type, argument: Any) -> int:
             return _NEAR if len(argument) == 1 else _UNFIT
         case list() | tuple() | range() | set() | frozenset() if kind.arguments and wanted is not dict:
             own = set if isinstance(argument, set | frozenset) else list
-            items = min((_fit(kind.arguments[0], each) for each in argument), default=0)
+            items = min((_fit(kind.arguments[0], item) for item in argument), default=0)
             return items + (_EXACT if wanted is own else _POSSIBLE)
     return _EXACT if wanted and isinstance(argument, wanted) else _UNFIT

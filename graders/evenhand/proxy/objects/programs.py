@@ -15,7 +15,7 @@ from evenhand.proxy.protocol import Main
 from evenhand.proxy.session import Session
 from evenhand.result import Status
 
-# Repeats only make a rare fault show. A program that hangs or pauses is not run for ever on that account.
+# Runs are repeated only to catch a rare mistake, so they stop early for a program that hangs or is slow.
 _MOST_LIMITS_MET = 2
 _MOST_SECONDS = 15
 _MOST_CHARACTERS = 500_000  # in all runs: checks read them in the grader's own process
@@ -111,7 +111,7 @@ class Programs:
         classes = session.binding.classes.values() if watch and session.binding.rubric.choices else ()
         watched = tuple(owner.found.id for owner in classes if owner.found)
         request = Main(class_id=found.id, args=tuple(arguments), input=typed, watch=watched)
-        main = next((each for each in found.members if each.plain_name == "main"), None)
+        main = next((candidate for candidate in found.members if candidate.plain_name == "main"), None)
         call = Call(request, f"{found.name}'s main", main)
         session.reset()
         fault = None

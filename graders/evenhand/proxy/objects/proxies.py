@@ -31,7 +31,7 @@ class Instance(Handle):
         if owner is None:
             raise Fault(f"A {self._remote.ref.class_name} came back, which is not one of the task's classes.")
         if not self._remote.is_new and not session.named(owner, name):
-            for other in (each for each in session.binding.classes.values() if each.named(name)):
+            for other in (other for other in session.binding.classes.values() if other.named(name)):
                 raise Fault(f"A {self._remote.ref.class_name} came back where a {other.name} was needed.")
         return _member(session, owner, name, self)
 
@@ -71,7 +71,7 @@ class ClassProxy:
         self._session = session
         self._programs = programs
         self._bound = bound
-        self._constructors = [each for each in bound.members if each.declared.kind == "constructor"]
+        self._constructors = [candidate for candidate in bound.members if candidate.declared.kind == "constructor"]
 
     def __call__(self, *arguments: Any) -> Any:
         found = self._session.require_class(self._bound)
@@ -124,8 +124,8 @@ class Method:
                 raise TypeError(f"The rubric does not declare {self!r} as static, so it needs an object.")
             on, *arguments = arguments  # `Card.play(uno, top)` runs Card's own version, as in Python
             usual = getattr(on, self._overloads[0].declared.name)
-            ours = [each.member for each in self._overloads]
-            if ours == [each.member for each in usual._overloads] or any(each and each.abstract for each in ours):
+            ours = [overload.member for overload in self._overloads]
+            if ours == [overload.member for overload in usual._overloads] or any(own and own.abstract for own in ours):
                 return usual.call(arguments, report, times)
         bound = choose(self._overloads, arguments, self._owner.name)
         if self._on is None and bound.owner:
@@ -161,7 +161,7 @@ def programs_of(proxy: ClassProxy) -> Programs:
 def _member(session: Session, owner: BoundClass, name: str, on: Instance | None) -> Any:
     named = session.named(owner, name)
     named = [bound for bound in named if bound.declared.name == name] or named
-    if methods := [each for each in named if each.declared.kind == "method"]:
+    if methods := [overload for overload in named if overload.declared.kind == "method"]:
         return Method(session, owner, methods, on)
     if not named:
         raise AttributeError(f"The rubric declares no {name} in {owner.name}.")

@@ -68,8 +68,8 @@ final class Compiler implements TaskListener {
 
     private Map<String, Object> answer(Map<?, ?> request) throws IOException, URISyntaxException {
         List<Source> sources = new ArrayList<>();
-        for (Object each : (List<?>) request.get("sources")) {
-            Map<?, ?> source = (Map<?, ?>) each;
+        for (Object given : (List<?>) request.get("sources")) {
+            Map<?, ?> source = (Map<?, ?>) given;
             sources.add(new Source(sources.size(), (String) source.get("name"), (String) source.get("text")));
         }
         try {

@@ -140,8 +140,8 @@ final class Decoder {
     private Object container(Map<?, ?> json, Type type, Class<?> raw) throws ReflectiveOperationException {
         if (json.get("map") instanceof List<?> pairs) {
             Map<Object, Object> map = (Map<Object, Object>) empty(raw, Map.class, MAPS);
-            for (Object each : pairs) {
-                List<?> pair = (List<?>) each;
+            for (Object entry : pairs) {
+                List<?> pair = (List<?>) entry;
                 map.put(decode(pair.get(0), argument(type, 0)), decode(pair.get(1), argument(type, 1)));
             }
             return map;

@@ -50,8 +50,8 @@ final class Program extends ClassLoader {
     /** The request has the bytes of all `classes`, and the `files` of those that the student wrote. */
     static Program of(Map<?, ?> request) {
         Map<String, Code> classes = new HashMap<>();
-        for (Map.Entry<?, ?> each : ((Map<?, ?>) request.get("classes")).entrySet()) {
-            classes.put((String) each.getKey(), Code.of(Base64.getDecoder().decode((String) each.getValue())));
+        for (Map.Entry<?, ?> entry : ((Map<?, ?>) request.get("classes")).entrySet()) {
+            classes.put((String) entry.getKey(), Code.of(Base64.getDecoder().decode((String) entry.getValue())));
         }
         return new Program(classes, (Map<?, ?>) request.get("files"));
     }

@@ -28,6 +28,8 @@ _KINDS = {
 
 
 class Attempts:
+    """Collects what student code tries that the sandbox does not allow."""
+
     def __init__(self, files: Collection[str]) -> None:
         self._files = files
         self._noted: dict[tuple[str, str], Message] = {}  # by kind and path, the latest last

@@ -74,6 +74,8 @@ class _Input(io.BufferedIOBase):
 
 
 class Console:
+    """The standard streams, shared between the requests and the student's code."""
+
     def __init__(self) -> None:
         self.requests = os.fdopen(os.dup(0), "rb")
         self._channel = os.dup(1)

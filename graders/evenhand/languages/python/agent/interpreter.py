@@ -21,6 +21,8 @@ def _exit(code: Any = None) -> None:
 
 
 class Interpreter:
+    """The state of the interpreter that student code can change, kept so that it can be restored."""
+
     def __init__(self) -> None:
         self._recursion_limit = sys.getrecursionlimit()
         self._path = sys.path[:]

@@ -48,6 +48,8 @@ class Source:
 
 
 class Modules:
+    """Imports the student's modules, and forgets them for a fresh start."""
+
     def __init__(
         self, records: list[dict[str, Any]], console: Console, failures: Failures, interpreter: Interpreter
     ) -> None:
@@ -89,8 +91,8 @@ class Modules:
         self._console.mute(True)
         try:
             source.run("imported", module)
-            for each in self._unfinished:  # imports that go round in a circle come last
-                each.run("late", self._loaded[each])
+            for unfinished in self._unfinished:  # imports that go round in a circle come last
+                unfinished.run("late", self._loaded[unfinished])
         finally:
             self._console.mute(False)
             self._failures.reached = reached
@@ -124,8 +126,8 @@ class Modules:
         if "*" in fromlist:
             return holders[0]
         wanted = ModuleType(name)
-        for each in fromlist:
-            setattr(wanted, each, _take(each, holders, name or "."))
+        for attribute in fromlist:
+            setattr(wanted, attribute, _take(attribute, holders, name or "."))
         return wanted
 
     def _create(self, source: Source, name: str) -> ModuleType:
@@ -152,7 +154,7 @@ class Modules:
             return [self.load(source), *([self._package(parts[-1], importer)] if is_package and fromlist else [])]
         # Where an LMS has dropped the folders, a package is known only by what is taken from it.
         flat = not importer.folders and fromlist
-        if is_package or (flat and all(self._in_flat_package(each, importer) for each in fromlist)):
+        if is_package or (flat and all(self._in_flat_package(wanted, importer) for wanted in fromlist)):
             return [self._package(parts[-1], importer)]
         return []
 
@@ -173,7 +175,7 @@ class Modules:
     def _package(self, name: str, importer: Source) -> ModuleType:
         folder = [name.lower()] if name.lower() in self._folders else []
         for source in self.sources.values():
-            if source.stem == "__init__" and [each.lower() for each in source.folders[-1:]] == folder:
+            if source.stem == "__init__" and [part.lower() for part in source.folders[-1:]] == folder:
                 return self.load(source)
         if name not in self._packages:
             self._packages[name] = self._as_package(ModuleType(name), importer)

@@ -43,6 +43,8 @@ vars(threading)["len"] = len  # counting threads must outlast student code that 
 
 
 class Agent:
+    """Carries out the grader's requests, one at a time."""
+
     def __init__(self, console: Console) -> None:
         self._console = console
         self._interpreter = Interpreter()
@@ -146,7 +148,7 @@ class Agent:
             return _error("missing", message)
         if not trace and kind is TypeError and message.startswith("Can't instantiate abstract class"):
             return _error("missing", message)
-        family = [name_of(each) for each in lineage(kind) if each is not object]
+        family = [name_of(base) for base in lineage(kind) if base is not object]
         details = {"type": family[0], "family": family} | ({"stdin_exhausted": True} if kind is EOFError else {})
         return _error("exception", message, trace or self._declaration(), **details)
 
@@ -200,7 +202,7 @@ class Agent:
     def _do_set(self, request: Message) -> Message:
         target = self._target(request)
         names = spellings(target, request["member"])
-        name = next((each for each in names[:-1] if hasattr(target, each)), names[0])
+        name = next((parameter for parameter in names[:-1] if hasattr(target, parameter)), names[0])
         setattr(target, name, *self._arguments(request))
         return {"value": None}
 
@@ -246,7 +248,7 @@ class Agent:
             if code.co_flags & 4:  # *args
                 arguments += frame.f_locals[code.co_varnames[count]]
             try:
-                self._seen.append({"class": identity, "args": [self._values.encode(each) for each in arguments]})
+                self._seen.append({"class": identity, "args": list(map(self._values.encode, arguments))})
             except Refusal:
                 sys.setprofile(None)
             if len(self._seen) == _MOST_SEEN:

@@ -42,7 +42,7 @@ def name_of(kind: type) -> str:
 
 
 def is_a(value: object, base: object) -> bool:
-    return any(each is base for each in lineage(type(value)))
+    return any(ancestor is base for ancestor in lineage(type(value)))
 
 
 def spellings(owner: object, name: str) -> list[str]:
@@ -50,10 +50,12 @@ def spellings(owner: object, name: str) -> list[str]:
     if not name.startswith("__") or name.endswith("__"):
         return [name]
     kind: Any = owner if is_a(owner, type) else type(owner)
-    return [*(f"_{name_of(each).lstrip('_')}{name}" for each in lineage(kind)), name]
+    return [*(f"_{name_of(base).lstrip('_')}{name}" for base in lineage(kind)), name]
 
 
 class Values:
+    """Converts values to and from JSON, and numbers the objects that stay here."""
+
     def __init__(self, modules: Modules, limit: int) -> None:
         self._modules = modules
         self._limit = self.room = limit
@@ -100,7 +102,7 @@ class Values:
         if not name.startswith("__"):
             return getattr(owner, name)
         *mangled, plain = spellings(owner, name)
-        return getattr(owner, next((each for each in mangled if hasattr(owner, each)), plain))
+        return getattr(owner, next((spelling for spelling in mangled if hasattr(owner, spelling)), plain))
 
     def start_reply(self) -> None:
         self.room = self._limit
@@ -162,10 +164,10 @@ class Values:
                 waiting += _contents(value)
             elif self._is_students(value):
                 objects[numbers[place]] = own = self._instance_fields(value)
-                for name, each in own.items():
-                    if each is not None and (type(each) is not int or not -_SMALL < each < _SMALL):
-                        own[name] = self.encode(each)
-                        waiting.append(each)
+                for name, item in own.items():
+                    if item is not None and (type(item) is not int or not -_SMALL < item < _SMALL):
+                        own[name] = self.encode(item)
+                        waiting.append(item)
         return answer
 
     def _is_students(self, value: object) -> bool:
@@ -175,26 +177,26 @@ class Values:
         if known := self._ordinary.get(id(type(value))):
             kind, _, slot, written = known
             own = {}
-            for name, each in dict.items(slot.__get__(value)):
+            for name, item in dict.items(slot.__get__(value)):
                 if type(name) is str:
                     if name not in written:
                         written[name] = "" if _is_machinery(name) else _unmangled(name, kind)
-                    own[written[name]] = each
+                    own[written[name]] = item
             own.pop("", None)
             return own
         found = _attributes(value)
         if _is_enum(value):
             return {"value": found.get("_value_")} | {k: v for k, v in found.items() if not _is_machinery(k)}
-        return {_unmangled(name, type(value)): each for name, each in found.items() if not _is_machinery(name)}
+        return {_unmangled(name, type(value)): item for name, item in found.items() if not _is_machinery(name)}
 
     def _shared_fields(self, target: object) -> dict[str, object]:
         if is_a(target, _MODULE):
             return {name: value for name, value in _attributes(target).items() if _is_data(name, value)}
         kind: Any = target if is_a(target, type) else type(target)
         found: dict[str, object] = {}
-        for each in reversed(lineage(kind)):
-            if self.identify(each) and not _is_enum(target):
-                own = _about(each, "__dict__")
+        for ancestor in reversed(lineage(kind)):
+            if self.identify(ancestor) and not _is_enum(target):
+                own = _about(ancestor, "__dict__")
                 named = {**own, **own.get("_member_map_", {})}
                 found |= {_unmangled(name, kind): value for name, value in named.items() if _is_data(name, value)}
         return found
@@ -237,7 +239,7 @@ def _is_machinery(name: str) -> bool:
 def _is_data(name: str, value: object) -> bool:
     if type(value) is type(_is_data) or _is_machinery(name):
         return False
-    is_routine = any("__get__" in _about(each, "__dict__") for each in lineage(type(value)))
+    is_routine = any("__get__" in _about(base, "__dict__") for base in lineage(type(value)))
     is_routine = is_routine or name_of(type(value)) in ("builtin_function_or_method", "method")
     return not (is_routine or is_a(value, type) or name in ("_fields", "_field_defaults"))
 
@@ -250,18 +252,18 @@ def _attributes(value: Any) -> dict[str, Any]:
         if is_a(value, tuple) and type(own.get("_fields")) is tuple:
             found.update(zip(own["_fields"], tuple.__iter__(value), strict=False))
         for name, slot in own.items():
-            if any(type(slot) is each for each in _SLOT) and (name == "__dict__" or "__slots__" in own):
+            if any(type(slot) is descriptor for descriptor in _SLOT) and (name == "__dict__" or "__slots__" in own):
                 try:
                     held = slot.__get__(value)
                 except AttributeError:
                     continue
                 found.update(dict.items(held) if name == "__dict__" else {name: held})
-    return {name: each for name, each in found.items() if type(name) is str}
+    return {name: item for name, item in found.items() if type(name) is str}
 
 
 def _only_slot(value: object) -> Any:
     """The way to an object's dictionary, if that is all that it has."""
-    owned = [_about(each, "__dict__") for each in lineage(type(value))]
+    owned = [_about(base, "__dict__") for base in lineage(type(value))]
     if is_a(value, tuple) or is_a(value, type) or _is_enum(value) or any("__slots__" in own for own in owned):
         return None
     return next((own["__dict__"] for own in owned if type(own.get("__dict__")) is _SLOT[1]), None)
@@ -277,8 +279,8 @@ def _contents(value: Any) -> list[object]:
 
 
 def _unmangled(name: str, kind: type) -> str:
-    for each in lineage(kind):
-        if name.startswith(prefix := f"_{name_of(each).lstrip('_')}__"):
+    for ancestor in lineage(kind):
+        if name.startswith(prefix := f"_{name_of(ancestor).lstrip('_')}__"):
             return name[len(prefix) - 2 :]
     return name
 
