@@ -22,6 +22,3 @@ __all__ = [
     "protections",
     "remove_tree",
 ]
-
-Trial, try_protections = Diagnostic, diagnose_protections  # the old names, until their users have moved
-__all__ += ["Trial", "try_protections"]
