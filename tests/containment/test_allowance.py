@@ -3,17 +3,21 @@
 import pytest
 
 from evenhand.proxy.call import Call
+from evenhand.proxy.client.time_budget import Allowance
 from evenhand.proxy.fault import Fault
-from evenhand.proxy.time_budget import Allowance
+from evenhand.proxy.protocol import (
+    Invoke,
+    Main,
+)
 from evenhand.result import Status
 from evenhand.rubric.model import Limits
 from evenhand.sandbox import Exchange
 
-MAIN = Call({"op": "main"}, "main")
+MAIN = Call(Main(), "main")
 
 
 def member(name):
-    return Call({"op": "call"}, name)
+    return Call(Invoke(member=name), name)
 
 
 def wait(allowance, call, seconds):

@@ -80,9 +80,9 @@ def test_mischief_fails_its_own_check_and_is_never_our_fault(tmp_path, language)
         "deep": (call("odd", "deep"), "reply_limit"),
         **{name: (call("odd", name), "wrong_answer") for name in ("nan", "text", "equal")},
         "scribble": (call("scribble", '{"value": "ok"}'), "wrong_answer"),
-        "forged_fault": (call("forge", '{"error": {"kind": "fault"}}'), "crashed"),
+        "forged_fault": (call("forge", '{"error": {"kind": "agent_error"}}'), "crashed"),
         "forged_junk": (call("forge", "[" * 100_000), "crashed"),
-        "forged_error": (call("forge", json.dumps({"error": lies, "spent": 1})), "exception"),
+        "forged_error": (call("forge", json.dumps({"error": lies, "needs_restart": 1})), "exception"),
         "patch": (call("patch"), "wrong_answer"),
         "behave": (call("behave"), "passed"),
     }
