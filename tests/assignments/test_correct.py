@@ -9,7 +9,7 @@ import evenhand
 from commands import LANGUAGES, ROOT, lost
 
 CORRECT = [
-    pytest.param(path, id=f"{path.parent.name}-{path.name}", marks=[pytest.mark.java] * path.name.startswith("java"))
+    pytest.param(path, id=f"{path.parent.name}-{path.name}", marks=pytest.mark.java if "java" in path.name else ())
     for path in sorted([*ROOT.glob("reference/*/*"), *ROOT.glob("tests/submissions/correct/*/*")])
     if path.is_dir()
 ]

@@ -31,7 +31,11 @@ def paste(reproduction, language, folder):
 
 
 @pytest.mark.parametrize(
-    "fault", [pytest.param(each, id=each["id"], marks=[pytest.mark.java] * ("-java-" in each["id"])) for each in FAULTS]
+    "fault",
+    [
+        pytest.param(fault, id=fault["id"], marks=pytest.mark.java if "-java-" in fault["id"] else ())
+        for fault in FAULTS
+    ],
 )
 def test_fault(tmp_path, fault):
     assignment, language, _ = fault["id"].split("-", 2)
@@ -61,4 +65,4 @@ def test_a_cause_comes_before_its_larger_effects(tmp_path):
     criterion, check = first.checks[0]
     assert criterion.id == "deck.remove"
     assert "def remove" in (tmp_path / "work" / check.file).read_text("utf-8").splitlines()[check.line - 1]
-    assert max(each.points for each in others) > first.points
+    assert max(fix.points for fix in others) > first.points

@@ -39,8 +39,10 @@ def test_the_numbers_are_learnt_from_a_deck_and_another_field_is_not_its_size(tm
         assert checks[name].status is Status.PASSED, checks[name].message
 
 
-def test_ranks_that_are_text_are_named_as_the_fault(tmp_path):
-    check = grade(tmp_path, CARD + DECK.replace("range(2, 15)", "'23456789TJQKA'"))["deck.constructor.all_cards"]
+def test_ranks_that_are_text_are_the_first_thing_to_fix(tmp_path):
+    card = CARD.partition("    def __str__")[0]
+    (tmp_path / "game.py").write_text(card + DECK.replace("range(2, 15)", "'23456789TJQKA'"), "utf-8")
+    _, check = evenhand.grade(tmp_path, "gofish").fixes()[0].checks[0]
     assert "have to be integers" in check.message
 
 
