@@ -58,7 +58,10 @@ def reaches(target: ClassProxy, member: str | None = None) -> list[Member]:
         return binding.reached_from(outline(target, member))
     program: Class = outline(target)
     if program.calls is None:
-        return list(dict.fromkeys(reached for own in program.members for reached in binding.reached_from(own)))
+        # A static method that nothing calls never runs, unless it is main.
+        wanted = {"main"}.union(*(caller.calls for owner in binding.program.classes for caller in owner.members))
+        live = [own for own in program.members if own.kind != "method" or not own.static or own.plain_name in wanted]
+        return list(dict.fromkeys(reached for own in live for reached in binding.reached_from(own)))
     # A script's calls are known for its whole file, so only those that leave the file are followed further.
     everything = [member for owner in binding.program.classes for member in owner.members]
     names = names_in(target)

@@ -210,7 +210,7 @@ def refs(*parts: Request | Value) -> Iterator[Ref]:
 def request_json(request: Request, *, fresh: bool = False) -> dict[str, Any]:
     """A request, ready to be written as JSON. With `fresh`, the agent first forgets all objects and static state."""
     message = {key: part for key, part in vars(request).items() if part is not None and part != ""}
-    message["op"], message["args"] = request.op, _list_json(request.args)
+    message["op"], message["args"] = request.op, _list_json(request.args) if request.args else ()
     if request.on:
         message["on"] = value_json(request.on)
     if request.class_id:
@@ -224,9 +224,9 @@ def request_json(request: Request, *, fresh: bool = False) -> dict[str, Any]:
 
 def value_json(value: Value) -> Any:
     """A value, ready to be written as JSON."""
+    if isinstance(value, Ref):  # by far the most frequent, and quicker outside the match
+        return {"ref": value.number}
     match value:
-        case Ref():
-            return {"ref": value.number}
         case int() | str() | float() | None:
             return value
         case Static():

@@ -2,6 +2,7 @@
 
 import json
 import re
+from functools import lru_cache
 from typing import Any
 
 from evenhand.proxy.protocol import (
@@ -33,6 +34,7 @@ _MOST_FRAMES = 12
 _MOST_PROBLEMS = 100
 _MOST_REFUSALS = 25
 _VALUE_TYPES: dict[type[Request], type] = {ToText: str, Equals: bool, Iterate: Items, Fields: Pairs}
+_ref = lru_cache(1024)(Ref)  # a linked list brings the same hundreds of objects again and again
 
 
 def read_reply(line: bytes, kind: type[Request]) -> Reply:
@@ -57,7 +59,7 @@ def read_value(data: Any, depth: int = 0) -> Value:
         return data  # type: ignore[no-any-return]
     number, class_name = data.get("ref"), data.get("class")
     if type(number) is int and type(class_name) is str and number.bit_length() < 64:  # the usual case: keep it quick
-        return Ref(number, class_name)
+        return _ref(number, class_name) if len(class_name) < 200 else Ref(number, class_name)
     match data:
         case {"static": str(owner), "name": str(name), "value": int() | str() as value}:
             read_value(value)
@@ -96,10 +98,11 @@ def _outcome(answer: Any, kind: type[Request]) -> dict[str, Any]:
         raise ValueError("The value does not suit the request.")
     if kind is not Fields:
         return {"value": value}
-    objects = {
-        int(number): {name: read_value(part) for name, part in fields.items()}
-        for number, fields in answer.get("objects", {}).items()
-    }
+    objects = {int(number): fields for number, fields in answer.get("objects", {}).items()}
+    for fields in objects.values():
+        for name, part in fields.items():
+            if type(part) is not int or part.bit_length() > _LONGEST_INTEGER:  # most are small integers
+                fields[name] = read_value(part)
     return {"value": value, "static": frozenset(answer.get("static", ())), "objects": objects}
 
 

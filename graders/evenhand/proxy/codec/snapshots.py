@@ -64,12 +64,12 @@ class SnapshotReader:
         return top
 
     def _value(self, wire: Value, met: dict[int, Snapshot], waiting: list[Snapshot]) -> Any:
+        if type(wire) is Ref:
+            if wire.number not in met:
+                met[wire.number] = Snapshot(*self._kind(wire.class_name), {}, wire.number)
+                waiting.append(met[wire.number])
+            return met[wire.number]
         match wire:
-            case Ref():
-                if wire.number not in met:
-                    met[wire.number] = Snapshot(*self._kind(wire.class_name), {}, wire.number)
-                    waiting.append(met[wire.number])
-                return met[wire.number]
             case Pairs():
                 return {hashable(self._value(k, met, waiting)): self._value(v, met, waiting) for k, v in wire.pairs}
             case Items():
