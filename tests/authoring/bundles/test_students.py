@@ -9,14 +9,14 @@ from pathlib import Path
 import pytest
 from hatchling.builders.wheel import WheelBuilder
 
-from commands import ROOT
+from commands import ROOT, write
 from evenhand.authoring.bundles.students import student_bundle, student_files, withheld_files
 from evenhand.errors import InputError, RubricError
 from evenhand.grading.archive import zipped
 from evenhand.rubric.bundle import BUNDLE_MANIFEST
 from evenhand.rubric.course import bundled_course, find_course
 from evenhand.student.record import RECORD_FILE
-from student.courses import FILES, edit, write_files, write_work
+from student.courses import FILES, edit, write_work
 
 pytestmark = pytest.mark.usefixtures("own_cache")
 
@@ -50,7 +50,7 @@ def bundle(course, tmp_path):
 
 
 def test_nothing_secret_is_in_the_bundle(course):
-    write_files(course.folder, LITTER)
+    write(course.folder, LITTER)
     files = members(student_bundle(course.assignment("echo")))
     assert set(files) == {
         BUNDLE_MANIFEST,
@@ -87,8 +87,8 @@ def test_the_bundled_assignments_are_wholly_visible():
 
 def test_nothing_secret_is_in_the_wheel(tmp_path):
     for name in ("pyproject.toml", "README.md", "LICENSE", "graders/evenhand/__init__.py"):
-        write_files(tmp_path, {name: (ROOT / name).read_text("utf-8")})
-    write_files(tmp_path, FILES)
+        write(tmp_path, {name: (ROOT / name).read_text("utf-8")})
+    write(tmp_path, FILES)
     [wheel] = WheelBuilder(str(tmp_path)).build(directory=str(tmp_path / "dist"), versions=["standard"])
     names = list(members(Path(wheel).read_bytes()))
     assert "evenhand/course/rubric/echo/test_echo.py" in names
