@@ -1,7 +1,5 @@
-import pytest
+"""A students' bundle is tested with the fixtures of the students' commands."""
 
+from student.conftest import course, own_cache, run
 
-@pytest.fixture
-def own_cache(tmp_path, monkeypatch):
-    """A cache for this test alone, since bundles are unpacked there."""
-    monkeypatch.setenv("EVENHAND_CACHE", str(tmp_path / "cache"))
+__all__ = ["course", "own_cache", "run"]
