@@ -179,11 +179,27 @@ class Adjustment(_Model):
     score: Points | None = Field(default=None, description="The score that it sets, if it does.")
     change: Points | None = Field(default=None, description="The points that it adds, if it does; negative to deduct.")
     comment: str = ""
-    outdated: bool = Field(default=False, description="The submission has changed since it was made.")
+    outdated: bool = Field(default=False, description="The work, or the points, have changed since it was made.")
+    made_out_of: Points | None = Field(default=None, description="Where the points have changed, what they were.")
+    percent: Points | None = Field(default=None, description="Where `score` or `change` is a share of the full points.")
+    accepts_repair: bool = Field(default=False, description="`repaired_score` counts, and `change` is the penalty.")
+    for_everyone: bool = False
+    days_late: int | None = Field(default=None, description="Where it is the late penalty. `comment` has the sum.")
+    marker: str = Field(default="", description="Who made it.")
+    file: str | None = None
+    line: int | None = None
+    quote: str | None = Field(default=None, description="The text of that line, since the file need not be a source.")
 
     @property
     def affects_score(self) -> bool:
-        return self.score is not None or self.change is not None
+        return self.score is not None or self.change is not None or self.accepts_repair
+
+    @property
+    def warning(self) -> str:
+        """Why it is outdated, in a sentence."""
+        if self.made_out_of is not None:
+            return f"This was written when the full points were {self.made_out_of:g}."
+        return f"{self.file or 'The submission'} has changed since this was written." if self.outdated else ""
 
 
 @dataclass(frozen=True)
