@@ -1,9 +1,10 @@
 """The declared interface: the classes and members that an assignment asks for."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import Annotated, Any, Literal, TypeVar
 
-from pydantic import Field, PlainValidator, model_validator
+from pydantic import AfterValidator, Field, PlainValidator, model_validator
 
 from evenhand.rubric.signature import Signature, Type, parse_signature, parse_type
 from evenhand.rubric.table import Table
@@ -61,6 +62,16 @@ class DeclaredMember(Table):
         return self.signature.type != Type("void") if self.changes is None else not self.changes
 
 
+def _as_function(member: DeclaredMember) -> DeclaredMember:
+    if member.kind != "method":
+        raise ValueError(f"'{member.name}' needs a result type and brackets, as in int half(int number)")
+    static = replace(member.signature, modifiers=member.signature.modifiers | {"static"})
+    return member.model_copy(update={"signature": static})
+
+
+DeclaredFunction = Annotated[DeclaredMember, AfterValidator(_as_function)]
+
+
 class DeclaredClass(Table):
     """A class, enum, interface or main program that the task asks for."""
 
@@ -74,6 +85,15 @@ class DeclaredClass(Table):
     one_constructor: bool = False
     values: tuple[str, ...] = ()
     members: tuple[DeclaredMember, ...] = ()
+
+    @classmethod
+    def of_function(cls, overloads: Sequence[DeclaredMember]) -> "DeclaredClass":
+        """A function, as the only member of whichever class or module has it. No rubric can write this kind."""
+        return cls.model_construct(kind="function", members=tuple(overloads))
+
+    @property
+    def is_function(self) -> bool:
+        return str(self.kind) == "function"
 
     @property
     def may_be_module(self) -> bool:

@@ -2,14 +2,23 @@
 
 from collections import Counter
 from fractions import Fraction
+from functools import cached_property
 from typing import Annotated, Literal
 
-from pydantic import Field, PositiveFloat, PositiveInt, model_validator
+from pydantic import AfterValidator, Field, PositiveFloat, PositiveInt, model_validator
 
-from evenhand.rubric.interface import DeclaredClass, DeclaredMember
+from evenhand.rubric.interface import DeclaredClass, DeclaredFunction, DeclaredMember
 from evenhand.rubric.table import ExactPoints, Table
 
+
+def _dotted_name(name: str) -> str:
+    if not all(part.isidentifier() for part in name.removesuffix(".*").split(".")):
+        raise ValueError(f"'{name}' is not a name as code writes it, such as sorted or java.util.LinkedList")
+    return name
+
+
 Id = Annotated[str, Field(pattern=r"^[A-Za-z0-9_][A-Za-z0-9_.-]*$")]
+DottedName = Annotated[str, AfterValidator(_dotted_name)]
 Rule = Literal["naming", "indentation", "imports"]
 
 
@@ -31,7 +40,7 @@ class StyleRules(Table):
 
 
 class Stock(Table):
-    """A check that follows from the declared interface."""
+    """A check that the rubric only names."""
 
     check: Literal[
         "classes",
@@ -45,16 +54,25 @@ class Stock(Table):
         "doc_comments",
         "conventions",
         "archive",
+        "forbidden",
+        "junit",
+        "pytest",
     ]
-    of: str | None = None  # a class, or `Class.member`
+    of: str | None = None  # a class, `Class.member` or a function; for junit a test class, for pytest a test file
     title: str | None = None
     members: tuple[str, ...] = ()  # for interface: judge these alone
+    names: tuple[DottedName, ...] = ()  # for forbidden
     level: Literal["private", "not_public", "unchangeable"] = "private"  # for private_state
     points: ExactPoints | None = None
 
     @property
     def name(self) -> str:
         return f"{self.check}.{self.of}" if self.of else self.check
+
+    @property
+    def runs_tests(self) -> bool:
+        """Whether it runs a test file of the instructor's."""
+        return self.check in ("junit", "pytest")
 
 
 class RubricCriterion(Table):
@@ -115,7 +133,9 @@ class Rubric(Table):
     style: StyleRules = Field(default_factory=StyleRules)
     # A type that may be an enum, a string or a character: each option, and its spellings with the usual one first.
     choices: dict[str, dict[str, Annotated[tuple[str, ...], Field(min_length=1)]]] = Field(default_factory=dict)
-    classes: dict[str, DeclaredClass] = Field(min_length=1)
+    classes: dict[str, DeclaredClass] = Field(default_factory=dict)
+    functions: tuple[DeclaredFunction, ...] = ()  # they belong to no declared class, and may be in any file
+    libraries: tuple[DottedName, ...] = ()  # installed Python packages that a submission may import
     sections: tuple[RubricSection, ...] = Field(alias="section", min_length=1)
 
     @property
@@ -127,9 +147,17 @@ class Rubric(Table):
         """By the id that each has in a result."""
         return {f"{name}.{stock.name}": stock for name, criterion in self.criteria.items() for stock in criterion.stock}
 
+    @cached_property
+    def parts(self) -> dict[str, DeclaredClass]:
+        """All that a student is asked to write, by name: the classes, then each function with its overloads."""
+        overloads: dict[str, list[DeclaredMember]] = {}
+        for function in self.functions:
+            overloads.setdefault(function.name, []).append(function)
+        return self.classes | {name: DeclaredClass.of_function(members) for name, members in overloads.items()}
+
     def members_of(self, name: str) -> list[DeclaredMember]:
         """A class's declared members, followed by those that it inherits."""
-        declared = self.classes[name]
+        declared = self.parts[name]
         members = list(declared.members)
         for parent in (declared.extends, *declared.implements):
             if parent and parent.name in self.classes:
@@ -149,6 +177,11 @@ class Rubric(Table):
         for kind, tables in ("section", self.sections), ("criterion", criteria):
             if repeated := [name for name, count in Counter(table.id for table in tables).items() if count > 1]:
                 raise ValueError(f"{kind} '{repeated[0]}': the id is used twice")
+        if not (self.classes or self.functions or any(stock.runs_tests for stock in self.stock_checks.values())):
+            raise ValueError("classes: declare a class, or `functions`, or add a junit or pytest check")
+        for function in self.functions:
+            if function.name in self.classes or function.name in self.choices:
+                raise ValueError(f"functions: {function.name} is also the name of a class or a choice")
         for name in self.classes:
             self._check_class(name)
         for criterion in criteria:
@@ -167,9 +200,20 @@ class Rubric(Table):
                 raise ValueError(f"classes.{name}.members: '{member.name}' needs a result type, such as void")
 
     def _mistake_in(self, stock: Stock) -> str | None:
+        if bool(stock.names) != (stock.check == "forbidden"):
+            return "it takes no `names`" if stock.names else "it needs `names`, a list of what may not be used"
+        if stock.runs_tests:
+            language, wanted = ("java", "a test class") if stock.check == "junit" else ("python", "a test file")
+            if language not in self.languages:
+                return f"`languages` does not include {language}"
+            return None if stock.of else f"`of` must name {wanted}"
+        if stock.check == "interface" and self.functions and stock.of not in self.classes:
+            known = {function.name for function in self.functions}
+            unknown = {*stock.members, *filter(None, [stock.of])} - known
+            return f"there is no declared class or function {min(unknown)}" if unknown else None
         if stock.check in ("package", "archive"):
             return None if getattr(self, stock.check) else f"it needs `{stock.check}` at the top of the file"
-        if stock.check in ("classes", "doc_comments", "conventions"):
+        if stock.check in ("classes", "doc_comments", "conventions", "forbidden"):
             return "it takes no `of`" if stock.of else None
         owner, _, member = (stock.of or "").partition(".")
         if owner not in self.classes:
