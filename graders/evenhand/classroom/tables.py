@@ -1,4 +1,4 @@
-"""Reads CSV as spreadsheets and LMSs save it, and writes CSV that they can open."""
+"""Reads tables as spreadsheets and LMSs save them, in CSV or .xlsx, and writes tables that they can open."""
 
 import csv
 import io
@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from pathlib import Path
 
+from evenhand.classroom import workbooks
 from evenhand.errors import InputError
 from evenhand.intake import decode_text, encoding_of
 from evenhand.reports.text import printable
@@ -17,6 +18,7 @@ _DELIMITERS = ",;\t|"
 _MAX_BYTES = 50_000_000
 _LINES_ABOVE_HEADER = 30
 _FORMULA = ("=", "+", "-", "@", "\t")
+_ZIP = b"PK\x03\x04"
 _BOM = "\ufeff"
 # Each form of number, with its separator of thousands.
 _NUMBERS = {
@@ -42,13 +44,18 @@ class Row:
 
 @dataclass(frozen=True)
 class Table:
-    """A CSV file: its header, its rows, and its bytes."""
+    """A CSV file, or one sheet of a workbook: its header, its rows, and its bytes."""
 
     path: Path
     data: bytes
     delimiter: str
     header: Row
     rows: list[Row]  # those below the header that are not empty
+    sheet: str = ""  # its title, in a workbook
+
+    @property
+    def is_workbook(self) -> bool:
+        return bool(self.sheet)
 
     def column(self, *names: str) -> int | None:
         """The first column that has one of `names`, whatever its case and spacing."""
@@ -74,7 +81,9 @@ class Table:
         raise self.error(row, f"'{text}' is not a number. Write points as 2, 1.5 or -3.")
 
     def with_column(self, column: int, values: Mapping[int, str]) -> bytes:
-        """The file with `values`, keyed by `Row.line`, in one column. Every other byte stays as it is."""
+        """The file with `values`, keyed by `Row.line`, in one column. In CSV, every other byte stays as it is."""
+        if self.is_workbook:
+            return workbooks.with_column(self.path, self.data, self.sheet, column, values)
         encoding = _lossless_encoding(self.data)
         errors = "surrogateescape" if encoding == "utf-8" else "surrogatepass"
         text = self.data.decode(encoding, errors)
@@ -99,6 +108,8 @@ def plain_id(text: str) -> str:
 def read_table(path: Path, is_wanted: Callable[[Table], object], wanted: str) -> Table:
     """Read the file at `path`, with the first header and delimiter that make it the table that is wanted."""
     data = _read(path)
+    if data.startswith(_ZIP):
+        return _read_workbook(path, data, is_wanted, wanted)
     text = decode_text(data)
     for delimiter in sorted(_DELIMITERS, key=text.count, reverse=True):
         parsed = list(_parse(f"{text}\n", delimiter))
@@ -110,6 +121,21 @@ def read_table(path: Path, is_wanted: Callable[[Table], object], wanted: str) ->
     raise InputError(f"{path} is not {wanted}")
 
 
+def _read_workbook(path: Path, data: bytes, is_wanted: Callable[[Table], object], wanted: str) -> Table:
+    found = []
+    for title, lines in workbooks.read_sheets(path, data):
+        rows = [Row(line, cells) for line, cells in enumerate(lines, 1) if any(cells)]
+        headers = enumerate(rows[:_LINES_ABOVE_HEADER], 1)
+        tables = (Table(path, data, "", header, rows[position:], title) for position, header in headers)
+        if table := next(filter(is_wanted, tables), None):
+            found.append(table)
+    if not found:
+        raise InputError(f"{path} is not {wanted}")
+    if len(found) > 1:
+        raise InputError(f"{path} has such a table on two sheets, {found[0].sheet} and {found[1].sheet}. Keep one.")
+    return found[0]
+
+
 def _read(path: Path) -> bytes:
     try:
         if not path.is_file():
@@ -119,9 +145,9 @@ def _read(path: Path) -> bytes:
         data = path.read_bytes()
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}. Close it, or check its permissions.") from error
-    if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-        raise InputError(f"{path} is a workbook or an archive. Save the table as CSV.")
-    if len(data) % 2 and _lossless_encoding(data) != "utf-8":
+    if data.startswith(b"\xd0\xcf\x11\xe0"):
+        raise InputError(f"{path} is an old or encrypted workbook. Save the table as CSV or .xlsx.")
+    if not data.startswith(_ZIP) and len(data) % 2 and _lossless_encoding(data) != "utf-8":
         raise InputError(f"{path} is cut off or damaged. Save it again.")
     return data
 
@@ -175,6 +201,11 @@ def to_csv(rows: Iterable[Sequence[str | float | None]]) -> str:
     text = io.StringIO()
     csv.writer(text).writerows([_written(cell) for cell in row] for row in rows)
     return _BOM + text.getvalue()
+
+
+def to_xlsx(rows: Iterable[Sequence[str | float | None]]) -> bytes:
+    """A workbook of one sheet, in which no text is taken for a formula."""
+    return workbooks.new_workbook(rows)
 
 
 def _written(cell: str | float | None) -> str:

@@ -10,6 +10,7 @@ from typing import TypeVar
 
 from evenhand.classroom.lms import gradescope
 from evenhand.classroom.lms.student import Part, Student
+from evenhand.classroom.lms.times import parse_time
 from evenhand.intake import ARCHIVE_SUFFIXES, UnreadableError, decode_text, plain_suffix, split_copy
 from evenhand.intake.tree import Node, read_start
 
@@ -83,6 +84,7 @@ def _blackboard(entries: Sequence[Named]) -> Iterator[Student]:
         name, username = receipts[stem] or (username, username)
         student = Student(name, [], own[0][0].name, username, BLACKBOARD, flattened=True)
         attempts = sorted(_grouped(own, lambda found: found["when"]).items())
+        student.set_time(attempts[-1][0])
         yield _with_latest(student, [[entry for entry in attempt if entry[1]["file"]] for _, attempt in attempts])
 
 
@@ -108,25 +110,11 @@ def _brightspace(entries: Sequence[Named]) -> Iterator[Student]:
     for (name, number), own in _grouped(entries, lambda found: (found["name"], found["id"])).items():
         student = Student(name, [], own[0][0].name, number, BRIGHTSPACE, flattened=True)
         attempts = _grouped(own, lambda found: found["when"])
-        order = sorted(attempts, key=lambda when: (_parse_time(when) or datetime.min, when))
-        if len(order) > 1 and not all(map(_parse_time, order)):
+        order = sorted(attempts, key=lambda when: ((parse_time(when) or datetime.min).replace(tzinfo=None), when))
+        if len(order) > 1 and not all(map(parse_time, order)):
             student.doubts.append(f"The dates of the attempts could not be read. That of {order[-1]} was graded.")
+        student.set_time(order[-1])
         yield _with_latest(student, [attempts[when] for when in order])
-
-
-def _parse_time(text: str) -> datetime | None:
-    """Brightspace's "Mar 29, 2018 105 PM", in English."""
-    found = re.fullmatch(r"(.*\d{4})\s+(\d{1,2})\D?(\d\d)\s*(?:([AP])\.?M\.?)?", text, re.IGNORECASE)
-    if not found:
-        return None
-    hour = int(found[2]) % 12 + {"A": 0, "P": 12}[found[4].upper()] if found[4] else int(found[2])
-    day = " ".join(word if word.isdecimal() else word[:3] for word in re.findall(r"\w+", found[1]))
-    for form in ("%b %d %Y", "%d %b %Y"):
-        try:
-            return datetime.strptime(day, form).replace(hour=hour, minute=int(found[3]))
-        except ValueError:
-            continue
-    return None
 
 
 def _with_latest(student: Student, attempts: Sequence[Sequence[Named]]) -> Student:
@@ -155,7 +143,10 @@ def _gradescope(metadata: Node, entries: Sequence[Named]) -> Iterator[Student]:
             attempts[key].append([(node, found)])
     for submitter, own in attempts.items():
         identity = submitter.sid or submitter.email
-        student = Student(submitter.name or identity, [], own[-1][0][0].name, identity, GRADESCOPE, submitter.email)
+        folder = own[-1][0][0].name
+        student = Student(submitter.name or identity, [], folder, identity, GRADESCOPE, submitter.email)
+        student.group = folder if len(submissions[folder].submitters) > 1 else ""
+        student.set_time(submissions[folder].created)
         yield _with_latest(student, own)
     present = {node.name for node, _ in entries}
     known = {submitter.sid or submitter.email for submitter in attempts}

@@ -6,8 +6,10 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from datetime import datetime
 from pathlib import Path
 
+from evenhand.classroom.lms.times import parse_time
 from evenhand.errors import InputError
 from evenhand.intake import Upload, gather_upload, read_upload
 from evenhand.intake.tree import Node, OnDisk, Opener
@@ -27,7 +29,7 @@ class Part:
 
 @dataclass
 class Student:
-    """A student, and the entries of the download that are theirs."""
+    """A student, or a group that handed in as one, and the entries of the download that are theirs."""
 
     name: str
     parts: list[Part]
@@ -40,6 +42,12 @@ class Student:
     remarks: list[str] = field(default_factory=list)  # what was set aside, such as earlier attempts
     doubts: list[str] = field(default_factory=list)  # choices that a person should look at
     key: str = ""  # unique in the class, and safe as a folder's name
+    group: str = ""  # the same for students who share one upload
+    submitted: datetime | None = None  # with a zone only where the LMS gives one
+    submitted_text: str = ""  # that time as the LMS wrote it, also where it could not be read
+
+    def set_time(self, text: str) -> None:
+        self.submitted, self.submitted_text = parse_time(text), text
 
     @property
     def path(self) -> Path | None:
