@@ -93,6 +93,16 @@ class Advice:
     no_return: str | None = None  # why a method gave nothing back, where that compiles
 
 
+@dataclass(frozen=True)
+class Environment:
+    """What an assignment puts round a submission's code, apart from its own sources."""
+
+    jars: tuple[Path, ...] = ()
+    packages: tuple[str, ...] = ()  # installed ones, by their import names
+    expected: frozenset[str] = frozenset()  # the names that the course's sources may ask of a student's code
+    readable: tuple[Path, ...] = ()  # more folders that the agent may read
+
+
 class Language(Protocol):
     """All that the engine knows of a programming language."""
 
@@ -106,6 +116,9 @@ class Language(Protocol):
     exceptions: Mapping[str, tuple[str, ...]]  # the classes of each kind that `raises` knows, the usual one first
     unintended_exceptions: frozenset[str]  # what a slip or an unwritten method throws, which `raises` never accepts
     sample: str  # the source of an empty class named Sample
+
+    def within(self, environment: Environment) -> "Language":
+        """The same language, building and running code in `environment`."""
 
     def warm_up(self) -> None:
         """Start whatever `build` will need, without waiting for it."""

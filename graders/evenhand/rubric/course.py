@@ -33,6 +33,10 @@ def files_under(folder: Path) -> dict[str, Path]:
     return {path.relative_to(folder).as_posix(): path for path in sorted(found)}
 
 
+def _is_jar(path: Path, language: str) -> bool:
+    return language == "java" and path.suffix.lower() == ".jar"
+
+
 @dataclass(frozen=True)
 class Assignment:
     """One assignment of a course: its rubric, suite, starter code and references."""
@@ -63,17 +67,26 @@ class Assignment:
     def reference(self, language: str) -> Path:
         return self.course.folder / "reference" / self.name / language
 
-    def supplied(self, language: str) -> dict[str, str]:
-        """The sources that the rubric builds beside every submission."""
+    def supplied(self, language: str, *, hidden: bool = False) -> dict[str, str]:
+        """The sources that the rubric builds beside every submission, or else those beside its hidden tests."""
         sources = {}
-        for name, path in files_under(self.folder / language).items():
+        for name, path in files_under(self.sources_folder(language, hidden=hidden)).items():
             try:
-                sources[name] = path.read_text("utf-8-sig")
+                if not _is_jar(path, language):
+                    sources[name] = path.read_text("utf-8-sig")
             except UnicodeDecodeError:
                 raise RubricError(
-                    f"{path} is not UTF-8 text. That folder takes only source files, saved as UTF-8, and no archive."
+                    f"{path} is not UTF-8 text. That folder takes only source files, saved as UTF-8, and Java's JARs."
                 ) from None
         return sources
+
+    def jars(self, language: str, *, hidden: bool = False) -> tuple[Path, ...]:
+        """The JARs that lie beside those sources."""
+        paths = files_under(self.sources_folder(language, hidden=hidden)).values()
+        return tuple(path for path in paths if _is_jar(path, language))
+
+    def sources_folder(self, language: str, *, hidden: bool = False) -> Path:
+        return self.folder / HIDDEN / language if hidden else self.folder / language
 
     @property
     def data(self) -> Path | None:

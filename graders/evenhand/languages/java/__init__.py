@@ -6,7 +6,7 @@ from pathlib import Path
 
 from evenhand.errors import GraderError
 from evenhand.intake import File
-from evenhand.languages.base import Advice, Features, Language, Repair, Step, Style
+from evenhand.languages.base import Advice, Environment, Features, Language, Repair, Step, Style
 from evenhand.languages.java import signatures
 from evenhand.languages.java.analysis.survey import survey
 from evenhand.languages.java.exceptions import KINDS, UNINTENDED, diagnose
@@ -37,6 +37,12 @@ class Java:
     survey = staticmethod(survey)
     diagnose = staticmethod(diagnose)
     spell = staticmethod(signatures.spell)
+
+    def __init__(self, environment: Environment) -> None:
+        self._environment = environment
+
+    def within(self, environment: Environment) -> Language:
+        return Java(environment)
 
     def warm_up(self) -> None:
         with suppress(GraderError):  # `build` will say so, if it is ever called
@@ -86,4 +92,4 @@ class Java:
         return mutants(files)
 
 
-LANGUAGE: Language = Java()
+LANGUAGE: Language = Java(Environment())

@@ -4,7 +4,7 @@ import sys
 from collections.abc import Mapping
 from types import MappingProxyType
 
-from evenhand.languages.base import Advice, Features, Language
+from evenhand.languages.base import Advice, Environment, Features, Language
 from evenhand.languages.python import builder, codegen, signatures, style
 from evenhand.languages.python.exceptions import KINDS, UNINTENDED, diagnose
 from evenhand.languages.python.mutants import mutants
@@ -49,6 +49,12 @@ class Python:
     write = staticmethod(codegen.write)
     mutants = staticmethod(mutants)
 
+    def __init__(self, environment: Environment) -> None:
+        self._environment = environment
+
+    def within(self, environment: Environment) -> Language:
+        return Python(environment)
+
     def warm_up(self) -> None:
         """The compiler is this interpreter, so there is nothing to start."""
 
@@ -59,4 +65,4 @@ class Python:
         return sys.version
 
 
-LANGUAGE: Language = Python()
+LANGUAGE: Language = Python(Environment())
