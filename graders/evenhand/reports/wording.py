@@ -162,11 +162,24 @@ def adjusted(result: Result, adjustment: Adjustment) -> Criterion | None:
 
 def effect(adjustment: Adjustment) -> str:
     """What an adjustment does to the points."""
+    percent = "" if adjustment.percent is None else f" ({number(abs(adjustment.percent))}%)"
     if adjustment.score is not None:
-        return f"set to {number(adjustment.score)}"
-    if adjustment.change is not None:
-        return f"{'−' if adjustment.change < 0 else '+'}{count(abs(adjustment.change), 'point')}"
-    return ""
+        return f"set to {number(adjustment.score)}{percent}"
+    if adjustment.change is None:
+        return "repaired score" if adjustment.accepts_repair else ""
+    change = f"{'−' if adjustment.change < 0 else '+'}{count(abs(adjustment.change), 'point')}{percent}"
+    return f"repaired score, {change}" if adjustment.accepts_repair else change
+
+
+def subject(result: Result, adjustment: Adjustment) -> str:
+    """What an adjustment is about."""
+    if adjustment.days_late is not None:
+        return "Late work"
+    if adjustment.accepts_repair:
+        return "Graded as if your code compiled"
+    if criterion := adjusted(result, adjustment):
+        return criterion.title
+    return "On your code" if adjustment.file else "The whole assignment"
 
 
 def protections_off(result: Result) -> str:
@@ -174,7 +187,7 @@ def protections_off(result: Result) -> str:
     return f"Graded without some of the sandbox's protections: {', '.join(off)}." if off else ""
 
 
-def place(where: Finding | Check) -> str:
+def place(where: Finding | Check | Adjustment) -> str:
     """`Card.java:12`, which editors and terminals can follow."""
     if not where.file:
         return ""

@@ -23,6 +23,11 @@ def render_page(template: str, /, **values: object) -> str:
     return _environment().get_template(template).render(values)
 
 
+def render_page_from(folder: Path, template: str, /, **values: object) -> str:
+    """The same for a template in `folder`, which may use those in `templates`."""
+    return _environment(folder).get_template(template).render(values)
+
+
 class _OptionalCache(FileSystemBytecodeCache):
     """A damaged cache or a full disk costs time, never a report."""
 
@@ -37,9 +42,9 @@ class _OptionalCache(FileSystemBytecodeCache):
 
 
 @cache
-def _environment() -> Environment:
+def _environment(*folders: Path) -> Environment:
     environment = Environment(
-        loader=FileSystemLoader(Path(__file__).with_name("templates")),
+        loader=FileSystemLoader([*folders, Path(__file__).with_name("templates")]),
         bytecode_cache=_OptionalCache(str(cache_folder() / f"templates-{__version__}")),
         autoescape=True,
         auto_reload=False,

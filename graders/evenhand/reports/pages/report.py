@@ -58,6 +58,13 @@ class _Links:
         return fix if check.cause else None
 
     def _annotate(self, result: Result) -> None:
+        for index, adjustment in enumerate(result.adjustments, 1):
+            said = " ".join(
+                filter(None, [adjustment.comment, wording.effect(adjustment) and f"({wording.effect(adjustment)})"])
+            )
+            message = f"From your instructor: {said} {adjustment.warning}".strip()
+            kind = "partial" if adjustment.outdated else "note"
+            self._remark(adjustment.file, adjustment.line, Remark(kind, message, f"adjustment{index}"))
         for problem in result.problems:
             summary = next(iter(split_lines(problem.message)), "")
             self._remark(problem.file, problem.line, Remark("none", summary, self.anchor(problem)))

@@ -14,7 +14,7 @@ from pygments.token import Comment, Keyword, Name, Number, Operator, String, _To
 from pygments.util import ClassNotFound
 
 from evenhand.reports.text import clip, printable, split_lines
-from evenhand.result import Result
+from evenhand.result import Result, Source
 
 REMEMBERED = 8  # highlighted files
 _LINES_SHOWN, _LINE_LENGTH = 3000, 1000
@@ -64,17 +64,19 @@ class Listing:
             here.append(remark)
 
 
-def list_sources(result: Result) -> dict[str, Listing]:
-    """Each file by its path, with nothing remarked on yet."""
+def list_sources(result: Result, sources: Sequence[Source] | None = None) -> dict[str, Listing]:
+    """Each file by its path, with nothing remarked on yet. The files are the graded ones, unless `sources` is given."""
+    graded = {source.path for source in result.sources}
     listings = {}
     allowance = _HIGHLIGHTED_IN_ALL
-    for index, source in enumerate(result.sources, 1):
+    for index, source in enumerate(result.sources if sources is None else sources, 1):
         lines = split_lines(source.text)
         text = "".join(f"{clip(line, _LINE_LENGTH)}\n" for line in lines[:_LINES_SHOWN])
         affordable = len(text) <= min(allowance, _HIGHLIGHTED_A_FILE)
         if affordable:
             allowance -= len(text)
-        marked_up = highlight(text, result.language if affordable else "text")
+        language = result.language if source.path in graded else source.path.rpartition(".")[2].lower()
+        marked_up = highlight(text, language if affordable else "text")
         omitted = max(0, len(lines) - _LINES_SHOWN)
         listings[source.path] = Listing(f"file{index}", source.path, source.archive, marked_up, omitted)
     return listings
