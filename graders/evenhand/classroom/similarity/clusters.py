@@ -1,0 +1,59 @@
+"""Which pairs stand out from their class, and the clusters that they form."""
+
+import statistics
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import combinations
+from typing import NamedTuple
+
+from evenhand.classroom.similarity.scores import Scores
+from evenhand.classroom.similarity.work import Author
+
+_ALWAYS = 0.9  # a score that stands out from any class
+_LEAST_SUBSTANCE = 60
+
+
+class Match(NamedTuple):
+    """Two authors, by their index, and their score."""
+
+    score: float
+    a: int
+    b: int
+
+
+class Ranking:
+    """The pairs of one language."""
+
+    def __init__(self, authors: Sequence[Author], scores: Scores) -> None:
+        self._authors, self._scores = authors, scores
+        every = [match.score for match in self.matches()]
+        self.typical = statistics.median([score for score in every if score] or [0])
+        # A small class shows less of what honest solutions have in common, so it needs a higher score.
+        self.threshold = min(_ALWAYS, max((1 + self.typical) / 2, 0.55 + 0.7 / scores.teams))
+
+    def matches(self) -> Iterator[Match]:
+        authors, teams = self._authors, [author.team for author in self._authors]
+        for a, b in combinations(range(len(authors)), 2):
+            if teams[a] != teams[b] and not (authors[a].is_outside and authors[b].is_outside):
+                yield Match(self._scores.score(a, b), a, b)
+
+    def stands_out(self, match: Match) -> bool:
+        return match.score >= self.threshold and self._scores.substance(match.a, match.b) >= _LEAST_SUBSTANCE
+
+
+def find_clusters(matches: Sequence[Match]) -> list[list[Match]]:
+    """Authors who are linked by matches, each cluster as the best matches that link it.
+
+    A ring of 100 thus has 99 pairs to look at, not 4,950.
+    """
+    members = {index: [index] for match in matches for index in (match.a, match.b)}
+    links = []
+    for match in sorted(matches, key=lambda match: -match.score):
+        if members[match.a] is not members[match.b]:
+            links.append(match)
+            joined = members[match.a] + members[match.b]
+            members.update(dict.fromkeys(joined, joined))
+    clusters = defaultdict(list)
+    for match in links:
+        clusters[members[match.a][0]].append(match)
+    return list(clusters.values())

@@ -1,0 +1,58 @@
+"""What is compared: each author's work, and the starter that all were given."""
+
+import hashlib
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+
+from evenhand.intake import decode_text
+from evenhand.languages import SUFFIXES
+from evenhand.rubric.course import Assignment
+
+
+@dataclass(frozen=True)
+class WrongAnswer:
+    """How one check failed."""
+
+    check: str
+    title: str
+    answer: str
+    file: str | None = None
+    line: int | None = None
+
+
+@dataclass(frozen=True)
+class Work:
+    """One submission's source files, by path. It has none if nothing could be read."""
+
+    language: str = ""
+    files: Mapping[str, str] = field(default_factory=dict)
+    wrong_answers: tuple[WrongAnswer, ...] = ()
+
+
+@dataclass(frozen=True)
+class Author:
+    """A student, or a solution from outside the class. Work is read when needed, so a large class fits in memory."""
+
+    key: str
+    name: str
+    version: str  # changes whenever the work does
+    read: Callable[[], Work]
+    group: str = ""
+    is_outside: bool = False
+
+    @property
+    def team(self) -> tuple[str, str]:
+        """Equal for authors who worked together."""
+        return (self.group, "") if self.group else ("", self.key)
+
+
+def given_files(assignment: Assignment, language: str) -> dict[str, str]:
+    """The starter, with the task's text, and the sources that the rubric supplies."""
+    suffixes = (SUFFIXES[language], ".md", ".txt")
+    files = {name: decode_text(data) for name, data in assignment.starter(language).items() if name.endswith(suffixes)}
+    supplied = assignment.supplied(language)
+    return files | {f"supplied/{name}": text for name, text in supplied.items() if name.endswith(suffixes)}
+
+
+def digest(*parts: object) -> str:
+    return hashlib.sha256(ascii(parts).encode()).hexdigest()[:20]

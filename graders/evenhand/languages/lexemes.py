@@ -1,0 +1,94 @@
+"""Source text as the tokens that a disguise leaves alone. Any text is accepted, whether or not it compiles.
+
+Every name that the author chose becomes the same token. Layout, imports, modifiers, braces and annotations are dropped,
+since they can be changed without understanding the program. Regular expressions do this faster than a full lexer.
+"""
+
+import keyword
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from evenhand.languages.java.analysis.tokens import KEYWORDS, MODIFIERS
+
+NAME = "<name>"
+
+_JAVA = r"""
+    (?P<comment>//[^\n]*|/\*.*?(?:\*/|\Z))
+    |(?P<string>\"\"\".*?(?:\"\"\"|\Z)|"(?:\\.|[^"\\\n])*"?|'(?:\\.|[^'\\\n])*'?)
+    |(?P<dropped>(?:import|package)\s[\w.*\ ]*|this\s*\.|@\w+|[;{}])
+    |(?P<word>(?!\d)[\w$]+)
+    |\d[\w.]*|\S
+"""
+_PYTHON = r"""
+    (?P<comment>\#[^\n]*|^[ \t]*[rR]?(?:\"\"\".*?(?:\"\"\"|\Z)|'''.*?(?:'''|\Z)))
+    |(?P<string>[rRbBfFuU]{0,2}
+        (?:\"\"\".*?(?:\"\"\"|\Z)|'''.*?(?:'''|\Z)|"(?:\\.|[^"\\\n])*"?|'(?:\\.|[^'\\\n])*'?))
+    |(?P<dropped>(?:from\ +[\w.]+\ +)?import\ [\w.,*\ ]*|self\b\ *[.,]?|,(?=\s*[)\]}])|[;\\]
+        |->[^:\n]{0,80}  # the type of a result, and then of a parameter or a variable
+        |:\ *(?:[A-Za-z"][\w."]*(?:\[[^\n=()]{0,60}\])?(?:\ *\|\ *\w+)*\ *(?=[,)=]))?)
+    |(?P<word>(?!\d)\w+)
+    |\d[\w.]*|\S
+"""
+_STRING_PREFIX = "rRbBfFuU"
+_PLACEHOLDER = re.compile(r"\{[^{}]*\}")
+
+
+@dataclass
+class Lexemes:
+    """What one file is made of. Each part comes with the number of its line."""
+
+    tokens: list[str] = field(default_factory=list)
+    lines: list[int] = field(default_factory=list)  # of each token
+    comments: list[tuple[int, str]] = field(default_factory=list)  # a line at a time
+    strings: list[tuple[int, str]] = field(default_factory=list)
+    names: list[tuple[int, str]] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class _Grammar:
+    pattern: re.Pattern[str]
+    keywords: frozenset[str]
+    dropped: frozenset[str] = frozenset()
+
+
+_FLAGS = re.DOTALL | re.MULTILINE | re.VERBOSE
+_GRAMMARS = {
+    "java": _Grammar(re.compile(rf"\n|{_JAVA}", _FLAGS), KEYWORDS, MODIFIERS),
+    "python": _Grammar(re.compile(rf"\n|{_PYTHON}", _FLAGS), frozenset(keyword.kwlist)),
+}
+
+
+def read_lexemes(texts: Iterable[str], language: str) -> list[Lexemes]:
+    """The lexemes of each file of one program.
+
+    A name that only ever follows a dot, such as `nextInt`, is a library's. It cannot be changed, so it is kept.
+    """
+    chosen: set[str] = set()
+    files = [_read_file(text, _GRAMMARS[language], chosen) for text in texts]
+    for file in files:
+        file.tokens = [NAME if token in chosen else token for token in file.tokens]
+    return files
+
+
+def _read_file(text: str, grammar: _Grammar, chosen: set[str]) -> Lexemes:
+    found, line, previous = Lexemes(), 1, ""
+    for match in grammar.pattern.finditer(text.replace("\r\n", "\n").replace("\r", "\n")):
+        kind, written = match.lastgroup, match[0]
+        token = written
+        if kind == "word" and written not in grammar.keywords:
+            found.names.append((line, written))
+            if previous != ".":
+                chosen.add(written)
+        elif kind == "comment":
+            found.comments += enumerate(written.split("\n"), line)
+        elif kind == "string":
+            content = written.lstrip(_STRING_PREFIX).strip("\"'")
+            found.strings.append((line, content))
+            token = '"' + _PLACEHOLDER.sub("{}", content)
+        if kind not in ("comment", "dropped") and token != "\n" and token not in grammar.dropped:
+            found.tokens.append(token)
+            found.lines.append(line)
+            previous = token
+        line += written.count("\n")
+    return found
