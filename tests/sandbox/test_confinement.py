@@ -101,7 +101,7 @@ def test_the_graders_open_files_are_not_inherited(python, tmp_path):
 def test_no_file_can_be_changed_even_if_a_layer_is_missing(python, tmp_path, monkeypatch, missing, attempts):
     if missing:
         monkeypatch.setattr(f"evenhand.sandbox.linux.{missing}.available", lambda: False)
-    assert [layer for layer, present in protections().items() if not present] == ([missing] if missing else [])
+    assert [layer for layer in ("files", "system_calls") if not protections()[layer]] == ([missing] if missing else [])
     kept = write(tmp_path / "kept")
     before = kept.stat()
     assert allowed(python(folder=tmp_path), attempts) == []

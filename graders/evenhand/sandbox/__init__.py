@@ -3,7 +3,7 @@
 from evenhand.sandbox.budget import Budget
 from evenhand.sandbox.diagnostics import Diagnostic, diagnose_protections
 from evenhand.sandbox.folder import QUOTA_BYTES, QUOTA_FILES, Folder, Given
-from evenhand.sandbox.host import can_write, library_path, protections
+from evenhand.sandbox.host import can_write, kept_private, library_path, protections, runtime_cache
 from evenhand.sandbox.process import Exchange, Process
 from evenhand.sandbox.reaper import remove_tree
 
@@ -18,7 +18,9 @@ __all__ = [
     "Process",
     "can_write",
     "diagnose_protections",
+    "kept_private",
     "library_path",
     "protections",
     "remove_tree",
+    "runtime_cache",
 ]

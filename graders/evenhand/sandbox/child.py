@@ -24,6 +24,7 @@ class Launch:
     memory: int
     keep_errors: bool
     writable: Path | None = None  # the one tree in which it may change files
+    user: int | None = None  # its user and group, if not the grader's
 
     def start(self, **options: Any) -> "subprocess.Popen[bytes]":
         return subprocess.Popen(
@@ -34,6 +35,9 @@ class Launch:
             stderr=subprocess.STDOUT if self.keep_errors else subprocess.DEVNULL,
             cwd=self.folder,
             env=self.environment,
+            user=self.user,
+            group=self.user,
+            extra_groups=None if self.user is None else [],
             start_new_session=True,  # away from the user's terminal, and in a group that can be killed whole
             **options,
         )

@@ -41,6 +41,8 @@ with _probe() as probe:
 _MISSING = {
     "files": "This needs Landlock: Linux 5.13 or newer, with `landlock` in the `lsm=` boot option. "
     "A container must allow the landlock_* system calls.",
+    "separate_user": "Without Landlock, only this keeps the hidden checks private. Install Python and the JDK where "
+    "every user can run them, not in a home folder. A container must let root change users.",
     "system_calls": "This needs seccomp: install libseccomp (libseccomp2 on Debian and Ubuntu). "
     "A container must allow seccomp filters, and must not emulate another processor.",
 }
@@ -75,6 +77,8 @@ def diagnose_protections() -> list[Diagnostic]:
         ("Replies are limited", None, partial(_meets, Status.REPLY_LIMIT, f"print(marker + 'x' * {2 * _MB})")),
         ("No process outlives the grader", None, _dies_with_grader),
     ]
+    if "separate_user" in protections():
+        diagnostics.insert(0, ("Code runs as a separate user, not as root", "separate_user", _user_is_separate))
     return [_diagnose(*diagnostic) for diagnostic in diagnostics]
 
 
@@ -120,6 +124,10 @@ def _refused(line: str) -> bool:
 
 def _meets(limit: Status, line: str, cpu: float = _BUDGET.cpu, wall: float = _BUDGET.wall) -> bool:
     return _run(line, replace(_BUDGET, cpu=cpu, wall=wall)).stop is limit
+
+
+def _user_is_separate() -> bool:
+    return _run("print(os.getuid(), flush=True)").printed.strip() not in ("", "0")
 
 
 def _reading_is_refused() -> bool:

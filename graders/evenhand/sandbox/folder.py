@@ -3,6 +3,7 @@
 import errno
 import os
 import stat
+import sys
 import tempfile
 import weakref
 from collections.abc import Collection, Iterable, Iterator
@@ -48,6 +49,7 @@ class Folder:
         self._folders = [self.working, self.temporary]
         self._stamps: dict[str, tuple[int, ...]] = {}  # of each path, when the folder was last as given
         self._given_bytes = 0
+        self._owner: int | None = None
         self._lay_out()
 
     def give(self, files: Iterable[Given], folders: Iterable[str] = ()) -> None:
@@ -55,6 +57,14 @@ class Folder:
         self._files += files
         self._folders += [self._place(name) for name in folders]
         self._lay_out()
+
+    def hand_to(self, user: int) -> None:
+        """Make another user the owner of all that it holds, now and later."""
+        self._owner = user
+        try:
+            self._set_owner(path for path, _ in self._entries())
+        except OSError as error:
+            raise _unwritable(error) from error
 
     def names(self) -> list[str]:
         """The names of the files that it was given."""
@@ -117,10 +127,16 @@ class Folder:
             for file in self._files:
                 self._write(file)
             entries = dict(self._entries())
+            self._set_owner(entries)
         except OSError as error:
             raise _unwritable(error) from error
         self._stamps = {path: _stamp(status) for path, status in entries.items()}
         self._given_bytes = sum({status.st_ino: _size(status) for status in entries.values()}.values())
+
+    def _set_owner(self, paths: Iterable[str]) -> None:
+        if sys.platform == "linux" and self._owner is not None:
+            for path in (self.root, *paths):
+                os.lchown(path, self._owner, self._owner)
 
     def _write(self, file: Given) -> None:
         """Write a file once and hard-link its other names, so that a change under one shows under all."""

@@ -2,8 +2,14 @@
 
 import os
 import sys
+from collections.abc import Callable, Iterable
+from contextlib import AbstractContextManager, nullcontext, suppress
+from pathlib import Path
 
 from evenhand.sandbox.child import Child, Launch
+from evenhand.storage import cache_folder
+
+_SYSTEM_CACHE = Path("/var/cache/evenhand")
 
 
 def forced_portable() -> bool:
@@ -13,9 +19,12 @@ def forced_portable() -> bool:
 def protections() -> dict[str, bool]:
     """Which of the kernel's layers confine a process on this machine."""
     if sys.platform == "linux" and not forced_portable():
-        from evenhand.sandbox.linux import files, system_calls
+        from evenhand.sandbox.linux import files, system_calls, user
 
-        return {"limits": True, "files": files.available(), "system_calls": system_calls.available()}
+        layers = {"limits": True, "files": files.available(), "system_calls": system_calls.available()}
+        if user.is_needed():
+            layers["separate_user"] = user.is_in_force(library_path())
+        return layers
     return {"limits": False, "files": False, "system_calls": False}
 
 
@@ -23,6 +32,45 @@ def can_write() -> bool:
     """Whether a program may write in its folder. On Linux that needs Landlock, which keeps it inside."""
     layers = protections()
     return layers["files"] or not layers["limits"]
+
+
+def separate_user(needed: Iterable[Path]) -> int | None:
+    """The user for a program that has to read `needed`, or None if it runs as the grader does."""
+    if sys.platform == "linux" and _needs_separate_user():
+        from evenhand.sandbox.linux import user
+
+        return user.choose(needed)
+    return None
+
+
+def kept_private(paths: Iterable[Path], out: Path | None, say: Callable[[str], None]) -> AbstractContextManager[None]:
+    """Keeps programs from reading `paths` and `out`, where only the modes of files can. It says what it changes."""
+    if sys.platform == "linux" and _needs_separate_user():
+        from evenhand.sandbox.linux import modes, user
+
+        if user.can_switch():
+            return modes.closed(paths, out, say)
+    return nullcontext()
+
+
+def runtime_cache() -> Path:
+    """The cache for what a confined program has to read. Root's own is usually closed to the separate user."""
+    if sys.platform == "linux" and _needs_separate_user():
+        from evenhand.sandbox.linux import user
+
+        if not user.is_open(cache_folder()):
+            with suppress(OSError):
+                _SYSTEM_CACHE.mkdir(exist_ok=True)
+                return _SYSTEM_CACHE
+    return cache_folder()
+
+
+def _needs_separate_user() -> bool:
+    if sys.platform == "linux" and not forced_portable():
+        from evenhand.sandbox.linux import user
+
+        return user.is_needed()
+    return False
 
 
 def library_path() -> dict[str, str]:

@@ -76,7 +76,11 @@ class Process:
         place = folder or scratch
         assert place
         working = place.working if isinstance(place, Folder) else place
-        launch = Launch(command, environment, working, readable, unreadable, memory, keep_errors, writable)
+        entrance = place.root.parent if isinstance(place, Folder) else place
+        user = host.separate_user([Path(command[0]), *readable, entrance])
+        if user is not None and isinstance(place, Folder):
+            place.hand_to(user)
+        launch = Launch(command, environment, working, readable, unreadable, memory, keep_errors, writable, user)
         try:
             self._child = host.start(launch)
         except (OSError, subprocess.SubprocessError) as error:

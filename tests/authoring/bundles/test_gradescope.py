@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -22,6 +23,7 @@ from authoring.bundles.courses import (
     secret_course,
 )
 from commands import copy_reference, evenhand, write
+from evenhand.authoring.bundles.github import WORKFLOW, starter_files
 from evenhand.authoring.bundles.gradescope import gradescope_bundle
 from evenhand.rubric.course import Course, bundled_course
 from evenhand.storage import cache_folder
@@ -110,7 +112,7 @@ def test_an_upload_with_no_source_is_the_students_to_mend(root):
 @pytest.mark.parametrize(
     ("files", "logged"),
     [
-        ({"source/.venv/bin/python": "#!/bin/sh\nkill -9 $$\n"}, "exit status 137"),
+        ({"runtime/venv/bin/python": "#!/bin/sh\nkill -9 $$\n"}, "exit status 137"),
         ({"source/course/rubric/counter/hidden/test_unseen.py": f"import {HIDDEN_WORD}"}, HIDDEN_WORD),
         ({"source/course/rubric/counter/conftest.py": "import os\nos._exit(0)"}, ""),
     ],
@@ -167,17 +169,39 @@ def test_setup_gets_a_newer_python_and_a_jdk_on_ubuntu_22_04(tmp_path, archive_w
     scripts = {
         "python3": "#!/bin/sh\nexit 1\n",
         "new": note + 'if [ "$2" = venv ]; then mkdir -p "$3/bin" && cp "$0" "$3/bin/python"; fi\n',
-        "apt-get": note + f'for name; do case $name in python3.1?) cp {tools}/new "{tools}/$name";; esac; done\n',
-        "add-apt-repository": f"{note}exit {int(not archive_works)}\n",
+        "apt-get": note + f'case "$*" in *3.12*) [ -e {tmp_path}/archive ] || exit 100;; esac\n'
+        f'for name; do case $name in python3.1?) cp {tools}/new "{tools}/$name";; esac; done\n',
+        "add-apt-repository": note + (f": >{tmp_path}/archive\n" if archive_works else "exit 1\n"),
     }
     for name in write(tools, scripts).iterdir():
         name.chmod(0o755)
-    for name in ("cp", "mkdir", "dirname", "basename"):
+    for name in ("cp", "mkdir", "ln", "dirname", "basename"):
         (tools / name).symlink_to(shutil.which(name))
     subprocess.run(["/bin/sh", root / "source/setup.sh"], env={"PATH": str(tools)}, check=True)
     log = (tmp_path / "log").read_text()
-    assert "jdk-headless" in log
-    assert f"{python} -m venv {root}/source/.venv" in log
+    assert "jdk-headless" in log or (root / "runtime/jdk/bin/javac").exists()  # this machine may have that JDK
+    assert f"{python} -m venv {root}/runtime/venv" in log
     [wheel] = root.glob("source/*.whl")
     assert f"pip install --quiet --no-cache-dir {wheel}\n" in log
     assert log.endswith(f"autograder try {root} java python\n")
+
+
+def test_setup_says_when_an_image_has_no_apt(root, tmp_path):
+    tools = write(tmp_path / "bin", {})
+    for name in ("dirname", "basename"):
+        (tools / name).symlink_to(shutil.which(name))
+    done = subprocess.run(
+        ["/bin/sh", root / "source/setup.sh"], env={"PATH": str(tools)}, capture_output=True, text=True
+    )
+    said = (
+        "Error: this image lacks Python 3.11 or newer, and has no apt to install it with. Choose an Ubuntu base image."
+    )
+    assert (done.returncode, done.stderr.strip()) == (3, said)
+
+
+def test_gradescope_and_github_ask_for_the_same_python_and_jdk(tmp_path):
+    sleuth = bundled_course().assignment("sleuth")
+    setup = (unpack(sleuth, tmp_path) / "source/setup.sh").read_text()
+    python, jdk = re.findall(r'-version: "(.+)"', starter_files(sleuth, "java", None)[WORKFLOW].decode())
+    assert f"wanted=python{python}\n" in setup
+    assert f"find_jdk || {{ add openjdk-{jdk}-jdk-headless" in setup

@@ -19,6 +19,7 @@ from evenhand.reports import wording
 from evenhand.reports.formats import gradescope
 from evenhand.rubric.course import Assignment, Course
 from evenhand.rubric.model import RubricCriterion
+from evenhand.sandbox import kept_private
 from evenhand.storage import write_atomically
 
 
@@ -71,7 +72,9 @@ def _is_hidden(check_id: str, declared: RubricCriterion) -> bool:
 def _write_results(root: Path, languages: list[str]) -> None:
     started = time.monotonic()
     try:
-        results = _grade(root, languages)
+        # The metadata holds the results of earlier submissions, hidden checks included.
+        with kept_private([root / "source", root / "submission_metadata.json"], root / "results", print):
+            results = _grade(root, languages)
     except Exception:
         # The cause may quote a hidden check, so it goes to the log, which only the instructor sees.
         traceback.print_exc()

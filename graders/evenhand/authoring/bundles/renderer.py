@@ -4,6 +4,9 @@ from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
+# Every bundle grades with these, so that a score on GitHub holds on Gradescope. Ubuntu 22.04 and 24.04 can get both.
+VERSIONS = {"python_version": "3.12", "jdk_version": "21"}
+
 
 def fill(template: str, /, **values: object) -> bytes:
     # A workflow has its own use for double braces.
@@ -15,4 +18,4 @@ def fill(template: str, /, **values: object) -> bytes:
         trim_blocks=True,
         keep_trailing_newline=True,
     )
-    return environment.get_template(f"{template}.jinja").render(values).encode()
+    return environment.get_template(f"{template}.jinja").render(VERSIONS | values).encode()
