@@ -24,7 +24,7 @@ _PYTHON = r"""
     (?P<comment>\#[^\n]*|^[ \t]*[rR]?(?:\"\"\".*?(?:\"\"\"|\Z)|'''.*?(?:'''|\Z)))
     |(?P<string>[rRbBfFuU]{0,2}
         (?:\"\"\".*?(?:\"\"\"|\Z)|'''.*?(?:'''|\Z)|"(?:\\.|[^"\\\n])*"?|'(?:\\.|[^'\\\n])*'?))
-    |(?P<dropped>(?:from\ +[\w.]+\ +)?import\ [\w.,*\ ]*|self\b\ *[.,]?|,(?=\s*[)\]}])|[;\\]
+    |(?P<dropped>(?:from\ +[\w.]+\ +)?import\ [\w.,*\ ]*|self\b\ *[.,]?|,(?=\s*[)\]}])|@[\w.]+|[;\\]
         |->[^:\n]{0,80}  # the type of a result, and then of a parameter or a variable
         |:\ *(?:[A-Za-z"][\w."]*(?:\[[^\n=()]{0,60}\])?(?:\ *\|\ *\w+)*\ *(?=[,)=]))?)
     |(?P<word>(?!\d)\w+)
@@ -40,6 +40,7 @@ class Lexemes:
 
     tokens: list[str] = field(default_factory=list)
     lines: list[int] = field(default_factory=list)  # of each token
+    starts: list[int] = field(default_factory=list)  # the index of the first token of each class or member
     comments: list[tuple[int, str]] = field(default_factory=list)  # a line at a time
     strings: list[tuple[int, str]] = field(default_factory=list)
     names: list[tuple[int, str]] = field(default_factory=list)
@@ -49,13 +50,16 @@ class Lexemes:
 class _Grammar:
     pattern: re.Pattern[str]
     keywords: frozenset[str]
+    openers: frozenset[str]  # words that begin a class or a member
     dropped: frozenset[str] = frozenset()
 
 
 _FLAGS = re.DOTALL | re.MULTILINE | re.VERBOSE
 _GRAMMARS = {
-    "java": _Grammar(re.compile(rf"\n|{_JAVA}", _FLAGS), KEYWORDS, MODIFIERS),
-    "python": _Grammar(re.compile(rf"\n|{_PYTHON}", _FLAGS), frozenset(keyword.kwlist)),
+    "java": _Grammar(
+        re.compile(rf"\n|{_JAVA}", _FLAGS), KEYWORDS, MODIFIERS - {"final"} | {"class", "enum"}, MODIFIERS
+    ),
+    "python": _Grammar(re.compile(rf"\n|{_PYTHON}", _FLAGS), frozenset(keyword.kwlist), frozenset({"def", "class"})),
 }
 
 
@@ -86,6 +90,8 @@ def _read_file(text: str, grammar: _Grammar, chosen: set[str]) -> Lexemes:
             content = written.lstrip(_STRING_PREFIX).strip("\"'")
             found.strings.append((line, content))
             token = '"' + _PLACEHOLDER.sub("{}", content)
+        if token in grammar.openers:
+            found.starts.append(len(found.tokens))
         if kind not in ("comment", "dropped") and token != "\n" and token not in grammar.dropped:
             found.tokens.append(token)
             found.lines.append(line)

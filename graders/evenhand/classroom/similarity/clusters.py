@@ -11,6 +11,7 @@ from evenhand.classroom.similarity.work import Author
 
 _ALWAYS = 0.9  # a score that stands out from any class
 _LEAST_SUBSTANCE = 60
+_AMPLE_SUBSTANCE = 1500  # the further below this, the closer a pair has to be, since short code matches by chance
 
 
 class Match(NamedTuple):
@@ -24,8 +25,12 @@ class Match(NamedTuple):
 class Ranking:
     """The pairs of one language."""
 
-    def __init__(self, authors: Sequence[Author], scores: Scores) -> None:
+    def __init__(self, authors: Sequence[Author], scores: Scores, knows_starter: bool) -> None:
         self._authors, self._scores = authors, scores
+        # A ring of most of the class makes its own code common. Only the starter tells it from a handout.
+        stock = set(filter(scores.is_stock, range(len(authors))))
+        self.majority = stock if len(stock) > len(authors) / 2 else set()
+        self._ring = self.majority if knows_starter else set()
         every = [match.score for match in self.matches()]
         self.typical = statistics.median([score for score in every if score] or [0])
         # A small class shows less of what honest solutions have in common, so it needs a higher score.
@@ -38,7 +43,12 @@ class Ranking:
                 yield Match(self._scores.score(a, b), a, b)
 
     def stands_out(self, match: Match) -> bool:
-        return match.score >= self.threshold and self._scores.substance(match.a, match.b) >= _LEAST_SUBSTANCE
+        if match.a in self._ring and match.b in self._ring:
+            return True
+        if match.score < self.threshold:
+            return False
+        substance = self._scores.substance(match.a, match.b)
+        return substance >= _LEAST_SUBSTANCE and match.score >= min(_ALWAYS, 1 - substance / _AMPLE_SUBSTANCE)
 
 
 def find_clusters(matches: Sequence[Match]) -> list[list[Match]]:

@@ -42,10 +42,14 @@ class Cohort:
         self.starter = Work(language, {path: text for path, text in given.items() if path.endswith(SUFFIXES[language])})
         features = [fingerprint.features for fingerprint in fingerprints]
         scores = Scores(features, [author.team for author in authors], set(take_fingerprint(self.starter).features))
-        self.ranking = ranking = Ranking(authors, scores)
+        self.ranking = ranking = Ranking(authors, scores, knows_starter=bool(given))
         self.listed = list(filter(ranking.stands_out, ranking.matches()))
         self.baseline = Baseline(
-            language=language, size=len(authors), typical=round(ranking.typical, 2), threshold=ranking.threshold
+            language=language,
+            size=len(authors),
+            typical=round(ranking.typical, 2),
+            threshold=ranking.threshold,
+            majority=len(ranking.majority),
         )
 
     @cached_property

@@ -4,6 +4,7 @@ import zlib
 from array import array
 from collections import Counter
 from collections.abc import Sequence
+from itertools import pairwise, product
 
 from pydantic import BaseModel, ConfigDict
 
@@ -44,6 +45,8 @@ def _features(files: Sequence[Lexemes]) -> set[int]:
         # Numbers hash alike in every process, which text does not.
         codes = {token: zlib.crc32(token.encode("utf-8", "replace")) for token in set(file.tokens)}
         tokens = [codes[token] for token in file.tokens]
-        for length in _RUN_LENGTHS:
-            runs.update(zip(*(tokens[start:] for start in range(length)), strict=False))
+        # No run crosses from one member to the next, so their order does not matter.
+        members = [tokens[start:end] for start, end in pairwise([0, *file.starts, len(tokens)]) if start < end]
+        for member, length in product(members, _RUN_LENGTHS):
+            runs.update(zip(*(member[start:] for start in range(length)), strict=False))
     return {hash((run, doubling)) for run, count in runs.items() for doubling in range(count.bit_length())}

@@ -45,6 +45,7 @@ class Baseline(BaseModel):
     size: int
     typical: float
     threshold: float
+    majority: int = 0  # how many are nearly the same, where that is most of them
 
 
 class Overview(BaseModel):
@@ -75,6 +76,8 @@ class Overview(BaseModel):
             return f"The submissions were not compared. {self.failure}"
         if not self.baselines:
             return "There are no two submissions in one language to compare."
+        if not self.clusters and any(baseline.majority for baseline in self.baselines):
+            return "No pair stands out, because most of this class is nearly the same."
         if not self.clusters:
             return "No pair stands out from this class."
         pairs = sum(len(cluster.pairs) == 1 for cluster in self.clusters)

@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Collection, Hashable, Sequence
 
 _RAREST = 1000  # the weight of a feature that at most two teams have
+_SHORTEST_STOCK, _STOCK_SHARE = 300, 0.9  # features, and the share of them
 
 
 class Scores:
@@ -19,10 +20,13 @@ class Scores:
                 holders[feature].append(index)
         self.teams = len(set(teams))
         weights: defaultdict[tuple[int, ...], int] = defaultdict(int)
+        self._given, self._features, self._usual = given, features, set[int]()
         for feature, indexes in holders.items():
             if feature not in given:
                 count = len(indexes) if self.teams == len(teams) else len({teams[index] for index in indexes})
                 weights[tuple(indexes)] += self._weight(count)
+                if count > max(2, self.teams / 2):
+                    self._usual.add(feature)
         self._shared = _add_up(weights, len(features))
         self._norms = [math.sqrt(row[index]) or 1 for index, row in enumerate(self._shared)]
 
@@ -33,6 +37,11 @@ class Scores:
     def substance(self, a: int, b: int) -> float:
         """How much the two share, as a number of the rarest features."""
         return self._shared[a][b] / _RAREST
+
+    def is_stock(self, index: int) -> bool:
+        """Whether a submission of some length has hardly anything but what most of the class has."""
+        own = [feature for feature in self._features[index] if feature not in self._given]
+        return len(own) >= _SHORTEST_STOCK and len(self._usual.intersection(own)) >= _STOCK_SHARE * len(own)
 
     def _weight(self, teams: int) -> int:
         """A pair's own two copies do not make a feature common."""
