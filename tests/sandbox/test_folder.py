@@ -171,3 +171,19 @@ def test_only_the_libraries_on_the_library_path_can_be_read(python, tmp_path, li
     program = python(environment=library_path())
     assert program.answer("import ctypes; ctypes.CDLL('libown.so.1')") == ""
     assert program.answer(f"open({str(tmp_path / 'notes.txt')!r})") == REFUSED
+
+
+def test_a_thread_left_running_meets_the_quota_between_calls(python, folder, either_path, ends):
+    program = python(folder=folder)
+    process = psutil.Process(int(program.answer("answer = os.getpid()")))
+    program.answer(
+        "import threading\n"
+        "def fill():\n"
+        "    while not os.path.exists('go'): time.sleep(0.01)\n"
+        f"    open('large', 'w').truncate({QUOTA_BYTES + 1}); time.sleep(60)\n"
+        "threading.Thread(target=fill).start()"
+    )
+    (folder.working / "go").touch()
+    assert ends(process)
+    exchange = program.ask("pass")
+    assert (exchange.stop, exchange.is_over_quota, exchange.was_killed) == (Status.OUTPUT_LIMIT, True, False)

@@ -5,6 +5,7 @@ import os
 import stat
 import sys
 import tempfile
+import threading
 import weakref
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager, suppress
@@ -50,13 +51,15 @@ class Folder:
         self._stamps: dict[str, tuple[int, ...]] = {}  # of each path, when the folder was last as given
         self._given_bytes = 0
         self._owner: int | None = None
+        self._measuring = threading.Lock()
         self._lay_out()
 
     def give(self, files: Iterable[Given], folders: Iterable[str] = ()) -> None:
         """Add to what the folder holds at the start. Where two files have one name, the first keeps it."""
         self._files += files
         self._folders += [self._place(name) for name in folders]
-        self._lay_out()
+        with self._measuring:  # or a new file would count as the program's
+            self._lay_out()
 
     def hand_to(self, user: int) -> None:
         """Make another user the owner of all that it holds, now and later."""
@@ -94,14 +97,15 @@ class Folder:
     def is_over_quota(self, unnamed: Collection[int] = ()) -> bool:
         """`unnamed` has the sizes of the files that the program has deleted, but still holds."""
         sizes: dict[int, int] = {}
-        try:
-            for count, (_, status) in enumerate(self._entries(), len(unnamed) + 1):
-                if count > len(self._stamps) + QUOTA_FILES:
-                    return True
-                sizes[status.st_ino] = _size(status)
-        except OSError:  # a tree that is too deep to list could hide anything
-            return True
-        return sum(sizes.values()) + sum(unnamed) > self._given_bytes + QUOTA_BYTES
+        with self._measuring:
+            try:
+                for count, (_, status) in enumerate(self._entries(), len(unnamed) + 1):
+                    if count > len(self._stamps) + QUOTA_FILES:
+                        return True
+                    sizes[status.st_ino] = _size(status)
+            except OSError:  # a tree that is too deep to list could hide anything
+                return True
+            return sum(sizes.values()) + sum(unnamed) > self._given_bytes + QUOTA_BYTES
 
     def close(self) -> None:
         """Remove it. Closing again does nothing."""

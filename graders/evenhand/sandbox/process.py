@@ -19,6 +19,7 @@ from evenhand.sandbox.budget import Budget, Meter
 from evenhand.sandbox.child import Child, Launch
 from evenhand.sandbox.folder import Folder
 from evenhand.sandbox.frames import Frames
+from evenhand.sandbox.quota import Quota
 
 _SAMPLE_PERIOD = 0.02
 _TOO_QUICK_FOR_THREADS = 0.001  # a quicker answer cannot have started many, so they are not counted
@@ -85,18 +86,26 @@ class Process:
             self._child = host.start(launch)
         except (OSError, subprocess.SubprocessError) as error:
             raise GraderError(f"Cannot start {program} in the sandbox: {error} Run `evenhand doctor`.") from error
-        self._release = weakref.finalize(self, _release, self._child, scratch, os.getpid())
+        self._quota = Quota(self._child, folder) if isinstance(folder, Folder) else None
+        self._release = weakref.finalize(self, _release, self._child, self._quota, scratch, os.getpid())
         self._memory = memory
         self._own_threads: int | None = None
-        self._quota_checked_at = time.monotonic()
-        self._is_over_quota = False
         marker = secrets.token_hex(16).encode()
         self._frames = Frames(marker)
         self._child.send(marker + b"\n")
 
     @property
     def alive(self) -> bool:
-        return self._release.alive and self._child.popen.poll() is None
+        # One that was killed for its quota between calls still has that to report, at the next.
+        return self._release.alive and (self._is_over_quota or self._child.popen.poll() is None)
+
+    @property
+    def _is_over_quota(self) -> bool:
+        return self._quota is not None and self._quota.is_exceeded
+
+    @property
+    def _has_threads(self) -> bool:
+        return self._own_threads is not None and self._child.threads() > self._own_threads
 
     @property
     def clings_to_folder(self) -> bool:
@@ -104,8 +113,9 @@ class Process:
         if self._folder is None:
             return False
         child = self._child
-        has_threads = self._own_threads is not None and child.threads() > self._own_threads
-        return has_threads or not child.is_in(self._folder.working) or bool(child.held_files(self._folder.root))
+        if self._is_over_quota or self._has_threads:
+            return True
+        return not child.is_in(self._folder.working) or bool(child.held_files(self._folder.root))
 
     def exchange(self, request: bytes, budget: Budget) -> Exchange:
         """Send one line, given without its newline, and wait for the reply or a limit."""
@@ -121,7 +131,11 @@ class Process:
         except BaseException:
             self.close()  # its late reply would be taken for the answer to the next request
             raise
+        if self._is_over_quota:
+            outcome = Status.OUTPUT_LIMIT
         if isinstance(outcome, bytes):
+            if self._quota and self._has_threads:
+                self._quota.watch()
             return Exchange(outcome, self._frames.take_printed(), cpu=meter.cpu, idle=meter.idle)
         was_killed = outcome is Status.CRASHED and self._child.popen.returncode in _KILLS
         self.close()
@@ -152,7 +166,9 @@ class Process:
                 ended = child.popen.poll() is not None
                 if not ended and (usage := child.usage()) and (limit := meter.add(usage)):
                     return limit
-                if self._exceeds_quota():
+                if self._quota:
+                    self._quota.measure()
+                if self._is_over_quota:
                     return Status.OUTPUT_LIMIT
                 sampled = time.monotonic()
             chunk = child.receive(_SAMPLE_PERIOD)
@@ -166,24 +182,19 @@ class Process:
             self._own_threads = child.threads()
         elif time.monotonic() - started > _TOO_QUICK_FOR_THREADS and child.threads() > threads:
             return Status.THREAD_LIMIT
-        now = time.monotonic()
-        is_due = now - started > _TOO_QUICK_FOR_QUOTA or now - self._quota_checked_at >= _SAMPLE_PERIOD
-        return Status.OUTPUT_LIMIT if is_due and self._exceeds_quota() else outcome
-
-    def _exceeds_quota(self) -> bool:
-        if self._folder:
-            unnamed = [size for size in self._child.held_files(self._folder.root) if size is not None]
-            self._is_over_quota = self._folder.is_over_quota(unnamed)
-        self._quota_checked_at = time.monotonic()
-        return self._is_over_quota
+        if self._quota and (self._quota.is_due or time.monotonic() - started > _TOO_QUICK_FOR_QUOTA):
+            self._quota.measure()
+        return outcome
 
     def _ending(self) -> Status:
         code = self._child.popen.returncode
         return Status.CRASHED if code < 0 or code in _WINDOWS_CRASHES else Status.EXITED
 
 
-def _release(child: Child, scratch: Folder | None, owner: int) -> None:
+def _release(child: Child, quota: Quota | None, scratch: Folder | None, owner: int) -> None:
     if os.getpid() == owner:  # a fork of the grader leaves its parent's processes alone
+        if quota:
+            quota.close()
         child.kill()
         if scratch:
             scratch.close()
