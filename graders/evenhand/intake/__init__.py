@@ -5,8 +5,9 @@ The one other public module is `tree`, which browses a whole class's download.
 
 from evenhand.intake.archives import ARCHIVE_SUFFIXES
 from evenhand.intake.entries import UnreadableError
-from evenhand.intake.names import plain_suffix, split_copy
+from evenhand.intake.names import plain_suffix, split_archive_copy, split_copy
 from evenhand.intake.reader import gather_upload, read_upload
+from evenhand.intake.resubmissions import without_earlier_uploads
 from evenhand.intake.text import decode_text, encoding_of
 from evenhand.intake.upload import File, Upload
 
@@ -20,5 +21,7 @@ __all__ = [
     "gather_upload",
     "plain_suffix",
     "read_upload",
+    "split_archive_copy",
     "split_copy",
+    "without_earlier_uploads",
 ]

@@ -50,6 +50,13 @@ def split_copy(name: str) -> tuple[str, int]:
     return stem + suffix, number
 
 
+def split_archive_copy(name: str) -> tuple[str, int]:
+    """Like `split_copy`, with a mark before any dot: `Work-1.v2.zip` is `work.v2.zip`, copy 1."""
+    name, last = split_copy(name)
+    pieces = [_without_marks(piece) for piece in name.lower().split(".")]
+    return ".".join(piece for piece, _ in pieces), max(last, *(number for _, number in pieces))
+
+
 def _without_marks(stem: str) -> tuple[str, int]:
     number = 0
     while (mark := _COPY_MARK.search(stem, max(0, len(stem) - 40))) and mark.start():

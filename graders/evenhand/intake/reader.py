@@ -18,6 +18,7 @@ from evenhand.intake.entries import Entry, UnreadableError, build_folder, checke
 from evenhand.intake.folders import disk_name, list_folder, open_on_disk
 from evenhand.intake.limits import MB, LimitError, UploadBudget
 from evenhand.intake.names import clean_path, plain_suffix
+from evenhand.intake.resubmissions import without_earlier_copies
 from evenhand.intake.upload import MAX_OTHERS, File, Upload
 from evenhand.storage import MAX_MARKER_BYTES
 
@@ -112,7 +113,8 @@ class _Walk:
         notes = [f"{path} is {what}." for path, what in told]
         if obstacles[_MAX_NOTES:]:
             notes.append(f"And {len(obstacles) - _MAX_NOTES:,} more could not be read.")
-        return Upload(self.name, tuple(files), tuple(others), tuple(notes), flattened, told, self.data_files.kept())
+        upload = Upload(self.name, tuple(files), tuple(others), tuple(notes), flattened, told, self.data_files.kept())
+        return without_earlier_copies(upload)
 
     def tidy(self, entries: list[Entry]) -> list[Entry]:
         return without_clutter(entries, self.budget, self._read_marker)

@@ -58,7 +58,7 @@ class Upload:
     name: str
     files: tuple[File, ...]  # sorted by archives, then by path
     others: tuple[str, ...] = ()  # the paths of everything else, except archives that held sources
-    notes: tuple[str, ...] = ()  # sentences for the student about what could not be read
+    notes: tuple[str, ...] = ()  # sentences for the student about what could not be read, or was set aside
     flattened: bool = False  # an LMS dropped the folders
     obstacles: tuple[tuple[str, str], ...] = ()  # the notes as data: a path, and what it is
     data_files: tuple[File, ...] = ()  # those of the `others` that a program may read, sorted like `files`

@@ -1,31 +1,25 @@
-"""Matches students to rows, and fills in their scores. A doubtful row is left as it was, and listed."""
+"""Fills in the scores. A doubtful row is left as it was, and listed."""
 
 import math
 import re
-import unicodedata
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
 
-from evenhand.classroom.gradebook.exports import Export, Person
+from evenhand.classroom.gradebook.headings import Heading
+from evenhand.classroom.gradebook.matches import match_all
+from evenhand.classroom.gradebook.sheets import Export, Person
 from evenhand.classroom.lms import Student
-from evenhand.classroom.lms.layouts import BRIGHTSPACE, CANVAS, MOODLE
-from evenhand.classroom.tables import plain_id
+from evenhand.classroom.lms.layouts import CANVAS, MOODLE
 from evenhand.reports.summary import Notice, StudentSummary
 from evenhand.reports.wording import count, number
 
 _EXCUSED = ("ex", "excused", "exempt")
-_PRIVATE_IDS = (CANVAS, MOODLE, BRIGHTSPACE)  # their downloads' numbers mean nothing to another system
-_HEADINGS = _NO_WORK, _NO_ROW, _UNCLEAR, _NO_SCORE, _LEFT_EXCUSED, _REPLACED = (
-    "In the gradebook, but with no submission",
-    "Submitted, but not found in the gradebook",
-    "Not entered, since the gradebook cannot tell them apart",
-    "Not entered, since they have no final score yet",
-    "Not entered, since they are excused",
-    "Grades that were replaced",
-)
+# Blackboard's "Score", in the languages in which it is known here.
+_SCORE = ("", "score", "points", "puntuación", "pontuação", "punteggio", "punktzahl", "poäng")
+_SECOND_UPLOAD = "Before a second upload, export the worksheet again: Moodle skips rows that have changed since"
 
 
 @dataclass(frozen=True)
@@ -38,30 +32,63 @@ class Filled:
 
 
 def fill(export: Export, students: Sequence[Student], summaries: Sequence[StudentSummary], out_of: float) -> Filled:
-    roster = _Roster(export)
-    candidates = [roster.candidates(student) for student in students]
-    claims = Counter(person.row.line for found in candidates for person in found)
+    matches = match_all(export, students)
+    claims = Counter(person.row.line for match in matches for person in match.people)
     values: dict[int, str] = {}
-    listed: dict[str, list[str]] = {heading: [] for heading in _HEADINGS}
-    for summary, found in zip(summaries, candidates, strict=True):
-        if len(found) != 1 or claims[found[0].row.line] > 1:
-            listed[_UNCLEAR if found else _NO_ROW].append(summary.student.label)
-        elif (old := found[0].row[export.column]).casefold() in _EXCUSED:
-            listed[_LEFT_EXCUSED].append(summary.student.label)
-        elif summary.status != "graded" or summary.score is None:
-            listed[_NO_SCORE].append(summary.student.label)
-        else:
-            new = values[found[0].row.line] = _written(summary.score, out_of, export)
-            if re.search(r"\d", old) and _bare(old) != _bare(new):
-                listed[_REPLACED].append(f"{summary.student.label}: {old} became {new}")
-    listed[_NO_WORK] = [_label(person) for person in export.people if person.row.line not in claims]
-    description = f"{count(len(values), 'score')} in '{export.table.header[export.column]}'"
+    listed: dict[Heading, list[str]] = {heading: [] for heading in Heading}
+    for summary, match in zip(summaries, matches, strict=True):
+        own_label = summary.student.label
+        if match.doubt:
+            listed[match.doubt].append(own_label)
+            continue
+        score = summary.score if summary.status == "graded" else None
+        for person in match.people:
+            label = f"{person.label}, for {own_label}" if match.is_group or match.caution else own_label
+            if claims[person.row.line] > 1:
+                listed[Heading.SHARED_ROW if match.is_group else Heading.UNCLEAR].append(label)
+            elif obstacle := _obstacle(export, person):
+                listed[obstacle].append(label)
+            elif score is None:
+                listed[Heading.NO_SCORE].append(label)
+            elif export.sheet.system == MOODLE and export.points and score > out_of:
+                listed[Heading.ABOVE_MAXIMUM].append(f"{label}: {_written(score, out_of, export)}")
+            else:
+                old, new = person.row[export.column.index], _written(score, out_of, export)
+                values[person.row.line] = new
+                if match.caution:
+                    listed[match.caution].append(label)
+                if re.search(r"\d", old) and _bare(old) != _bare(new):
+                    listed[Heading.REPLACED].append(f"{label}: {old} became {new}")
+    # Where the submissions cannot be placed at all, any row may have one.
+    if not listed[Heading.ANONYMOUS] and not listed[Heading.NO_NAMES]:
+        listed[Heading.NO_WORK] = [person.label for person in export.sheet.people if person.row.line not in claims]
+    listed[Heading.UNKNOWN_MEMBER] = export.groups.unknown
+    display = export.column.display
+    notices = [Notice(heading.value.format(display=display), names) for heading, names in listed.items() if names]
+    content = export.table.with_column(export.column.index, values)
+    return Filled(content, _description(export, len(values), out_of), notices)
+
+
+def _obstacle(export: Export, person: Person) -> Heading | None:
+    """Why a row must keep what it has, or why the import would drop or misread a grade in it."""
+    old, display = person.row[export.column.index].casefold(), export.column.display.casefold()
+    if old in _EXCUSED:
+        return Heading.EXCUSED
+    if old in ("n/a", "#n/a") and export.sheet.system == CANVAS:
+        return Heading.NOT_APPLICABLE
+    if person.is_locked:
+        return Heading.LOCKED
+    is_same_as_points = display == "percentage" and export.points == 100
+    return None if display in _SCORE or is_same_as_points else Heading.DISPLAY
+
+
+def _description(export: Export, filled: int, out_of: float) -> str:
+    description = f"{count(filled, 'score')} in '{export.header}'"
     if not export.points:
         description += f", out of {number(out_of)} since the export gives the column no points"
     elif export.points != Decimal(str(out_of)):
         description += f", scaled from {number(out_of)} to {count(float(export.points), 'point')}"
-    notices = [Notice(heading, names) for heading, names in listed.items() if names]
-    return Filled(export.table.with_column(export.column, values), description, notices)
+    return f"{description}. {_SECOND_UPLOAD}" if export.sheet.system == MOODLE else description
 
 
 def _written(score: float, out_of: float, export: Export) -> str:
@@ -75,45 +102,3 @@ def _written(score: float, out_of: float, export: Export) -> str:
 
 def _bare(text: str) -> str:
     return re.sub(r"(\.\d*?)0*$", r"\1", text.replace(",", ".")).removesuffix(".")
-
-
-def _label(person: Person) -> str:
-    identity = person.id or next(iter(person.other_ids), "")
-    return f"{person.name} ({identity})" if person.name and identity else person.name or identity
-
-
-class _Roster:
-    """The gradebook's people, by id and by name."""
-
-    def __init__(self, export: Export) -> None:
-        self._system = export.system
-        self._by_own_id: dict[str, list[Person]] = defaultdict(list)
-        self._by_other_id: dict[str, list[Person]] = defaultdict(list)
-        self._by_name: dict[str, list[Person]] = defaultdict(list)
-        for person in export.people:
-            for index, keys in (
-                (self._by_own_id, {plain_id(person.id)}),
-                (self._by_other_id, set(map(plain_id, person.other_ids))),
-                (self._by_name, _spellings(person.name)),
-            ):
-                for key in filter(None, keys):
-                    index[key].append(person)
-
-    def candidates(self, student: Student) -> list[Person]:
-        """The rows that may be a student's: by the system's own id, else by any id or address, else by name."""
-        if student.system == self._system != BRIGHTSPACE:
-            return self._by_own_id.get(plain_id(student.id), [])
-        named = {person.row.line: person for key in _spellings(student.name) for person in self._by_name.get(key, [])}
-        by_id = self._by_other_id.get(plain_id(student.id), []) or self._by_other_id.get(plain_id(student.email), [])
-        if student.system in _PRIVATE_IDS:
-            by_id = [person for person in by_id if person.row.line in named or not person.name]
-        elif not student.id:  # a folder may be named by an id
-            by_id = self._by_other_id.get(plain_id(student.name), []) or self._by_own_id.get(plain_id(student.name), [])
-        return by_id or list(named.values())
-
-
-def _spellings(name: str) -> set[str]:
-    """Forms that "Ada Byron", "Byron, Ada" and Canvas's "byronada" share, without accents or punctuation."""
-    decomposed = re.sub("[\u0300-\u036f'’]", "", unicodedata.normalize("NFKD", name.casefold()))
-    words = "".join(char if unicodedata.category(char)[0] in "LMN" else " " for char in decomposed).split()
-    return {"".join(words), " ".join(sorted(words)), "".join(words[-1:] + words[:-1])} - {""}

@@ -30,7 +30,7 @@ class Download:
 
 
 @contextmanager
-def open_download(path: Path, rubric: Rubric, out: Path) -> Iterator[Download]:
+def open_download(path: Path, rubric: Rubric | None, out: Path) -> Iterator[Download]:
     """The class at `path`, whose students can be read until the block ends. `out` is never taken for a student."""
     with ExitStack() as stack:
         try:
@@ -45,7 +45,7 @@ def open_download(path: Path, rubric: Rubric, out: Path) -> Iterator[Download]:
 @dataclass(frozen=True)
 class _Reader:
     stack: ExitStack
-    rubric: Rubric
+    rubric: Rubric | None
     out: Path
 
     def read(self, path: Path) -> Download:
@@ -114,12 +114,13 @@ class _Reader:
         ]
 
     def _is_source_root(self, node: Node) -> bool:
-        return node.name in ("src", self.rubric.package)
+        return node.name in ("src", self.rubric and self.rubric.package)
 
     def _is_declared(self, node: Node) -> bool:
         """Whether a file is named after one of the task's classes, rather than after a student."""
         stem = split_copy(node.name)[0].rpartition(".")[0]
-        return plain_suffix(node.name) in SUFFIXES.values() and words(stem) in map(words, self.rubric.classes)
+        classes = self.rubric.classes if self.rubric else ()
+        return plain_suffix(node.name) in SUFFIXES.values() and words(stem) in map(words, classes)
 
     def _is_paperwork(self, node: Node) -> bool:
         if isinstance(node, OnDisk) and is_output(node.path):

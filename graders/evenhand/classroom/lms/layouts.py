@@ -8,10 +8,10 @@ from datetime import datetime
 from itertools import takewhile
 from typing import TypeVar
 
-from evenhand.classroom.lms import gradescope
+from evenhand.classroom.lms import canvas, gradescope
 from evenhand.classroom.lms.student import Part, Student
 from evenhand.classroom.lms.times import parse_time
-from evenhand.intake import ARCHIVE_SUFFIXES, UnreadableError, decode_text, plain_suffix, split_copy
+from evenhand.intake import ARCHIVE_SUFFIXES, UnreadableError, decode_text, plain_suffix, split_archive_copy, split_copy
 from evenhand.intake.tree import Node, read_start
 
 CANVAS, MOODLE, BLACKBOARD, BRIGHTSPACE, GRADESCOPE = "Canvas", "Moodle", "Blackboard", "Brightspace", "Gradescope"
@@ -44,23 +44,33 @@ def _parts(entries: Iterable[Named]) -> list[Part]:
 
 
 def _canvas(entries: Sequence[Named]) -> Iterator[Student]:
-    for (name, number), own in _grouped(entries, lambda f: (f["name"] or "anon", f["id"] or f["anon"])).items():
-        own.sort(key=lambda entry: int(entry[1]["attachment"] or 0))
-        # Canvas calls a repeated upload Card-1.java or work-1.zip.
-        latest = {split_copy(found["file"])[0]: (node, found) for node, found in own}
-        student = Student(name, _parts(latest.values()), own[0][0].name, number, CANVAS, flattened=True)
-        student.late = any(found["late"] or found["anon_late"] for _, found in own)
-        for _, found in own:
-            kept = latest[split_copy(found["file"])[0]][1]
-            if kept is not found:
-                said = student.doubts if plain_suffix(found["file"]) in ARCHIVE_SUFFIXES else student.remarks
-                said.append(f"{found['file']} was set aside for the later {kept['file']}.")
+    nodes = [node for node, _ in entries]
+    uploads = defaultdict(list)
+    for node, reading in zip(nodes, canvas.likeliest_readings([node.name for node in nodes]), strict=True):
+        uploads[reading.name, reading.id].append((reading, Part(node, reading.file)))
+    for (name, number), own in uploads.items():
+        parts = [part for _, part in sorted(own, key=lambda upload: upload[0].attachment)]
+        latest = {_original_name(part.name): part for part in parts}
+        kept = [part for part in parts if latest[_original_name(part.name)] is part]
+        student = Student(name, kept, kept[-1].node.name, number, CANVAS, flattened=True, is_in_order=True)
+        student.late = any(reading.late for reading, _ in own)
+        for part in parts:
+            if (later := latest[_original_name(part.name)]) is not part:
+                said = student.doubts if plain_suffix(part.name) in ARCHIVE_SUFFIXES else student.remarks
+                said.append(f"{part.name} was set aside for the later {later.name}.")
         yield student
 
 
+def _original_name(name: str) -> str:
+    """Canvas calls a repeated upload Card-1.java, or work-1.v2.zip."""
+    return (split_archive_copy if plain_suffix(name) in ARCHIVE_SUFFIXES else split_copy)(name)[0]
+
+
 def _moodle(entries: Sequence[Named]) -> Iterator[Student]:
-    for number, own in _grouped(entries, lambda found: found["id"]).items():
+    """The default group alone has no number."""
+    for own in _grouped(entries, lambda found: found["id"] or found["name"]).values():
         node, found = min(own, key=lambda entry: entry[1]["kind"] != "file")
+        number = found["id"] or ""
         student = Student(found["name"] or f"Participant {number}", _parts(own), node.name, number, MOODLE)
         student.flattened = not node.is_folder
         yield student
@@ -156,13 +166,9 @@ def _gradescope(metadata: Node, entries: Sequence[Named]) -> Iterator[Student]:
                 yield Student(submitter.name or identity, [], folder, identity, GRADESCOPE, submitter.email)
 
 
-_MOODLE = re.compile(r"(?P<name>.*?)_(?P<id>\d+)_assignsubmission_(?P<kind>[a-z]+)(?:_(?P<file>.*))?")
+_MOODLE = re.compile(r"(?P<name>.*?)(?:_(?P<id>\d+))?_assignsubmission_(?P<kind>[a-z]+)(?:_(?P<file>.*))?")
 _BLACKBOARD = re.compile(r"(?P<stem>.+?)_attempt_(?P<when>\d{4}(?:-\d\d){5})(?:_(?P<file>.+)|\.txt)?")
 _BRIGHTSPACE = re.compile(r"(?P<id>\d+)-\d+ - (?P<name>.+?) ?- (?P<when>(?:(?! - ).)*\d{4}\b.*?)(?: - (?P<file>.+))?")
-_CANVAS = re.compile(
-    r"(?:(?P<anon_late>LATE_)?anon_(?P<anon>[^\W_]+)|(?P<name>\S+?)(?P<late>_LATE|_late)?_(?P<id>\d+))"
-    r"_(?:(?P<attachment>\d+)_|(?=(?:text|link)\.html$))(?P<file>.+)"
-)
 _GRADESCOPE = re.compile(r"submission_(?P<id>\d+)(?P<file>)")
 
 
@@ -174,7 +180,7 @@ def recognise(nodes: Sequence[Node]) -> Layout | None:
         Layout(MOODLE, _MOODLE, _moodle),
         Layout(BLACKBOARD, _BLACKBOARD, _blackboard),
         Layout(BRIGHTSPACE, _BRIGHTSPACE, _brightspace),
-        Layout(CANVAS, _CANVAS, _canvas),
+        Layout(CANVAS, canvas.ENTRY, _canvas),
     ]
     best = max(layouts, key=lambda layout: len(layout.named(nodes)))
     count = len(best.named(nodes))

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from evenhand.classroom.lms.times import parse_time
 from evenhand.errors import InputError
-from evenhand.intake import Upload, gather_upload, read_upload
+from evenhand.intake import Upload, gather_upload, read_upload, without_earlier_uploads
 from evenhand.intake.tree import Node, OnDisk, Opener
 from evenhand.languages import SUFFIXES
 
@@ -42,6 +42,7 @@ class Student:
     remarks: list[str] = field(default_factory=list)  # what was set aside, such as earlier attempts
     doubts: list[str] = field(default_factory=list)  # choices that a person should look at
     key: str = ""  # unique in the class, and safe as a folder's name
+    is_in_order: bool = False  # the parts are separate uploads, the earliest first
     group: str = ""  # the same for students who share one upload
     submitted: datetime | None = None  # with a zone only where the LMS gives one
     submitted_text: str = ""  # that time as the LMS wrote it, also where it could not be read
@@ -62,9 +63,10 @@ class Student:
         if self.path and not self.system:
             return read_upload(self.path, SUFFIXES.values())  # from disk, an archive need not fit in memory
         try:
-            return gather_upload(self.name, self._files(), SUFFIXES.values(), flattened=self.flattened)
+            upload = gather_upload(self.name, self._files(), SUFFIXES.values(), flattened=self.flattened)
         except OSError as error:
             raise InputError(f"Cannot read {self.origin}: {error.strerror}. Check its permissions.") from error
+        return without_earlier_uploads(upload, [part.name for part in self.parts]) if self.is_in_order else upload
 
     def _files(self) -> Iterator[tuple[str, Opener]]:
         for part in self.parts:
