@@ -1,12 +1,12 @@
 """Source text as the tokens that a disguise leaves alone. Any text is accepted, whether or not it compiles.
 
-Every name that the author chose becomes the same token. Layout, imports, modifiers, braces and annotations are dropped,
-since they can be changed without understanding the program. Regular expressions do this faster than a full lexer.
+Every name that the author chose becomes the same token. What can be changed without understanding the program is
+dropped: layout, imports, modifiers, braces, grouping and annotations. Regular expressions do this faster than a lexer.
 """
 
 import keyword
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 from evenhand.languages.java.analysis.tokens import KEYWORDS, MODIFIERS
@@ -17,17 +17,18 @@ _JAVA = r"""
     (?P<comment>//[^\n]*|/\*.*?(?:\*/|\Z))
     |(?P<string>\"\"\".*?(?:\"\"\"|\Z)|"(?:\\.|[^"\\\n])*"?|'(?:\\.|[^'\\\n])*'?)
     |(?P<dropped>(?:import|package)\s[\w.*\ ]*|this\s*\.|@\w+|[;{}])
-    |(?P<word>(?!\d)[\w$]+)
+    |(?P<name>(?!\d)[\w$]+)
     |\d[\w.]*|\S
 """
 _PYTHON = r"""
     (?P<comment>\#[^\n]*|^[ \t]*[rR]?(?:\"\"\".*?(?:\"\"\"|\Z)|'''.*?(?:'''|\Z)))
     |(?P<string>[rRbBfFuU]{0,2}
         (?:\"\"\".*?(?:\"\"\"|\Z)|'''.*?(?:'''|\Z)|"(?:\\.|[^"\\\n])*"?|'(?:\\.|[^'\\\n])*'?))
-    |(?P<dropped>(?:from\ +[\w.]+\ +)?import\ [\w.,*\ ]*|self\b\ *[.,]?|,(?=\s*[)\]}])|@[\w.]+|[;\\]
+    |(?P<dropped>(?:from\ +[\w.]+\ +)?import\ *\([\w\s,]*\)|(?:from\ +[\w.]+\ +)?import\ [\w.,*\ ]*
+        |self\b\ *[.,]?|@[\w.]+|[;\\]
         |->[^:\n]{0,80}  # the type of a result, and then of a parameter or a variable
         |:\ *(?:[A-Za-z"][\w."]*(?:\[[^\n=()]{0,60}\])?(?:\ *\|\ *\w+)*\ *(?=[,)=]))?)
-    |(?P<word>(?!\d)\w+)
+    |(?P<name>(?!\d)\w+)
     |\d[\w.]*|\S
 """
 _STRING_PREFIX = "rRbBfFuU"
@@ -76,25 +77,43 @@ def read_lexemes(texts: Iterable[str], language: str) -> list[Lexemes]:
 
 
 def _read_file(text: str, grammar: _Grammar, chosen: set[str]) -> Lexemes:
-    found, line, previous = Lexemes(), 1, ""
-    for match in grammar.pattern.finditer(text.replace("\r\n", "\n").replace("\r", "\n")):
-        kind, written = match.lastgroup, match[0]
-        token = written
-        if kind == "word" and written not in grammar.keywords:
-            found.names.append((line, written))
-            if previous != ".":
-                chosen.add(written)
-        elif kind == "comment":
-            found.comments += enumerate(written.split("\n"), line)
-        elif kind == "string":
-            content = written.lstrip(_STRING_PREFIX).strip("\"'")
-            found.strings.append((line, content))
-            token = '"' + _PLACEHOLDER.sub("{}", content)
+    found, previous = Lexemes(), ""
+    calls: list[bool] = []  # for each open parenthesis, whether it holds arguments
+    for kind, token, line in _scan(text, grammar):
+        is_kept = kind not in ("comment", "dropped") and token not in grammar.dropped
         if token in grammar.openers:
             found.starts.append(len(found.tokens))
-        if kind not in ("comment", "dropped") and token != "\n" and token not in grammar.dropped:
+        if kind == "name":
+            found.names.append((line, token))
+            if previous != ".":
+                chosen.add(token)
+        elif kind == "comment":
+            found.comments += enumerate(token.split("\n"), line)
+        elif kind == "string":
+            content = token.lstrip(_STRING_PREFIX).strip("\"'")
+            found.strings.append((line, content))
+            token = '"' + _PLACEHOLDER.sub("{}", content)
+        elif token == "(":
+            is_kept = previous == "name"
+            calls.append(is_kept)
+        elif token in (")", "]", "}"):
+            if previous == ",":
+                del found.tokens[-1], found.lines[-1]
+                previous = ""
+            if token == ")" and calls:
+                is_kept = calls.pop()
+        if is_kept:
             found.tokens.append(token)
             found.lines.append(line)
-            previous = token
-        line += written.count("\n")
+            previous = "name" if kind == "name" else token
     return found
+
+
+def _scan(text: str, grammar: _Grammar) -> Iterator[tuple[str | None, str, int]]:
+    """The kind, text and line of everything but white space."""
+    line = 1
+    for match in grammar.pattern.finditer(text.replace("\r\n", "\n").replace("\r", "\n")):
+        written = match[0]
+        if written != "\n":
+            yield None if written in grammar.keywords else match.lastgroup, written, line
+        line += written.count("\n")
