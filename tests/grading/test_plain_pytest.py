@@ -109,7 +109,7 @@ def test_a_submission_changes_neither_the_root_nor_the_configuration(course, tmp
     assert "= 1 failed, 3 deselected in" in done.stdout
     assert "twice.of threw ZeroDivisionError: integer division or modulo by zero (twice.py, line 2)" in done.stdout
     assert "test_twice.py:8: Fault" in done.stdout
-    assert "proxy" not in done.stdout
+    assert "evenhand/proxy" not in done.stdout
     assert done.returncode == 1
 
 

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from evenhand.cli import options, outputs
+from evenhand.cli.privacy import kept_from_students
 from evenhand.cli.terminal import open_console, say
 from evenhand.errors import GraderError
 from evenhand.storage import REPORT, RESULT, claim_output
@@ -47,6 +48,7 @@ def grade(
             claim_output(out, [RESULT, REPORT])
         if require_sandbox:
             options.require_sandbox()
+        with kept_from_students(course, path, out):
         result = _grade(path, assignment, language, course, as_packed=as_packed)
         claim_output(out, [RESULT, REPORT])
         _show(result, out, everything=everything)

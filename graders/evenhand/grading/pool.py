@@ -146,6 +146,7 @@ class _Worker:
         context: Any = multiprocessing.get_context("fork" if _can_fork() else "spawn")
         self.pipe, theirs = context.Pipe()
         self._scratch = tempfile.mkdtemp(prefix="evenhand-worker-")  # a worker is killed, so it cannot tidy up
+        Path(self._scratch).chmod(0o711)  # a program that runs as a separate user has its folder in here
         arguments = theirs, work, self._scratch, cache_folder()
         self._process = context.Process(target=_serve, args=arguments, daemon=True)
         self._process.start()
