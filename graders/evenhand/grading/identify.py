@@ -3,13 +3,16 @@
 from collections.abc import Collection, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
 
 from evenhand.errors import InputError, RubricError
-from evenhand.intake import Upload
+from evenhand.grading.supplied import students_rubric
+from evenhand.intake import File, Upload
 from evenhand.languages import SUFFIXES, language_named
 from evenhand.languages.base import Language
 from evenhand.matching.selection import Candidates, Selection
 from evenhand.rubric.course import Assignment, Course
+from evenhand.rubric.interface import DeclaredClass
 from evenhand.rubric.names import words
 
 
@@ -37,12 +40,32 @@ class _Reading:
     selection: Selection
 
     @property
+    def parts(self) -> dict[str, DeclaredClass]:
+        """What the student is asked to write."""
+        return students_rubric(self.assignment, self.candidates.language).parts
+
+    @cached_property
     def fit(self) -> float:
         """From 0 to 1: the mean of the shares of declared classes and of declared member names that are present."""
-        classes = self.assignment.rubric.classes
+        classes = self.parts
+        if not classes:
+            return self._fit_to_starter()
         names = {words(member.name) for declared in classes.values() for member in declared.members}
         used = {words(name) for file in self.selection.files for name in self.candidates.surveys[file].mentions}
         return (len(self.selection.found) / len(classes) + len(names & used) / max(1, len(names))) / 2
+
+    def _fit_to_starter(self) -> float:
+        """Where only tests say what to write, the starter's files show what the work is called."""
+        language = self.candidates.language
+        starter = [File(name, data) for name, data in self.assignment.starter(language.name).items()]
+        wanted = {
+            name.lower()
+            for file in starter
+            if file.path.endswith(language.suffix)
+            for name in language.survey(file).provides
+        }
+        present = {name.lower() for name in self.selection.names}
+        return len(wanted & present) / max(1, len(wanted))
 
 
 def require_language(language: str | None, allowed: Collection[str] = SUFFIXES) -> None:
@@ -77,7 +100,7 @@ def identify(upload: Upload, course: Course, assignment: Assignment | None, lang
     if not assignment and not best.fit:
         raise _unclear(upload, [best])
     resembles = None
-    if assignment and len(best.selection.found) * 2 <= len(assignment.rubric.classes):
+    if assignment and best.fit < 1 and len(best.selection.found) * 2 <= len(best.parts):
         with suppress(RubricError):  # a mistake in another assignment's rubric is no concern of this one
             other = _readings(course.assignments, candidates)[0]
             resembles = other.assignment if other.fit > max(best.fit, 0.5) else None
@@ -86,7 +109,7 @@ def identify(upload: Upload, course: Course, assignment: Assignment | None, lang
 
 def _readings(assignments: Sequence[Assignment], candidates: Sequence[Candidates]) -> list[_Reading]:
     readings = [
-        _Reading(assignment, sources, sources.select(assignment.rubric))
+        _Reading(assignment, sources, sources.select(students_rubric(assignment, sources.language)))
         for assignment in assignments
         for sources in candidates
         if sources.language.name in assignment.rubric.languages

@@ -7,6 +7,7 @@ from typing import Any
 
 from evenhand.grading.data_files import furnish
 from evenhand.grading.identify import Submission
+from evenhand.grading.supplied import equipped, supplied_sources
 from evenhand.languages.base import Style
 from evenhand.matching.binding import Binding
 from evenhand.proxy.client import Agent, KilledError
@@ -18,6 +19,7 @@ from evenhand.proxy.objects.proxies import ClassProxy, Instance
 from evenhand.proxy.options import Options, choice_options, enum_options
 from evenhand.proxy.session import Session
 from evenhand.result import Finding
+from evenhand.rubric.names import words
 from evenhand.sandbox import Folder
 
 _KILLED = (
@@ -40,26 +42,30 @@ class LoadedSubmission:
         """The review of its style, in which the rubric's own names always pass."""
         rubric = self.binding.rubric
         allowed = {*rubric.style.allowed_names, *rubric.classes}
-        for member in (member for declared in rubric.classes.values() for member in declared.members):
+        for member in (member for declared in rubric.parts.values() for member in declared.members):
             allowed |= {member.name, *(name for _, name in member.parameters)}
         return self.binding.language.review(self.binding.program, allowed)
 
 
 class Work:
-    """The submission, as a suite sees it. Each declared class, enum and choice is an attribute, and nothing else is."""
+    """The submission, as a suite sees it. Each declared class, function and choice is an attribute."""
 
     def __init__(self, loaded: LoadedSubmission) -> None:
         self._loaded = loaded
         for name, bound in loaded.binding.classes.items():
             if bound.declared.kind == "enum":
                 setattr(self, name, self._learn(name, bound.declared.values))
+            elif bound.declared.is_function:
+                function = getattr(ClassProxy(loaded.session, loaded.programs, bound), name)
+                setattr(self, name, function)
+                vars(self).setdefault("_".join(words(name)), function)
             else:
                 setattr(self, name, ClassProxy(loaded.session, loaded.programs, bound))
         for name, spellings in loaded.binding.rubric.choices.items():
             setattr(self, name, self._learn(name, tuple(spellings)))
 
     def __getattr__(self, name: str) -> Any:
-        raise AttributeError(f"The rubric declares no class or choice {name}.")
+        raise AttributeError(f"The rubric declares no class, function or choice {name}.")
 
     def __repr__(self) -> str:
         return f"<work {self._loaded.submission.upload.name}>"
@@ -89,11 +95,11 @@ def open_work(submission: Submission, *, whole: bool = False, charges_kills: boo
 
     With `whole`, no line is left out. With `charges_kills`, a killed agent counts as the student's crash.
     """
-    assignment, language = submission.assignment, submission.language
+    assignment, language = submission.assignment, equipped(submission.language, submission.assignment)
     rubric = assignment.rubric
     with Folder() as folder, closing(Agent(language, rubric.limits, folder, charges_kills=charges_kills)) as agent:
         names = submission.selection.names
-        program = language.build(submission.selection.files, names, assignment.supplied(language.name))
+        program = language.build(submission.selection.files, names, supplied_sources(assignment, language))
         if whole and program.whole_code:
             program.code = program.whole_code
         binding = Binding(rubric, language, program, submission.selection)

@@ -33,6 +33,7 @@ class Kind(StrEnum):
     CLASS_ACCESS = "class made non-public"
     SUPERCLASS = "dropped superclass"
     PACKAGE = "changed package"
+    FORBIDDEN = "forbidden name"
     ARCHIVE = "source left out of the archive"
 
     DOC_COMMENT = "dropped doc comment"

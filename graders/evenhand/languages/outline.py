@@ -21,6 +21,16 @@ class Survey:
     package: str
     runnable: bool  # it has a main, or does work when run as a script
     is_test: bool  # it uses a unit-testing framework
+    functions: frozenset[str] = frozenset()  # the names of the functions and methods that it defines
+
+
+@dataclass(frozen=True)
+class Use:
+    """A line that uses a forbidden name."""
+
+    name: str  # as the rubric writes it
+    file: str
+    line: int
 
 
 @dataclass(frozen=True)
@@ -33,6 +43,7 @@ class Parameter:
     # Other names that tell what it is for: the field that stores it, the parameter that it is passed on to,
     # the getter or field that it is compared with.
     roles: tuple[str, ...] = ()
+    variadic: bool = False  # it is one of any number, each of which is passed by itself
 
 
 @dataclass(eq=False)
@@ -52,6 +63,7 @@ class Member:
     static: bool = False
     final: bool = False  # also a property without a setter
     abstract: bool = False
+    overrides: bool = False  # it is marked as overriding an inherited method
     customary: bool = False  # never an extra member: main, overrides of the root class's methods, dunder methods
     implicit: bool = False  # made by the language: a default constructor, a record's or a dataclass's members
     calls: frozenset[str] = frozenset()  # plain names of what the body calls or reads as a property
@@ -78,6 +90,7 @@ class Class:
     implements: tuple[Type, ...] | None = ()  # None where the language has no such declaration
     members: list[Member] = field(default_factory=list)  # its own, not the inherited ones
     inherited: list[Member] = field(default_factory=list, repr=False)  # from the language's and the course's classes
+    type_variables: frozenset[str] = frozenset()  # its own and its methods'
     runnable: bool = False
     broken: Problem | None = None  # nothing in it can be used
     flawed: Problem | None = None  # its own declaration is wrong, but its members can be used
@@ -96,3 +109,6 @@ class Program:
     caveats: list[Finding] = field(default_factory=list)  # what we did that may cost points; shown if any are lost
     whole_code: dict[str, Any] | None = None  # where `code` leaves lines out, the same with every line
     literals: frozenset[str | int] = frozenset()  # in the code, escapes resolved; not in comments or docstrings
+    supplied: list[Class] = field(default_factory=list)  # the course's own classes, which a check may use too
+    unmet: list[Problem] = field(default_factory=list)  # where the course's code needs what the student's lacks
+    start_up: float = 0  # the seconds that its libraries may take to load, which are not the student's

@@ -18,13 +18,14 @@ _CAMEL_CASE = re.compile(r"\b[a-z]+[A-Z]\w*")
 
 @dataclass(eq=False)
 class BoundClass:
-    """A declared class, paired with the student's class if there is one."""
+    """A declared class, paired with the student's if there is one; or a function, with the class or module it is in."""
 
     name: str
     declared: DeclaredClass
     found: Class | None
     lineage: list[Class] = field(default_factory=list)  # `found`, then the student's types that it inherits from
     members: list[BoundMember] = field(default_factory=list)  # the declared ones, inherited too
+    is_supplied: bool = False  # the course's own class, for which no student answers
 
     @property
     def own_members(self) -> list[BoundMember]:
@@ -32,6 +33,8 @@ class BoundClass:
 
     @property
     def is_misnamed(self) -> bool:
+        if self.declared.is_function:
+            return False
         names = (self.name, *self.declared.names)
         if self.found and self.found.kind == "module":  # whose name is its file's, where letter case is free
             return "".join(words(self.found.name)) not in {"".join(words(name)) for name in names}
@@ -44,6 +47,15 @@ class BoundClass:
         same_case = [member for member in respelt if member.declared.name.isupper() == name.isupper()]
         return exact or same_case or respelt
 
+    def special(self, name: str) -> list[BoundMember]:
+        """The members behind a special method such as `__add__`, whatever they are declared as."""
+        exact = [bound for bound in self.members if bound.declared.name == name]
+        return exact or [
+            bound
+            for bound in self.members
+            if name in bound.declared.names or (bound.member and bound.member.name == name)
+        ]
+
 
 class Binding:
     """Each declared class and member, paired with what the student wrote for it."""
@@ -52,29 +64,63 @@ class Binding:
         self.rubric = rubric
         self.language = language
         self.program = program
-        self.classes = {
-            name: BoundClass(name, declared, self._find(name, selection)) for name, declared in rubric.classes.items()
-        }
+        self.classes: dict[str, BoundClass] = {}  # the declared classes, then the functions
+        for name, declared in rubric.classes.items():
+            supplied = self._find_supplied(name)
+            found = supplied or self._find(name, selection)
+            self.classes[name] = BoundClass(name, declared, found, is_supplied=supplied is not None)
         enums = {outline.name for outline in program.classes if outline.kind == "enum"}
         self.types = Types(
             {name: frozenset([bound.found.name]) for name, bound in self.classes.items() if bound.found}
-            | {name: frozenset({"String", "char", *enums}) for name in rubric.choices}
+            | {name: frozenset({"String", "char", *enums}) for name in rubric.choices},
+            rubric.type_variables,
+            frozenset().union(*(outline.type_variables for outline in program.classes)),
         )
+        self._selection = selection
         self.match_members()
+
+    @property
+    def own(self) -> dict[str, BoundClass]:
+        """The entries of `classes` that the student is asked to write."""
+        return {name: bound for name, bound in self.classes.items() if not bound.is_supplied}
 
     def match_members(self) -> None:
         """Pair each declared member with one in the program's outline."""
         rubric, language, program = self.rubric, self.language, self.program
-        for name, bound in self.classes.items():
+        for name in rubric.classes:
+            bound = self.classes[name]
             bound.lineage = self.lineage(bound.found) if bound.found else []
             elsewhere = [outline for outline in program.classes if bound.found and outline not in bound.lineage]
             elsewhere.sort(key=lambda outline: bound.found is not None and outline.file != bound.found.file)
             bound.members = MemberMatcher(rubric.members_of(name), language, self.types).match(bound.lineage, elsewhere)
+        if rubric.functions:
+            self._match_functions()
+
+    def _match_functions(self) -> None:
+        """The functions are matched all at once, so that no two of them claim the same one of the student's."""
+        chosen = {name: found for name, found in self._selection.found.items() if name not in self.rubric.classes}
+        files = [file.path for file, _ in chosen.values()]
+        homes = sorted(self.program.classes, key=lambda home: (-files.count(home.file), home.kind != "module"))
+        claimed = {bound.member for name in self.rubric.classes for bound in self.classes[name].members}
+        matcher = MemberMatcher(self.rubric.functions, self.language, self.types)
+        matched = matcher.match_functions(homes, claimed)
+        for name, declared in self.rubric.parts.items():
+            if declared.is_function:
+                overloads = [bound for bound in matched if bound.declared.name == name]
+                # A file that cannot be read at all has no members, though the function may well be in it.
+                unread = (
+                    home for home in homes if home.broken and name in chosen and home.file == chosen[name][0].path
+                )
+                found = next((bound.owner for bound in overloads if bound.owner), None) or next(unread, None)
+                owners = [bound.owner for bound in overloads if bound.owner]
+                self.classes[name] = BoundClass(name, declared, found, owners, overloads)
 
     def lineage(self, found: Class) -> list[Class]:
         chain = [found]
+        supplied = {outline.name: outline for outline in self.program.supplied if outline.kind != "module"}
         for child in chain:  # which grows as we go
-            parents = [self.class_named(kind.name) for kind in (child.extends, *(child.implements or ())) if kind]
+            find = supplied.get if found in self.program.supplied else self.class_named
+            parents = [find(kind.name) for kind in (child.extends, *(child.implements or ())) if kind]
             chain += [parent for parent in parents if parent and parent not in chain]
         return chain
 
@@ -88,7 +134,8 @@ class Binding:
         """The declared class that the student's class `name` is, or else inherits from."""
         found = self.class_named(name)
         lineage = self.lineage(found) if found else []
-        return next((bound for ancestor in lineage for bound in self.classes.values() if bound.found is ancestor), None)
+        declared = [self.classes[name] for name in self.rubric.classes]
+        return next((bound for ancestor in lineage for bound in declared if bound.found is ancestor), None)
 
     def reached_from(self, member: Member, within: list[Class] | None = None) -> list[Member]:
         """`member`, and whatever it may call, judging by names."""
@@ -111,6 +158,18 @@ class Binding:
             for bound in self.classes.values()
             for own in bound.own_members
         }
+
+    def _find_supplied(self, name: str) -> Class | None:
+        declared = self.rubric.classes[name]
+        named = [
+            found
+            for found in self.program.supplied
+            if found.name == name or (found.kind == "module" and words(found.name) == words(name))
+            if found.kind != "module" or declared.may_be_module
+        ]
+        if declared.kind == "program":
+            return min(named, key=lambda found: not found.runnable, default=None)
+        return min(named, key=lambda found: found.kind == "module", default=None)
 
     def _find(self, name: str, selection: Selection) -> Class | None:
         if name not in selection.found:

@@ -12,17 +12,26 @@ BROKEN = "It does not compile."
 
 
 def draw(binding: Binding) -> list[DiagramClass]:
-    return [
+    classes = [bound for bound in binding.own.values() if not bound.declared.is_function]
+    functions = [bound for bound in binding.own.values() if bound.declared.is_function]
+    boxes = [
         DiagramClass(
-            name=name,
+            name=bound.name,
             kind=bound.declared.kind,
             extends=binding.language.spell_type(bound.declared.extends) if bound.declared.extends else None,
             implements=list(map(str, bound.declared.implements)) if binding.language.features.interfaces else [],
             members=list(_members(bound, binding)),
             **_marked(bound.found, class_differences(bound, binding)),
         )
-        for name, bound in binding.classes.items()
+        for bound in classes
     ]
+    if functions:
+        members = [member for bound in functions for member in _members(bound, binding)]
+        is_begun = any(bound.found for bound in functions)
+        boxes.append(
+            DiagramClass(name="Functions", kind="program", state="found" if is_begun else "missing", members=members)
+        )
+    return boxes
 
 
 def _members(owner: BoundClass, binding: Binding) -> Iterator[DiagramMember]:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from evenhand.languages.outline import Class, Member
 from evenhand.matching.binding import Binding, BoundClass
+from evenhand.matching.interfaces import is_interface_method
 from evenhand.matching.members import BoundMember, has_setter
 from evenhand.rubric.names import edit_distance, subject, words
 from evenhand.rubric.signature import Signature
@@ -11,7 +12,10 @@ from evenhand.rubric.signature import Signature
 
 def is_absent(bound: BoundMember, owner: BoundClass, binding: Binding) -> bool:
     """A member that is only inherited from another declared class has not been written."""
-    others = [other.found for other in binding.classes.values() if other is not owner and other.found in owner.lineage]
+    if owner.declared.is_function:
+        return bound.member is None
+    declared = (binding.classes[name] for name in binding.rubric.classes)
+    others = [other.found for other in declared if other is not owner and other.found in owner.lineage]
     return bound.member is None or bound.owner in others
 
 
@@ -27,7 +31,8 @@ def member_differences(bound: BoundMember, owner: BoundClass, binding: Binding) 
         wanted, mark = " or ".join(signature.visibility), language.advice.private_mark
         yield f"should be {wanted} ({mark})" if mark and member.visibility == "public" else f"should be {wanted}"
     if lacking := [word for word in sorted(signature.modifiers) if not _has_modifier(member, word, binding)]:
-        yield f"should be {' and '.join(lacking)}"
+        is_misplaced = owner.declared.is_function and language.features.modules
+        yield "should be outside any class" if is_misplaced else f"should be {' and '.join(lacking)}"
     if not language.features.modules and bound.owner not in owner.lineage and owner.found:
         yield f"should be in {owner.found.name}"
     if not bound.can_take_arguments:
@@ -45,7 +50,7 @@ def member_differences(bound: BoundMember, owner: BoundClass, binding: Binding) 
 
 def class_differences(bound: BoundClass, binding: Binding) -> Iterator[str]:
     found, declared = bound.found, bound.declared
-    if found is None:
+    if found is None or declared.is_function:
         return
     if bound.is_misnamed:
         yield f"should be named {bound.name}"
@@ -74,10 +79,13 @@ def extra_members(bound: BoundClass, binding: Binding) -> list[Member]:
     """The members that the rubric does not allow to be added."""
     declared = bound.declared
     claimed = {own.member for own in bound.own_members}
+    claimed |= {own.member for other in binding.classes.values() if other.declared.is_function for own in other.members}
     subjects = {subject(member.name) for member in declared.members}
 
     def is_extra(member: Member) -> bool:
         if member in claimed or member.customary or member.implicit or member.kind in ("constant", "value"):
+            return False
+        if member.kind == "method" and is_interface_method(member, declared, binding):
             return False
         if member.kind == "field":
             return declared.closed == "all"

@@ -1,8 +1,9 @@
 """Pairing declared members with the student's. docs/fairness.md gives the rules."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
+from itertools import product
 
 from evenhand.languages.base import Language
 from evenhand.languages.outline import Class, Member
@@ -10,6 +11,9 @@ from evenhand.matching.parameters import Types, best_order, takes
 from evenhand.rubric.interface import DeclaredMember
 from evenhand.rubric.names import extends_name, is_near_miss, subject, words
 from evenhand.rubric.signature import Type
+
+# The special methods that serve for these, in a language that has them.
+_STAND_INS = {"compareTo": "__lt__", "next": "__next__"}
 
 
 class Nearness(IntEnum):
@@ -41,8 +45,23 @@ class BoundMember:
         return self.nearness >= Nearness.MISSPELT and "name" not in self.declared.free
 
     @property
+    def compares_by_less_than(self) -> bool:
+        """Whether `<` stands in for a method that gives a negative number, zero or a positive number."""
+        return self.member is not None and (self.declared.name, self.member.name) == ("compareTo", "__lt__")
+
+    @property
+    def spreads(self) -> bool:
+        """Whether the items of the declared `...` parameter are passed one by one."""
+        parameters = self.member.parameters if self.member else ()
+        return self.declared.signature.varargs and any(parameter.variadic for parameter in parameters)
+
+    @property
     def can_take_arguments(self) -> bool:
         return self.member is not None and (self.is_attribute or takes(self.member, len(self.declared.parameters)))
+
+
+# How well a pairing ranks, how far off the member's class is, the pairing, and the slot that it would fill.
+_Offer = tuple[tuple[int, ...], int, BoundMember, BoundMember]
 
 
 class MemberMatcher:
@@ -66,16 +85,7 @@ class MemberMatcher:
             if (ranked := self._rank(slot.declared, member))
             for rank, order in [ranked]
         ]
-        taken: dict[tuple[Member | None, str], str] = {}
-        for _, _, offer, slot in sorted(offers, key=lambda offer: (offer[0][:2], offer[1], offer[0])):
-            # One attribute can be the field, the getter and the setter at once.
-            use = offer.member, _role(slot.declared) if offer.is_attribute else ""
-            # Where a language has no overloads, one method stands for all of a name.
-            is_shared = not self._language.features.overloads and taken.get(use) == slot.declared.name
-            if slot.member is None and (use not in taken or is_shared):
-                taken[use] = slot.declared.name
-                slot.member, slot.owner = offer.member, offer.owner
-                slot.nearness, slot.order = offer.nearness, offer.order
+        self._take_best(sorted(offers, key=lambda offer: (offer[0][:2], offer[1], offer[0])))
         # Finding one member can leave a single candidate for another, so this goes round twice.
         for slot in 2 * bound if lineage else ():
             if slot.member is None and "name" in slot.declared.free:
@@ -85,15 +95,54 @@ class MemberMatcher:
                 self._take_inherited(wanted, lineage)
         return bound
 
+    def match_functions(self, homes: Sequence[Class], claimed: Collection[Member | None]) -> list[BoundMember]:
+        """Pair each declared function with a method in any of `homes` that is not `claimed`. The best home is first."""
+        bound = [BoundMember(declared) for declared in self._declared]
+        offers: list[_Offer] = []
+        for slot, (depth, home) in product(bound, enumerate(homes)):
+            for member in home.members:
+                is_free = member.kind == "method" and not member.implicit and member not in claimed
+                if not (is_free and (ranked := self._rank(slot.declared, member))):
+                    continue
+                rank, order = ranked
+                offer = BoundMember(slot.declared, member, home, Nearness(rank[1]), order)
+                if member.static:
+                    offers.append((rank, depth, offer, slot))
+                elif offer.nearness <= Nearness.ACCEPTED:  # it was meant as the function, but needs an object
+                    offers.append(((rank[0], Nearness.REWORDED, *rank[2:]), len(homes) + depth, offer, slot))
+        # Overloads may be in different classes, so the types count for more than the home does.
+        self._take_best(sorted(offers, key=lambda offer: (offer[0][:4], offer[1], offer[0])))
+        for slot in bound:
+            for home in homes if "name" in slot.declared.free else ():
+                if slot.member is None:
+                    self._take_by_shape(slot, home, bound)
+        return bound
+
+    def _take_best(self, offers: Sequence[_Offer]) -> None:
+        """Fill each slot with the first of its offers whose member is still free."""
+        taken: dict[tuple[Member | None, str], str] = {}
+        for _, _, offer, slot in offers:
+            # One attribute can be the field, the getter and the setter at once.
+            use = offer.member, _role(slot.declared) if offer.is_attribute else ""
+            # Where a language has no overloads, one method stands for all of a name.
+            is_shared = not self._language.features.overloads and taken.get(use) == slot.declared.name
+            # One special method can be declared itself, and stand in for another member too.
+            is_shared |= offer.member is not None and _is_special(offer.member.name)
+            if slot.member is None and (use not in taken or is_shared):
+                taken[use] = slot.declared.name
+                slot.member, slot.owner = offer.member, offer.owner
+                slot.nearness, slot.order = offer.nearness, offer.order
+
     def _rank(self, declared: DeclaredMember, member: Member) -> tuple[tuple[int, ...], tuple[int, ...]] | None:
         nearness = self._nearness(declared, member)
         if nearness is None:
             return None
         fit, order = best_order(declared.parameters, member, self._types)
         wrong_count = member.kind in ("method", "constructor") and not takes(member, len(declared.parameters))
-        if nearness > Nearness.EXACT and (wrong_count or self._is_owned(member, declared)):
+        is_stand_in = _STAND_INS.get(declared.name) == member.name
+        if nearness > Nearness.EXACT and (wrong_count or (self._is_owned(member, declared) and not is_stand_in)):
             return None
-        return (wrong_count, nearness, -fit, not member.customary, member.visibility != "public"), order
+        return (wrong_count, nearness, is_stand_in, -fit, not member.customary, member.visibility != "public"), order
 
     def _nearness(self, declared: DeclaredMember, member: Member) -> Nearness | None:
         if "constructor" in (declared.kind, member.kind):
@@ -107,8 +156,12 @@ class MemberMatcher:
         if member.plain_name == declared.name or member.name == self._spelt[id(declared)]:
             return Nearness.EXACT
         names = (declared.name, *declared.names)
+        if _is_special(member.name) and member.name in (*names, _STAND_INS.get(declared.name)):
+            return Nearness.ACCEPTED
         if any(member.plain_name == name or self._is_respelt(name, member) for name in names):
             return Nearness.ACCEPTED
+        if _is_special(member.name):  # `__setitem__` is no slip for `__getitem__`
+            names = tuple(name for name in names if not _is_special(name))
         if any(is_near_miss(name, member.plain_name) for name in names):
             return Nearness.MISSPELT
         return Nearness.REWORDED if _is_reworded(declared, member) else None
@@ -116,7 +169,11 @@ class MemberMatcher:
     def _is_respelt(self, name: str, member: Member) -> bool:
         """Where snake case is the custom, students may write `top_card` or `topCard`."""
         snake = "_".join(words(name))
-        return self._language.features.snake_case and not name.isupper() and member.plain_name == snake
+        return (
+            self._language.features.snake_case
+            and not (name.isupper() or _is_special(name))
+            and member.plain_name == snake
+        )
 
     def _nearness_of_attribute(self, declared: DeclaredMember, member: Member) -> Nearness | None:
         """A property stands for a getter. So does a plain attribute, where a setter is declared too."""
@@ -139,6 +196,7 @@ class MemberMatcher:
         """Whether `member` has exactly the name of another declared member of its kind."""
         return any(
             words(member.plain_name) == words(other.name) != words(but.name)
+            and _is_special(member.plain_name) == _is_special(other.name)
             for other in self._declared
             if other.kind == but.kind and (other.kind == "method") == (member.kind == "method")
         )
@@ -181,6 +239,11 @@ class MemberMatcher:
         if role and (member.calls or bool(member.assigns) != (role == "set")):
             return False
         return takes(member, len(declared.parameters))
+
+
+def _is_special(name: str) -> bool:
+    """Whether the language itself calls a method of this name, as for an operator."""
+    return name.startswith("__") and name.endswith("__")
 
 
 def _is_same_sort(declared: DeclaredMember, member: Member) -> bool:

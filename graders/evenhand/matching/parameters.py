@@ -18,9 +18,13 @@ class Types:
     """The student's names for the rubric's types."""
 
     names: Mapping[str, frozenset[str]]
+    declared_variables: frozenset[str] = frozenset()  # a single letter is a type variable too
+    found_variables: frozenset[str] = frozenset()
 
     def same(self, declared: Type, found: Type) -> bool:
-        is_variable = len(declared.name) == 1 and len(found.name) == 1
+        is_variable = (len(declared.name) == 1 or declared.name in self.declared_variables) and (
+            len(found.name) == 1 or found.name in self.found_variables
+        )
         return (
             is_variable or found.unboxed in self.names.get(declared.name, {declared.unboxed})
         ) and self._same_arguments(declared, found)

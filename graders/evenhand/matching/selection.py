@@ -1,10 +1,10 @@
 """Choosing which of an upload's files are the student's work for an assignment."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from itertools import islice
+from itertools import islice, product
 from pathlib import PurePosixPath
 
 from evenhand.intake import File, Upload
@@ -12,12 +12,13 @@ from evenhand.languages.base import Language
 from evenhand.languages.outline import Survey
 from evenhand.result import Finding
 from evenhand.rubric.model import Rubric
-from evenhand.rubric.names import edit_distance, words
+from evenhand.rubric.names import edit_distance, extends_name, subject, words
 
 _SPARE_WORDS = {"old", "backup", "backups", "bak", "copy", "draft", "starter", "template", "skeleton"}
 _TEST_FOLDERS = {"test", "tests"}  # only as whole names: a project may well be called CardTest
 # Sources are parsed in the grader's own process, at a cost that follows their words and symbols, not their bytes.
 _TOKEN = re.compile(r"\w+|[^ \t]")
+_REWORDED = 3  # a name with one more word ranks after every near miss
 MOST_TOKENS_GRADED = 100_000
 MOST_TOKENS_SURVEYED = 500_000
 MOST_FILES_GRADED = 150
@@ -28,14 +29,16 @@ class Selection:
     """The files that are graded, and where each declared class was found."""
 
     files: list[File] = field(default_factory=list)
-    found: dict[str, tuple[File, str]] = field(default_factory=dict)  # declared class: its file, and its name there
+    # For a declared class, its file and its name there. For a function, its file and that file's main name.
+    found: dict[str, tuple[File, str]] = field(default_factory=dict)
+    homes: dict[str, File] = field(default_factory=dict)  # further files that count, by their main names
     notes: list[Finding] = field(default_factory=list)
     excess: str | None = None  # why the work is too large to grade
 
     @property
     def names(self) -> list[str]:
-        """The student's names for the declared classes."""
-        return [name for _, name in self.found.values()]
+        """The student's names for the declared classes, and for whatever has the declared functions."""
+        return [*(name for _, name in self.found.values()), *self.homes]
 
 
 class Candidates:
@@ -52,18 +55,22 @@ class Candidates:
                 self._providers[self._key(name)][file] = name
 
     def select(self, rubric: Rubric) -> Selection:
-        """The files that declare the rubric's classes, its programs, and whatever those need."""
+        """The files that declare the rubric's classes and functions, its programs, and whatever those need."""
         selection = Selection()
         by_name = {name: self._offering(name, rubric) for name in rubric.classes}
-        rank = _Ranking(self.surveys, rubric, by_name)
+        functions = {name: self._defining(name, rubric) for name in rubric.parts if name not in rubric.classes}
+        rank = _Ranking(self.surveys, rubric, by_name | functions)
         for name, offers in by_name.items():
             if offers:
                 best = min(offers, key=lambda file: rank(file, offers[file]))
                 selection.found[name] = best, offers[best]
                 selection.notes += _choice_notes(name, best, offers)
         self._add_modules(selection, rubric, rank)
-        if selection.found or all(declared.kind == "program" for declared in rubric.classes.values()):
+        self._add_functions(selection, rubric, functions, rank)
+        if selection.found or all(declared.kind == "program" for declared in rubric.parts.values()):
             self._add_drivers(selection, rubric, rank)
+        if any(stock.runs_tests for stock in rubric.stock_checks.values()):
+            self._add_all(selection, rank)
         self._add_needs(selection, rank)
         selection.excess = self._excess(selection, rubric)
         selection.notes += [Finding(message=f"{_label(file)} is too long to be read.") for file in self._too_long][:5]
@@ -86,6 +93,48 @@ class Candidates:
                     distance = min(distances) + (not declared.may_be_module and found not in wanted)
                     ranked.setdefault(distance, {}).setdefault(file, found)
         return ranked[min(ranked)] if ranked else {}
+
+    def _defining(self, name: str, rubric: Rubric) -> dict[File, str]:
+        """The files that define a function, with each one's main name: under the right name, or else a near one."""
+        wanted = [alias for declared in rubric.parts[name].members for alias in (declared.name, *declared.names)]
+        taken = {words(other) for other in rubric.parts} - {words(name)}
+        ranked: dict[int, dict[File, str]] = {}
+        for file, survey in self.surveys.items():
+            defined = [found for found in survey.functions if words(found) not in taken] if survey.provides else []
+            for alias, found in product(wanted, defined):
+                distance = edit_distance(alias, found)
+                if distance is None and _is_reworded(alias, found) and not survey.is_test:
+                    distance = _REWORDED
+                if distance is not None:
+                    ranked.setdefault(distance, {})[file] = self._main_name(file)
+        return ranked[min(ranked)] if ranked else {}
+
+    def _add_functions(
+        self, selection: Selection, rubric: Rubric, functions: dict[str, dict[File, str]], rank: "_Ranking"
+    ) -> None:
+        """Of the files that define a function, take the one that has most of them. Overloads may be in several."""
+        counts = Counter(file for offers in functions.values() for file in offers)
+        for name, offers in functions.items():
+            if not offers:
+                continue
+            best, *others = sorted(offers, key=lambda file: rank.of_function(file, offers[file], counts[file]))
+            selection.found[name] = best, offers[best]
+            if len(rubric.parts[name].members) > 1 and self.language.features.overloads:
+                selection.homes |= {offers[file]: file for file in others if _place(file) == _place(best)}
+            elif notes := _choice_notes(name, best, offers):
+                is_told = any(note.file == best.path for note in selection.notes)
+                selection.notes += [] if is_told else notes
+
+    def _add_all(self, selection: Selection, rank: "_Ranking") -> None:
+        """An instructor's tests may use any class or module, so the best file of each name counts."""
+        chosen = {file for file, _ in selection.found.values()}
+        for providers in self._providers.values():
+            offers = {file: name for file, name in providers.items() if not self.surveys[file].is_test}
+            if offers and chosen.isdisjoint(offers):
+                best = min(offers, key=lambda file: rank(file, offers[file]))
+                chosen.add(best)
+                selection.homes[offers[best]] = best
+                selection.notes += _choice_notes(offers[best], best, offers)
 
     def _add_modules(self, selection: Selection, rubric: Rubric, rank: "_Ranking") -> None:
         """Where a class of static members is absent or empty, take the file that has at least half of those members."""
@@ -118,13 +167,13 @@ class Candidates:
 
         Failing that, the only program there is.
         """
-        names = set(selection.names)
+        names = {*selection.names, *(self.language.spell(function.signature)[0] for function in rubric.functions)}
         for name, declared in rubric.classes.items():
             if declared.kind != "program" or (
                 name in selection.found and self.surveys[selection.found[name][0]].runnable
             ):
                 continue
-            used = {file for other, (file, _) in selection.found.items() if rubric.classes[other].kind == "program"}
+            used = {file for other, (file, _) in selection.found.items() if rubric.parts[other].kind == "program"}
             classes = {file for file, _ in selection.found.values()}
             programs = [
                 file
@@ -141,7 +190,7 @@ class Candidates:
                 selection.found[name] = best, self._main_name(best)
 
     def _add_needs(self, selection: Selection, rank: "_Ranking") -> None:
-        chosen = list(dict.fromkeys(file for file, _ in selection.found.values()))
+        chosen = list(dict.fromkeys([*(file for file, _ in selection.found.values()), *selection.homes.values()]))
         for file in islice(chosen, MOST_FILES_GRADED):  # which grows as we go
             for name in sorted(self.surveys[file].refers):
                 offers = self._providers.get(self._key(name))
@@ -152,7 +201,7 @@ class Candidates:
 
     def _excess(self, selection: Selection, rubric: Rubric) -> str | None:
         """A file that was too long to read must not pass for one that is missing."""
-        missing = [rf"\b{re.escape(name)}\b" for name in rubric.classes if name not in selection.found]
+        missing = [rf"\b{re.escape(name)}\b" for name in rubric.parts if name not in selection.found]
         needed = {self._key(name) for file in selection.files for name in self.surveys[file].refers}
         for file in self._too_long:
             is_needed = self._key(file.stem) in needed and self._key(file.stem) not in self._providers
@@ -190,6 +239,16 @@ class _Ranking:
             -len(file.text),
             file.path,
         )
+
+    def of_function(self, file: File, name: str, count: int) -> tuple[object, ...]:
+        """The same for a file that defines `count` of the declared functions."""
+        rank = self(file, name)
+        is_spare = not _SPARE_WORDS.isdisjoint(words(file.stem))
+        return *rank[:3], is_spare, -count, *rank[3:]
+
+
+def _is_reworded(declared: str, found: str) -> bool:
+    return extends_name(words(declared), words(found)) or subject(declared) == subject(found)
 
 
 def _too_long(files: Sequence[File], room: int = MOST_TOKENS_SURVEYED) -> dict[File, None]:

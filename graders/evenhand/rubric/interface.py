@@ -77,6 +77,7 @@ class DeclaredClass(Table):
 
     kind: Literal["class", "enum", "interface", "program"] = "class"
     names: tuple[str, ...] = ()
+    type_parameters: tuple[str, ...] = ()  # by name; a rubric writes them after the class's: [classes."Deque<Item>"]
     public: bool = False
     abstract: bool | None = None  # None leaves it free
     extends: DeclaredType | None = None

@@ -2,12 +2,12 @@
 
 from collections import Counter
 from fractions import Fraction
-from functools import cached_property
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator, Field, PositiveFloat, PositiveInt, model_validator
+from pydantic import AfterValidator, Field, PositiveFloat, PositiveInt, field_validator, model_validator
 
 from evenhand.rubric.interface import DeclaredClass, DeclaredFunction, DeclaredMember
+from evenhand.rubric.signature import parse_class_name
 from evenhand.rubric.table import ExactPoints, Table
 
 
@@ -147,13 +147,20 @@ class Rubric(Table):
         """By the id that each has in a result."""
         return {f"{name}.{stock.name}": stock for name, criterion in self.criteria.items() for stock in criterion.stock}
 
-    @cached_property
+    @property
     def parts(self) -> dict[str, DeclaredClass]:
         """All that a student is asked to write, by name: the classes, then each function with its overloads."""
         overloads: dict[str, list[DeclaredMember]] = {}
         for function in self.functions:
             overloads.setdefault(function.name, []).append(function)
         return self.classes | {name: DeclaredClass.of_function(members) for name, members in overloads.items()}
+
+    @property
+    def type_variables(self) -> frozenset[str]:
+        """The names of the type parameters of its classes and members."""
+        members = [member for declared in self.parts.values() for member in declared.members]
+        of_members = (kind.name for member in members for kind in member.signature.type_parameters)
+        return frozenset(of_members).union(*(declared.type_parameters for declared in self.classes.values()))
 
     def members_of(self, name: str) -> list[DeclaredMember]:
         """A class's declared members, followed by those that it inherits."""
@@ -168,6 +175,18 @@ class Rubric(Table):
                     if member.kind != "constructor" and (member.name, len(member.parameters)) not in own
                 ]
         return members
+
+    @field_validator("classes", mode="before")
+    @classmethod
+    def _read_type_parameters(cls, tables: Any) -> Any:
+        if not isinstance(tables, dict):
+            return tables
+        plain = {}
+        for header, table in tables.items():
+            name, parameters = parse_class_name(header) if "<" in header else (header, ())
+            is_generic = parameters and isinstance(table, dict)
+            plain[name] = table | {"type_parameters": [kind.name for kind in parameters]} if is_generic else table
+        return plain
 
     @model_validator(mode="after")
     def _holds_together(self) -> "Rubric":

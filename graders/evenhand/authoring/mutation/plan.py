@@ -54,13 +54,16 @@ def plan(assignment: Assignment, language: str) -> list[NamedMutant]:
 def _that_apply(submission: Submission) -> Iterator[Mutant]:
     rubric, selection = submission.assignment.rubric, submission.selection
     mutants = list(submission.language.mutants(selection.files))
-    declared = {found: name for name, (_, found) in selection.found.items()}
+    declared = {found: name for name, (_, found) in selection.found.items() if name in rubric.classes}
     yield from (mutant for mutant in mutants if _applies(mutant, rubric, declared.get(mutant.within)))
     if any(stock.check == "conventions" for stock in rubric.stock_checks.values()):
         for rule in rubric.style.rules:
             yield from _joined(
                 [mutant for mutant in mutants if mutant.kind is _CONVENTIONS[rule]], rubric.style.tolerance + 1
             )
+    for name in dict.fromkeys(name for stock in rubric.stock_checks.values() for name in stock.names):
+        if selection.files and (edit := submission.language.planted_use(selection.files[0], name)):
+            yield Mutant(Kind.FORBIDDEN, name, (edit,))
     for file, name in list(selection.found.values())[:1] if rubric.archive else ():
         yield Mutant(Kind.ARCHIVE, name, moves=((file, replace(file, archives=())),))
 

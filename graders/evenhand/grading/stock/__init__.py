@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from evenhand.grading.stock import hand_in, structure, style
+from evenhand.grading.stock import forbidden, hand_in, structure, style
 from evenhand.grading.work import LoadedSubmission, Work, loaded_from
 from evenhand.rubric.model import Stock
 
@@ -16,6 +16,7 @@ _CHECKS: dict[str, tuple[Callable[[LoadedSubmission, Stock], None], str]] = {
     "calls_super": (structure.calls_super, "{of} builds on its superclass."),
     "doc_comments": (style.doc_comments, "Classes and public members have doc comments."),
     "conventions": (style.conventions, "The code keeps the conventions of its language."),
+    "forbidden": (forbidden.forbidden, "The code uses nothing that the task rules out."),
     "package": (hand_in.package, "The classes are in the right package."),
     "archive": (hand_in.archive, "An archive holds all the source files."),
 }
@@ -23,9 +24,14 @@ _CHECKS: dict[str, tuple[Callable[[LoadedSubmission, Stock], None], str]] = {
 
 def as_test(stock: Stock) -> Callable[[Work], None]:
     check, title = _CHECKS[stock.check]
+    if stock.check == "interface" and not (stock.of and stock.of[0].isupper()):
+        title = "{of} is declared as the task says." if stock.of else "The functions are declared as the task says."
 
     def test(work: Work) -> None:
-        check(loaded_from(work), stock)
+        loaded = loaded_from(work)
+        subject = loaded.binding.classes.get((stock.of or "").partition(".")[0])
+        if not (subject and subject.is_supplied):
+            check(loaded, stock)
 
     test.__doc__ = stock.title or title.format(of=stock.of)
     return test

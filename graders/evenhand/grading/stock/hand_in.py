@@ -9,14 +9,11 @@ from evenhand.rubric.model import Stock
 
 def package(loaded: LoadedSubmission, stock: Stock) -> None:
     binding, upload = loaded.binding, loaded.submission.upload
-    require_some_work(binding.program.classes)
+    require_some_work(binding)
     wanted, is_folder = binding.rubric.package, binding.language.features.packages_are_folders
     # Where the folder itself was handed in, it is the upload's name.
-    strays = [
-        bound.found
-        for bound in binding.classes.values()
-        if bound.found and (bound.found.package or (upload.name if is_folder else "")) != wanted
-    ]
+    homes = dict.fromkeys(bound.found for bound in binding.own.values() if bound.found)
+    strays = [home for home in homes if (home.package or (upload.name if is_folder else "")) != wanted]
     loose = {file.path for file in binding.program.files if not file.archives}
     if strays and is_folder and upload.flattened and all(stray.file in loose and not stray.package for stray in strays):
         binding.program.notes.append(
@@ -24,14 +21,15 @@ def package(loaded: LoadedSubmission, stock: Stock) -> None:
         )
         return
     place = f"a folder named {wanted}" if is_folder else f"package {wanted}"
+    what = "classes" if binding.rubric.classes else "files"
     demand_none(
-        [at(stray, f"{stray.name} should be in {place}.") for stray in strays], f"The classes should be in {place}."
+        [at(stray, f"{stray.name} should be in {place}.") for stray in strays], f"The {what} should be in {place}."
     )
 
 
 def archive(loaded: LoadedSubmission, stock: Stock) -> None:
     binding, upload = loaded.binding, loaded.submission.upload
-    require_some_work(binding.program.classes)
+    require_some_work(binding)
     suffixes = binding.language.archives
     held: dict[str, set[str]] = {}
     for file in upload.files:

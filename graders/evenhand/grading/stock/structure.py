@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from evenhand.grading.stock.findings import at, demand_none
+from evenhand.grading.stock.findings import at, demand_none, parts_of
 from evenhand.grading.work import LoadedSubmission
 from evenhand.languages.outline import CONSTRUCTOR, Class, Member
 from evenhand.matching.binding import BoundClass
@@ -25,19 +25,22 @@ from evenhand.rubric.names import subject
 
 def classes(loaded: LoadedSubmission, stock: Stock) -> None:
     findings = []
-    for name, bound in loaded.binding.classes.items():
+    for name, bound in loaded.binding.own.items():
         if bound.found is None:
             findings.append(Finding(message=f"There is no {name} yet."))
         elif bound.declared.kind == "program" and bound.is_misnamed:
             findings.append(at(bound.found, f"The main program should be in {name}, not in {bound.found.name}."))
         elif bound.declared.kind == "program" and not bound.found.runnable:
             findings.append(at(bound.found, f"{bound.found.name} has no main program yet."))
-    demand_none(findings, "Some of the task's classes are not there.")
+    demand_none(findings, f"Some of the task's {parts_of(loaded.binding.rubric)} are not there.")
 
 
 def interface(loaded: LoadedSubmission, stock: Stock) -> None:
     """All or nothing: the members and, unless only some `members` are asked about, the class's own declaration."""
     session, binding = loaded.session, loaded.binding
+    if stock.of not in binding.rubric.classes:
+        _functions(loaded, stock)
+        return
     owner, found = _class_of(loaded, stock)
     if found.flawed and not stock.members:
         raise does_not_compile(f"The check on {found.name}'s members", found.flawed)
@@ -65,6 +68,26 @@ def interface(loaded: LoadedSubmission, stock: Stock) -> None:
     if len(findings) == len(absent) == 1:
         raise absent[0]
     demand_none(findings, f"{found.name} differs from the task in {len(findings)} ways.")
+
+
+def _functions(loaded: LoadedSubmission, stock: Stock) -> None:
+    """The `interface` check of one function, of some, or of all."""
+    binding = loaded.binding
+    wanted = [stock.of] if stock.of else stock.members or [function.name for function in binding.rubric.functions]
+    findings, absent = [], []
+    for owner in map(binding.classes.__getitem__, dict.fromkeys(wanted)):
+        for bound in owner.members:
+            if bound.member:
+                differences = member_differences(bound, owner, binding)
+                findings += [at(bound.member, f"{bound.member.name} {difference}.") for difference in differences]
+                continue
+            if owner.found and owner.found.broken:
+                raise does_not_compile(f"The check on {owner.name}", owner.found.broken)
+            absent.append(loaded.session.missing(bound, owner))
+            findings.append(Finding(message=absent[-1].message))
+    if len(findings) == len(absent) == 1:
+        raise absent[0]
+    demand_none(findings, f"The functions differ from the task in {len(findings)} ways.")
 
 
 def values(loaded: LoadedSubmission, stock: Stock) -> None:

@@ -8,7 +8,7 @@ from evenhand.rubric.model import Stock
 
 
 def doc_comments(loaded: LoadedSubmission, stock: Stock) -> None:
-    require_some_work(loaded.binding.program.classes)
+    require_some_work(loaded.binding)
     documented = loaded.style.documented
     findings = [finding for _, finding in documented if finding]
     if findings:
@@ -20,7 +20,7 @@ def doc_comments(loaded: LoadedSubmission, stock: Stock) -> None:
 
 def conventions(loaded: LoadedSubmission, stock: Stock) -> None:
     """Each rule has an equal share."""
-    require_some_work(loaded.binding.program.classes)
+    require_some_work(loaded.binding)
     style = loaded.binding.rubric.style
     broken = [found for rule in style.rules if len(found := loaded.style.breaches.get(rule, [])) > style.tolerance]
     findings = [finding for found in broken for finding in found]

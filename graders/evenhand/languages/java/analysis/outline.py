@@ -65,6 +65,7 @@ def _classes(source: syntax.JavaSource, node: Node, outer: JavaClass | None, dep
         tuple(map(syntax.type_of, syntax.parts(syntax.child(interfaces, "type_list")))) if interfaces else ()
     )
     declared = syntax.declarations_in(node)
+    found.type_variables = frozenset(_type_variables([node, *declared]))
     found.members = [member for inner in declared for member in _members(found, inner)]
     found.members += _implicit(found, node, visibility_of(modifiers))
     found.runnable = any(member.name == "main" and member.customary for member in found.members)
@@ -72,6 +73,12 @@ def _classes(source: syntax.JavaSource, node: Node, outer: JavaClass | None, dep
     for inner in declared:
         if inner.type in syntax.TYPES and depth < _DEEPEST:
             yield from _classes(source, inner, found, depth + 1)
+
+
+def _type_variables(declarations: Sequence[Node]) -> Iterator[str]:
+    for declaration in declarations:
+        for parameter in syntax.parts(syntax.child(declaration, "type_parameters")):
+            yield syntax.text_of(syntax.child(parameter, "type_identifier"))
 
 
 def _members(owner: JavaClass, node: Node) -> Iterator[Member]:
@@ -98,6 +105,7 @@ def _members(owner: JavaClass, node: Node) -> Iterator[Member]:
         )
         method = JavaMember(name, name, "method", visibility, *place, result, parameters, static, final, node=node)
         method.abstract = "abstract" in modifiers or (in_interface and syntax.part(node, "body") is None)
+        method.overrides = "@Override" in modifiers
         method.customary = _call(method) in _CUSTOMARY
         yield method
 

@@ -33,6 +33,7 @@ def survey(file: File) -> Survey:
         package=package_of(decls),
         runnable=bool(programs or unnamed),
         is_test=any(_TEST_LIBRARY.match("".join(decl.words[1:])) for decl in imports),
+        functions=frozenset(decl.name for decl in walk(decls) if decl.kind == "method"),
     )
 
 

@@ -8,7 +8,7 @@ from evenhand.languages.outline import CONSTRUCTOR, Parameter
 from evenhand.languages.python.analysis import syntax
 from evenhand.languages.python.analysis.notation import plain_name, type_of
 
-ANY_ARGUMENTS = (Parameter("args", None, optional=True),) * 8  # what `*args` stands for
+ANY_ARGUMENTS = (Parameter("args", None, optional=True, variadic=True),) * 8  # what `*args` stands for
 
 _NEVER_CALL_THEIR_ARGUMENTS = {"print", "write", "str", "repr", "format", "bool"}
 # The special methods that Python calls for these functions and operators.

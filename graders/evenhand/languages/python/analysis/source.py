@@ -8,6 +8,7 @@ from typing import Literal
 
 from evenhand.intake import File
 from evenhand.languages.python.analysis import syntax
+from evenhand.languages.python.analysis.assignments import assigned_functions
 from evenhand.languages.python.analysis.declarations import words_in
 from evenhand.result import Problem
 
@@ -85,6 +86,12 @@ class PythonSource:
             found |= own
             waiting += [(f"{name}.", node.body) for name, node in own.items() if isinstance(node, ast.ClassDef)]
         return found
+
+    @cached_property
+    def functions(self) -> frozenset[str]:
+        """The names of the functions and methods that it defines, by `def` or by assigning one at the top."""
+        defined = {node.name for node in self.nodes if isinstance(node, syntax.Function)}
+        return frozenset(defined.union(assigned_functions(list(syntax.flattened(self.tree.body)))))
 
     @cached_property
     def origins(self) -> frozenset[str]:
