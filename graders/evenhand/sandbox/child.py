@@ -74,4 +74,8 @@ class Child(ABC):
 
     @abstractmethod
     def kill(self) -> None:
-        """End it and whatever it started, wait for it, and release its pipes."""
+        """End it and whatever it started."""
+
+    @abstractmethod
+    def close(self) -> None:
+        """Kill it, wait for it, and release its pipes."""

@@ -2,6 +2,7 @@
 
 import os
 import queue
+import subprocess
 import sys
 import threading
 from contextlib import suppress
@@ -15,6 +16,10 @@ from evenhand.sandbox import reaper
 from evenhand.sandbox.budget import Usage
 from evenhand.sandbox.child import CHUNK, Child, Launch
 
+if sys.platform == "win32":
+    from evenhand.sandbox.windows import Job
+
+_CREATE_SUSPENDED = 4
 _WINDOWS_NEEDS = ("SYSTEMROOT", "SYSTEMDRIVE", "TEMP", "TMP")
 _SAMPLES_BETWEEN_SEARCHES = 10  # finding descendants means listing every process
 # These systems do not say whether a thread waits for a core, so on a busy machine a pause counts for less.
@@ -29,8 +34,17 @@ class PortableChild(Child):
         if sys.platform == "win32":
             needed = {name: os.environ[name] for name in _WINDOWS_NEEDS if name in os.environ}
             launch = replace(launch, environment={**needed, **launch.environment})
-        self.popen = launch.start()
-        reaper.watch(self.popen.pid)
+            # It waits until it is in the job, and its own group keeps Ctrl-C from it.
+            self.popen = launch.start(creationflags=_CREATE_SUSPENDED | subprocess.CREATE_NEW_PROCESS_GROUP)
+            try:
+                self._job = Job(self.popen.pid)
+            except OSError:
+                self.popen.kill()
+                raise
+            psutil.Process(self.popen.pid).resume()
+        else:
+            self.popen = launch.start()
+            reaper.watch(self.popen.pid)
         self._family = [psutil.Process(self.popen.pid)]
         self._samples = 0
         self._cpu = 0.0
@@ -88,11 +102,18 @@ class PortableChild(Child):
             return False
 
     def kill(self) -> None:
-        if sys.platform != "win32" or self.popen.poll() is None:
-            reaper.kill_tree(self.popen.pid)
+        if sys.platform == "win32":
+            self._job.kill()
+        else:
+            reaper.kill_group(self.popen.pid)
+
+    def close(self) -> None:
+        self.kill()
         self.popen.kill()
         reaper.forget(self.popen.pid)
         self.popen.wait()
+        if sys.platform == "win32":
+            self._job.close()
         self._killed = True
         self._input.put(None)
         with suppress(queue.Empty):

@@ -195,6 +195,6 @@ def _release(child: Child, quota: Quota | None, scratch: Folder | None, owner: i
     if os.getpid() == owner:  # a fork of the grader leaves its parent's processes alone
         if quota:
             quota.close()
-        child.kill()
+        child.close()
         if scratch:
             scratch.close()

@@ -3,7 +3,6 @@
 import threading
 import time
 
-from evenhand.sandbox import reaper
 from evenhand.sandbox.child import Child
 from evenhand.sandbox.folder import Folder
 
@@ -47,5 +46,5 @@ class Quota:
             if self.is_due:
                 self.measure()
             if self.is_exceeded:
-                reaper.kill_tree(self._child.popen.pid)
+                self._child.kill()
                 return

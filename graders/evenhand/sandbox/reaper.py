@@ -44,12 +44,10 @@ def forget(leftover: int | Path) -> None:
     _tell("-", leftover)
 
 
-def kill_tree(pid: int) -> None:
-    """Kill a process that leads its own session, and what it started."""
-    with suppress(OSError):
-        if sys.platform == "win32":
-            subprocess.run(["taskkill", "/F", "/T", "/PID", str(pid)], capture_output=True, check=False)
-        else:
+def kill_group(pid: int) -> None:
+    """Kill a process that leads its own session, and what it started. On Windows a job object does that instead."""
+    if sys.platform != "win32":
+        with suppress(OSError):
             os.killpg(pid, signal.SIGKILL)
 
 
@@ -113,7 +111,7 @@ def _reap() -> None:
         else:
             watched[kind].discard(name)
     for pid in watched["pid"]:
-        kill_tree(int(pid))
+        kill_group(int(pid))
     for folder in watched["folder"]:
         remove_tree(Path(os.fsdecode(bytes.fromhex(folder))))
 

@@ -121,7 +121,10 @@ class LinuxChild(Child):
         return next((task for task in self._tasks.iterdir() if (task / "cwd").exists()), self._tasks.parent)
 
     def kill(self) -> None:
-        reaper.kill_tree(self.popen.pid)
+        reaper.kill_group(self.popen.pid)
+
+    def close(self) -> None:
+        self.kill()
         reaper.forget(self.popen.pid)
         self.popen.wait()
         for pipe in self._pipes:
