@@ -27,7 +27,7 @@ _PYTHON = r"""
     |(?P<dropped>(?:from\ +[\w.]+\ +)?import\ *\([\w\s,]*\)|(?:from\ +[\w.]+\ +)?import\ [\w.,*\ ]*
         |self\b\ *[.,]?|@[\w.]+|[;\\]
         |->[^:\n]{0,80}  # the type of a result, and then of a parameter or a variable
-        |:\ *(?:[A-Za-z"][\w."]*(?:\[[^\n=()]{0,60}\])?(?:\ *\|\ *\w+)*\ *(?=[,)=]))?)
+        |:\ *(?:[A-Za-z][\w.]*(?:\[[^\n=()]{0,60}\])?(?:\ *\|\ *\w+)*\ *(?=[,)=]))?)
     |(?P<name>(?!\d)\w+)
     |\d[\w.]*|\S
 """
