@@ -12,7 +12,7 @@ PORTABLE = {"EVENHAND_SANDBOX": "portable"}
 @pytest.mark.linux
 def test_all_is_well(tmp_path):
     done = evenhand("doctor", "--require-sandbox", cwd=tmp_path, env={"EVENHAND_SANDBOX": ""})
-    assert (done.returncode, done.stdout.count("  ok  ")) == (0, 15)
+    assert (done.returncode, done.stdout.count("  ok  ")) == (0, 16)
     assert done.stdout.endswith("Everything works.\n")
 
 

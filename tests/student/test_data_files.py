@@ -14,14 +14,11 @@ def test_data_files_are_packed(run, tmp_path):
         assert [name for name in archive.namelist() if not name.endswith(".py")] == ["data/names.csv"]
 
 
-def test_saving_a_data_file_that_the_code_uses_sets_off_a_check(tmp_path, monkeypatch):
+def test_saving_a_data_file_that_the_code_uses_sets_off_a_check(tmp_path):
     write(tmp_path, {"card.py": "open('names.csv')", "names.csv": "Ada", "notes.txt": ""})
-    saved = []
-
-    def events(root):
-        for name in ("notes.txt", "names.csv"):
-            saved.append(name)
-            yield {write(root, {name: "changed"}) / name}
-
-    monkeypatch.setattr(watch, "_events", events)
-    assert [saved[:] for _ in watch.saves(tmp_path, lambda: None)] == [[], ["notes.txt", "names.csv"]]
+    unsaved = ["notes.txt", "names.csv"]
+    saves = watch.saves(tmp_path, lambda: write(tmp_path, {unsaved.pop(0): "changed"}))
+    next(saves)
+    assert len(unsaved) == 2
+    next(saves)
+    assert unsaved == []
