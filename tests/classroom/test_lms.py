@@ -94,6 +94,7 @@ def test_blackboard(download_of, has_receipt):
     assert (ada.name, ada.id, grace.id) == ("Ada Byron" if has_receipt else "a_byron", "a_byron", "g_hopper")
     assert texts(uploads[ada.key]) == {"Card.java": "second"}
     assert ada.doubts == ["Only the latest attempt was graded. An earlier one has UnoCard.java."]
+    assert str(ada.submitted) == "2026-03-10 08:00:00"
     assert uploads[grace.key].describe() == "no files"
 
 
@@ -105,8 +106,8 @@ def test_brightspace(download_of):
             "51-900 - Ada Byron-King - Mar 29, 2026 1159 AM - card.py": "morning",
             "52-900 - Grace Hopper - Apr 2, 2026 900 AM/card - final.py": "April",
             "52-900 - Grace Hopper - Mar 30, 2026 900 AM/card - final.py": "March",
-            "53-900 - Emmy Noether - 1 mars 2026 1400 - card.py": "",
-            "53-900 - Emmy Noether - 2 févr. 2026 1400 - card.py": "",
+            "53-900 - Emmy Noether - 1 marca 2026 1400 - card.py": "",
+            "53-900 - Emmy Noether - 2 lutego 2026 1400 - card.py": "",
             "index.html": "",
         }
     )
@@ -114,6 +115,8 @@ def test_brightspace(download_of):
     assert texts(uploads["Grace-Hopper_52"]) == {"card - final.py": "April"}
     assert [bool(each.doubts) for each in download.students] == [False, True, False]
     assert download.left_out == ["index.html"]
+    assert [str(student.submitted) for student in download.students[:2]] == ["2026-03-29 13:05:00", "None"]
+    assert download.students[1].submitted_text == "2 lutego 2026 1400"
 
 
 METADATA = """---
@@ -153,6 +156,8 @@ def test_gradescope(download_of):
         ("Lost Folder", "9", {}),
         ("submission_4", "", {"card.py": "4"}),
     ]
+    assert [student.group for student in download.students] == ["submission_1", "submission_1", "", ""]
+    assert str(download.students[0].submitted) == "2026-03-01 10:00:00+00:00"
 
 
 def test_a_plain_folder_drops_nothing_silently(download_of):

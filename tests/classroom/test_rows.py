@@ -114,6 +114,7 @@ def test_moodle_s_worksheet_gives_the_times(enter):
     export = worksheet(GERMAN, "A", "B").replace("Yes,-", 'Yes,"Friday, 2 October 2026, 12:05 AM"', 1)
     enter(export.replace("Yes,-", "Yes,02/10/26 10:00"), {f"{g}_{ord(g)}_assignsubmission_file/a.py": 1 for g in "AB"})
     assert [student.submitted for student in enter.students] == [datetime(2026, 10, 2, 0, 5), None]
+    assert [student.group for student in enter.students] == ["A", "B"]
     assert enter.students[1].submitted_text == "02/10/26 10:00"
 
 

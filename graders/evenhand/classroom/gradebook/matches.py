@@ -30,8 +30,10 @@ def match_all(export: Export, students: Sequence[Student]) -> list[Match]:
 
 
 def add_times(export: Export, students: Sequence[Student]) -> None:
-    """Give each student the time of their submission, where only the gradebook has it."""
+    """Give each student the time of their submission, where only the gradebook has it. Mark Moodle's groups too."""
     for student, match in zip(students, match_all(export, students), strict=True):
+        if match.is_group and student.system == MOODLE and export.sheet.has_groups:
+            student.group = student.name
         times = sorted({person.submitted for person in match.people} - {""})
         if times and not match.doubt and student.system == MOODLE:
             student.set_time(" or ".join(times))  # members whose times differ make it unreadable
@@ -62,7 +64,7 @@ class _Matcher:
             return self._with_partners(student, _one_of(people))
         if group := _group(student.name, self._listed) or _group(student.name, self._exported):
             return group
-        has_names = any(person.name for person in self._sheet.people)
+        has_names = any(person.name for person in self._sheet.people) or not self._sheet.people
         return Match(doubt=Heading.NO_ROW if has_names or student.system not in _PRIVATE_IDS else Heading.NO_NAMES)
 
     def _people(self, student: Student) -> list[Person]:
@@ -91,7 +93,7 @@ class _Matcher:
 
     def _is_namesake(self, student: Student | canvas.Reading) -> bool:
         """Whether the row with this id has this name too."""
-        return any(spellings(student.name) & spellings(person.name) for person in self._roster.with_own_id(student.id))
+        return any(_is_squeezed(student.name, person.name) for person in self._roster.with_own_id(student.id))
 
     def _in_canvas(self, student: Student) -> Match:
         """A group's work comes under the group's name and the id of one member."""
@@ -149,6 +151,12 @@ def _group(name: str, groups: dict[str, list[Person]]) -> Match | None:
     found = groups_called(name, groups)
     people = [person for group in found for person in groups[group]]
     return Match(people, Heading.UNCLEAR if len(found) > 1 else None, is_group=True) if found else None
+
+
+def _is_squeezed(short: str, name: str) -> bool:
+    """Whether `short` is Canvas's form of a name: its letters in some order, perhaps less those with accents."""
+    forms = (name, name.encode("ascii", "ignore").decode())
+    return any(sorted("".join(name_words(short))) == sorted("".join(name_words(form))) for form in forms)
 
 
 def _is_alike(first: str, second: str) -> bool:

@@ -61,14 +61,17 @@ def _name_column(table: Table, identifier: int, grade: int | None) -> int | None
     named, second = table.column("Full name", "Name"), identifier + 1
     if named is not None:
         return named
-    is_repetitive = 2 * len({row[second] for row in table.rows}) <= len(table.rows)
+    is_repetitive = 2 * len({row[second] for row in table.rows}) < len(table.rows)
     is_status = second == table.column("Status", "Statut", "Estado", "Stato") or grade == second + 1 or is_repetitive
-    return None if is_status or second == grade else second
+    is_address = any("@" in row[second] for row in table.rows)
+    return None if is_status or is_address or second == grade else second
 
 
 def _unnamed_group_columns(table: Table, name: int, end: int | None) -> list[int]:
     """Where the group may be, in a language whose word for it is not known here."""
-    return [] if table.column("Identifier") is not None else list(range(name + 1, end or len(table.header.cells)))
+    if table.column("Identifier") is not None:
+        return []
+    return list(range(name + 1, end or len(table.header.cells)))[-3:]
 
 
 def _lock_column(table: Table, grade: int) -> int | None:

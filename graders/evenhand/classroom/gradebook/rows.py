@@ -18,7 +18,7 @@ from evenhand.reports.wording import count, number
 
 _EXCUSED = ("ex", "excused", "exempt")
 # Blackboard's "Score", in the languages in which it is known here.
-_SCORE = ("", "score", "points", "puntuación", "pontuação", "punteggio", "punktzahl", "poäng")
+_SCORE = ("", "score", "points", "puntuación", "pontuação", "punteggio", "punktzahl", "punkte", "poäng")
 _SECOND_UPLOAD = "Before a second upload, export the worksheet again: Moodle skips rows that have changed since"
 
 

@@ -73,6 +73,8 @@ def _moodle(entries: Sequence[Named]) -> Iterator[Student]:
         number = found["id"] or ""
         student = Student(found["name"] or f"Participant {number}", _parts(own), node.name, number, MOODLE)
         student.flattened = not node.is_folder
+        if not number:
+            student.remarks.append("Moodle keeps one submission for all who are in no group.")
         yield student
 
 
