@@ -27,7 +27,7 @@ classes.Diary = { kind = "program" }
 id = "diary"
 title = "Diary"
 points = 2
-criterion = [{ id = "entry", title = "An entry", points = 2 }]
+criterion = [{ id = "entry", title = "An entry", points = 2, checks = { first = 1, second = 1 } }]
 """
 SUITE = '''from evenhand.checks import criterion, run
 
