@@ -5,9 +5,13 @@ import pytest
 
 from classroom.classes import RIGHT, WRONG
 from commands import write
-from evenhand.classroom.adjustments import read_adjustments, template
+from evenhand.classroom.adjustment_file import AdjustmentFile, template
+from evenhand.classroom.decisions import adjustments_of
+from evenhand.classroom.lines import LineReader, merged
 from evenhand.classroom.lms import Student
+from evenhand.classroom.names import Names
 from evenhand.errors import InputError
+from evenhand.grading.scoring import blank_result
 from evenhand.result import Adjustment
 from evenhand.rubric.course import Assignment
 
@@ -21,11 +25,21 @@ STUDENTS = [
 @pytest.fixture
 def read(desk):
     desk.add_manual_criterion()
-    return lambda: read_adjustments(desk.out / "adjustments.csv", STUDENTS, Assignment(desk.suite).rubric)
+    blank = blank_result(Assignment(desk.suite))
+
+    def read(*names, students=STUDENTS):
+        files = [AdjustmentFile(desk.out / name) for name in names or ["adjustments.csv"]]
+        decisions = {owner: merged(own) for owner, own in LineReader(Names(students), blank).read(files).items()}
+        found = {
+            student.key: [line for _, line in adjustments_of(decisions, student.key, blank)] for student in students
+        }
+        return {key: lines for key, lines in found.items() if lines}
+
+    return read
 
 
 def test_the_template_can_be_filled_in_a_spreadsheet(desk, read):
-    text = template(STUDENTS, Assignment(desk.suite).rubric)
+    text = template(STUDENTS, blank_result(Assignment(desk.suite)))
     write(desk.out, {"adjustments.csv": text})
     assert read() == {}
     text = (
@@ -120,12 +134,12 @@ def test_work_that_could_not_be_graded_gets_a_total_only_when_a_person_gives_one
 def test_a_named_file_is_remembered_and_none_passes_to_another_assignment(desk):
     write(desk.submissions, {"ada.pdf": "", "bo.pdf": ""})
     own = write(desk.home, {"mine.csv": "student,set\nada,7"}) / "mine.csv"
-    desk.run(adjustments=own)
+    desk.run(adjustments=[own])
     assert desk.run()["ada"].score == 7
     own.unlink()
     with pytest.raises(InputError, match="which has gone"):
         desk.run()
     desk.adjust("ada,,,3,,")
-    assert desk.run(adjustments=desk.out / "adjustments.csv")["ada"].score == 3
+    assert desk.run(adjustments=[desk.out / "adjustments.csv"])["ada"].score == 3
     with pytest.raises(InputError, match="holds adjustments for counter"):
         desk.run(assignment=Assignment(shutil.copytree(desk.suite, desk.suite.with_name("other"))))

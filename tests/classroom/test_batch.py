@@ -181,7 +181,7 @@ def test_whatever_is_unusable_is_refused_before_anybody_is_graded(desk):
     desk.hand_in(ada=RIGHT, bo=RIGHT)
     write(desk.home, {"bad.csv": "student,set\nnobody,1", "theirs/grades.csv": "mine"})
     refusals = {
-        "no student 'nobody'": {"adjustments": desk.home / "bad.csv"},
+        "no student 'nobody'": {"adjustments": [desk.home / "bad.csv"]},
         "not a gradebook": {"gradebook": desk.home / "bad.csv"},
         "Give --gradebook too": {"column": "Lab"},
         "not 'cobol'": {"language": "cobol"},

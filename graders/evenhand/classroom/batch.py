@@ -1,25 +1,34 @@
-"""One run over a class. All input is checked before anybody is graded."""
+"""One run over a class. All input is checked before anything is written."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-from evenhand.classroom import adjustments, gradebook, grades
+from evenhand.classroom import gradebook
+from evenhand.classroom.adjustment_file import AdjustmentFile, template
 from evenhand.classroom.cluster import open_cluster
+from evenhand.classroom.decisions import without
 from evenhand.classroom.incremental import IncrementalGrader
+from evenhand.classroom.ledger import Ledger, Reading, stored_name, usual_files
+from evenhand.classroom.lines import LineReader, merged
 from evenhand.classroom.lms import Download, Student, open_download
-from evenhand.classroom.store import ADJUSTMENTS, GRADEBOOK, GRADES, HAND_BACK, PAGE, ClassFolder, LastRun
+from evenhand.classroom.marking import Marking
+from evenhand.classroom.names import Names
+from evenhand.classroom.outputs import Finished, Outputs, gradebook_name, stored_export, stored_groups
+from evenhand.classroom.roster import Roster, earlier_keys, load_roster, require_most_to_stay, score_changes, with_added
+from evenhand.classroom.similarity import compare_class
+from evenhand.classroom.store import ADJUSTMENTS, ClassFolder, LastRun
 from evenhand.errors import InputError
 from evenhand.grading.identify import require_language
 from evenhand.grading.pool import usable_cores
 from evenhand.grading.scoring import blank_result
 from evenhand.grading.suite.run import validate_suite
-from evenhand.reports.pages.class_page import render_class_page
-from evenhand.reports.summary import ClassEntry, Notice, StudentSummary
-from evenhand.result import Adjustment
+from evenhand.reports.summary import Notice, StudentSummary
 from evenhand.rubric.course import Assignment
-from evenhand.storage import write_atomically, written_by_us
+from evenhand.storage import write_atomically
+
+OnStart = Callable[[Download], Callable[[StudentSummary], None]]
 
 
 @dataclass(frozen=True)
@@ -31,128 +40,193 @@ class Request:
     out: Path
     jobs: int | None = None
     language: str | None = None
-    adjustments: Path | None = None
+    adjustments: Sequence[Path] = ()
     gradebook: Path | None = None
     column: str | None = None
+    groups: Path | None = None
     hand_back: bool = False
     regrade: bool = False
+    add: bool = False
+    replace: bool = False
+    due: str | None = None
+    late_penalty: float | None = None
     scheduler: str | None = None
     require_sandbox: bool = False  # of a cluster's workers
 
 
-@dataclass
-class Finished:
-    """What a run produced. Both lists are in the order of the download's students."""
+@dataclass(frozen=True)
+class _Plan:
+    """A request, checked against what the folder holds."""
 
-    summaries: list[StudentSummary]
-    paths: list[Path | None]  # of each student's own folder or file, if they have one on disk
-    notices: list[Notice] = field(default_factory=list)
-    files: dict[str, str] = field(default_factory=dict)  # the path of each output, by its label
-
-    def entries(self, out: Path) -> Iterator[ClassEntry]:
-        """Each student's whole result, loaded from `out` one at a time."""
-        for summary, path in zip(self.summaries, self.paths, strict=True):
-            has_result = summary.language or summary.score is not None
-            result = ClassFolder(out).result(summary.student.key) if has_result else None
-            yield ClassEntry(summary.student, result, summary.reason, summary.has_grader_error, path)
+    run: LastRun
+    before: Roster
+    students: list[Student]
+    ledger: Ledger
+    outputs: Outputs
+    notices: list[Notice]
+    may_lose_files: bool
 
 
-def grade_class(request: Request, on_start: Callable[[Download], Callable[[StudentSummary], None]]) -> Finished:
-    """Grade a class and write its files. `on_start` gets the download, and returns a callback for each student."""
-    assignment, folder = request.assignment, ClassFolder(request.out)
-    rubric = assignment.rubric
-    require_language(request.language, rubric.languages)
-    export = _read_export(request)
+def grade_class(request: Request, on_start: OnStart) -> Finished:
+    """Grade a class and write its files. `on_start` gets the class, and returns a callback for each student."""
+    folder = ClassFolder(request.out)
+    _require_flags_to_agree(request)
     with ExitStack() as stack:
-        download = stack.enter_context(open_download(request.path, rubric, request.out))
-        validate_suite(assignment)
-        named, adjusted = _read_adjustments(request, folder, download.students)
+        # An existing class is locked before it is read, so that two runs with --add cannot drop each other's students.
+        if is_locked := folder.hidden.is_dir():
+            stack.enter_context(folder.locked())
+        download = stack.enter_context(open_download(request.path, request.assignment.rubric, request.out))
+        validate_suite(request.assignment)
+        plan = _plan(request, folder, download)
         executor, jobs = None, usable_cores()
         if request.scheduler:
             cluster = open_cluster(request.scheduler, require_sandbox=request.require_sandbox)
             executor, jobs = stack.enter_context(cluster)
-        is_template_wanted = not named and not (request.out / ADJUSTMENTS).exists()
-        folder.claim(*_optional_files(request), *([ADJUSTMENTS] if is_template_wanted else []))
-        stack.enter_context(folder.locked())
-        folder.remember_run(LastRun(assignment=assignment.name, adjustments=str(named.resolve()) if named else None))
-        if is_template_wanted:
-            write_atomically(request.out / ADJUSTMENTS, adjustments.template(download.students, rubric))
-        grader = IncrementalGrader(assignment, folder, adjusted, request.language, request.regrade, on_start(download))
-        summaries = grader.run(download.students, request.jobs or jobs, executor)
-        finished = Finished(summaries, [student.path for student in download.students])
-        finished.files = {
-            "Class page": str(request.out / PAGE),
-            "Grades": str(request.out / GRADES),
-            "Adjustments": str(named or request.out / ADJUSTMENTS),
-        }
-        _write_class(request, download, export, finished)
-        return finished
-
-
-def _optional_files(request: Request) -> list[str]:
-    wanted = {_gradebook_name(request): request.gradebook, HAND_BACK: request.hand_back}
-    return [name for name, is_wanted in wanted.items() if is_wanted]
-
-
-def _gradebook_name(request: Request) -> str:
-    return GRADEBOOK + ((request.gradebook and request.gradebook.suffix) or ".csv")
-
-
-def _read_export(request: Request) -> gradebook.Export | None:
-    if not request.gradebook:
-        if request.column:
-            raise InputError("--column names a column of a gradebook. Give --gradebook too.")
-        return None
-    if request.gradebook.resolve() == (request.out / _gradebook_name(request)).resolve():
-        raise InputError(f"{request.gradebook} is where the filled copy goes. Keep the export somewhere else.")
-    names = request.assignment.name, request.assignment.rubric.title
-    return gradebook.read_export(request.gradebook, request.column, names)
-
-
-def _read_adjustments(
-    request: Request, folder: ClassFolder, students: Sequence[Student]
-) -> tuple[Path | None, dict[str, list[Adjustment]]]:
-    """The file that this run or an earlier one named, if any, and the adjustments.
-
-    The file is remembered, so that forgetting the flag undoes nothing. It never carries over to another assignment.
-    """
-    last, usual = folder.last_run(), request.out / ADJUSTMENTS
-    is_other = last.assignment not in ("", request.assignment.name)
-    named = request.adjustments or (Path(last.adjustments) if last.adjustments and not is_other else None)
-    if named and named.resolve() == usual.resolve():
-        named = None
-    if named and not request.adjustments and not named.exists():
-        raise InputError(
-            f"The last run took its adjustments from {named}, which has gone. "
-            f"Name the file with --adjustments, or give `--adjustments {usual}`."
+        folder.require_closed(plan.outputs.names)
+        folder.claim(*plan.outputs.names, *([] if plan.ledger.paths() else [ADJUSTMENTS]))
+        if not is_locked:
+            stack.enter_context(folder.locked())
+        keys = earlier_keys(plan.before.students, plan.students)
+        marking = _begin(request, plan, keys)
+        absent = {student.key for student in plan.students} - {student.key for student in download.students}
+        on_summary = on_start(replace(download, students=plan.students))
+        grader = IncrementalGrader(
+            request.assignment, marking, keys, absent, request.language, request.regrade, on_summary
         )
-    if (named or is_other) and usual.exists() and adjustments.read_lines(usual)[1]:
-        whose = f"for {last.assignment}" if is_other else f"which {named} would override"
-        raise InputError(f"{usual} holds adjustments {whose}. Move it, or choose another --out.")
-    if not named and not usual.exists():
-        return None, {}
-    return named, adjustments.read_adjustments(named or usual, students, request.assignment.rubric)
+        graded = grader.run(plan.students, request.jobs or jobs, executor)
+        roster = Roster(blank=marking.blank, entries=[entry for _, entry in graded])
+        roster.changes = list(score_changes(plan.before, roster.entries, marking.blank))
+        removed = folder.remove_all_but({student.key for student in plan.students})
+        roster.notices = [
+            Notice("Left out, as nobody's work", download.left_out),
+            Notice("No longer in the download, so their reports were removed", sorted({*removed} - {*keys.values()})),
+        ]
+        return _finish(request, plan, marking, roster, [summary for summary, _ in graded])
 
 
-def _write_class(request: Request, download: Download, export: gradebook.Export | None, finished: Finished) -> None:
-    folder, rubric, summaries = ClassFolder(request.out), request.assignment.rubric, finished.summaries
-    write_atomically(request.out / GRADES, grades.grades_table(summaries, rubric))
-    filled = export and gradebook.fill(export, download.students, summaries, float(rubric.points))
-    if filled:
-        write_atomically(request.out / _gradebook_name(request), filled.content)
-        finished.files["Gradebook"] = f"{request.out / _gradebook_name(request)} ({filled.description})"
-    if request.hand_back:
-        write_atomically(request.out / HAND_BACK, grades.hand_back(download.students, summaries, folder))
-        finished.files["To hand back"] = str(request.out / HAND_BACK)
-    earlier = [name for name in written_by_us(request.out) if name == HAND_BACK or name.startswith(f"{GRADEBOOK}.")]
-    stale = sorted(name for name in earlier if name not in _optional_files(request) and (request.out / name).exists())
-    removed = folder.remove_all_but({student.key for student in download.students})
-    notices = [
-        Notice("Left out, as nobody's work", download.left_out),
-        Notice("No longer in the download, so their reports were removed", removed),
-        Notice("From an earlier run, and not brought up to date", stale),
-        *(filled.notices if filled else ()),
-    ]
-    finished.notices = [notice for notice in notices if notice.items]
-    page = render_class_page(blank_result(request.assignment), summaries, finished.notices, folder.result)
-    write_atomically(request.out / PAGE, page)
+def _require_flags_to_agree(request: Request) -> None:
+    require_language(request.language, request.assignment.rubric.languages)
+    if request.add and request.replace:
+        raise InputError("--add keeps the class that is in --out, and --replace does not. Give one of them.")
+    if request.column and not request.gradebook:
+        raise InputError("--column names a column of a gradebook. Give --gradebook too.")
+    if request.groups and not request.gradebook:
+        raise InputError("--groups says which rows of a gradebook to fill. Give --gradebook too.")
+
+
+def _plan(request: Request, folder: ClassFolder, download: Download) -> _Plan:
+    run, before, name = folder.last_run(), load_roster(folder), request.assignment.name
+    notices = []
+    if folder.has_damaged_run():
+        outcome = (
+            "Its spare copy was used." if run.assignment else "Give --adjustments and --due again, if you use them."
+        )
+        notices.append(
+            Notice("The settings of the last run were damaged", [f"{folder.hidden / 'run.json'}. {outcome}"])
+        )
+    held = run.assignment or _assignment_in_reports(folder, before) or name
+    if held != name:
+        _require_leave_to_replace(request, folder, held)
+        run, before = LastRun(written=run.written), Roster()
+    students = with_added(before.students, download.students) if request.add else download.students
+    if not request.replace:
+        require_most_to_stay(before.students, students, folder)
+    run.assignment, run.late = name, run.late.changed(request.due, request.late_penalty)
+    export = _read_export(request, folder, run)
+    if times := export or stored_export(folder, run):
+        gradebook.add_times(times, students)
+    if request.adjustments:
+        named = list(dict.fromkeys(stored_name(path, folder) for path in request.adjustments))
+        run.adjustments = [] if named == [ADJUSTMENTS] else named
+    ledger = Ledger(folder, run.adjustments, LineReader(Names(students), blank_result(request.assignment)))
+    may_lose_files = bool(request.adjustments) or held != name
+    notices += _unnamed_files(ledger, ledger.read(may_lose_files=may_lose_files))
+    return _Plan(run, before, students, ledger, Outputs(folder, export, request.hand_back), notices, may_lose_files)
+
+
+def _assignment_in_reports(folder: ClassFolder, before: Roster) -> str:
+    result = before.blank or next((folder.published(student.key) for student in before.students), None)
+    return result.assignment if result else ""
+
+
+def _require_leave_to_replace(request: Request, folder: ClassFolder, held: str) -> None:
+    """One assignment's grades are replaced only on request, and its adjustments never pass to another."""
+    for path in usual_files(folder):
+        file = AdjustmentFile(path)
+        if any(map(file.cells, file.table.rows)):
+            raise InputError(
+                f"{path} holds adjustments for {held}. Choose another --out, or move that file and give --replace."
+            )
+    if not request.replace:
+        raise InputError(
+            f"{folder.path} holds the grades of {held}. Choose another --out, or give --replace to overwrite them."
+        )
+
+
+def _read_export(request: Request, folder: ClassFolder, run: LastRun) -> gradebook.Export | None:
+    if not request.gradebook:
+        return None
+    filled = request.out / gradebook_name(request.gradebook)
+    if request.gradebook.resolve() == filled.resolve():
+        raise InputError(f"{request.gradebook} is where the filled copy goes. Keep the export somewhere else.")
+    return gradebook.read_export(
+        request.gradebook,
+        request.column,
+        (request.assignment.name, request.assignment.rubric.title),
+        groups=request.groups or stored_groups(folder, run),
+        filled_before=run.filled_columns,
+        earlier=filled if filled.exists() and not run.written else None,  # version 0.1.0 remembered no column
+    )
+
+
+def _unnamed_files(ledger: Ledger, reading: Reading) -> list[Notice]:
+    """Refuse to pass over lines of the usual file. A workbook beside it that is passed over is listed."""
+    unread = []
+    for path in usual_files(ledger.folder):
+        if path in ledger.paths():
+            continue
+        if path.name != ADJUSTMENTS:
+            unread.append(str(path))
+            continue
+        lines = ledger.reader.read([AdjustmentFile(path)])
+        if without({owner: merged(own) for owner, own in lines.items()}, reading.decisions):
+            others = " and ".join(map(str, ledger.paths()))
+            raise InputError(
+                f"{path} holds adjustments which {others} would override. Name it with --adjustments too, or move it."
+            )
+    return [Notice("Not applied, since --adjustments names other files", unread)]
+
+
+def _begin(request: Request, plan: _Plan, keys: dict[str, str]) -> Marking:
+    """Store the settings and the adjustments, before anything that they bear on is changed."""
+    ledger, run, folder = plan.ledger, plan.run, plan.ledger.folder
+    if export := plan.outputs.export:
+        run.export, run.column = f"export{export.table.path.suffix}", export.header
+        run.filled_columns = list(dict.fromkeys([*run.filled_columns, export.header]))
+        write_atomically(folder.hidden / run.export, export.table.data)
+    if request.groups:
+        run.groups = f"groups{request.groups.suffix}"
+        write_atomically(folder.hidden / run.groups, request.groups.read_bytes())
+    with ledger.locked():
+        reading = ledger.read(may_lose_files=plan.may_lose_files)  # again, since `review` may have saved
+        folder.remember_run(run)
+        ledger.rename(keys)
+        ledger.remember(reading, ledger.lost(reading))
+        if not ledger.paths():
+            write_atomically(request.out / ADJUSTMENTS, template(plan.students, ledger.reader.blank))
+    plan.notices.extend(reading.notices())
+    return Marking(folder, ledger.reader.blank, reading.decisions, run.late)
+
+
+def _finish(
+    request: Request, plan: _Plan, marking: Marking, roster: Roster, summaries: list[StudentSummary]
+) -> Finished:
+    folder = marking.folder
+    finished = Finished(summaries, [student.path for student in plan.students], plan.notices)
+    finished.files["Adjustments"] = ", ".join(map(str, plan.ledger.paths()))
+    groups = {student.key: student.group for student in plan.students}
+    similarity = compare_class(request.out, request.assignment, summaries, folder.result, groups)
+    finished.notices += [plan.outputs.keep_edits(plan.run, plan.before), plan.ledger.accept_losses()]
+    plan.outputs.write(finished, marking, roster, plan.run, similarity)
+    finished.files["Alike"] = similarity.headline
+    return finished

@@ -1,8 +1,7 @@
 """Grades each student whose work, or whose grader, has changed since the last run."""
 
-import hashlib
 import sys
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from concurrent.futures import Executor
 from contextlib import closing
 from dataclasses import dataclass, field
@@ -12,7 +11,9 @@ from pathlib import Path
 import evenhand
 from evenhand.classroom.adjustments import adjust
 from evenhand.classroom.lms import Student
-from evenhand.classroom.store import ClassFolder, StudentState
+from evenhand.classroom.marking import Marking
+from evenhand.classroom.roster import Entry
+from evenhand.classroom.store import StudentState, digest_of
 from evenhand.errors import EvenhandError, GraderError, InputError
 from evenhand.grading.runner import Task, grade_all
 from evenhand.grading.scoring import blank_result
@@ -20,33 +21,29 @@ from evenhand.intake import Upload
 from evenhand.languages import language_named
 from evenhand.reports import wording
 from evenhand.reports.pages.report import render_report
-from evenhand.reports.summary import StudentId, StudentSummary, summarise
+from evenhand.reports.summary import StudentSummary
 from evenhand.result import Adjustment, Result
 from evenhand.rubric.course import Assignment, files_under
 from evenhand.sandbox import protections
 
 Graded = tuple[Result, str]  # the automatic result, and the report with its adjustments
+_NOT_REGRADED = "Their upload is not stored here, so it was not graded again. Give their download with --add."
 
 
 def engine_digest() -> str:
     """A digest of Evenhand's own code, which can change while its version stays the same."""
     files = files_under(Path(evenhand.__file__).parent)
     code = {name: path for name, path in files.items() if not name.startswith("course/")}  # a wheel carries one
-    return _digest([(name, _digest(path.read_bytes())) for name, path in code.items()])
-
-
-def _digest(data: object) -> str:
-    return hashlib.sha256(data if isinstance(data, bytes) else ascii(data).encode()).hexdigest()
+    return digest_of([(name, digest_of(path.read_bytes())) for name, path in code.items()])
 
 
 @dataclass
 class _Job:
-    """A student whose work has been read, but whose files are not written yet."""
+    """A student who is being graded."""
 
     student: Student
     state: StudentState
-    adjustments: list[Adjustment]
-    unread: Sequence[str] = ()
+    adjustments: list[Adjustment]  # with which the worker renders the report
 
 
 @dataclass
@@ -54,89 +51,108 @@ class IncrementalGrader:
     """Grades a class into its folder, and reuses each result whose inputs have not changed."""
 
     assignment: Assignment
-    folder: ClassFolder
-    adjustments: Mapping[str, Sequence[Adjustment]]
+    marking: Marking
+    earlier_keys: Mapping[str, str]  # by each student's key now
+    absent: Collection[str] = ()  # the keys of those who are not in this download, and whose work is stored
     language: str | None = None
     regrade: bool = False
     on_summary: Callable[[StudentSummary], None] = lambda summary: None
-    _summaries: dict[str, StudentSummary] = field(default_factory=dict)
+    _done: dict[str, tuple[StudentSummary, Entry]] = field(default_factory=dict)
     _jobs: dict[str, _Job] = field(default_factory=dict)
 
-    def run(self, students: Sequence[Student], workers: int, executor: Executor | None = None) -> list[StudentSummary]:
-        """Write every student's files, each as soon as it can be, and return their summaries in the same order."""
+    def run(
+        self, students: Sequence[Student], workers: int, executor: Executor | None = None
+    ) -> list[tuple[StudentSummary, Entry]]:
+        """Write every student's files, each as soon as it can be, and return their scores in the same order."""
         with closing(grade_all(self._tasks(students), self.assignment, workers, executor)) as outcomes:
             for key, outcome in outcomes:
                 job = self._jobs.pop(key)
                 if isinstance(outcome, EvenhandError):
-                    self._fail(job, outcome)
-                else:
-                    result, page = outcome
-                    job.state.toolchain = language_named(result.language).toolchain()
-                    self._publish(job, result, page)
-        return [self._summaries[student.key] for student in students]
+                    self._fail(job.student, job.state, outcome)
+                    continue
+                result, page = outcome
+                job.state.result, job.state.toolchain = result, language_named(result.language).toolchain()
+                job.state.grader_error = next((check.message for check in wording.grader_errors(result)), "")
+                # A comment on a line can be placed only once the graded files are known.
+                is_right = job.adjustments == self.marking.adjustments(job.student, job.state)
+                self._publish(job.student, job.state, page if is_right else None)
+        return [self._done[student.key] for student in students]
 
     @cached_property
     def _grader(self) -> str:
-        return _digest([self.assignment.digest(), engine_digest(), sys.version, self.language, protections()])
+        return digest_of([self.assignment.digest(), engine_digest(), sys.version, self.language, protections()])
 
     def _tasks(self, students: Sequence[Student]) -> Iterator[Task[Graded]]:
+        folder = self.marking.folder
         for student in students:
-            last = self.folder.state(student.key)
-            upload = _read(student)
-            if isinstance(upload, EvenhandError):
-                # After a grader error, assume that the submission has not changed.
-                digest = _digest(str(upload)) if isinstance(upload, InputError) else last.digest
-                self._fail(self._job(student, last, digest), upload)
-                continue
-            job = self._job(student, last, upload.digest)
-            job.unread = upload.notes
-            seen = student.name, upload.name, upload.digest, upload.others, upload.notes, upload.flattened
-            job.state.inputs = _digest([self._grader, seen, upload.data_digest])
-            if last.result and last.inputs == job.state.inputs and not (self.regrade or _has_new_toolchain(last)):
-                job.state.toolchain = last.toolchain
-                self._publish(job, last.result, is_kept=True)
+            last = self._last_state(student.key)
+            state = StudentState(digest=last.digest, adjusted=last.adjusted, out_of=last.out_of)
+            upload = folder.upload(student.key, last) if student.key in self.absent else _read(student)
+            if upload is None:
+                self._keep(student, last)
+            elif isinstance(upload, EvenhandError):
+                if isinstance(upload, InputError):  # after a grader error, assume that the work has not changed
+                    state.digest = digest_of(str(upload))
+                self._fail(student, state, upload)
             else:
-                self._jobs[student.key] = job
+                seen = student.name, upload.name, upload.digest, upload.others, upload.notes, upload.flattened
+                state.inputs = digest_of([self._grader, seen, upload.data_digest])
+                state.digest, state.unread = upload.digest, list(upload.notes)
+                state.upload = folder.remember_upload(student.key, upload, last)
+                if last.inputs == state.inputs and not self.regrade and _is_reusable(last):
+                    self._publish(student, last.model_copy(update={"upload": state.upload}), is_kept=True)
+                    continue
+                job = self._jobs[student.key] = _Job(student, state, self.marking.adjustments(student, state))
                 yield Task(student.key, upload, partial(_finish, student.name, job.adjustments), self.language)
 
-    def _job(self, student: Student, last: StudentState, digest: str) -> _Job:
-        state, adjustments = StudentState(digest=digest, adjusted=last.adjusted), []
-        for adjustment in self.adjustments.get(student.key, ()):
-            line = _digest([adjustment.criterion, adjustment.score, adjustment.change, adjustment.comment])
-            # A new line was written for the work that the instructor last saw graded.
-            made_for = state.adjusted.setdefault(line, last.digest or digest)
-            adjustments.append(adjustment.model_copy(update={"outdated": made_for != digest}))
-        return _Job(student, state, adjustments)
+    def _last_state(self, key: str) -> StudentState:
+        """A line that is new was written for the work that the instructor last saw graded."""
+        earlier = self.earlier_keys.get(key, key)
+        last = self.marking.folder.state(earlier)
+        if last.digest:
+            pins = len(last.adjusted), len(last.out_of)
+            self.marking.pin(key, last, earlier)
+            if pins != (len(last.adjusted), len(last.out_of)):
+                self.marking.folder.remember_state(earlier, last)  # before the stored upload is replaced
+        return last
 
-    def _fail(self, job: _Job, error: EvenhandError) -> None:
-        result = blank_result(self.assignment, job.student.name)
-        result.digest = job.state.digest
+    def _keep(self, student: Student, last: StudentState) -> None:
+        """Carry on with the result of an earlier student whose upload is not stored, if it fits the rubric."""
+        known = last.result or self.marking.folder.published(student.key)
+        if known and known.ungradable:
+            self._fail(student, last, InputError(known.ungradable))
+        elif last.result and _points(last.result) == _points(self.marking.blank):
+            last.unread = [_NOT_REGRADED]
+            self._publish(student, last, is_kept=True)
+        else:
+            self._fail(student, last, GraderError(_NOT_REGRADED))
+
+    def _fail(self, student: Student, state: StudentState, error: EvenhandError) -> None:
+        state.result = result = blank_result(self.assignment, student.name)
+        result.digest = state.digest
         if isinstance(error, InputError):
             result.ungradable = str(error)
-        self._publish(job, result, grader_error="" if result.ungradable else str(error))
+        else:
+            state.grader_error = str(error)
+        self._publish(student, state)
 
     def _publish(
-        self, job: _Job, automatic: Result, page: str | None = None, *, grader_error: str = "", is_kept: bool = False
+        self, student: Student, state: StudentState, page: str | None = None, *, is_kept: bool = False
     ) -> None:
-        student = job.student
-        grader_error = grader_error or next((check.message for check in wording.grader_errors(automatic)), "")
-        result = adjust(automatic, job.adjustments)
-        self.folder.publish(student.key, result, page)
-        if job.adjustments or not is_kept:
-            job.state.result = None if automatic.score is None else automatic
-            self.folder.remember_state(student.key, job.state)
-        student_id = StudentId(student.key, student.name, student.id, student.late, tuple(student.remarks))
-        summary = summarise(
-            student_id, result, grader_error=grader_error, doubts=[*student.doubts, *job.unread], is_kept=is_kept
-        )
-        self._summaries[student.key] = summary
+        self._done[student.key] = summary, _ = self.marking.publish(student, state, page, is_kept=is_kept)
+        self.marking.folder.remember_state(student.key, state)
         self.on_summary(summary)
 
 
-def _has_new_toolchain(last: StudentState) -> bool:
-    """Whether the compiler has changed. If it has gone, the old result is kept, since no new one could be had."""
-    now = last.result and language_named(last.result.language).toolchain()
-    return now not in (None, last.toolchain)
+def _points(result: Result) -> list[tuple[str, float, bool]]:
+    return [(criterion.id, criterion.max_score, criterion.manual) for criterion in result.criteria]
+
+
+def _is_reusable(last: StudentState) -> bool:
+    """Whether there is a score, from today's compiler. If that has gone, no new score could be had."""
+    if last.result is None or last.result.score is None:
+        return False
+    return language_named(last.result.language).toolchain() in (None, last.toolchain)
 
 
 def _read(student: Student) -> Upload | EvenhandError:

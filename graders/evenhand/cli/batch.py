@@ -19,12 +19,24 @@ def batch(
     jobs: options.JobsOption = None,
     language: options.LanguageOption = None,
     adjustments: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Your own scores. By default, adjustments.csv in --out.")
+        list[Path] | None,
+        typer.Option(metavar="FILE", help="Your own scores; may be repeated. By default, adjustments.csv in --out."),
+    ] = None,
+    add: Annotated[bool, typer.Option("--add", help="Add this download to the class in --out.")] = False,
+    replace: Annotated[bool, typer.Option("--replace", help="Make this download the whole class in --out.")] = False,
+    due: Annotated[
+        str | None, typer.Option(metavar="TIME", help='The due date, as "2026-10-31 23:59", perhaps with a time zone.')
+    ] = None,
+    late_penalty: Annotated[
+        float | None, typer.Option(metavar="PERCENT", help="Deduct this share of the full points for each day begun.")
     ] = None,
     gradebook: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Your LMS's export. A filled copy is written in --out.")
     ] = None,
     column: Annotated[str | None, typer.Option(metavar="TITLE", help="The gradebook's column to fill.")] = None,
+    groups: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="A table of each group's members, for --gradebook.")
+    ] = None,
     hand_back: Annotated[bool, typer.Option("--hand-back", help="Also write reports.zip, to hand back.")] = False,
     regrade: Annotated[bool, typer.Option("--regrade", help="Grade everybody, even where nothing changed.")] = False,
     scheduler: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Grade on this Dask cluster.")] = None,
@@ -44,8 +56,10 @@ def batch(
     Examples:
       evenhand batch submissions.zip -a gofish --out graded
       evenhand batch submissions.zip -a gofish --out graded --gradebook export.csv --hand-back
+      evenhand batch late.zip -a gofish --out graded --add --due "2026-10-31 23:59" --late-penalty 10
     """
     from evenhand.classroom.batch import Request, grade_class
+    from evenhand.cli.privacy import kept_from_students
     from evenhand.cli.progress import Progress, closing_lines
     from evenhand.rubric.course import find_course
 
@@ -59,16 +73,21 @@ def batch(
             out=out,
             jobs=jobs,
             language=language,
-            adjustments=adjustments,
+            adjustments=adjustments or (),
+            add=add,
+            replace=replace,
+            due=due,
+            late_penalty=late_penalty,
             gradebook=gradebook,
             column=column,
+            groups=groups,
             hand_back=hand_back,
             regrade=regrade,
             scheduler=scheduler,
             require_sandbox=require_sandbox,
         )
         try:
-            with Progress() as progress:
+            with kept_from_students(course, path, out), Progress() as progress:
                 finished = grade_class(request, progress.start)
         except KeyboardInterrupt:
             say("Stopped. What was graded is kept, and the same command carries on.")

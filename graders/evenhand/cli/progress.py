@@ -8,8 +8,8 @@ from typing import Self
 
 import rich.progress
 
-from evenhand.classroom.batch import Finished
 from evenhand.classroom.lms import Download
+from evenhand.classroom.outputs import Finished
 from evenhand.cli.terminal import open_console, say
 from evenhand.reports.summary import Concern, StudentSummary
 from evenhand.reports.wording import count, number
@@ -76,10 +76,13 @@ def closing_lines(finished: Finished, rubric: Rubric) -> Iterator[str]:
     unchanged = f" ({kept} unchanged since the last run)" if kept else ""
     median = f" The median is {number(statistics.median(scores))} / {number(float(rubric.points))}." if scores else ""
     yield f"Scored {len(scores)} of {len(summaries)}{unchanged}.{median}"
+    if finished.late_rule:
+        yield finished.late_rule
     if concerned := sum(bool(summary.concerns) for summary in summaries):
         yield f"The class page lists {count(concerned, 'submission')} for your attention."
     if pending:
         yield f"Pending: {pending} still need your score for a criterion, in the file of adjustments."
+    yield from _listed("Scores that changed since the run before", [str(change) for change in finished.changes])
     for concern in _SHOWN:
         by_detail = defaultdict(list)
         for summary in summaries:

@@ -8,7 +8,7 @@ from typing import Literal
 
 from evenhand.reports import wording
 from evenhand.reports.text import clip, split_lines
-from evenhand.result import Result, Status
+from evenhand.result import Result, Status, add_up
 
 GradeStatus = Literal["graded", "pending", "ungradable", "grader_fault"]
 
@@ -53,6 +53,32 @@ class StudentId:
     @property
     def label(self) -> str:
         return f"{self.name} ({self.id})" if self.id not in ("", self.name) else self.name
+
+
+@dataclass(frozen=True)
+class ScoreChange:
+    """How one student's score has moved since the run before."""
+
+    student: StudentId
+    before: float | None
+    after: float | None
+    criteria: dict[str, tuple[float | None, float | None]]  # those that moved, by id: before and after
+
+    @property
+    def difference(self) -> str:
+        if self.before is None or self.after is None:
+            return ""
+        points = add_up([self.after, -self.before])
+        return f"{'-' if points < 0 else '+'}{wording.number(abs(points))}"
+
+    def __str__(self) -> str:
+        parts = ", ".join(f"{name} {_moved(*scores)}" for name, scores in self.criteria.items())
+        said = f"{self.student.label}: {_moved(self.before, self.after)}"
+        return f"{said} ({self.difference}){f', in {parts}' if parts else ''}" if self.difference else said
+
+
+def _moved(*scores: float | None) -> str:
+    return " to ".join("no score" if score is None else wording.number(score) for score in scores)
 
 
 @dataclass(frozen=True)
@@ -102,7 +128,7 @@ def summarise(
     if doubts and not result.ungradable:
         concerns[Concern.DOUBT] = " ".join(doubts)
     if student.late:
-        concerns[Concern.LATE] = ""
+        concerns[Concern.LATE] = next((line.comment for line in result.adjustments if line.days_late), "")
     return StudentSummary(
         student=student,
         status=status_of(result, has_grader_error=bool(grader_error)),
@@ -112,7 +138,7 @@ def summarise(
         language=result.language,
         reason=grader_error or result.ungradable or "",
         has_grader_error=bool(grader_error),
-        is_adjusted=any(adjustment.affects_score for adjustment in result.adjustments),
+        is_adjusted=any(line.affects_score and line.days_late is None for line in result.adjustments),
         comment=" / ".join(adjustment.comment for adjustment in result.adjustments if adjustment.comment),
         failed=tuple(check.id for _, check in result.failures() if check.status not in _WAITING),
         concerns={kind: clip(detail, 600) for kind, detail in concerns.items()},
@@ -123,17 +149,28 @@ def summarise(
     )
 
 
+def _doubts_on_adjustments(result: Result) -> Iterator[str]:
+    lines = result.adjustments
+    yield from (f"{line.warning} It still applies." for line in lines if line.outdated)
+    if any(line.accepts_repair for line in lines):
+        automatic = {criterion.id for criterion in result.criteria if not criterion.manual}
+        if result.repaired_score is None:
+            yield "It accepts a repaired score, and there is none, so it does nothing."
+        elif any(line.score is not None and line.criterion in automatic for line in lines):
+            yield "The repaired score counts, so what is set for an automatic criterion does not."
+    if result.score is None and any(line.affects_score and not (line.for_everyone or line.days_late) for line in lines):
+        yield "It gives no total until you set the total, or every criterion."
+    if (result.score or 0) > result.max_score:
+        yield f"The score is above {wording.number(result.max_score)}, which an LMS may refuse."
+
+
 def _concerns(result: Result, grader_error: str) -> Iterator[tuple[Concern, str]]:
     if grader_error:
         yield Concern.GRADER_ERROR, grader_error
     if result.ungradable and result.score is None:
         yield Concern.UNGRADABLE, result.ungradable
-    if any(adjustment.outdated for adjustment in result.adjustments):
-        yield Concern.ADJUSTMENT, "The submission has changed since it was written. It still applies."
-    elif result.score is None and any(adjustment.affects_score for adjustment in result.adjustments):
-        yield Concern.ADJUSTMENT, "It gives no total until you set the total, or every criterion."
-    elif (result.score or 0) > result.max_score:
-        yield Concern.ADJUSTMENT, f"The score is above {wording.number(result.max_score)}, which an LMS may refuse."
+    if doubts := dict.fromkeys(_doubts_on_adjustments(result)):
+        yield Concern.ADJUSTMENT, " ".join(doubts)
     if result.score is None:
         return
     if result.caveats:
@@ -142,7 +179,8 @@ def _concerns(result: Result, grader_error: str) -> Iterator[tuple[Concern, str]
         yield Concern.PENDING, wording.count(result.pending, "point")
     limits = [check for _, check in result.failures() if check.status.is_limit]
     if repair := wording.repair_in_brief(result):
-        yield Concern.REPAIR, repair
+        if not any(line.accepts_repair for line in result.adjustments):
+            yield Concern.REPAIR, repair
     elif result.problems:
         problem = result.problems[0]
         first_line = next(iter(split_lines(problem.message)), "")

@@ -8,7 +8,7 @@ from itertools import groupby
 from urllib.parse import quote
 
 from evenhand.reports.pages.environment import render_page
-from evenhand.reports.summary import Concern, Notice, StudentSummary
+from evenhand.reports.summary import Concern, Notice, ScoreChange, StudentSummary
 from evenhand.result import Check, Criterion, Result
 from evenhand.storage import REPORT
 
@@ -35,7 +35,14 @@ class _Band:
 
 
 def render_class_page(
-    blank: Result, summaries: Sequence[StudentSummary], notices: Sequence[Notice], load: Callable[[str], Result]
+    blank: Result,
+    summaries: Sequence[StudentSummary],
+    notices: Sequence[Notice],
+    load: Callable[[str], Result],
+    *,
+    changes: Sequence[ScoreChange] = (),
+    late_rule: str = "",
+    similarity: object = None,
 ) -> str:
     """`blank` gives the rubric, and `load` a student's result by their key."""
     scored = sorted(
@@ -60,6 +67,10 @@ def render_class_page(
         bins=_distribution(scores, blank.max_score),
         concerns=concerns,
         notices=notices,
+        changes=changes,
+        titles={criterion.id: criterion.title for criterion in blank.criteria},
+        late_rule=late_rule,
+        similarity=similarity,
         bands=[
             _band(criterion, [summary.scores[index] for summary in scored])
             for index, criterion in enumerate(blank.criteria)
