@@ -88,9 +88,12 @@ def test_an_older_moodle_names_each_member_after_the_group(enter):
 
 
 def test_a_number_under_another_name_is_not_trusted_but_a_new_surname_is(enter):
-    export = "Identifier,Full name,Grade\nParticipant 1,Ada King,\nParticipant 2,Alan Kay,"
-    grades, listed = enter(export, {"Ada Byron_1_assignsubmission_file/a.py": 5, "Red_2_assignsubmission_file/a.py": 6})
-    assert (grades, listed["OTHER_NAME"]) == (["5", ""], ["Red (2)"])
+    rows = [f"Participant {n},{name}," for n, name in enumerate(["Ada King", "李雷", "?? ?", "Alan Kay"], 1)]
+    export = "\n".join(["Identifier,Full name,Grade", *rows])
+    grades, listed = enter(export, {f"{name}_assignsubmission_file/a.py": 5 for name in ("Ada Byron_1", "红队_2")})
+    assert (grades, len(listed["OTHER_NAME"])) == (["", "", "", ""], 2), "no name fits, so these may be groups"
+    grades, listed = enter(export, {f"{name}_assignsubmission_file/a.py": 5 for name in ("韩梅 梅_3", "Alan Kay_4")})
+    assert (grades, listed["OTHER_NAME"]) == (["5", "", "5", "5"], ["红队 (2)"])
 
 
 @pytest.mark.parametrize(
@@ -144,6 +147,11 @@ def test_a_member_of_two_groups_and_a_sender_of_none_are_left(enter):
     assert (grades, len(listed["SHARED_ROW"])) == (["70", "", "80", ""], 2)
     grades, listed = enter(FOUR, {"owls_41_702_a.py": 90}, groups)
     assert (grades, listed["NOT_A_MEMBER"]) == (["70", "", "", ""], ["owls (41)"])
+
+
+def test_a_group_s_number_is_no_user_even_if_its_sender_has_left(enter):
+    grades, listed = enter(FOUR, {"lab_2_99_700_a.py": 70})
+    assert (grades, listed["NO_ROW"]) == (["", "", "", ""], ["lab_2 (99)"])
 
 
 def test_a_folder_for_each_group(enter):

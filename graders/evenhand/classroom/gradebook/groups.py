@@ -17,7 +17,8 @@ _WANTED = "a table of groups. It needs a line for each member, under the header:
 def read_groups(path: Path, roster: Roster) -> Groups:
     table = read_table(path, _is_wanted, _WANTED)
     group = table.column(*_GROUP)
-    members, unknown = defaultdict(list), []
+    members: dict[str, list[Person]] = defaultdict(list)
+    unknown = []
     for row in (row for row in table.rows if row.cells != table.header.cells):
         if spilt := [cell for index, cell in enumerate(row.cells) if cell and index >= len(table.header.cells)]:
             raise table.error(row, f"'{spilt[0]}' is in no column. Give each member a line, and quote a comma.")

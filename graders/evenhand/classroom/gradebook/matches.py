@@ -1,5 +1,6 @@
 """Matches each submission to its rows in the gradebook: one for a student, and one for each member of a group."""
 
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -47,11 +48,11 @@ class _Matcher:
         for person in export.sheet.people:
             for group in set(person.groups):
                 self._exported[group].append(person)
+        strangers = [student for student in students if student.system == MOODLE and not self._is_participant(student)]
         self._has_groups = export.sheet.has_groups or any(
-            not student.id or groups_called(student.name, self._exported)
-            for student in students
-            if student.system == MOODLE and not self._is_participant(student)
+            not student.id or groups_called(student.name, self._exported) for student in strangers
         )
+        self._are_all_strangers = len(strangers) == len(students) > 1  # one student may be renamed, but not all
 
     def match(self, student: Student) -> Match:
         if student.system == CANVAS and student.name == canvas.ANONYMOUS and not self._is_namesake(student):
@@ -106,11 +107,11 @@ class _Matcher:
                 return _group(reading.name, {name: self._listed[name] for name in own}) or Match()
         if len(readings) > 1 and max(readings, key=lambda reading: reading.attachment or 2**64).id != student.id:
             return Match([self._roster.with_own_id(reading.id)[0] for reading in readings], Heading.UNCLEAR)
-        match = _one_of(self._roster.with_own_id(readings[0].id if len(readings) == 1 else student.id))
+        match = _one_of(self._roster.with_own_id(student.id))
         if group := _group(student.name, self._listed):
             return Match([*group.people, *match.people], Heading.NOT_A_MEMBER) if match.people else group
         match = self._with_partners(student, match)
-        if match.doubt or match.is_group or match.caution or self._is_namesake(student) or not readings:
+        if match.doubt or match.is_group or match.caution or self._is_namesake(student):
             return match
         return Match(match.people, caution=Heading.PERHAPS_A_GROUP)
 
@@ -126,7 +127,9 @@ class _Matcher:
             return group
         if self._has_groups:
             return Match(doubt=Heading.NO_GROUP)
-        if numbered and not _is_alike(student.name, numbered[0].name):
+        name = numbered[0].name if numbered else ""
+        is_renamed = _is_alike(student.name, name) and not self._are_all_strangers
+        if not is_renamed and not _is_lost(name):
             return Match(doubt=Heading.OTHER_NAME)
         return self._with_partners(student, _one_of(numbered))
 
@@ -159,9 +162,12 @@ def _is_squeezed(short: str, name: str) -> bool:
     return any(sorted("".join(name_words(short))) == sorted("".join(name_words(form))) for form in forms)
 
 
+def _is_lost(name: str) -> bool:
+    """Whether a name is missing, or a spreadsheet has garbled its letters."""
+    return not name or bool(re.search("[?\ufffd]|[ÃÐÑ][^a-zA-Z ]", name))
+
+
 def _is_alike(first: str, second: str) -> bool:
-    """Whether two names may be one person's, who was renamed or whose accents a spreadsheet has garbled."""
+    """Whether two names may be those of one person, before and after a change."""
     words, others = name_words(first), name_words(second)
-    if not any(word.isascii() for word in words) or not others or set(words) & set(others):
-        return True
-    return SequenceMatcher(a="".join(words), b="".join(others)).ratio() > 0.6
+    return bool(set(words) & set(others)) or SequenceMatcher(a="".join(words), b="".join(others)).ratio() > 0.6
