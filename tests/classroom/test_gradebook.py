@@ -44,10 +44,14 @@ def test_canvas_is_scaled_and_never_rounded_up_to_full_marks(filled):
 
 def test_an_excuse_and_a_missing_score_leave_the_cell_and_a_replaced_grade_is_listed(filled):
     text, listed = filled(
-        CANVAS.format("EX", "7", "3.00"), "Canvas", ("a", "11", 50), ("b", "12", None), ("c", "13", 0)
+        CANVAS.format("EX", "7", "3.00"),
+        "Canvas",
+        ("byronada", "11", 50),
+        ("byronada", "12", None),
+        ("peajos", "13", 0),
     )
     assert text == CANVAS.format("EX", "7", "0")
-    assert list(listed.values()) == [["b (12)"], ["a (11)"], ["c (13): 3.00 became 0"]]
+    assert list(listed.values()) == [["byronada (12)"], ["byronada (11)"], ["peajos (13): 3.00 became 0"]]
 
 
 def test_folders_are_matched_by_any_id_or_by_a_name_that_is_not_shared(filled):

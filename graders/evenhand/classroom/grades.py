@@ -10,22 +10,20 @@ from evenhand.classroom.store import ClassFolder
 from evenhand.classroom.tables import to_csv
 from evenhand.reports.summary import StudentSummary
 from evenhand.result import Result
-from evenhand.rubric.model import Rubric
 from evenhand.storage import REPORT
 
 _BEFORE = ("student", "id", "status", "score", "max_score")
 _AFTER = ("late", "language", "automatic_score", "reason", "comment", "key")
 
 
-def grades_table(summaries: Sequence[StudentSummary], blank: Result | Rubric) -> str:
+def grades_table(summaries: Sequence[StudentSummary], blank: Result) -> str:
     """A row for each student. `blank` is a result with no scores, which gives the criteria and the points."""
-    ids = list(blank.criteria) if isinstance(blank, Rubric) else [criterion.id for criterion in blank.criteria]
-    points = float(blank.points) if isinstance(blank, Rubric) else blank.max_score
+    ids = [criterion.id for criterion in blank.criteria]
     criteria = [f"criterion.{name}" if name in _BEFORE + _AFTER else name for name in ids]
     rows: list[list[str | float | None]] = []
     for summary in summaries:
         late = "late" if summary.student.late else ""
-        before = [summary.student.name, summary.student.id, summary.status, summary.score, points]
+        before = [summary.student.name, summary.student.id, summary.status, summary.score, blank.max_score]
         after = [late, summary.language, summary.automatic_score, summary.reason, summary.comment, summary.student.key]
         rows.append([*before, *summary.scores, *after])
     return to_csv([[*_BEFORE, *criteria, *_AFTER], *rows])
