@@ -1,6 +1,7 @@
 """Finds the uses of forbidden names. It reads tokens, so that code need not compile."""
 
 import re
+from bisect import bisect
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
@@ -50,10 +51,11 @@ def forbidden_uses(files: Sequence[File], names: Sequence[str], supplied: Collec
     forbidden = {name: tuple(name.split(".")) for name in names}
     for file in files:
         text = _ESCAPED_LETTER.sub(lambda escape: chr(int(escape[1], 16)), file.text)
+        line_ends = [end.start() for end in re.finditer("\n", text)]
         reader = _Reader(tokenize(text), survey(file).declares, own_types, own_methods, own_packages)
         for reference in reader.references(list(forbidden.values())):
             for name in (name for name, parts in forbidden.items() if reference.is_of(parts)):
-                yield Use(name, file.path, text.count("\n", 0, reference.start) + 1)
+                yield Use(name, file.path, bisect(line_ends, reference.start) + 1)
 
 
 def planted_use(file: File, name: str) -> Edit | None:
@@ -109,6 +111,8 @@ class _Reader:
             if self._is_import(first):
                 if not self._is_own(name):
                     yield _Reference(name, start, name[-1] if before == "static" else "")
+            elif len(name) == 1 and name[0][0].islower() and not is_call:
+                continue  # a variable
             elif before == "." and self._words[first - 2].startswith('"'):
                 yield _Reference(("java", "lang", "String", *name), start, method)
             elif whole := self._resolved(name, before):

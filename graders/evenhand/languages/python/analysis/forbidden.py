@@ -14,8 +14,9 @@ from evenhand.languages.python.analysis import syntax
 from evenhand.languages.python.analysis.declarations import statement
 from evenhand.languages.python.analysis.source import BrokenSpan, PythonSource
 
-# What each name of a scope stands for: the dotted name of a module or of something in one, or None for the student's own.
+# What each name of a scope stands for: the dotted name of something imported, or None for the student's own.
 Bindings = dict[str, str | None]
+Names = ChainMap[str, str | None]  # of a scope, then of those around it
 
 _CONTAINERS = {kind.__name__: kind for kind in (list, str, dict, set, tuple)}
 _DISPLAYS = {ast.List: "list", ast.ListComp: "list", ast.Dict: "dict", ast.DictComp: "dict", ast.JoinedStr: "str"}
@@ -102,13 +103,15 @@ class _Module:
     def _written(self, own: "dict[str, _Module]") -> Iterator[tuple[str, int]]:
         handed_on = [own[name].bindings for module in self._starred if (name := module.rpartition(".")[2]) in own]
         everywhere = ChainMap(self.bindings, *handed_on)
-        waiting: list[tuple[ast.AST, ChainMap[str, str | None]]] = []
-        so_far = ChainMap({}, *handed_on)
+        so_far: Names = ChainMap({}, *handed_on)
         for top in self.source.tree.body:
             # In `sum = sum(marks)` the name is still Python's.
             is_simple = isinstance(top, ast.Assign | ast.Expr)
-            waiting.append((top, so_far if is_simple else everywhere))
-            so_far = ChainMap(so_far.maps[0] | self._bindings([top]), *handed_on)
+            yield from self._within(top, so_far if is_simple else everywhere)
+            so_far.update(self._bindings([top], so_far))
+
+    def _within(self, top: ast.stmt, outer: Names) -> Iterator[tuple[str, int]]:
+        waiting: list[tuple[ast.AST, Names]] = [(top, outer)]
         for node, scope in waiting:  # which grows as we go
             if isinstance(node, ast.stmt) and node in self._fragments and not isinstance(node, ast.ClassDef):
                 inner = scope.new_child(self._bindings([*self._fragments[node], *_parameters(node)]))
@@ -117,7 +120,7 @@ class _Module:
             yield from ((dotted, getattr(node, "lineno", 1)) for dotted in self._meanings(node, scope))
             waiting += self._children(node, scope)
 
-    def _meanings(self, node: ast.AST, scope: ChainMap[str, str | None]) -> Iterator[str]:
+    def _meanings(self, node: ast.AST, scope: Names) -> Iterator[str]:
         match node:
             case ast.Import():
                 yield from (alias.name for alias in node.names)
@@ -132,9 +135,10 @@ class _Module:
                 yield from resolved
             case ast.Call(func=ast.Attribute(value=receiver, attr=method)) if not self._resolved(receiver, scope):
                 assigned = self._classes.get(syntax.dotted(receiver) or "?", {_class_of(receiver)})
-                yield f"{next(iter(assigned)) or _UNKNOWN if len(assigned) == 1 else _UNKNOWN}.{method}"
+                known = next(iter(assigned)) if len(assigned) == 1 else None
+                yield f"{known or _UNKNOWN}.{method}"
 
-    def _resolved(self, node: ast.expr, scope: ChainMap[str, str | None]) -> list[str]:
+    def _resolved(self, node: ast.expr, scope: Names) -> list[str]:
         """What a dotted name may stand for."""
         head, dot, rest = (syntax.dotted(node) or "").partition(".")
         if head in scope:
@@ -144,9 +148,7 @@ class _Module:
         starred = [f"{module}.{head}{dot}{rest}" for module in self._starred if _may_have(module, head)]
         return [*starred, f"{head}{dot}{rest}"] if starred or not dot or _may_be_global(head) else []
 
-    def _children(
-        self, node: ast.AST, scope: ChainMap[str, str | None]
-    ) -> Iterator[tuple[ast.AST, ChainMap[str, str | None]]]:
+    def _children(self, node: ast.AST, scope: Names) -> Iterator[tuple[ast.AST, Names]]:
         """An annotation uses nothing, and a class's names are not seen from its methods."""
         inner = scope
         if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda):
@@ -159,7 +161,7 @@ class _Module:
                 if isinstance(child, ast.AST) and field not in ("annotation", "returns"):
                     yield child, inner if field == "body" else scope
 
-    def _bindings(self, nodes: Iterable[ast.AST], outer: ChainMap[str, str | None] | None = None) -> Bindings:
+    def _bindings(self, nodes: Iterable[ast.AST], outer: Names | None = None) -> Bindings:
         """The names that these statements of one scope bind."""
         found: Bindings = {}
         aliases: list[tuple[str, str]] = []
@@ -225,9 +227,8 @@ def _fragments(span: BrokenSpan) -> Iterator[ast.stmt]:
             continue
         if whole := statement(text, line) or statement(f"{text.rstrip(':')}: pass", line):
             yield whole
-        else:
-            called = (
-                f"{'(...)' if name[0] == '.' else ''}{name}{'()' if call else ''}"
-                for name, call in _DOTTED.findall(text)
-            )
-            yield from filter(None, (statement(part, line) for part in called))
+            continue
+        for name, bracket in _DOTTED.findall(text):
+            receiver = "(...)" if name.startswith(".") else ""
+            if part := statement(f"{receiver}{name}()" if bracket else receiver + name, line):
+                yield part
