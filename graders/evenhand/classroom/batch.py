@@ -12,11 +12,12 @@ from evenhand.classroom.decisions import without
 from evenhand.classroom.incremental import IncrementalGrader
 from evenhand.classroom.ledger import Ledger, Reading, stored_name, usual_files
 from evenhand.classroom.lines import LineReader, merged
-from evenhand.classroom.lms import Download, Student, open_download
+from evenhand.classroom.lms import Download, open_download
 from evenhand.classroom.marking import Marking
+from evenhand.classroom.merging import Merged, add_download, renew_download
 from evenhand.classroom.names import Names
 from evenhand.classroom.outputs import Finished, Outputs, gradebook_name, stored_export, stored_groups
-from evenhand.classroom.roster import Roster, earlier_keys, load_roster, require_most_to_stay, score_changes, with_added
+from evenhand.classroom.roster import Roster, earlier_keys, load_roster, score_changes
 from evenhand.classroom.similarity import compare_class
 from evenhand.classroom.store import ADJUSTMENTS, ClassFolder, LastRun
 from evenhand.errors import InputError
@@ -60,7 +61,7 @@ class _Plan:
 
     run: LastRun
     before: Roster
-    students: list[Student]
+    joined: Merged
     ledger: Ledger
     outputs: Outputs
     notices: list[Notice]
@@ -86,18 +87,18 @@ def grade_class(request: Request, on_start: OnStart) -> Finished:
         folder.claim(*plan.outputs.names, *([] if plan.ledger.paths() else [ADJUSTMENTS]))
         if not is_locked:
             stack.enter_context(folder.locked())
-        keys = earlier_keys(plan.before.students, plan.students)
+        keys = earlier_keys(plan.before.students, plan.joined.students)
         marking = _begin(request, plan, keys)
-        absent = {student.key for student in plan.students} - {student.key for student in download.students}
-        on_summary = on_start(replace(download, students=plan.students))
+        on_summary = on_start(replace(download, students=plan.joined.students))
         grader = IncrementalGrader(
-            request.assignment, marking, keys, absent, request.language, request.regrade, on_summary
+            request.assignment, marking, keys, plan.joined.absent, request.language, request.regrade, on_summary
         )
-        graded = grader.run(plan.students, request.jobs or jobs, executor)
-        roster = Roster(blank=marking.blank, entries=[entry for _, entry in graded])
+        graded = grader.run(plan.joined.students, request.jobs or jobs, executor)
+        roster = Roster(blank=marking.blank, entries=[entry for _, entry in graded], added=plan.joined.added)
         roster.changes = list(score_changes(plan.before, roster.entries, marking.blank))
-        removed = folder.remove_all_but({student.key for student in plan.students})
+        removed = folder.remove_all_but({student.key for student in plan.joined.students})
         roster.notices = [
+            *plan.joined.notices,
             Notice("Left out, as nobody's work", download.left_out),
             Notice("No longer in the download, so their reports were removed", sorted({*removed} - {*keys.values()})),
         ]
@@ -128,9 +129,13 @@ def _plan(request: Request, folder: ClassFolder, download: Download) -> _Plan:
     if held != name:
         _require_leave_to_replace(request, folder, held)
         run, before = LastRun(written=run.written), Roster()
-    students = with_added(before.students, download.students) if request.add else download.students
-    if not request.replace:
-        require_most_to_stay(before.students, students, folder)
+    if request.add:
+        joined = add_download(before, download.students)
+    else:
+        joined = (
+            Merged(download.students) if request.replace else renew_download(before, download.students, folder.path)
+        )
+    students = joined.students
     run.assignment, run.late = name, run.late.changed(request.due, request.late_penalty)
     export = _read_export(request, folder, run)
     if times := export or stored_export(folder, run):
@@ -141,7 +146,7 @@ def _plan(request: Request, folder: ClassFolder, download: Download) -> _Plan:
     ledger = Ledger(folder, run.adjustments, LineReader(Names(students), blank_result(request.assignment)))
     may_lose_files = bool(request.adjustments) or held != name
     notices += _unnamed_files(ledger, ledger.read(may_lose_files=may_lose_files))
-    return _Plan(run, before, students, ledger, Outputs(folder, export, request.hand_back), notices, may_lose_files)
+    return _Plan(run, before, joined, ledger, Outputs(folder, export, request.hand_back), notices, may_lose_files)
 
 
 def _assignment_in_reports(folder: ClassFolder, before: Roster) -> str:
@@ -213,7 +218,7 @@ def _begin(request: Request, plan: _Plan, keys: dict[str, str]) -> Marking:
         ledger.rename(keys)
         ledger.remember(reading, ledger.lost(reading))
         if not ledger.paths():
-            write_atomically(request.out / ADJUSTMENTS, template(plan.students, ledger.reader.blank))
+            write_atomically(request.out / ADJUSTMENTS, template(plan.joined.students, ledger.reader.blank))
     plan.notices.extend(reading.notices())
     return Marking(folder, ledger.reader.blank, reading.decisions, run.late)
 
@@ -222,9 +227,9 @@ def _finish(
     request: Request, plan: _Plan, marking: Marking, roster: Roster, summaries: list[StudentSummary]
 ) -> Finished:
     folder = marking.folder
-    finished = Finished(summaries, [student.path for student in plan.students], plan.notices)
+    finished = Finished(summaries, [student.path for student in plan.joined.students], plan.notices)
     finished.files["Adjustments"] = ", ".join(map(str, plan.ledger.paths()))
-    groups = {student.key: student.group for student in plan.students}
+    groups = {student.key: student.group for student in plan.joined.students}
     similarity = compare_class(request.out, request.assignment, summaries, folder.result, groups)
     finished.notices += [plan.outputs.keep_edits(plan.run, plan.before), plan.ledger.accept_losses()]
     plan.outputs.write(finished, marking, roster, plan.run, similarity)

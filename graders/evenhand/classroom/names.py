@@ -51,6 +51,9 @@ class Names:
         if not found:
             known = [student.name for student in self._by_key.values()]
             raise InputError(f"there is no student '{name}' in this class.{guess(name, known)}")
+        # A Moodle group's number may also be that of one of its members.
+        if name and not named and found[0].group == found[0].name:
+            raise InputError(f"'{number}' is the number of the group {found[0].name}. Adjust a group by its name.")
         # Beside an id, a name that matches nobody is ignored: a spreadsheet may have garbled its accents.
         if named and not (found := [student for student in found if student in named]):
             raise InputError(f"'{number}' is not the id of '{name}'. Mend one, or leave the other empty.")

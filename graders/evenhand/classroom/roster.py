@@ -84,6 +84,8 @@ class Roster(Stored):
     entries: list[Entry] = Field(default=[])
     notices: list[Notice] = Field(default=[])  # on the download, which the class page shows until the next run
     changes: list[ScoreChange] = Field(default=[])
+    # For each student whose work came with --add, the digests of the work that it replaced.
+    added: dict[str, list[str]] = Field(default={})
     inputs: str = ""  # a digest of the decisions that the outputs show
 
     @property
@@ -131,26 +133,6 @@ def earlier_keys(earlier: Sequence[Student], students: Sequence[Student]) -> dic
         if uses[student.id] == 2 and (old := by_id.get(student.id)) and old.system in ("", student.system):
             found[student.key] = old.key
     return found
-
-
-def with_added(earlier: Sequence[Student], added: Sequence[Student]) -> list[Student]:
-    """The class with a download added. Whoever is in both has the download's work."""
-    replaced = set(earlier_keys(earlier, added).values())
-    kept = [student for student in earlier if student.key not in replaced]
-    system = next((student.system for student in added if student.system), "")
-    for student in kept:
-        if student.id and not student.system:  # version 0.1.0 did not store it
-            student.system = system
-    return sorted([*kept, *added], key=lambda student: (student.name.casefold(), student.id, student.origin))
-
-
-def require_most_to_stay(earlier: Sequence[Student], students: Sequence[Student], folder: ClassFolder) -> None:
-    leaving = len(earlier) - len(earlier_keys(earlier, students))
-    if leaving * 2 > len(earlier):
-        raise InputError(
-            f"This download lacks {leaving} of the {len(earlier)} students in {folder.path}, who would lose their "
-            "grades. Give --add to add it to the class, or --replace to make it the whole class."
-        )
 
 
 def score_changes(before: Roster, entries: Sequence[Entry], blank: Result) -> Iterator[ScoreChange]:

@@ -1,7 +1,8 @@
 """A graded class, opened from its folder alone: its results, its decisions, and a safe way to change them."""
 
 import threading
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -59,7 +60,18 @@ class StoredClass:
         self.folder = ClassFolder(out)
         self._lock = threading.RLock()
         self._last: _View | None = None
+        self._held: _View | None = None
         self._stored = self._load()
+
+    @contextmanager
+    def snapshot(self) -> Iterator[None]:
+        """Answer every call from one reading of the files, so that a page is consistent and quick. Do not save in it."""
+        with self._lock:
+            outer, self._held = self._held, self._view()
+            try:
+                yield
+            finally:
+                self._held = outer
 
     @property
     def blank(self) -> Result:
@@ -184,7 +196,7 @@ class StoredClass:
             folder.require_closed(outputs.names)
             folder.claim(*outputs.names)
             finished = Finished([], [None] * len(before.entries), [view.stored.ledger.lost_notice(lost)])
-            roster = Roster(blank=before.blank, notices=before.notices)
+            roster = before.model_copy(update={"entries": []})
             for student in before.students:
                 state, _ = self._state(student.key)
                 was = state.report, len(state.adjusted)
@@ -216,12 +228,14 @@ class StoredClass:
 
     def _class(self) -> _Class:
         with self._lock:
-            if self._stored.stamp != self._stamp():
+            if not self._held and self._stored.stamp != self._stamp():
                 self._stored = self._load()
             return self._stored
 
     def _view(self) -> _View:
         with self._lock:
+            if self._held:
+                return self._held
             stored = self._class()
             contents = _contents(stored.ledger)
             if not self._last or self._last.stored is not stored or self._last.contents != contents:
