@@ -11,6 +11,7 @@ from evenhand.grading.identify import identify
 from evenhand.grading.runner import Task, grade_all
 from evenhand.grading.starter import NOTHING_WRITTEN
 from evenhand.grading.suite.run import Outcome, run_suite, validate_suite
+from evenhand.grading.supplied import equipped, supplied_sources
 from evenhand.grading.work import open_work
 from evenhand.intake import Upload, read_upload
 from evenhand.languages import SUFFIXES, language_named
@@ -81,7 +82,10 @@ def verify_template(assignment: Assignment, language: str, runs: int, jobs: int)
         return Claim(text, [str(error)])
     # Grading passes over files that the declared classes do not need, but a student will try to run them.
     files = [file for file in upload.files if not engine.survey(file).is_test]
-    problems = [*engine.build(files, (), assignment.supplied(language)).problems, *results[0].problems]
+    problems = [
+        *equipped(engine, assignment).build(files, (), supplied_sources(assignment, engine)).problems,
+        *results[0].problems,
+    ]
     breaches = [_located(problem) for problem in problems if is_in_the_code(problem)]
     stock = assignment.rubric.stock_checks
     for check in (check for result in results for check in result.checks):

@@ -10,8 +10,9 @@ from evenhand.grading.feedback.todo import add_todo
 from evenhand.grading.identify import Submission, identify
 from evenhand.grading.scoring import score_sections
 from evenhand.grading.starter import is_untouched, withhold_points
-from evenhand.grading.stock.findings import NOTHING_FOUND, at
+from evenhand.grading.stock.findings import at, nothing_found
 from evenhand.grading.suite.run import run_suite
+from evenhand.grading.supplied import equipped, students_rubric, supplied_sources
 from evenhand.grading.whole_module import retry_whole
 from evenhand.grading.work import Work, loaded_from, open_work
 from evenhand.intake import read_upload
@@ -83,8 +84,9 @@ def _add_repair(
     result: Result, submission: Submission, program: Program, only: Collection[str] | None, charges_kills: bool
 ) -> None:
     """Add the score of a copy with its small slips mended. The rubric's `repair_penalty` can make that one count."""
-    selection, assignment, language = submission.selection, submission.assignment, submission.language
-    repair = language.repair(program, selection.names, assignment.supplied(language.name))
+    selection, assignment = submission.selection, submission.assignment
+    language = equipped(submission.language, assignment)
+    repair = language.repair(program, selection.names, supplied_sources(assignment, language))
     if repair is None:
         return
     copy = replace(submission, selection=replace(selection, files=list(repair.files)))
@@ -140,10 +142,11 @@ def _grade_as_it_is(
 
 
 def _nothing_found(submission: Submission) -> Iterator[Problem]:
-    if not submission.selection.found:
-        wanted = ", ".join(submission.assignment.rubric.classes)
+    wanted = ", ".join(students_rubric(submission.assignment, submission.language).parts)
+    if wanted and not submission.selection.found:
         yield Problem(
-            message=NOTHING_FOUND, explanation=f"The task asks for {wanted}. Found: {submission.upload.describe()}."
+            message=nothing_found(submission.assignment.rubric),
+            explanation=f"The task asks for {wanted}. Found: {submission.upload.describe()}.",
         )
     if other := submission.resembles:
         yield Problem(
@@ -156,7 +159,7 @@ def _notes(submission: Submission, binding: Binding) -> Iterator[Finding]:
     yield from (Finding(message=note) for note in submission.upload.notes)
     yield from submission.selection.notes
     yield from binding.program.notes
-    for owner in binding.classes.values():
+    for owner in binding.own.values():
         if owner.found and owner.is_misnamed:
             yield at(owner.found, f"{owner.found.name} was graded as {owner.name}, which is the task's name for it.")
         for bound in owner.own_members:

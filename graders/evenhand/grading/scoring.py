@@ -86,6 +86,8 @@ def _check(entry: CheckEntry, cases: list[Outcome], declared: RubricCriterion, r
 def _shown_name(entry: CheckEntry, declared: RubricCriterion, rubric: Rubric) -> str:
     """A test's name can give its case away, so a hidden one goes by its place in the rubric."""
     if not entry.hidden or rubric.reveal == "everything":
-        return entry.name
+        return entry.id.removeprefix(f"{entry.criterion}.")
+    if entry.test:
+        return f"hidden-{list(declared.shares).index(entry.name) + 1}.{entry.number}"
     hidden = list(declared.shares if declared.hidden else declared.hidden_checks) or [entry.name]
     return f"hidden-{hidden.index(entry.name) + 1}"

@@ -1,5 +1,6 @@
 """What a course builds beside each submission: its own sources, its libraries and its test files."""
 
+import re
 from functools import lru_cache
 from pathlib import PurePosixPath
 
@@ -21,14 +22,30 @@ def equipped(language: Language, assignment: Assignment) -> Language:
 def environment_of(assignment: Assignment, language: Language) -> Environment:
     """The assignment's libraries, and the names that its own sources may expect of a student."""
     rubric = assignment.rubric
-    names = {name for own, declared in rubric.classes.items() for name in (own, *declared.names)}
-    names |= {member.name for declared in rubric.classes.values() for member in declared.members}
+    names = set(rubric.choices)
+    for name, declared in rubric.parts.items():
+        parents = [str(parent) for parent in (declared.extends, *declared.implements) if parent]
+        members = [member.name for member in declared.members]
+        names.update(re.findall(r"\w+", " ".join([name, *declared.names, *parents, *members])))
     for path, data in assignment.starter(language.name).items():
         if path.endswith(language.suffix):
             survey = _survey(language.name, path, data)
             names |= {*survey.declares, *survey.provides}
-    names |= {PurePosixPath(name).stem for name in _test_names(rubric)}
-    return Environment(assignment.jars(language.name), rubric.libraries, frozenset(names))
+    names |= {word for name in _test_names(rubric) for word in re.findall(r"\w+", name)}
+    course = assignment.course.folder.resolve()
+    return Environment(
+        jars=assignment.jars(language.name),
+        packages=rubric.libraries,
+        expected=frozenset(names),
+        expects_anything=not rubric.parts,
+        private=(course / "rubric", course / "reference"),
+    )
+
+
+def requirements_of(assignment: Assignment) -> list[str]:
+    """The packages that grading needs, such as "numpy==2.1.0". Raises GraderError if this machine lacks one."""
+    languages = (equipped(language_named(name), assignment) for name in assignment.rubric.languages)
+    return [line for language in languages for line in language.requirements()]
 
 
 def supplied_sources(assignment: Assignment, language: Language) -> dict[str, str]:

@@ -7,14 +7,15 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Protocol
 
 from evenhand.intake import File
-from evenhand.languages.outline import Member, Program, Survey
+from evenhand.languages.outline import Member, Program, Survey, Use
+from evenhand.languages.testing import Framework
 from evenhand.proxy.protocol import Request, Value
 from evenhand.result import Finding
 from evenhand.rubric.signature import Signature, Type
 from evenhand.sandbox import Folder, Process
 
 if TYPE_CHECKING:
-    from evenhand.languages.mutation import Mutant
+    from evenhand.languages.mutation import Edit, Mutant
 
 
 @dataclass(frozen=True)
@@ -100,7 +101,8 @@ class Environment:
     jars: tuple[Path, ...] = ()
     packages: tuple[str, ...] = ()  # installed ones, by their import names
     expected: frozenset[str] = frozenset()  # the names that the course's sources may ask of a student's code
-    readable: tuple[Path, ...] = ()  # more folders that the agent may read
+    expects_anything: bool = False  # the rubric declares nothing, so any other class may be a student's too
+    private: tuple[Path, ...] = ()  # folders that no package may open to reading
 
 
 class Language(Protocol):
@@ -117,6 +119,10 @@ class Language(Protocol):
     unintended_exceptions: frozenset[str]  # what a slip or an unwritten method throws, which `raises` never accepts
     sample: str  # the source of an empty class named Sample
 
+    @property
+    def tests(self) -> Framework:
+        """What runs an instructor's existing test file."""
+
     def within(self, environment: Environment) -> "Language":
         """The same language, building and running code in `environment`."""
 
@@ -125,6 +131,9 @@ class Language(Protocol):
 
     def warm_jit(self) -> None:
         """Use an idle moment to make later builds quicker."""
+
+    def requirements(self) -> list[str]:
+        """The environment's packages as they are installed here, in pip's terms. Raises GraderError if one is not."""
 
     def toolchain(self) -> str | None:
         """The version of what builds and runs it here, on which a result depends. None where there is nothing."""
@@ -149,6 +158,12 @@ class Language(Protocol):
 
     def review(self, program: Program, allowed: Collection[str]) -> Style:
         """Judge the style of `program`. The `allowed` names are the rubric's own, and always pass."""
+
+    def forbidden_uses(self, files: Sequence[File], names: Sequence[str], supplied: Collection[str]) -> Iterator[Use]:
+        """Each use of one of `names`, unless it means something of the student's, or a `supplied` class or module."""
+
+    def planted_use(self, file: File, name: str) -> "Edit | None":
+        """An edit that makes `file` use a forbidden name. None where the name is another language's."""
 
     def spell(self, signature: Signature) -> tuple[str, str]:
         """A declared member's name, and its whole signature, as a student would write them."""

@@ -10,6 +10,7 @@ import tomli_w
 
 from evenhand.errors import RubricError
 from evenhand.grading.archive import zipped
+from evenhand.grading.suite.existing_tests import find_file
 from evenhand.rubric.bundle import BUNDLE_MANIFEST, BUNDLE_SCHEMA
 from evenhand.rubric.course import HIDDEN, RUBRIC_FILE, Assignment, files_under
 from evenhand.rubric.loader import read_toml
@@ -34,9 +35,10 @@ def student_files(assignment: Assignment) -> dict[str, bytes]:
         if inside.startswith("reference/") or _is_hidden(inside):
             raise RubricError(f"{name} is a link to {inside}, which students must not have. Remove the link.")
     files = {name: path.read_bytes() for name, path in paths.items()}
-    if any(criterion.hidden or criterion.hidden_checks for criterion in assignment.rubric.criteria.values()):
+    secret = _hidden_stock(assignment)
+    if secret or any(criterion.hidden or criterion.hidden_checks for criterion in assignment.rubric.criteria.values()):
         name = f"rubric/{assignment.name}/{RUBRIC_FILE}"
-        files[name] = _without_secrets(read_toml(paths[name])).encode()
+        files[name] = _without_secrets(read_toml(paths[name]), secret).encode()
     return files
 
 
@@ -78,11 +80,21 @@ def _is_optional(name: str, assignment: Assignment) -> bool:
     return top == "rubric" and not is_supplied and not _FOUND_BY_PYTEST.fullmatch([first, *rest][-1])
 
 
-def _without_secrets(rubric: dict[str, Any]) -> str:
+def _hidden_stock(assignment: Assignment) -> set[str | None]:
+    """The names of the hidden test files that stock checks run."""
+    stock = [stock for stock in assignment.rubric.stock_checks.values() if stock.runs_tests]
+    return {check.of for check in stock if (file := find_file(assignment, check)) and file.hidden}
+
+
+def _without_secrets(rubric: dict[str, Any], hidden_files: set[str | None]) -> str:
     """The rubric less its comments, and the names and hints of hidden checks."""
     for criterion in (criterion for section in rubric["section"] for criterion in section["criterion"]):
-        if criterion.get("hidden"):
-            criterion.pop("checks", None)
+        for stock in [stock for stock in criterion.get("stock", ()) if stock["check"] in ("junit", "pytest")]:
+            if stock["of"] in hidden_files:
+                criterion["stock"].remove(stock)
+                criterion.setdefault("hidden_checks", {})[stock["of"]] = stock.get("points", criterion["points"])
+        if criterion.get("hidden") and criterion.pop("checks", None):
+            criterion.pop("hidden_checks", None)  # what is left of them would not add up
         if not criterion.get("checks") and not criterion.get("stock") and criterion.get("hidden_checks"):
             criterion["hidden"] = True
         if criterion.get("hidden"):

@@ -20,10 +20,12 @@ class CheckEntry:
     title: str
     points: Fraction
     hidden: bool
+    test: str = ""  # where `name` is a stock check that runs an existing file: which of its tests this is
+    number: int = 0  # and its place among them, from 1
 
     @property
     def id(self) -> str:
-        return f"{self.criterion}.{self.name}"
+        return ".".join(filter(None, [self.criterion, self.name, self.test]))
 
 
 def list_checks(items: Sequence[pytest.Function], assignment: Assignment, *, whole: bool) -> dict[str, CheckEntry]:
@@ -32,7 +34,8 @@ def list_checks(items: Sequence[pytest.Function], assignment: Assignment, *, who
     functions: dict[tuple[str, str], set[str]] = {}
     for item in items:
         entry = entries[item.nodeid]
-        functions.setdefault((entry.criterion, entry.name), set()).add(item.nodeid.partition("[")[0])
+        function = entry.name if entry.test else item.nodeid.partition("[")[0]
+        functions.setdefault((entry.criterion, entry.name), set()).add(function)
     for criterion in assignment.rubric.criteria.values():
         names = [name for owner, name in functions if owner == criterion.id]
         where = f"{assignment.folder / RUBRIC_FILE}: criterion '{criterion.id}'"
@@ -69,6 +72,11 @@ def _entry(item: pytest.Function, assignment: Assignment) -> CheckEntry:
         raise RubricError(
             f"{where} has no points. Add `{name} = ...` to the checks of '{criterion.id}' in {RUBRIC_FILE}."
         )
+    if test := mark.kwargs.get("existing"):
+        if criterion.hidden and not test.file.hidden:
+            raise RubricError(f"'{criterion.id}' is hidden, so {test.file.listed.path} has to be under {HIDDEN}/.")
+        number = test.file.listed.tests.index(test.listed) + 1
+        return CheckEntry(criterion.id, name, test.title, test.points, test.file.hidden, test.listed.name, number)
     hidden = item.path.is_relative_to(assignment.folder / HIDDEN)
     if hidden != (criterion.hidden or name in criterion.hidden_checks):
         raise RubricError(f"{where} must be in {HIDDEN}/ if, and only if, {RUBRIC_FILE} marks it as hidden.")

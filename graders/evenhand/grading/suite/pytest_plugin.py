@@ -3,7 +3,7 @@
 import re
 import sys
 import traceback
-from collections.abc import Generator, Iterator
+from collections.abc import Callable, Generator, Iterator
 from functools import cache
 from pathlib import Path
 from types import FrameType, ModuleType
@@ -15,6 +15,7 @@ from evenhand.grading.feedback.assertions import Comparison, FailedAssert
 from evenhand.grading.feedback.description import Feedback, fault_of_assertion
 from evenhand.grading.stock import as_test
 from evenhand.grading.suite.dependencies import Dependencies
+from evenhand.grading.suite.existing_tests import ExistingFile, ExistingTest, ExistingTestRunner, existing_tests
 from evenhand.grading.work import Work, loaded_from
 from evenhand.languages import SUFFIXES
 from evenhand.proxy.fault import UNSET, Fault
@@ -32,9 +33,26 @@ class StockChecks(pytest.Module):
         module = ModuleType(f"{self.assignment.name}_stock")
         for criterion in self.assignment.rubric.criteria.values():
             for stock in criterion.stock:
-                name = re.sub(r"\W", "_", f"test_{criterion.id}_{stock.name}")
-                setattr(module, name, pytest.mark.criterion(criterion.id, stock=stock.name)(as_test(stock)))
+                name = f"test_{criterion.id}_{stock.name}"
+                if not stock.runs_tests:
+                    _add(module, name, pytest.mark.criterion(criterion.id, stock=stock.name)(as_test(stock)))
+                for test in existing_tests(self.assignment, criterion, stock) if stock.runs_tests else ():
+                    mark = pytest.mark.criterion(criterion.id, stock=stock.name, existing=test)
+                    _add(module, f"{name}_{test.listed.name}", mark(self._as_test(test)))
         return module
+
+    def _as_test(self, test: ExistingTest) -> Callable[[Work], None]:
+        def check(work: Work) -> None:
+            self.config.stash[_PLUGIN].runner_for(test.file, work).check(test.listed)
+
+        return check
+
+
+def _add(module: ModuleType, name: str, function: object) -> None:
+    name = re.sub(r"\W", "_", name)
+    while hasattr(module, name):
+        name += "_"
+    setattr(module, name, function)
 
 
 @pytest.fixture(scope="session")
@@ -50,6 +68,18 @@ class SuitePlugin:
         self.current: Work | None = None
         self._comparisons: list[Comparison] = []  # of the latest `assert` that failed
         self._feedback = cache(Feedback)
+        self._runner: ExistingTestRunner | None = None
+
+    def runner_for(self, file: ExistingFile, work: Work) -> ExistingTestRunner:
+        """One runs at a time, and lasts while the tests are of its file and its submission."""
+        if self._runner is None or (self._runner.file, self._runner.loaded) != (file, loaded_from(work)):
+            self.pytest_unconfigure()
+            self._runner = ExistingTestRunner(file, loaded_from(work))
+        return self._runner
+
+    def pytest_unconfigure(self) -> None:
+        if self._runner:
+            self._runner.close()
 
     def assignment_in(self, folder: Path) -> Assignment:
         return Assignment(folder)
@@ -65,7 +95,9 @@ class SuitePlugin:
         config.addinivalue_line("markers", "criterion(id): the criterion of rubric.toml that a check serves")
 
     def pytest_ignore_collect(self, collection_path: Path) -> bool | None:
-        is_supplied = collection_path.name in (*SUFFIXES, "data") and (collection_path.parent / RUBRIC_FILE).is_file()
+        home = collection_path.parents[1] if collection_path.parent.name == HIDDEN else collection_path.parent
+        names = (*SUFFIXES, "data") if home == collection_path.parent else SUFFIXES
+        is_supplied = collection_path.name in names and (home / RUBRIC_FILE).is_file()
         return is_supplied or None
 
     def pytest_collect_file(self, file_path: Path, parent: pytest.Collector) -> pytest.Module | None:

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from evenhand.intake import File
+from evenhand.languages.base import Environment
 from evenhand.languages.graph import reachable
 from evenhand.languages.java.analysis.bodies import JavaBody
 from evenhand.languages.java.analysis.model import Hierarchy, JavaProgram
@@ -13,18 +14,24 @@ from evenhand.languages.java.analysis.tokens import literals, tokenize
 from evenhand.languages.java.caveats import missing_libraries, replaced_files
 from evenhand.languages.java.hints import hints_for
 from evenhand.languages.java.recovery.annotate import annotate
-from evenhand.languages.java.recovery.partial_build import PartialBuild, library_of, prepare_sources
-from evenhand.result import Finding
+from evenhand.languages.java.recovery.course_errors import as_unmet, seeing
+from evenhand.languages.java.recovery.partial_build import COURSE, PartialBuild, library_of, prepare_sources
+from evenhand.languages.java.toolchain.jars import classes_in
+from evenhand.result import Finding, Problem
 
 
-def build(files: Sequence[File], declared: Collection[str], supplied: Mapping[str, str]) -> JavaProgram:
+def build(
+    files: Sequence[File], declared: Collection[str], supplied: Mapping[str, str], environment: Environment
+) -> JavaProgram:
     library = library_of(supplied)
     own = _needed(files, declared, library)
     program = JavaProgram(own, [], {"classes": {}, "files": {}})
-    if not own:
+    if environment.jars:
+        program.code["jars"] = list(map(str, environment.jars))
+    if not own and not library:
         return program
     sources, program.notes = prepare_sources(own, library)
-    partial = PartialBuild(sources, library)
+    partial = PartialBuild(sources, seeing(library, own), environment)
     compiled = partial.compile()
     for binary in compiled:
         if binary["source"] >= len(library):
@@ -33,23 +40,34 @@ def build(files: Sequence[File], declared: Collection[str], supplied: Mapping[st
     for source in sources:
         program.sources.append(JavaSource(source.file, source.readable))
         program.classes += annotate(list(outline(program.sources[-1])), source)
-    program.problems = partial.blame.problems
+    program.problems = [problem for problem in partial.blame.problems if not _is_the_courses(problem)]
+    program.unmet = [as_unmet(problem) for problem in partial.blame.problems if _is_the_courses(problem)]
+    wanted = [source.file for source in partial.supplied if environment.expected & set(survey(source.file).declares)]
+    program.supplied = [found for file in wanted for found in outline(JavaSource(file, file.text))]
     for found in program.classes:
         if found.id not in program.code["classes"]:  # as when its package line had to go
             found.broken = found.broken or found.flawed
     program.literals = frozenset(value for file in own for value in literals(tokenize(file.text)))
     program.notes += _misnamed_files(program)
-    _describe_bodies(Hierarchy(program), {name for file in library for name in survey(file).declares})
+    packed = classes_in(environment.jars)
+    given = {name for file in library for name in survey(file).declares} | {name.rpartition(".")[2] for name in packed}
+    _describe_bodies(Hierarchy(program), given)
     _add_inherited(program, {found["name"]: found["inherited"] for found in compiled})
     program.caveats += [*replaced_files(program, files, library), *missing_libraries(program, library)]
     return program
 
 
+def _is_the_courses(problem: Problem) -> bool:
+    return (problem.file or "").startswith(COURSE)
+
+
 def _needed(files: Sequence[File], declared: Collection[str], library: Sequence[File]) -> list[File]:
-    """The files that the declared classes reach, without copies of what the rubric supplies."""
+    """The files that the declared classes or the course's reach, without copies of what the rubric supplies."""
     supplied = {name for file in library for name in qualified_names(file)}
     own = [file for file in files if not (qualified_names(file) and qualified_names(file) <= supplied)]
     graded = [file for file in own if not declared or not set(declared).isdisjoint(survey(file).declares)]
+    used = {name for file in library for name in survey(file).refers}
+    graded += [file for file in own if file not in graded and used & set(survey(file).provides)]
     needed = reachable(graded, lambda user: (file for file in own if survey(user).refers & set(survey(file).provides)))
     return [file for file in own if file in needed]
 

@@ -1,15 +1,24 @@
 """Python submissions: outlined and compiled here without being run, then run by the agent."""
 
 import sys
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping, Sequence
+from pathlib import Path
 from types import MappingProxyType
 
+from evenhand.errors import GraderError
+from evenhand.intake import File
 from evenhand.languages.base import Advice, Environment, Features, Language
+from evenhand.languages.outline import Program
 from evenhand.languages.python import builder, codegen, signatures, style
+from evenhand.languages.python.analysis.forbidden import planted_use
 from evenhand.languages.python.exceptions import KINDS, UNINTENDED, diagnose
 from evenhand.languages.python.mutants import mutants
 from evenhand.languages.python.recovery import repair
+from evenhand.languages.python.testing.pytests import Pytest
 from evenhand.languages.python.toolchain import launcher
+from evenhand.languages.python.toolchain.packages import Packages, find_packages
+from evenhand.languages.testing import Framework
+from evenhand.sandbox import Folder, Process
 
 
 class Python:
@@ -39,18 +48,22 @@ class Python:
     sample = "class Sample: ..."
 
     survey = staticmethod(builder.survey)
-    build = staticmethod(builder.build)
     repair = staticmethod(repair.repair)
     diagnose = staticmethod(diagnose)
-    launch = staticmethod(launcher.launch)
     review = staticmethod(style.review)
     spell = staticmethod(signatures.spell)
     spell_type = staticmethod(signatures.spell_type)
     write = staticmethod(codegen.write)
+    forbidden_uses = staticmethod(builder.forbidden_uses)
+    planted_use = staticmethod(planted_use)
     mutants = staticmethod(mutants)
 
     def __init__(self, environment: Environment) -> None:
         self._environment = environment
+
+    @property
+    def tests(self) -> Framework:
+        return Pytest(self._environment)
 
     def within(self, environment: Environment) -> Language:
         return Python(environment)
@@ -61,8 +74,24 @@ class Python:
     def warm_jit(self) -> None:
         """Nor does it gain by practice."""
 
+    def requirements(self) -> list[str]:
+        return sorted(f"{name}=={version}" for name, version in self._packages.versions.items())
+
     def toolchain(self) -> str | None:
-        return sys.version
+        try:
+            return " ".join([sys.version, *self.requirements()])
+        except GraderError:
+            return None
+
+    def build(self, files: Sequence[File], declared: Collection[str], supplied: Mapping[str, str]) -> Program:
+        return builder.build(files, declared, supplied, self._environment)
+
+    def launch(self, memory: int, folder: Folder | Path | None) -> Process:
+        return launcher.launch(memory, folder, self._packages.readable)
+
+    @property
+    def _packages(self) -> Packages:
+        return find_packages(self._environment.packages, self._environment.private)
 
 
 LANGUAGE: Language = Python(Environment())

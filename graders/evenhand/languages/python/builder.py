@@ -3,14 +3,15 @@
 import ast
 import marshal
 from base64 import b64encode
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import Any
 
 from evenhand.errors import GraderError
 from evenhand.intake import File
+from evenhand.languages.base import Environment
 from evenhand.languages.graph import reachable
-from evenhand.languages.outline import Program, Survey
-from evenhand.languages.python.analysis import declarations, syntax
+from evenhand.languages.outline import Program, Survey, Use
+from evenhand.languages.python.analysis import declarations, forbidden, syntax
 from evenhand.languages.python.analysis.demo import is_runnable
 from evenhand.languages.python.analysis.imports import Imports
 from evenhand.languages.python.analysis.outline import outline, read_members, scopes_of
@@ -21,7 +22,9 @@ from evenhand.languages.python.hints import add_hints, misspelt_specials
 from evenhand.languages.python.recovery.partial_build import read
 from evenhand.languages.python.recovery.patched_source import PatchedModule
 from evenhand.languages.python.toolchain.compiler import compile_tree, describe
+from evenhand.languages.python.toolchain.packages import Packages, find_packages
 
+_SECONDS_FOR_PACKAGES = 15
 _TEST_FRAMEWORKS = {"unittest", "pytest", "nose", "nose2"}
 
 
@@ -36,11 +39,19 @@ def survey(file: File) -> Survey:
         package=source.package,
         runnable=is_runnable(source),
         is_test=bool(_TEST_FRAMEWORKS & source.origins),
+        functions=source.functions,
     )
 
 
-def build(files: Sequence[File], declared: Collection[str], supplied: Mapping[str, str]) -> Program:
-    given = [read(File(path, text.encode())) for path, text in supplied.items()]
+def forbidden_uses(files: Sequence[File], names: Sequence[str], supplied: Collection[str]) -> Iterator[Use]:
+    return forbidden.forbidden_uses(list(map(_readable, files)), names, supplied)
+
+
+def build(
+    files: Sequence[File], declared: Collection[str], supplied: Mapping[str, str], environment: Environment
+) -> Program:
+    packages = find_packages(environment.packages, environment.private)
+    given = [read(File(path, text.encode())) for path, text in supplied.items() if path.endswith(".py")]
     for problem in (span.problem for source in given for span in source.breaks.values()):
         raise GraderError(f"The rubric's own {problem.file} does not compile at line {problem.line}: {problem.message}")
     by_name = {source.import_name.lower(): source for source in given}
@@ -49,7 +60,7 @@ def build(files: Sequence[File], declared: Collection[str], supplied: Mapping[st
     own = _without_strays(own, given, declared)
     for source in own:
         refuse_newer(source)
-    imports = Imports(everything := [*own, *given])
+    imports = Imports(everything := [*own, *given], packages.modules)
     records: list[dict[str, Any]] = []
     for index, source in enumerate(everything):
         try:
@@ -69,7 +80,15 @@ def build(files: Sequence[File], declared: Collection[str], supplied: Mapping[st
     read_members(scopes)
     add_hints(scopes)
     paths = [source.path for source in own]
-    code = {"modules": records, "own": paths, "finalisers": any("__del__" in source.file.text for source in own)}
+    code: dict[str, Any] = {
+        "modules": records,
+        "own": paths,
+        "finalisers": any("__del__" in source.file.text for source in own),
+    }
+    if packages.modules:
+        code["libraries"] = _libraries(everything, environment, packages)
+    given_scopes = scopes_of(given)
+    read_members(given_scopes)
     whole = _whole(records)
     missing = [caveat for source in own for caveat in missing_libraries(source, imports)]
     return Program(
@@ -81,7 +100,29 @@ def build(files: Sequence[File], declared: Collection[str], supplied: Mapping[st
         notes=list(misspelt_specials(scopes)),
         caveats=[*replaced_files(handed_in, by_name), *missing],
         literals=frozenset(literal for source in own for literal in _literals(source)),
+        supplied=outline(given_scopes, declared),
+        start_up=_SECONDS_FOR_PACKAGES if packages.modules else 0,
     )
+
+
+def _libraries(sources: Sequence[PythonSource], environment: Environment, packages: Packages) -> dict[str, Any]:
+    """The packages, and which of their modules the agent imports before any call is timed.
+
+    A program with no sources tests the agent, so it requires them all.
+    """
+    imported = set()
+    for node in (node for source in sources for node in source.imports):
+        if isinstance(node, ast.Import):
+            imported |= {alias.name for alias in node.names}
+        elif node.module and not node.level:
+            imported |= {node.module, *(f"{node.module}.{alias.name}" for alias in node.names)}
+    tops = {name.partition(".")[0] for name in imported}
+    return {
+        "modules": packages.modules,
+        "records": packages.records,
+        "required": [name for name in environment.packages if not sources or name.partition(".")[0] in tops],
+        "likely": sorted(name for name in imported if name.partition(".")[0] in packages.modules),
+    }
 
 
 def _whole(records: list[dict[str, Any]]) -> list[dict[str, Any]] | None:

@@ -19,6 +19,8 @@ def missing_libraries(source: PythonSource, imports: Imports) -> Iterator[Findin
             else "is not available here. The grader has only Python's standard library and the files that were "
             "handed in."
         )
+        if imports.packages and library not in WINDOWED:
+            why = "is not available here, since it is none of the packages that the task allows."
         yield Finding(message=f"`{library}` {why} Code that needs it cannot run.", file=source.path, line=line)
 
 

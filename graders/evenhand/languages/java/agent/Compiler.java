@@ -28,10 +28,10 @@ import javax.tools.ToolProvider;
 /**
  * A warm javac, which reads no folder and runs no student code.
  *
- * <p>A request has `sources`, each with a `name` and a `text`, and may name classes to `describe`. The answer has
- * `errors`, whether the sources were `parsed`, and `classes`; or else why the compiler `failed`. Where there are errors,
- * or the sources are `stubbed`, it also has the `inheritance` of the named classes. Meanwhile the compiler prints the
- * index of the source that it is at, to show which one stopped it.
+ * <p>A request has `sources`, each with a `name` and a `text`, and may name `jars` and classes to `describe`.
+ * The answer has `errors`, whether the sources were `parsed`, and `classes`; or else why the compiler `failed`.
+ * Where there are errors, or the sources are `stubbed`, it also has the `inheritance` of the named classes. Meanwhile
+ * the compiler prints the index of the source that it is at, to show which one stopped it.
  */
 final class Compiler implements TaskListener {
     private static final List<String> OPTIONS = List.of(
@@ -73,6 +73,7 @@ final class Compiler implements TaskListener {
             sources.add(new Source(sources.size(), (String) source.get("name"), (String) source.get("text")));
         }
         try {
+            platform.use(request.get("jars") instanceof List<?> jars ? jars : List.of());
             List<?> describe = request.get("describe") instanceof List<?> names ? names : List.of();
             return compile(sources, describe, Boolean.TRUE.equals(request.get("stubbed")));
         } catch (RuntimeException | AssertionError | VirtualMachineError failure) {

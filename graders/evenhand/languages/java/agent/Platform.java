@@ -1,5 +1,6 @@
 package evenhand;
 
+import java.io.File;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
@@ -15,10 +16,11 @@ import javax.tools.JavaFileObject;
 import javax.tools.StandardJavaFileManager;
 import javax.tools.StandardLocation;
 
-/** The JDK's own classes, and no others. Each package is listed once, since that is a quarter of a compilation. */
+/** The classes of the JDK and the course's JARs. Each package is listed once: that is a quarter of a compilation. */
 final class Platform extends ForwardingJavaFileManager<StandardJavaFileManager> {
     private final Map<List<Object>, List<JavaFileObject>> packages = new HashMap<>();
     private final Map<JavaFileObject, String> names = new IdentityHashMap<>();
+    private List<?> jars = List.of();
 
     Platform(JavaCompiler javac) throws IOException {
         super(javac.getStandardFileManager(null, Locale.ROOT, StandardCharsets.UTF_8));
@@ -26,10 +28,23 @@ final class Platform extends ForwardingJavaFileManager<StandardJavaFileManager> 
         fileManager.setLocation(StandardLocation.SOURCE_PATH, List.of());
     }
 
+    /** Makes these paths the class path. */
+    void use(List<?> paths) throws IOException {
+        if (!paths.equals(jars)) {
+            List<File> files = new ArrayList<>();
+            for (Object path : paths) {
+                files.add(new File((String) path));
+            }
+            fileManager.setLocation(StandardLocation.CLASS_PATH, files);
+            jars = paths;
+        }
+    }
+
     @Override
     public Iterable<JavaFileObject> list(Location place, String name, Set<JavaFileObject.Kind> kinds, boolean deep)
             throws IOException {
-        List<Object> key = List.of(place, name, Set.copyOf(kinds), deep);
+        List<?> path = place == StandardLocation.CLASS_PATH ? jars : List.of();
+        List<Object> key = List.of(place, name, Set.copyOf(kinds), deep, path);
         List<JavaFileObject> files = packages.get(key);
         if (files == null) {
             files = new ArrayList<>();

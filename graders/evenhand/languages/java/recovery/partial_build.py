@@ -2,15 +2,18 @@
 
 import time
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
-from evenhand.errors import GraderError, RubricError
+from evenhand.errors import GraderError
 from evenhand.intake import File
+from evenhand.languages.base import Environment
 from evenhand.languages.java.analysis.annotations import without_annotations
 from evenhand.languages.java.analysis.declarations import Declaration, TypeDeclaration
 from evenhand.languages.java.analysis.survey import qualified_names, survey
 from evenhand.languages.java.analysis.versions import refuse_if_newer
 from evenhand.languages.java.recovery.blame import Blame
+from evenhand.languages.java.recovery.course_errors import require_sound
 from evenhand.languages.java.recovery.patched_source import Addition, PatchedSource
 from evenhand.languages.java.recovery.stubs import any_constructor
 from evenhand.languages.java.toolchain.compiler import COMPILER, GAVE_UP, Compiled, CompileError
@@ -20,14 +23,23 @@ from evenhand.result import Finding
 # Past either, a file that still has errors is given up whole.
 _MOST_ROUNDS = 80
 _MOST_SECONDS = 60
+_BARE = Environment()
+
+COURSE = "<course>/"  # before the path of a supplied file, which may be a student's path too
 
 
 class PartialBuild:
     """Compiles the files, patches what the compiler rejects, and repeats until no error is left."""
 
-    def __init__(self, sources: Sequence[PatchedSource], library: Sequence[File]) -> None:
-        self._sources = sources
-        self._library = [(file.plain_name, file.text) for file in library]
+    def __init__(
+        self, sources: Sequence[PatchedSource], library: Sequence[File], environment: Environment = _BARE
+    ) -> None:
+        self._own = sources
+        # The course's files are patched too, where they need something that the student's code lacks.
+        self.supplied = [PatchedSource(replace(file, path=f"{COURSE}{file.path}"), file.text) for file in library]
+        self._sources = [*self.supplied, *sources]
+        self._environment = environment
+        self._has_checked_supplied = False
         self.blame = Blame()
 
     def compile(self) -> list[dict[str, Any]]:
@@ -42,7 +54,7 @@ class PartialBuild:
             if self._render() != texts:
                 continue  # the stubs now fit what their classes inherit
             if not compiled.errors:
-                return [found for found in compiled.classes if found["source"] < len(self._library) + len(texts)]
+                return [found for found in compiled.classes if found["source"] < len(texts)]
             self._treat(compiled, patient=rounds < _MOST_ROUNDS and time.monotonic() < deadline)
             if self._render() == texts and rounds > _MOST_ROUNDS:
                 raise GraderError(
@@ -57,16 +69,17 @@ class PartialBuild:
         return [source.render() for source in self._sources]
 
     def _compile(self, texts: list[str], *, stubbed: bool) -> Compiled:
-        own = [(source.file.plain_name, text) for source, text in zip(self._sources, texts, strict=True)]
+        files = [(source.file.plain_name, text) for source, text in zip(self._sources, texts, strict=True)]
         ours = [("Broken.java", (SOURCES / "Broken.java").read_text("utf-8"))] if stubbed else []
         types = [name for source in self._sources for name in source.types]
-        return COMPILER.compile([*self._library, *own, *ours], types, stubbed=stubbed)
+        return COMPILER.compile([*files, *ours], types, stubbed=stubbed, jars=self._environment.jars)
 
     def _treat(self, compiled: Compiled, *, patient: bool) -> None:
         by_source = self._sorted_out(compiled.errors)
         for source, errors in by_source.items():
             self.blame.note_errors(source, errors)
-            refuse_if_newer(source.file, errors, [source.file for source in self._sources])
+            if source in self._own:
+                refuse_if_newer(source.file, errors, [source.file for source in self._own])
             source.split(parses=compiled.parsed)
         if not patient or compiled.errors[0].code == GAVE_UP:
             for source, errors in by_source.items():
@@ -82,18 +95,20 @@ class PartialBuild:
             self.blame.note_losses(source, parsed=compiled.parsed)
 
     def _sorted_out(self, errors: list[CompileError]) -> dict[PatchedSource, list[CompileError]]:
-        sources = dict(enumerate(self._sources, len(self._library)))
+        """The errors to treat now, by file. The student's go first, since the course's may only follow from them."""
         by_source: dict[PatchedSource, list[CompileError]] = {}
         for error in errors:
-            if error.source is not None and error.source in sources:
-                by_source.setdefault(sources[error.source], []).append(error)
-        if by_source:
-            return by_source
-        for error in COMPILER.compile(self._library).errors:
-            where = f"{self._library[error.source or 0][0]}, line {error.line}"
-            raise RubricError(f"The rubric's own Java sources do not compile by themselves. {where}: {error.message}")
-        # The library is sound, so the student's code has hidden something that it needs.
-        return {source: [CompileError(None, 0, 1, GAVE_UP, errors[0].message)] for source in self._sources}
+            if error.source is not None and error.source < len(self._sources):
+                by_source.setdefault(self._sources[error.source], []).append(error)
+        if own := {source: found for source, found in by_source.items() if source in self._own}:
+            return own
+        if by_source and not self._has_checked_supplied:
+            self._has_checked_supplied = True
+            unexplained = [
+                error for source, found in by_source.items() for error in found if not self.blame.origin(source, error)
+            ]
+            require_sound([source.file for source in self.supplied], unexplained, self._environment)
+        return by_source or {source: [CompileError(None, 0, 1, GAVE_UP, errors[0].message)] for source in self._own}
 
     def _treat_syntax(self, source: PatchedSource, error: CompileError, *, parsed: bool) -> None:
         offset, subject = source.locate(error.offset)

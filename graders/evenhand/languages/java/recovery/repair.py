@@ -6,7 +6,7 @@ from itertools import product
 from math import prod
 
 from evenhand.intake import File
-from evenhand.languages.base import Repair
+from evenhand.languages.base import Environment, Repair
 from evenhand.languages.java.analysis.imports import jdk_classes, unknown_type
 from evenhand.languages.java.analysis.splitter import split_declarations
 from evenhand.languages.java.analysis.survey import survey
@@ -20,7 +20,9 @@ _MOST_EDITS = 3
 _MOST_COPIES = 40  # with more that parse, one is hardly the only way
 
 
-def repair(program: Program, declared: Collection[str], supplied: Mapping[str, str]) -> Repair | None:
+def repair(
+    program: Program, declared: Collection[str], supplied: Mapping[str, str], environment: Environment
+) -> Repair | None:
     """Try every copy that parses. Those that compile have to mean the same."""
     library = library_of(supplied)
     broken = {problem.file for problem in program.problems}
@@ -35,7 +37,9 @@ def repair(program: Program, declared: Collection[str], supplied: Mapping[str, s
     # A class that is the student's to write, or the course's to supply, is not the JDK's of the same name.
     reserved = {*declared, *(name for file in (*program.files, *library) for name in survey(file).declares)}
     chosen: Sequence[Candidate] = ()
-    for copy in (done for parsing in product(*candidates) for done in _completed(parsing, library, reserved)):
+    for copy in (
+        done for parsing in product(*candidates) for done in _completed(parsing, library, reserved, environment)
+    ):
         if not all(candidate.is_allowed for candidate in copy) or (chosen and _meaning(copy) != _meaning(chosen)):
             return None
         chosen = chosen or copy
@@ -48,14 +52,16 @@ def repair(program: Program, declared: Collection[str], supplied: Mapping[str, s
 
 
 def _completed(
-    copy: Sequence[Candidate], library: Sequence[File], reserved: Collection[str]
+    copy: Sequence[Candidate], library: Sequence[File], reserved: Collection[str], environment: Environment
 ) -> Iterator[Sequence[Candidate]]:
     """`copy` if it compiles, or else each version of it that imports make compile."""
     spare = _MOST_EDITS - sum(len(candidate.edits) for candidate in copy)
     if spare < 0:
         return
     sources, _ = prepare_sources([_file(candidate) for candidate in copy], library)
-    errors = PartialBuild(sources, library).first_attempt().errors
+    errors = PartialBuild(sources, library, environment).first_attempt().errors
+    # The course's files come first. What they miss in the student's code is no slip.
+    errors = [error for error in errors if error.source is None or error.source >= len(library)]
     if not errors:
         yield copy
         return
@@ -63,7 +69,7 @@ def _completed(
     if spare and index >= 0 and name and name not in reserved:
         for qualified in jdk_classes(name):
             with_import = [*copy[:index], _importing(copy[index], qualified), *copy[index + 1 :]]
-            yield from _completed(with_import, library, reserved)
+            yield from _completed(with_import, library, reserved, environment)
 
 
 def _missing_class(errors: Sequence[CompileError]) -> str | None:

@@ -5,6 +5,7 @@ import os
 import threading
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 from evenhand.errors import GraderError
@@ -50,13 +51,17 @@ class _Compiler:
 
     def forget(self) -> None:
         self._process: Process | None = None
+        self._jars: set[Path] = set()  # those that the process may read
         self._lock = threading.RLock()
         self._rounds_left = _WARM_UP_ROUNDS
 
-    def start(self) -> Process:
+    def start(self, jars: Sequence[Path] = ()) -> Process:
         with self._lock:
+            if self._process and not self._jars.issuperset(jars):
+                self._process.close()
             if self._process is None or not self._process.alive:
-                self._process = launcher.start("Compiler", _MEMORY, options=_OPTIONS)
+                self._jars |= set(jars)
+                self._process = launcher.start("Compiler", _MEMORY, options=_OPTIONS, jars=sorted(self._jars))
             return self._process
 
     def warm_jit(self) -> None:
@@ -65,18 +70,23 @@ class _Compiler:
             self._ask(json.dumps(launcher.rehearsal()))
 
     def compile(
-        self, sources: Sequence[tuple[str, str]], describe: Sequence[str] = (), *, stubbed: bool = False
+        self,
+        sources: Sequence[tuple[str, str]],
+        describe: Sequence[str] = (),
+        *,
+        stubbed: bool = False,
+        jars: Sequence[Path] = (),
     ) -> Compiled:
         """Compile `sources`, each a file's name and its text. Compiler.java explains the rest."""
         if not sources:
             return Compiled([], parsed=True)
         files = [{"name": name, "text": text} for name, text in sources]
-        request = json.dumps({"sources": files, "describe": describe, "stubbed": stubbed})
-        exchange, answer = self._ask(request)
+        request = json.dumps({"sources": files, "describe": describe, "stubbed": stubbed, "jars": list(map(str, jars))})
+        exchange, answer = self._ask(request, jars)
         if "errors" not in answer and exchange.stop is not Status.CPU_LIMIT:
-            exchange, answer = self._ask(request)  # an earlier source, or the machine, may have been the cause
+            exchange, answer = self._ask(request, jars)  # an earlier source, or the machine, may have been the cause
         if exchange.was_killed:
-            exchange, answer = self._ask(request)
+            exchange, answer = self._ask(request, jars)
         if "errors" in answer:
             return Compiled([CompileError(**error) for error in answer.pop("errors")], **answer)
         if exchange.was_killed:
@@ -89,9 +99,9 @@ class _Compiler:
             return Compiled([CompileError(int(last), 0, 1, GAVE_UP, f"The compiler gave up on this file ({why}).")])
         raise GraderError(f"The Java compiler stopped ({why}). `evenhand doctor` can say why.")
 
-    def _ask(self, request: str) -> tuple[Exchange, dict[str, Any]]:
+    def _ask(self, request: str, jars: Sequence[Path] = ()) -> tuple[Exchange, dict[str, Any]]:
         with self._lock:
-            process = self.start()
+            process = self.start(jars)
             exchange = process.exchange(request.encode(), _BUDGET)
             answer: dict[str, Any] = json.loads(exchange.reply or b"{}")
             if "errors" not in answer:

@@ -18,8 +18,7 @@ from evenhand.errors import GraderError
 from evenhand.languages.java.toolchain import ledger
 from evenhand.languages.java.toolchain.jdk import HOW_TO_INSTALL, Jdk, find_jdk, run_tool
 from evenhand.proxy.protocol import Fields, Invoke, Items, Load, Main, New, Ref, request_json
-from evenhand.sandbox import Folder, Process
-from evenhand.storage import cache_folder
+from evenhand.sandbox import Folder, Process, runtime_cache
 
 SOURCES = Path(__file__).parent.with_name("agent")
 
@@ -51,10 +50,16 @@ _FLAGS = (
 )
 
 
-def start(program: str, memory: int, folder: Folder | Path | None = None, options: Sequence[str] = ()) -> Process:
-    """Start "Agent" or "Compiler" in the sandbox."""
+def start(
+    program: str,
+    memory: int,
+    folder: Folder | Path | None = None,
+    options: Sequence[str] = (),
+    jars: Sequence[Path] = (),
+) -> Process:
+    """Start "Agent" or "Compiler" in the sandbox, where it may read `jars` too."""
     jdk = find_jdk()
-    built = _built(jdk, cache_folder())
+    built = _built(jdk, runtime_cache())
     if not (ledger.is_whole(built / _JAR) and ledger.is_whole(built / f"{program}.jsa")):
         _build(jdk, built)
     heap = max(memory - _BESIDE_THE_HEAP, _LEAST_HEAP)
@@ -62,7 +67,7 @@ def start(program: str, memory: int, folder: Folder | Path | None = None, option
     if isinstance(folder, Folder):
         options = [*options, f"-Djava.io.tmpdir={folder.temporary}", f"-Duser.home={folder.temporary}"]
     command = _command(jdk, built, program, *usual, *options)
-    return Process(command, readable=[jdk.home, built], memory=heap + _BESIDE_THE_HEAP, folder=folder)
+    return Process(command, readable=[jdk.home, built, *jars], memory=heap + _BESIDE_THE_HEAP, folder=folder)
 
 
 def _command(jdk: Jdk, built: Path, program: str, *options: str) -> list[str]:

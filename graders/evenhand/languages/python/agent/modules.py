@@ -8,6 +8,7 @@ import sys
 from binascii import a2b_base64
 
 from .failures import HOME
+from .libraries import install
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -58,6 +59,7 @@ class Modules:
         for source in self.sources.values():
             self._by_stem.setdefault(source.stem.lower(), []).append(source)
         self._folders = {folder.lower() for source in self.sources.values() for folder in source.folders}
+        self._libraries: frozenset[str] = frozenset()
         self._console = console
         self._failures = failures
         self._interpreter = interpreter
@@ -66,7 +68,16 @@ class Modules:
         self._unfinished: list[Source] | None = None
         self.by_name: dict[str, tuple[Source, ModuleType]] = {}
 
+    def provide(self, libraries: dict[str, Any] | None) -> None:
+        """Let the student's modules import the installed packages that the build names."""
+        if libraries:
+            self._libraries = frozenset(libraries["modules"])
+            self._console.mute(True)
+            install(libraries)
+
     def forget(self) -> None:
+        if "numpy.random" in sys.modules:
+            sys.modules["numpy.random"].seed()
         for name in self.by_name.keys() - {"__main__"}:
             sys.modules.pop(name, None)
         for table in (self._loaded, self._packages, self.by_name):
@@ -139,7 +150,7 @@ class Modules:
         return module
 
     def _is_standard(self, parts: list[str], importer: Source) -> bool:
-        if parts[0] not in sys.stdlib_module_names:
+        if parts[0] not in sys.stdlib_module_names and parts[0] not in self._libraries:
             return False
         source = self._find(parts, importer)
         if source is None or source is importer:

@@ -1,7 +1,7 @@
 """Works out what a program's imports will find here, before it runs."""
 
 import ast
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import cache
 from importlib.util import find_spec
 
@@ -18,7 +18,8 @@ WINDOWED = {"tkinter", "turtle"}
 class Imports:
     """Answers questions about a file's imports. `sources` are all the program's files, with the course's."""
 
-    def __init__(self, sources: Sequence[PythonSource]) -> None:
+    def __init__(self, sources: Sequence[PythonSource], packages: Collection[str] = ()) -> None:
+        self.packages = packages  # the installed ones that may be imported
         self._sources = sources
         self._modules = {name.lower() for source in sources for name in (source.stem, *source.folders)}
         self._homes = {name: source for source in sources for name in source.types}
@@ -70,7 +71,7 @@ class Imports:
 
     def _absent(self, node: syntax.Import, alias: ast.alias) -> bool:
         parts = _module_of(node, alias).split(".")
-        if parts[0] in ("", *STAND_INS) or parts[-1].lower() in self._modules:
+        if parts[0] in ("", *STAND_INS) or parts[0] in self.packages or parts[-1].lower() in self._modules:
             return False
         if syntax.is_standard(parts[0]):
             return not _is_installed(parts[0])

@@ -6,6 +6,7 @@ import sys
 import sysconfig
 import zlib
 from base64 import b64encode
+from collections.abc import Sequence
 from functools import cache
 from importlib.machinery import SourceFileLoader
 from pathlib import Path
@@ -13,8 +14,14 @@ from pathlib import Path
 import evenhand
 from evenhand.sandbox import Folder, Process, library_path
 
+_MEMORY_FOR_PACKAGES = 192 << 20
+# Numerical libraries would start a thread, with its buffers, for each of the machine's cores.
+_FOR_PACKAGES = {f"{library}_NUM_THREADS": "1" for library in ("OPENBLAS", "OMP", "MKL", "NUMEXPR")} | {
+    "MPLBACKEND": "agg"  # Matplotlib's way to draw without a screen
+}
+
 # Each imports only those before it.
-_PARTS = ("attempts", "console", "failures", "interpreter", "modules", "values", "server")
+_PARTS = ("attempts", "console", "failures", "interpreter", "libraries", "modules", "values", "server")
 
 # The agent comes compiled, in the environment: it may not read Evenhand, and compiling would double its start-up.
 _BOOTSTRAP = f"""\
@@ -29,15 +36,16 @@ part.serve()
 """
 
 
-def launch(memory: int, folder: Folder | Path | None) -> Process:
+def launch(memory: int, folder: Folder | Path | None, packages: Sequence[Path] = ()) -> Process:
+    """Start an agent. It may read the paths in `packages` too, and has more memory for them."""
     interpreter = Path(getattr(sys, "_base_executable", sys.executable)).resolve()
     readable, unreadable = _libraries()
     return Process(
         [str(interpreter), "-S", "-s", "-P", "-B", "-X", "utf8", "-c", _BOOTSTRAP],
-        readable=readable,
+        readable=[*readable, *packages],
         unreadable=unreadable,
-        memory=memory,
-        environment=_environment() | library_path(),
+        memory=memory + _MEMORY_FOR_PACKAGES if packages else memory,
+        environment=_environment() | library_path() | (_FOR_PACKAGES if packages else {}),
         folder=folder,
     )
 

@@ -1,0 +1,1 @@
+"""Lists and runs an instructor's pytest and unittest tests."""
