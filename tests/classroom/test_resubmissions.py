@@ -57,6 +57,11 @@ def test_elsewhere_the_numbered_copy_wins_whole(tmp_path, folder, copy):
     assert read(tmp_path, files) == (list(NEW.items()), f"The later {copy} was graded in place of work.v2.zip.")
 
 
+def test_a_namesake_in_another_format_wins_even_if_it_holds_less(tmp_path):
+    files = {"a_1_7_work.zip": zipped(OLD), "a_1_8_work.tgz": packed("work.tgz", {"card.py": "new"})}
+    assert read(tmp_path, files)[0] == [("card.py", "new")]
+
+
 def test_a_later_archive_replaces_loose_files(tmp_path):
     assert read(tmp_path, {"a_1_7_card.py": "old", "a_1_8_work.zip": zipped(NEW)})[0] == list(NEW.items())
 

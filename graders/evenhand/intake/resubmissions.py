@@ -41,13 +41,13 @@ def without_earlier_uploads(upload: Upload, names: Sequence[str]) -> Upload:
 
 
 def _without_replaced(upload: Upload, earlier: Archive, later: Archive) -> Upload:
-    """An archive is replaced by one that has at least half of its sources' names. Else they are parts of one work."""
+    """An archive is replaced by one with half of its sources' names, or by a namesake with any of them."""
     old, new = _held_by(upload.files, earlier), _held_by(upload.files, later)
     shared = _names(old) & _names(new)
     if not shared:
         return upload
     first, second = base_name(earlier[-1]), base_name(later[-1])
-    if 2 * len(shared) >= len(_names(old)):
+    if 2 * len(shared) >= len(_names(old)) or _title(first) == _title(second):
         return _without(upload, [*old, *_held_by(upload.data_files, earlier)], first, second)
     note = f"{first} and {second} both hold {min(shared)}. They were graded together, as parts of one submission."
     return replace(upload, notes=(*upload.notes, note))
@@ -61,6 +61,11 @@ def _without(upload: Upload, files: Collection[File], earlier: str, later: str) 
         data_files=tuple(file for file in upload.data_files if file not in dropped),
         notes=(*upload.notes, f"The later {later} was graded in place of {earlier}."),
     )
+
+
+def _title(archive: str) -> str:
+    """What `work.zip`, `work-1.v2.zip` and `work.tar.gz` share."""
+    return split_archive_copy(archive)[0].partition(".")[0]
 
 
 def _held_by(files: Iterable[File], archive: Archive) -> list[File]:
