@@ -146,7 +146,7 @@ class DiagramClass(_Model):
     """A declared class, and what was found for it."""
 
     name: str
-    kind: Literal["class", "enum", "interface", "program"]
+    kind: Literal["class", "enum", "interface", "program", "functions"]
     state: Literal["found", "different", "missing"]
     detail: str | None = None
     extends: str | None = None

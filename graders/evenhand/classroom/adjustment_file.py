@@ -40,9 +40,9 @@ def as_table(decisions: Decisions, names: Names) -> str:
 
 
 def as_stored(decision: Decision) -> Decision:
-    """The decision as a file gives it back: trimmed, and with no control character but tab and newline."""
+    """The decision as a file holds it: trimmed, and with no control character but tab and newline."""
     cells = {}
-    for name, text in asdict(decision).items():
+    for name, text in _cells(decision, ",").items():
         kept = re.sub("[\0-\b\v-\x1f\ud800-\udfff]", "", text).strip()
         cells[name] = kept.lstrip("'") if kept.lstrip("'").startswith(_FORMULA) else kept
     return Decision(**cells)

@@ -65,7 +65,7 @@ class StoredClass:
 
     @contextmanager
     def snapshot(self) -> Iterator[None]:
-        """Answer every call from one reading of the files, so that a page is consistent and quick. Do not save in it."""
+        """Answer every call from one reading of the files, which is consistent and quick. Do not save inside it."""
         with self._lock:
             outer, self._held = self._held, self._view()
             try:
