@@ -122,6 +122,9 @@ def classes(assignment: str, language: str) -> Iterator[tuple[str, dict[str, Fil
     begun = {name: on_starter(files, starter, 1 if name > "own-1" else len(files)) for name, files in own.items()}
     untouched = {f"untouched-{name}": starter for name in "abc"}
     yield "From the starter, some unfinished", begun | untouched | copies(0, 1) | copies(1, 1)
+    unrelated = solutions("gofish" if assignment == "module02" else "module02", language)[0]
+    padded = {name: text + max(unrelated.values(), key=len) for name, text in copies(0, 1)["copy-0-0"].items()}
+    yield "A padded copy", own | {"copy-0-0": padded}
     yield "A ring of 21 among 25", own | copies(1, 20)
 
 

@@ -103,6 +103,13 @@ def test_two_students_alone_are_listed_even_if_their_code_is_broken(tmp_path):
     assert listed(compare(tmp_path, {"ann": files, "bo": files}, None)) == [["ann", "bo"]]
 
 
+def test_padding_does_not_hide_a_copy(tmp_path):
+    students = honest()
+    padding = "".join(files_of(ROOT / "reference/module02/java").values())
+    students["copy"] = {name: text + padding for name, text in disguise(students["ann"]).items()}
+    assert listed(compare(tmp_path, students)) == [["ann", "copy"]]
+
+
 def test_a_ring_of_most_of_the_class_is_one_cluster_if_the_starter_is_known(tmp_path):
     students = honest()
     ring = {f"ring{number}": disguise(students["ann"]) for number in range(9)}

@@ -6,12 +6,14 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations
 from typing import NamedTuple
 
+from evenhand.classroom.similarity.fingerprints import Fingerprint
 from evenhand.classroom.similarity.scores import Scores
 from evenhand.classroom.similarity.work import Author
 
 _ALWAYS = 0.9  # a score that stands out from any class
 _LEAST_SUBSTANCE = 60
-_AMPLE_SUBSTANCE = 1500  # the further below this, the closer a pair has to be, since short code matches by chance
+_AMPLE_SUBSTANCE = 1200  # the further below this, the closer a pair has to be, since short code matches by chance
+_NEARLY_ALL = 0.95
 
 
 class Match(NamedTuple):
@@ -25,16 +27,21 @@ class Match(NamedTuple):
 class Ranking:
     """The pairs of one language."""
 
-    def __init__(self, authors: Sequence[Author], scores: Scores, knows_starter: bool) -> None:
+    def __init__(
+        self, authors: Sequence[Author], fingerprints: Sequence[Fingerprint], given: Fingerprint | None
+    ) -> None:
+        """`given` is the starter's fingerprint, or None where it is not known what the class was given."""
+        teams, starter = [author.team for author in authors], given or Fingerprint()
+        scores = Scores([fingerprint.features for fingerprint in fingerprints], teams, set(starter.features))
         self._authors, self._scores = authors, scores
         # A ring of most of the class makes its own code common. Only the starter tells it from a handout.
         stock = set(filter(scores.is_stock, range(len(authors))))
         self.majority = stock if len(stock) > len(authors) / 2 else set()
-        self._ring = self.majority if knows_starter else set()
+        self._ring = self.majority if given else set()
         every = [match.score for match in self.matches()]
         self.typical = statistics.median([score for score in every if score] or [0])
         # A small class shows less of what honest solutions have in common, so it needs a higher score.
-        self.threshold = min(_ALWAYS, max((1 + self.typical) / 2, 0.55 + 0.7 / scores.teams))
+        self._threshold = min(_ALWAYS, max((1 + self.typical) / 2, 0.55 + 0.7 / scores.teams))
 
     def matches(self) -> Iterator[Match]:
         authors, teams = self._authors, [author.team for author in self._authors]
@@ -43,12 +50,15 @@ class Ranking:
                 yield Match(self._scores.score(a, b), a, b)
 
     def stands_out(self, match: Match) -> bool:
-        if match.a in self._ring and match.b in self._ring:
+        """Whether the two are much closer than is usual here, or one holds nearly all of the other."""
+        score, a, b = match
+        if a in self._ring and b in self._ring:
             return True
-        if match.score < self.threshold:
+        substance = self._scores.substance(a, b)
+        if substance < _LEAST_SUBSTANCE:
             return False
-        substance = self._scores.substance(match.a, match.b)
-        return substance >= _LEAST_SUBSTANCE and match.score >= min(_ALWAYS, 1 - substance / _AMPLE_SUBSTANCE)
+        is_close = score >= max(self._threshold, min(_ALWAYS, 1 - substance / _AMPLE_SUBSTANCE))
+        return is_close or (substance >= 2 * _LEAST_SUBSTANCE and self._scores.containment(a, b) >= _NEARLY_ALL)
 
 
 def find_clusters(matches: Sequence[Match]) -> list[list[Match]]:

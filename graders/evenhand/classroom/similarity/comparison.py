@@ -13,7 +13,6 @@ from evenhand.classroom.similarity.clusters import Match, Ranking, find_clusters
 from evenhand.classroom.similarity.fingerprints import Fingerprint, take_fingerprint
 from evenhand.classroom.similarity.overview import Baseline, Cluster, Overview, Pair, Person
 from evenhand.classroom.similarity.pair_page import pair_clues, render_pair
-from evenhand.classroom.similarity.scores import Scores
 from evenhand.classroom.similarity.work import Author, Work, digest
 from evenhand.classroom.tables import to_csv
 from evenhand.languages import SUFFIXES
@@ -40,15 +39,12 @@ class Cohort:
     ) -> None:
         self.authors, self.fingerprints, self._given = authors, fingerprints, given
         self.starter = Work(language, {path: text for path, text in given.items() if path.endswith(SUFFIXES[language])})
-        features = [fingerprint.features for fingerprint in fingerprints]
-        scores = Scores(features, [author.team for author in authors], set(take_fingerprint(self.starter).features))
-        self.ranking = ranking = Ranking(authors, scores, knows_starter=bool(given))
+        self.ranking = ranking = Ranking(authors, fingerprints, take_fingerprint(self.starter) if given else None)
         self.listed = list(filter(ranking.stands_out, ranking.matches()))
         self.baseline = Baseline(
             language=language,
             size=len(authors),
             typical=round(ranking.typical, 2),
-            threshold=ranking.threshold,
             majority=len(ranking.majority),
         )
 

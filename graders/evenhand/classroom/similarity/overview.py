@@ -44,7 +44,6 @@ class Baseline(BaseModel):
     language: str
     size: int
     typical: float
-    threshold: float
     majority: int = 0  # how many are nearly the same, where that is most of them
 
 

@@ -34,6 +34,10 @@ class Scores:
         """From 0 to 1: the weight that both have, over the geometric mean of the weight that each has."""
         return self._shared[a][b] / (self._norms[a] * self._norms[b])
 
+    def containment(self, a: int, b: int) -> float:
+        """From 0 to 1: how much of the smaller submission the other has. Padding does not lower it."""
+        return self._shared[a][b] / min(self._norms[a], self._norms[b]) ** 2
+
     def substance(self, a: int, b: int) -> float:
         """How much the two share, as a number of the rarest features."""
         return self._shared[a][b] / _RAREST
