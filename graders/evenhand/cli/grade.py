@@ -49,7 +49,7 @@ def grade(
         if require_sandbox:
             options.require_sandbox()
         with kept_from_students(course, path, out):
-        result = _grade(path, assignment, language, course, as_packed=as_packed)
+            result = _grade(path, assignment, language, course, as_packed=as_packed)
         claim_output(out, [RESULT, REPORT])
         _show(result, out, everything=everything)
         other_formats.write_result(result, path)
