@@ -1,4 +1,4 @@
-"""docs/authoring.md is true: its commands run, its snippets work, and it leaves nothing out."""
+"""The pages for authors are true: their commands run, their snippets work, and they leave nothing out."""
 
 import re
 import shlex
@@ -16,7 +16,7 @@ from evenhand.languages import SUFFIXES, language_named
 from evenhand.rubric import interface, model
 from grading.plain_pytest_run import run_pytest
 
-GUIDE = (ROOT / "docs/authoring.md").read_text("utf-8")
+GUIDE = "\n".join((ROOT / f"docs/{page}.md").read_text("utf-8") for page in ("authoring", "vocabulary", "rubric"))
 EXAMPLE = ROOT / "examples/course"
 
 

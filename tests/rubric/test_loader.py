@@ -55,6 +55,12 @@ def test_points_add_up_exactly(tmp_path, encoding, newline):
         ('of = "Counter"', 'of = "Countr"', "`of` must name a declared class: Counter"),
         ('check = "interface"', 'check = "interfaces"', "stock[1].check: Input should be"),
         ("schema = 1", "schema = 2", "Upgrade Evenhand"),
+        ("members = ", "functions = ", "classes.Counter.functions: unknown key. Move it above the first table"),
+        ("[classes.Counter]\nmembers = [", 'functions = ["int size", ', "'size' needs a result type and brackets"),
+        ('[classes.Counter]\nmembers = ["public int count()"]', "", "declare a class, or `functions`"),
+        ('check = "interface", of = "Counter"', 'check = "forbidden"', "it needs `names`"),
+        ('check = "interface", of = "Counter"', 'check = "forbidden", names = ["sort()"]', "not a name as code writes"),
+        ('check = "interface", of = "Counter"', 'check = "junit"', "`of` must name a test class"),
         ("schema = 1", "", "schema: this key is missing"),
         ('title = "All"', "title = All", "is not valid TOML: Invalid value (at line 10"),
     ],
@@ -68,8 +74,8 @@ def test_a_mistake_is_refused_with_file_key_and_cause(tmp_path, old, new, told):
 
 def test_a_supplied_file_that_is_no_source_is_refused_by_name(tmp_path):
     (tmp_path / "java").mkdir()
-    (tmp_path / "java" / "acm.jar").write_bytes(b"PK\x03\x04\xca\xfe")
-    with pytest.raises(RubricError, match=r"acm\.jar is not UTF-8 text.*source files"):
+    (tmp_path / "java" / "acm.zip").write_bytes(b"PK\x03\x04\xca\xfe")
+    with pytest.raises(RubricError, match=r"acm\.zip is not UTF-8 text.*source files"):
         Assignment(tmp_path).supplied("java")
 
 

@@ -56,7 +56,7 @@ class Work:
             if bound.declared.kind == "enum":
                 setattr(self, name, self._learn(name, bound.declared.values))
             elif bound.declared.is_function:
-                function = getattr(ClassProxy(loaded.session, loaded.programs, bound), name)
+                function = getattr(ClassProxy(loaded.session, loaded.programs, bound), name.strip("_"))
                 setattr(self, name, function)
                 vars(self).setdefault("_".join(words(name)), function)
             else:

@@ -21,7 +21,10 @@ class Survey:
     package: str
     runnable: bool  # it has a main, or does work when run as a script
     is_test: bool  # it uses a unit-testing framework
-    functions: frozenset[str] = frozenset()  # the names of the functions and methods that it defines
+    functions: frozenset[str] = frozenset()  # the names of its functions and static methods
+    methods: frozenset[str] = (
+        frozenset()
+    )  # of all its methods, where one that needs an object may be meant as a function
 
 
 @dataclass(frozen=True)

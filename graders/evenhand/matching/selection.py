@@ -97,16 +97,14 @@ class Candidates:
     def _defining(self, name: str, rubric: Rubric) -> dict[File, str]:
         """The files that define a function, with each one's main name: under the right name, or else a near one."""
         wanted = [alias for declared in rubric.parts[name].members for alias in (declared.name, *declared.names)]
-        taken = {words(other) for other in rubric.parts} - {words(name)}
-        ranked: dict[int, dict[File, str]] = {}
+        taken = {words(function.name) for function in rubric.functions} - {words(name)}
+        ranked: dict[tuple[bool, int], dict[File, str]] = {}
         for file, survey in self.surveys.items():
-            defined = [found for found in survey.functions if words(found) not in taken] if survey.provides else []
+            defined = survey.functions | survey.methods.intersection(wanted) if survey.provides else frozenset()
             for alias, found in product(wanted, defined):
-                distance = edit_distance(alias, found)
-                if distance is None and _is_reworded(alias, found) and not survey.is_test:
-                    distance = _REWORDED
-                if distance is not None:
-                    ranked.setdefault(distance, {})[file] = self._main_name(file)
+                distance = _distance_of_function(alias, found)
+                if distance is not None and words(found) not in taken and not (survey.is_test and distance):
+                    ranked.setdefault((found not in survey.functions, distance), {})[file] = self._main_name(file)
         return ranked[min(ranked)] if ranked else {}
 
     def _add_functions(
@@ -247,8 +245,11 @@ class _Ranking:
         return *rank[:3], is_spare, -count, *rank[3:]
 
 
-def _is_reworded(declared: str, found: str) -> bool:
-    return extends_name(words(declared), words(found)) or subject(declared) == subject(found)
+def _distance_of_function(declared: str, found: str) -> int | None:
+    if (distance := edit_distance(declared, found)) is not None:
+        return distance
+    is_reworded = extends_name(words(declared), words(found)) or subject(declared) == subject(found)
+    return _REWORDED if is_reworded and words(found)[0] != "test" else None
 
 
 def _too_long(files: Sequence[File], room: int = MOST_TOKENS_SURVEYED) -> dict[File, None]:

@@ -19,6 +19,7 @@ _PLAIN = {
     "model_type": "must be a table",
     "string_pattern_mismatch": "may hold only letters, digits, '_', '-' and '.'",
 }
+_OF_THE_TOP = ("functions", "libraries", "languages", "package", "archive", "reveal", "repair_penalty")
 
 
 def _utf8(data: bytes) -> str:
@@ -63,4 +64,6 @@ def _describe(mistake: ErrorDetails, data: Any) -> str:
         else:
             key += f"[{data['id'] if isinstance(data, dict) and 'id' in data else part + 1}]"
     cause = _PLAIN.get(mistake["type"]) or mistake["msg"].removeprefix("Value error, ")
+    if mistake["type"] == "extra_forbidden" and mistake["loc"][-1] in _OF_THE_TOP:
+        cause += ". Move it above the first table in [ ]"
     return f"{key[1:]}: {cause}" if key else cause

@@ -46,7 +46,7 @@ class _Reference:
 
 def forbidden_uses(files: Sequence[File], names: Sequence[str], supplied: Collection[str]) -> Iterator[Use]:
     own_types = {*supplied, *(name for file in files for name in survey(file).declares)}
-    own_methods = {name for file in files for name in survey(file).functions}
+    own_methods = {name for file in files for name in survey(file).methods}
     own_packages = {tuple(survey(file).package.split(".")) for file in files}
     forbidden = {name: tuple(name.split(".")) for name in names}
     for file in files:

@@ -25,6 +25,7 @@ def survey(file: File) -> Survey:
     imports = [decl for decl in decls if decl.kind == "import"]
     library = {decl.name for decl in imports if decl.words[1:2] in (["java"], ["javax"])}
     mentions = frozenset(token.text for token in tokenize(file.text) if token.is_name)
+    methods = [decl for decl in walk(decls) if decl.kind == "method"]
     return Survey(
         declares=declares,
         provides=tuple(dict.fromkeys(unnamed or (*programs, *(found.name for found in types if not found.owner)))),
@@ -33,7 +34,8 @@ def survey(file: File) -> Survey:
         package=package_of(decls),
         runnable=bool(programs or unnamed),
         is_test=any(_TEST_LIBRARY.match("".join(decl.words[1:])) for decl in imports),
-        functions=frozenset(decl.name for decl in walk(decls) if decl.kind == "method"),
+        functions=frozenset(method.name for method in methods if "static" in method.modifiers),
+        methods=frozenset(method.name for method in methods),
     )
 
 

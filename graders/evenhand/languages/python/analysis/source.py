@@ -89,9 +89,12 @@ class PythonSource:
 
     @cached_property
     def functions(self) -> frozenset[str]:
-        """The names of the functions and methods that it defines, by `def` or by assigning one at the top."""
-        defined = {node.name for node in self.nodes if isinstance(node, syntax.Function)}
-        return frozenset(defined.union(assigned_functions(list(syntax.flattened(self.tree.body)))))
+        """The names of its static methods, and of the functions that it defines by `def` or by assignment."""
+        top = list(syntax.flattened(self.tree.body))
+        routines = (node for node in self.nodes if isinstance(node, syntax.Function))
+        static = [node for node in routines if syntax.decorators_of(node) & {"staticmethod", "classmethod"}]
+        defined = {node.name for node in (*top, *static) if isinstance(node, syntax.Function)}
+        return frozenset(defined.union(assigned_functions(top)))
 
     @cached_property
     def origins(self) -> frozenset[str]:
