@@ -29,7 +29,7 @@ def draw(binding: Binding) -> list[DiagramClass]:
         members = [member for bound in functions for member in _members(bound, binding)]
         is_begun = any(bound.found for bound in functions)
         boxes.append(
-            DiagramClass(name="Functions", kind="program", state="found" if is_begun else "missing", members=members)
+            DiagramClass(name="Functions", kind="functions", state="found" if is_begun else "missing", members=members)
         )
     return boxes
 

@@ -9,8 +9,6 @@ from evenhand.proxy.fault import Fault
 from evenhand.result import Finding, Status
 from evenhand.rubric.model import Rubric
 
-NOTHING_FOUND = "None of the task's classes was found."
-
 
 def at(place: Class | Member, message: str) -> Finding:
     return Finding(message=message, file=place.file, line=place.line)
