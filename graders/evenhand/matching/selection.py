@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import islice, product
 from pathlib import PurePosixPath
@@ -114,6 +114,7 @@ class Candidates:
         counts = Counter(file for offers in functions.values() for file in offers)
         for name, offers in functions.items():
             if not offers:
+                selection.notes += [_homeless(name, file) for file in self._without_a_class(name)][:1]
                 continue
             best, *others = sorted(offers, key=lambda file: rank.of_function(file, offers[file], counts[file]))
             selection.found[name] = best, offers[best]
@@ -122,6 +123,10 @@ class Candidates:
             elif notes := _choice_notes(name, best, offers):
                 is_told = any(note.file == best.path for note in selection.notes)
                 selection.notes += [] if is_told else notes
+
+    def _without_a_class(self, name: str) -> Iterator[File]:
+        """The files that have this function with nothing around it, in a language that does not allow that."""
+        return (file for file, survey in self.surveys.items() if name in survey.methods and not survey.provides)
 
     def _add_all(self, selection: Selection, rank: "_Ranking") -> None:
         """An instructor's tests may use any class or module, so the best file of each name counts."""
@@ -279,6 +284,11 @@ def _choice_notes(name: str, best: File, offers: dict[File, str]) -> list[Findin
         return []
     message = f"{name} is also in {', '.join(others[:5])}, which differs. {_label(best)} was graded."
     return [Finding(message=message, file=best.path)]
+
+
+def _homeless(name: str, file: File) -> Finding:
+    message = f"{name} cannot be compiled as it stands. Put it inside `class {file.stem} {{ ... }}`."
+    return Finding(message=message, file=file.path)
 
 
 def _label(file: File) -> str:
