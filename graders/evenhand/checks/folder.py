@@ -45,7 +45,7 @@ class Files(MutableMapping[str, str]):
     def get(self, name: str, default: Any = None) -> Any:
         return self[name] if name in self else default  # noqa: SIM401
 
-    def pop(self, name: str, *default: Any) -> Any:  # type: ignore[override]
+    def pop(self, name: str, *default: Any) -> Any:
         text = self.get(name, *default) if default else self[name]
         del self[name]
         return text
