@@ -21,38 +21,46 @@ def doctor(
     ] = False,
     course: options.CourseOption = None,
 ) -> None:
-    """Try diagnostic language and diagnostic protection, and say how to mend what is missing.
+    """Try each language, library and protection, and say how to mend what is missing.
 
-    Exits with 3 if a language cannot be graded, or if a protection fails that this system should give.
+    Exits with 3 if a language or a library does not work, or if a protection fails that this system should give.
 
     \b
     Examples:
       evenhand doctor --language python    needs no JDK
       evenhand doctor --require-sandbox    before you grade other people's code
     """
-    from evenhand.grading.diagnostics import try_languages
+    from evenhand.grading.diagnostics import try_languages, try_libraries
     from evenhand.grading.identify import require_language
     from evenhand.languages import SUFFIXES
     from evenhand.rubric.course import find_course
     from evenhand.sandbox import diagnose_protections
 
     require_language(language)
+    assignments = find_course(course).assignments
     if language:
         names = [language]
     else:
-        accepted = {name for assignment in find_course(course).assignments for name in assignment.rubric.languages}
+        accepted = {name for assignment in assignments for name in assignment.rubric.languages}
         names = [name for name in SUFFIXES if name in accepted]
     languages = _show("Languages", try_languages(names))
+    working = [name for name, diagnostic in zip(names, languages, strict=True) if diagnostic.works]
+    offered = [
+        (assignment, name) for assignment in assignments for name in working if name in assignment.rubric.languages
+    ]
+    libraries = [diagnostic for assignment, name in offered for diagnostic in try_libraries(assignment, name)]
+    if libraries:
+        _show("Libraries", libraries)
+    has_all = working == names and all(diagnostic.works for diagnostic in libraries)
     missing = [diagnostic for diagnostic in _show("Protections", diagnose_protections()) if not diagnostic.works]
 
-    working = [name for name, diagnostic in zip(names, languages, strict=True) if diagnostic.works]
     if working and working != names:
         say(f"If you work only in {working[0].title()}, run `evenhand doctor --language {working[0]}`.")
     if missing:
         say("You can check your own work here, but other people's code would not be fully confined.")
-    elif working == names:
+    elif has_all:
         say("Everything works.")
-    if working != names or any(require_sandbox or not diagnostic.is_optional for diagnostic in missing):
+    if not has_all or any(require_sandbox or not diagnostic.is_optional for diagnostic in missing):
         raise typer.Exit(GraderError.exit_code)
 
 

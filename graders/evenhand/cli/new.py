@@ -7,6 +7,7 @@ import typer
 
 from evenhand.cli import options
 from evenhand.cli.terminal import say
+from evenhand.errors import InputError
 
 
 def new(
@@ -14,6 +15,10 @@ def new(
     solution: Annotated[
         Path | None,
         typer.Option("--from", metavar="SOLUTION", help="Draft the interface from this folder, archive or file."),
+    ] = None,
+    tests: Annotated[
+        list[Path] | None,
+        typer.Option("--tests", metavar="FILE", help="With --from: grade by this JUnit, pytest or unittest file."),
     ] = None,
     language: Annotated[
         str | None, options.language_option("Only java, or only python. By default both, or that of the solution.")
@@ -28,14 +33,17 @@ def new(
     Examples:
       evenhand new week3
       evenhand new bank --from solutions/bank
+      evenhand new bank --from solutions/bank --tests BankTest.java
     """
     from evenhand.authoring.scaffold.placement import place, require_room
     from evenhand.grading.identify import require_language
 
     require_language(language)
+    if tests and not solution:
+        raise InputError("--tests needs the solution that passes them. Give that with --from.")
     folder = (course or Path.cwd()).resolve()
     require_room(folder, assignment)
-    files, warnings = _files(assignment, solution, language)
+    files, warnings = _files(assignment, solution, language, tests or [])
     written = place(files, folder)
     say(f"{assignment} is ready in {folder}")
     for name in written:
@@ -43,11 +51,15 @@ def new(
     for warning in warnings:
         say(f"\n{warning}")
     first = "Trim the interface, give out the points and write the checks" if solution else "Make it your own"
+    if tests:
+        first = "It grades as it is, a point for each test. Change the points and write the task"
     say(f"\n{first}, starting at rubric/{assignment}/rubric.toml. As you go, in that course:")
     say(f"  pytest rubric/{assignment}\n  evenhand verify {assignment} --mutants")
 
 
-def _files(name: str, solution: Path | None, language: str | None) -> tuple[dict[str, bytes], list[str]]:
+def _files(
+    name: str, solution: Path | None, language: str | None, tests: list[Path]
+) -> tuple[dict[str, bytes], list[str]]:
     """What to write, and any warnings."""
     from evenhand.authoring.scaffold.draft import draft_from
     from evenhand.authoring.scaffold.starter import starter_files
@@ -55,10 +67,10 @@ def _files(name: str, solution: Path | None, language: str | None) -> tuple[dict
 
     if solution is None:
         return starter_files(name, [language] if language else list(SUFFIXES)), []
-    draft = draft_from(solution, name, language)
+    draft = draft_from(solution, name, language, tests)
     return draft.files, [
         "The solution does not compile, so the draft may lack members. "
         f"{problem.file}, line {problem.line}: {problem.message}\n"
-        f"Mend it in reference/{name}/. If it needs a library, put the sources in rubric/{name}/{draft.language}/."
+        f"Mend it in reference/{name}/. If it needs a library, put that in rubric/{name}/{draft.language}/."
         for problem in draft.problems[:1]
     ]

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Protocol
 
 from evenhand.intake import File
@@ -44,7 +45,11 @@ class BuiltTests:
 class Framework(Protocol):
     """A language's usual test framework. `sources` are the course's, by path, with the test file among them."""
 
+    check: str  # the stock check that runs it
     packages: tuple[str, ...]  # those that its runner needs
+
+    def libraries_for(self, files: Sequence[File], folders: Sequence[Path]) -> tuple[list[Path], list[str]]:
+        """For a draft: the JARs and the installed packages that `files` need. JARs are sought in `folders` first."""
 
     def list_tests(self, name: str, sources: Mapping[str, str]) -> ListedFile | None:
         """Read the file that a rubric names, if it is there. Raises RubricError if it could not run for anyone."""

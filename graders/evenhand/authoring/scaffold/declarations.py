@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from evenhand.languages.base import Language
 from evenhand.languages.outline import Class, Member, Program
@@ -45,6 +45,19 @@ def declare(program: Program, language: Language) -> list[Declaration]:
             keys = _keys(found, members, language)
             declarations.setdefault(words(name), Declaration(name, found, keys, members, hides and "kind" not in keys))
     return list(declarations.values())
+
+
+def split_functions(declarations: list[Declaration]) -> tuple[list[Declaration], list[str]]:
+    """Take the functions out of modules that offer nothing else, so that a student may put them in any file."""
+    classes, functions = [], []
+    for declared in declarations:
+        if declared.found.kind != "module" or not all("(" in text for text in declared.members):
+            classes.append(declared)
+            continue
+        functions += [text.removeprefix("public static ") for text in declared.members]
+        if declared.found.runnable:
+            classes.append(replace(declared, members=[]))
+    return classes, list(dict.fromkeys(functions))
 
 
 def _keys(found: Class, members: list[str], language: Language) -> dict[str, object]:

@@ -1,16 +1,19 @@
 """An assignment drafted from an existing solution, which becomes its reference."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
 
-from evenhand.authoring.scaffold.declarations import Declaration, declare
+from evenhand.authoring.scaffold.declarations import Declaration, declare, split_functions
+from evenhand.authoring.scaffold.existing_suite import list_tests, read_tests
 from evenhand.authoring.scaffold.renderer import render
 from evenhand.errors import InputError
 from evenhand.intake import File, Upload, read_upload
 from evenhand.languages import SUFFIXES, language_named
-from evenhand.languages.base import Language
+from evenhand.languages.base import Environment, Language
 from evenhand.result import Problem
 from evenhand.rubric.course import RUBRIC_FILE
+from evenhand.rubric.names import words
 from evenhand.rubric.signature import parse_signature
 
 
@@ -21,26 +24,49 @@ class DraftAssignment:
     problems: list[Problem]  # of the solution
 
 
-def draft_from(solution: Path, name: str, wanted: str | None) -> DraftAssignment:
+def draft_from(solution: Path, name: str, wanted: str | None, tests: Sequence[Path] = ()) -> DraftAssignment:
+    """With `tests`, those give all the points, and only what they use is declared."""
     upload = read_upload(solution, SUFFIXES.values())
-    language = language_named(_language_of(upload, wanted))
-    sources = _sources(upload, language)
+    by_suffix = [language for language, suffix in SUFFIXES.items() if tests and tests[0].suffix == suffix]
+    language = language_named(_language_of(upload, wanted or "".join(by_suffix)))
+    test_files = read_tests(tests, language)
+    sources = [file for file in _sources(upload, language) if file.name not in {test.name for test in test_files}]
+    folders = [solution if solution.is_dir() else solution.parent, *(path.parent for path in tests)]
+    jars, packages = language.tests.libraries_for([*sources, *test_files], folders)
+    language = language.within(Environment(jars=tuple(jars), packages=tuple(packages)))
+    drafted = list_tests(test_files, language) if tests else []
     program = language.build(sources, (), {})
     classes = declare(program, language)
     if not classes:
         raise InputError(f"{solution} has no class, function or main program to declare. Give --from a solution.")
-    spelt = {
-        declared.name: [language.spell(parse_signature(text))[1] for text in declared.members] for declared in classes
-    }
-    template = f"student_template/{name}/{language.name}"
+    classes, functions = split_functions(_used_by(test_files, classes, language) or classes)
+    members = {declared.name: declared.members for declared in classes} | {"": functions}
+    spelt = {owner: [language.spell(parse_signature(text))[1] for text in texts] for owner, texts in members.items()}
+    facts = {"language": language, "classes": classes, "functions": functions}
+    rubric, template = f"rubric/{name}", f"student_template/{name}/{language.name}"
     files = {
-        f"rubric/{name}/{RUBRIC_FILE}": render("draft/rubric.toml.jinja", name, language=language, classes=classes),
-        f"rubric/{name}/test_behaviour.py": render("draft/test_behaviour.py.jinja", name, first=classes[0]),
-        f"{template}/TASK.md": render("draft/TASK.md.jinja", name, language=language, classes=classes, spelt=spelt),
+        f"{rubric}/{RUBRIC_FILE}": render("draft/rubric.toml.jinja", name, **facts, packages=packages, tests=drafted),
+        **{f"{rubric}/{language.name}/{file.path}": file.data for file in test_files},
+        **{f"{rubric}/{language.name}/{jar.name}": jar.read_bytes() for jar in jars},
+        f"{template}/TASK.md": render("draft/TASK.md.jinja", name, **facts, spelt=spelt),
         **{f"{template}/{path}": text.encode() for path, text in _empty_classes(classes, language).items()},
         **{f"reference/{name}/{language.name}/{file.path}": file.data for file in sources},
     }
+    if not tests:
+        first = (classes[0].id, classes[0].name) if classes else ("functions", parse_signature(functions[0]).name)
+        files[f"{rubric}/test_behaviour.py"] = render("draft/test_behaviour.py.jinja", name, first=first)
     return DraftAssignment(files, language.name, program.problems)
+
+
+def _used_by(tests: Sequence[File], classes: list[Declaration], language: Language) -> list[Declaration]:
+    """The classes and members that the tests name. The rest of a solution is its author's own choice."""
+    named = {words(word) for file in tests for word in language.survey(file).mentions}
+    used = []
+    for declared in classes:
+        members = [text for text in declared.members if words(parse_signature(text).name) in named]
+        if words(declared.name) in named or (members and declared.found.kind == "module"):
+            used.append(replace(declared, members=members))
+    return used
 
 
 def _language_of(upload: Upload, wanted: str | None) -> str:

@@ -15,6 +15,7 @@ from evenhand.result import Problem
 _SYMBOL = re.compile(r"symbol: +(\w+) (?:<.*?>)?([\w$]+)(\(.*\))?")
 _LOCATION = re.compile(r"location: +(?:variable \S+ of type|class|interface|enum|record|@interface) ([\w.$]+)")
 _PACKAGE = re.compile(r"package ([\w.]+) does not exist")
+_OF_UNKNOWN_TYPES = ("method.does.not.override", "ref.ambiguous")  # which an absent class causes too
 _QUALIFIER = re.compile(r"\b(?:[a-z]\w*\.)+(?=[A-Z])")
 
 
@@ -48,7 +49,7 @@ def _is_the_authors(error: CompileError, file: File, own: set[str], setting: Env
         owner = _LOCATION.search(error.message)
         is_own = owner is None or owner[1].rpartition(".")[2] in own
         return not _may_borrow(file, setting) and (is_own or is_certain)
-    return is_certain and not names_a_students and not error.code.startswith("method.does.not.override")
+    return is_certain and not error.code.startswith(_OF_UNKNOWN_TYPES)
 
 
 def _unknown_name(error: CompileError) -> str | None:

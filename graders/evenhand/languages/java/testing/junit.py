@@ -1,5 +1,6 @@
 """JUnit 3, 4 and 5: finds a class's tests in its source, and builds it beside a submission."""
 
+import os
 import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from pathlib import Path
@@ -13,12 +14,17 @@ from evenhand.languages.java.analysis.splitter import split_declarations
 from evenhand.languages.java.analysis.survey import survey
 from evenhand.languages.java.builder import build
 from evenhand.languages.java.recovery.partial_build import library_of
-from evenhand.languages.java.toolchain.jars import classes_in
+from evenhand.languages.java.toolchain.jars import classes_in, with_companions
 from evenhand.languages.testing import BuiltTests, ListedFile, ListedTest
 
 _MARKS = {"Test", "Theory", "ParameterizedTest", "RepeatedTest", "TestFactory", "TestTemplate"}
 _SWITCHES = {"Ignore", "Disabled"}
 _SECONDS_TO_START = 15
+_SYSTEM_JARS = Path("/usr/share/java")
+_SYSTEM_NAMES = {
+    4: ("junit4", "hamcrest-core"),
+    5: ("junit-jupiter-engine", "junit-jupiter-params", "junit-platform-launcher"),
+}
 # By version: a class that the runner needs from each JAR, and that JAR's usual name.
 _NEEDED = {
     4: {"org.junit.runner.JUnitCore": "junit", "org.hamcrest.SelfDescribing": "hamcrest-core"},
@@ -36,10 +42,21 @@ _NEEDED = {
 class JUnit:
     """The `Framework` for Java."""
 
+    check = "junit"
     packages: tuple[str, ...] = ()
 
     def __init__(self, environment: Environment) -> None:
         self._environment = environment
+
+    def libraries_for(self, files: Sequence[File], folders: Sequence[Path]) -> tuple[list[Path], list[str]]:
+        places = [folder / place for folder in folders for place in ("", "lib", "libs")]
+        jars = with_companions(jar for place in places for jar in sorted(place.glob("*.jar")))
+        version = version_of(files)
+        if any(survey(file).is_test for file in files) and not _NEEDED[version].keys() <= classes_in(jars):
+            named = [Path(entry) for entry in os.environ.get("CLASSPATH", "").split(os.pathsep)]
+            named += [_SYSTEM_JARS / f"{name}.jar" for name in _SYSTEM_NAMES[version]]
+            jars = with_companions([*jars, *(jar for jar in named if jar.suffix == ".jar" and jar.is_file())])
+        return jars, []
 
     def list_tests(self, name: str, sources: Mapping[str, str]) -> ListedFile | None:
         library = library_of(sources)

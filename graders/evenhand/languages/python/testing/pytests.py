@@ -11,6 +11,7 @@ from evenhand.languages.base import Environment
 from evenhand.languages.graph import reachable
 from evenhand.languages.python import builder
 from evenhand.languages.python.analysis import syntax
+from evenhand.languages.python.recovery.partial_build import read
 from evenhand.languages.python.toolchain.packages import find_packages, is_installed
 from evenhand.languages.testing import BuiltTests, ListedFile, ListedTest
 from evenhand.rubric.names import words
@@ -22,10 +23,16 @@ _SETTINGS = "conftest.py"
 class Pytest:
     """The `Framework` for Python."""
 
+    check = "pytest"
     packages: tuple[str, ...] = ("pytest",)
 
     def __init__(self, environment: Environment) -> None:
         self._environment = environment
+
+    def libraries_for(self, files: Sequence[File], folders: Sequence[Path]) -> tuple[list[Path], list[str]]:
+        imported = {name.partition(".")[0] for file in files for name in read(file).origins}
+        own = {part for file in files for part in PurePosixPath(file.path).with_suffix("").parts}
+        return [], sorted(filter(is_installed, imported - {*own, *self.packages, *sys.stdlib_module_names}))
 
     def list_tests(self, name: str, sources: Mapping[str, str]) -> ListedFile | None:
         path = next((path for path in sources if name in (path, PurePosixPath(path).name)), None)
