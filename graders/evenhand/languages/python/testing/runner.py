@@ -18,7 +18,12 @@ import pytest
 _OPTIONS = (
     *("-c", os.devnull, "--rootdir=.", "--confcutdir=.", "--import-mode=importlib", "--disable-plugin-autoload"),
     *("--capture=sys", "--tb=no", "-Wignore", "-pno:cacheprovider", "-pno:faulthandler", "-pno:doctest"),
-    *("-pno:junitxml", "-pno:unraisableexception", "-pno:threadexception", "-pno:stepwise", "-pno:debugging"),
+    *(
+        "-pno:junitxml",
+        "-pno:unraisableexception",
+        "-pno:threadexception",
+        "-pno:stepwise",
+    ),
 )
 _LONGEST_MESSAGE = 2000
 _failures: list[BaseException] = []
@@ -140,20 +145,21 @@ class _Outcome:
             frames = traceback.extract_tb(error.__traceback__)
             lines = [str(frame.lineno) for frame in frames if Path(frame.filename) == self._path]
             is_here = bool(frames) and Path(frames[-1].filename) == self._path
-            kind = self._kind_of(error, is_here)
+            is_pytests = all("_pytest" in frame.filename or "pluggy" in frame.filename for frame in frames)
+            kind = self._kind_of(error, is_here, is_pytests=is_pytests and bool(frames))
             message = (
                 f"There is no fixture {error.argname}." if isinstance(error, pytest.FixtureLookupError) else str(error)
             )
             message = ": ".join(filter(None, [label, message.strip() or "An assertion does not hold."]))
             self._failure = [kind, message[:_LONGEST_MESSAGE], "".join(lines[:1])]
 
-    def _kind_of(self, error: BaseException, is_here: bool) -> str:
+    def _kind_of(self, error: BaseException, is_here: bool, *, is_pytests: bool) -> str:
         if isinstance(error, pytest.skip.Exception | unittest.SkipTest):
             return "skipped"
         if isinstance(error, AssertionError | pytest.fail.Exception):
             return "assertion"
         is_slip = is_here and isinstance(error, NameError) and "import *" not in self._path.read_text("utf-8")
-        return "suite" if is_slip or isinstance(error, pytest.FixtureLookupError) else "exception"
+        return "suite" if is_slip or is_pytests or isinstance(error, pytest.FixtureLookupError) else "exception"
 
 
 def _is_marked_to_skip(item: Any) -> bool:
