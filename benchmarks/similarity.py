@@ -178,7 +178,9 @@ def varied(files: Files, rng: random.Random) -> Files:
         added = f" a = {terms[0]} {rng.choice('+-*/%')} {terms[1]} {rng.choice('+-*/%')} {terms[2]};"
         return end[0] + added if rng.random() < 0.5 else end[0]
 
-    return {name: re.sub(r"(?m)^ {8}\w.*;$", statement, text) for name, text in files.items()}
+    return {
+        name: re.sub(r"(?m)^\s+(?!public|private|protected)\w.*;$", statement, text) for name, text in files.items()
+    }
 
 
 def measure_scale(size: int, scratch: Path) -> None:

@@ -41,7 +41,7 @@ def compare_class(
     except Exception as error:
         overview = Overview(failure=f"Evenhand went wrong ({type(error).__name__}: {error}). No score is affected.")
     if is_claimed:
-        with suppress(EvenhandError, OSError):
+        with suppress(EvenhandError, OSError, ValueError):
             write_atomically(out / _FOLDER / _OVERVIEW, overview.model_dump_json())
             if overview.failure:
                 (out / TABLE).unlink(missing_ok=True)  # it would be an earlier run's
@@ -57,7 +57,10 @@ def stored_overview(out: Path) -> Overview | None:
 
 
 def _read(result_of: Callable[[str], Result], key: str) -> Work:
-    result = result_of(key)
+    try:
+        result = result_of(key)
+    except (OSError, ValueError):
+        return Work()  # the overview names them, and the others are still compared
     wrong: dict[str, WrongAnswer] = {}  # one for each cause
     for check in result.checks:
         if check.status in (Status.WRONG_ANSWER, Status.EXCEPTION) and not check.unwritten:
