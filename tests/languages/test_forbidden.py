@@ -9,6 +9,7 @@ LIST = "java.util.LinkedList"
 JAVA = {
     "import": (LIST, "import java.util.LinkedList; //!\nclass A { Object a = new LinkedList<>(); } //!"),
     "star": (LIST, "import java.util.*;\nclass A { List<A> a =\n new LinkedList<A>(); } //!"),
+    "declared once": (LIST, "class A { java.util.LinkedList<A> a; //!\n void f() { a.clear(); } }"),
     "qualified": (LIST, "class A extends java.util.LinkedList<A> { } //!"),
     "simple ban": ("LinkedList", "class A { Supplier<A> a = java.util.LinkedList::new; } //!"),
     "escaped": (LIST, "import java.util.*;\nclass A { Object a = new \\u004cinkedList(); } //!"),

@@ -27,8 +27,11 @@ class _Reference:
     start: int
     method: str = ""  # what it calls
     places: tuple[Name, ...] = ()  # the packages or classes, imported with `*`, that `name` may be in
+    on_variable: bool = False  # the class is named where the variable is declared, so only the method counts here
 
     def is_of(self, forbidden: Name) -> bool:
+        if self.on_variable and forbidden[-1] != self.method:
+            return False
         if forbidden[-1] == "*":  # the package's own classes, and not those of the packages below it
             package, rest = forbidden[:-1], self.name[len(forbidden) - 1 :]
             return _begins(self.name, package) and bool(rest) and not rest[0].islower()
@@ -116,7 +119,9 @@ class _Reader:
             elif before == "." and self._words[first - 2].startswith('"'):
                 yield _Reference(("java", "lang", "String", *name), start, method)
             elif whole := self._resolved(name, before):
-                yield _Reference(whole, start, method, places if whole[0][0].isupper() or not whole[1:] else ())
+                is_unqualified = whole[0][0].isupper() or not whole[1:]
+                on_variable = name[0] == "this" or name[0] in self._variables
+                yield _Reference(whole, start, method, places if is_unqualified else (), on_variable)
             elif method and method not in self._own_methods and not self._is_own(name):
                 yield _Reference((), start, method)
 
