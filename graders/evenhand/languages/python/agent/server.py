@@ -91,6 +91,7 @@ class Agent:
         self._attempts = Attempts(failures.files)
         sys.addaudithook(self._attempts.notice)
         self._modules = Modules(code["modules"], self._console, failures, self._interpreter)
+        self._modules.provide(code.get("libraries"))
         self._interpreter.provide(
             __import__=self._modules.import_,
             __broken__=failures.broken,
