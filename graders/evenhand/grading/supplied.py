@@ -22,7 +22,7 @@ def equipped(language: Language, assignment: Assignment) -> Language:
 def environment_of(assignment: Assignment, language: Language) -> Environment:
     """The assignment's libraries, and the names that its own sources may expect of a student."""
     rubric = assignment.rubric
-    names = set(rubric.choices)
+    names = {*rubric.choices, *(rubric.package or "").split(".")[-1:]}
     for name, declared in rubric.parts.items():
         parents = [str(parent) for parent in (declared.extends, *declared.implements) if parent]
         members = [member.name for member in declared.members]

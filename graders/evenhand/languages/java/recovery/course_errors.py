@@ -39,7 +39,7 @@ def _is_the_authors(error: CompileError, file: File, own: set[str], setting: Env
     line = "".join(file.text.split("\n")[error.line - 1 : error.line])
     names_a_students = not setting.expected.isdisjoint(re.findall(r"[\w$]+", line))
     if package := _PACKAGE.match(error.message):
-        return not names_a_students and (is_library(package[1]) or not setting.expects_anything)
+        return not names_a_students and is_library(package[1])
     if name := _unknown_name(error):
         is_a_class = name[0].isupper() and not name.isupper()
         if is_a_class or not _may_borrow(file, setting):

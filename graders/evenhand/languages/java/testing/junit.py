@@ -14,6 +14,7 @@ from evenhand.languages.java.analysis.splitter import split_declarations
 from evenhand.languages.java.analysis.survey import survey
 from evenhand.languages.java.builder import build
 from evenhand.languages.java.recovery.partial_build import library_of
+from evenhand.languages.java.testing.packages import moved
 from evenhand.languages.java.toolchain.jars import classes_in, with_companions
 from evenhand.languages.testing import BuiltTests, ListedFile, ListedTest
 
@@ -84,7 +85,10 @@ class JUnit:
         runner = f"JUnit{version_of(reached)}Runner"
         for name in (f"{runner}.java", "Outcome.java"):
             wanted[f"evenhand/testing/{name}"] = Path(__file__).with_name(name).read_text("utf-8")
-        program = build([file for file in files if not survey(file).is_test], declared, wanted, self._environment)
+        taken = {name.rpartition(".")[0] for name in classes_in(self._environment.jars)}
+        taken |= {survey(file).package for file in library}
+        own = moved([file for file in files if not survey(file).is_test], reached[0], taken)
+        program = build(own, declared, wanted, self._environment)
         program.code["warm_up"] = f"evenhand.testing.{runner}"
         program.start_up = _SECONDS_TO_START
         return BuiltTests(program, program.code["warm_up"])
