@@ -3,6 +3,9 @@
 import pytest
 
 import evenhand
+from evenhand.grading.identify import identify
+from evenhand.intake import File, Upload
+from evenhand.rubric.course import Course
 from rubrics import small_rubric
 
 HALVES = '[classes.Halves]\nmembers = ["public static int half(int number)"]'
@@ -75,3 +78,14 @@ def test_a_constant_and_a_method_of_one_name_stay_apart(grade):
     declared = '[classes.Box]\nmembers = ["Box()", "static final int CAPACITY", "int capacity()"]'
     box = "class Box:\n    CAPACITY = 9\n    def capacity(self):\n        return 2\n"
     assert grade(declared, "(work.Box.CAPACITY, work.Box().capacity()) == (9, 2)", {"box.py": box}).score == 1
+
+
+def test_an_assignment_of_tests_alone_is_told_by_what_they_import(tmp_path):
+    for name in "pile", "queue_line":
+        rubric = small_rubric(name, "", ("it", "It", 1, f'stock = [{{ check = "pytest", of = "{name}_tests.py" }}]'))
+        (tmp_path / "rubric" / name / "python").mkdir(parents=True)
+        (tmp_path / "rubric" / name / "rubric.toml").write_text(rubric)
+        (tmp_path / "rubric" / name / "python" / f"{name}_tests.py").write_text(f"import {name}\ndef test_it(): ...\n")
+    upload = Upload("work", (File("pile.py", b"size = 0"),))
+    submission = identify(upload, Course(tmp_path), None, None)
+    assert (submission.assignment.name, submission.selection.names) == ("pile", ["pile"])

@@ -1,6 +1,6 @@
 """Working out which assignment an upload answers, and in which language."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,6 +10,7 @@ from evenhand.grading.supplied import students_rubric
 from evenhand.intake import File, Upload
 from evenhand.languages import SUFFIXES, language_named
 from evenhand.languages.base import Language
+from evenhand.languages.outline import Survey
 from evenhand.matching.selection import Candidates, Selection
 from evenhand.rubric.course import Assignment, Course
 from evenhand.rubric.interface import DeclaredClass
@@ -49,23 +50,27 @@ class _Reading:
         """From 0 to 1: the mean of the shares of declared classes and of declared member names that are present."""
         classes = self.parts
         if not classes:
-            return self._fit_to_starter()
+            return self._fit_to_tests()
         names = {words(member.name) for declared in classes.values() for member in declared.members}
         used = {words(name) for file in self.selection.files for name in self.candidates.surveys[file].mentions}
         return (len(self.selection.found) / len(classes) + len(names & used) / max(1, len(names))) / 2
 
-    def _fit_to_starter(self) -> float:
-        """Where only tests say what to write, the starter's files show what the work is called."""
+    def _fit_to_tests(self) -> float:
+        """Where only tests say what to write: the share of the starter's files that are present.
+
+        Without a starter it is a half, if the tests use any of the upload's classes or modules.
+        """
         language = self.candidates.language
-        starter = [File(name, data) for name, data in self.assignment.starter(language.name).items()]
-        wanted = {
-            name.lower()
-            for file in starter
-            if file.path.endswith(language.suffix)
-            for name in language.survey(file).provides
-        }
         present = {name.lower() for name in self.selection.names}
-        return len(wanted & present) / max(1, len(wanted))
+        starter = self._surveys(self.assignment.starter(language.name))
+        if wanted := {name.lower() for survey in starter for name in survey.provides}:
+            return len(wanted & present) / len(wanted)
+        tests = self._surveys({path: text.encode() for path, text in self.assignment.supplied(language.name).items()})
+        return 0.5 if any(name.lower() in present for survey in tests for name in survey.refers) else 0
+
+    def _surveys(self, files: Mapping[str, bytes]) -> list[Survey]:
+        language = self.candidates.language
+        return [language.survey(File(path, data)) for path, data in files.items() if path.endswith(language.suffix)]
 
 
 def require_language(language: str | None, allowed: Collection[str] = SUFFIXES) -> None:
