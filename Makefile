@@ -12,7 +12,9 @@ demo: $(READY)
 	@echo
 	@$(BIN)/python examples/class/make.py evenhand-out/example
 	@$(BIN)/evenhand batch evenhand-out/example/download.zip -a gofish --out evenhand-out/class \
-		--adjustments examples/class/adjustments.csv --gradebook evenhand-out/example/worksheet.csv
+		--adjustments evenhand-out/example/adjustments.csv --gradebook evenhand-out/example/worksheet.csv
+	@echo
+	@echo "To mark this class in your browser: $(BIN)/evenhand review evenhand-out/class"
 
 test: $(READY)
 	$(BIN)/pytest -n auto

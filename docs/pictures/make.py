@@ -15,6 +15,7 @@ from playwright.sync_api import Page, sync_playwright
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parents[1]
 WIDTH = 1040
+DESK_SIZE = {"width": 1240, "height": 720}
 # Each picture's page, and the last part of it that is shown.
 PICTURES = {
     "report.svg": ("students/Student-Bravo_102/report.html", "#next"),
@@ -27,16 +28,43 @@ FOR_A_PICTURE = "@page { margin: 0 } :root { --shadow: none !important } .skip {
 def grade_class(folder: Path) -> None:
     example = ROOT / "examples" / "class"
     subprocess.run([sys.executable, example / "make.py", folder], check=True)
-    batch = ["batch", folder / "download.zip", "-a", "gofish", "--adjustments", example / "adjustments.csv"]
+    batch = ["batch", folder / "download.zip", "-a", "gofish", "--adjustments", folder / "adjustments.csv"]
     subprocess.run([sys.executable, "-m", "evenhand", *batch, "--out", folder / "out"], cwd=ROOT, check=True)
 
 
-def draw(page: Page, last: str, pdf: Path) -> str:
-    page.add_style_tag(content=f"{FOR_A_PICTURE} {last} ~ *, footer {{ display: none }}")
+def draw_page(page: Page, last: str, pdf: Path) -> str:
+    page.add_style_tag(content=f"{last} ~ *, footer {{ display: none }}")
     height = page.evaluate("last => document.querySelector(last).getBoundingClientRect().bottom", last) + 40
-    page.pdf(path=pdf, width=f"{WIDTH}px", height=f"{height}px", print_background=True, page_ranges="1")
+    return draw(page, pdf, WIDTH, height)
+
+
+def draw(page: Page, pdf: Path, width: int, height: float) -> str:
+    page.add_style_tag(content=FOR_A_PICTURE)
+    page.pdf(path=pdf, width=f"{width}px", height=f"{height}px", print_background=True, page_ranges="1")
     command = ["mutool", "draw", "-q", "-F", "svg", "-o", "-", str(pdf)]
     return subprocess.run(command, check=True, capture_output=True, text=True).stdout
+
+
+def draw_desk(page: Page, out: Path, pdf: Path) -> str:
+    """Mark a little of one student's work, and draw the screen."""
+    review = [sys.executable, "-m", "evenhand", "review", out, "--no-open"]
+    with subprocess.Popen(review, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            page.set_viewport_size(DESK_SIZE)
+            page.goto(server.stdout.readline().strip())
+            page.fill("#marker input", "TA 1")
+            page.keyboard.type("\n/Foxtrot\n")
+            page.click(".criterion:has-text('insert') h3")
+            page.keyboard.type("dNo comment says what a full deck does.\t0.5\n1")
+            page.keyboard.type("dThe limit of 52 is off by one.\t1\n")
+            page.wait_for_selector("body:not([aria-busy])")
+            page.click(".line:has-text('<= Deck.MAX_SIZE') code")
+            page.keyboard.type("cWith 52 cards this is still true, so a 53rd gets in.\n")
+            page.wait_for_selector(".remarks")
+            page.evaluate("document.querySelector('.remarks').scrollIntoView({block: 'center'})")
+            return draw(page, pdf, **DESK_SIZE)
+        finally:
+            server.terminate()
 
 
 def compact(svg: str) -> str:
@@ -50,12 +78,13 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch, sync_playwright() as driver:
         folder = Path(scratch)
         grade_class(folder)
-        page = driver.chromium.launch(executable_path=shutil.which("chromium")).new_page()
+        page = driver.chromium.launch(executable_path=shutil.which("chromium")).new_page(bypass_csp=True)
         page.set_viewport_size({"width": WIDTH, "height": 800})
         page.emulate_media(media="screen", color_scheme="light")
         for name, (address, last) in PICTURES.items():
             page.goto((folder / "out" / address).as_uri())
-            (HERE / name).write_text(compact(draw(page, last, folder / "page.pdf")), "utf-8")
+            (HERE / name).write_text(compact(draw_page(page, last, folder / "page.pdf")), "utf-8")
+        (HERE / "review.svg").write_text(compact(draw_desk(page, folder / "out", folder / "page.pdf")), "utf-8")
 
 
 if __name__ == "__main__":

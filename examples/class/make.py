@@ -4,6 +4,7 @@ The submissions are model-written: each is a reference or an example with a few 
 """
 
 import io
+import shutil
 import sys
 import zipfile
 from pathlib import Path
@@ -20,6 +21,8 @@ PYTHON_RANK_ONLY = ("card.py", " and self._suit == other._suit", "")
 PYTHON_SUIT_ORDER = ("card.py", '"shdc"', '"hsdc"')
 PYTHON_NO_DEAL = ("deck.py", "        self.remove(0)\n        return top", "        return top")
 PYTHON_NO_SHUFFLE = ("deck.py", "def shuffle(self)", "def mix(self)")
+
+README = b"# Go Fish\n\nRun `python go_fish.py`. I tried the deck by hand, with no card, one card and all 52.\n"
 
 
 def sources(folder: str, *edits: tuple[str, str, str]) -> dict[str, bytes]:
@@ -46,7 +49,7 @@ def uploads() -> dict[str, dict[str, bytes]]:
         "Alfa": sources(java),
         "Bravo": sources("examples/submissions/gofish-python"),
         "Charlie": {"GoFish.zip": zipped(sources("examples/submissions/gofish-java"))},
-        "Delta": sources(python),
+        "Delta": sources(python) | {"README.md": README},
         "Echo": sources(java, JAVA_OVERFULL, JAVA_SAME_LINK),
         "Foxtrot": {"go_fish.zip": zipped(sources(python, PYTHON_OVERFULL, PYTHON_RANK_ONLY, PYTHON_NO_DEAL))},
         "Golf": {"screenshot.png": b"", "Card.class": b"", "Deck.class": b""},
@@ -65,6 +68,9 @@ def make(folder: Path) -> None:
         worksheet.append(f"Participant {number},Student {name},,20.00,-")
     folder.mkdir(parents=True, exist_ok=True)
     (folder / "download.zip").write_bytes(zipped(download))
+    # The desk writes to this copy, so one that is there already is kept.
+    if not (folder / "adjustments.csv").exists():
+        shutil.copy(Path(__file__).with_name("adjustments.csv"), folder)
     (folder / "worksheet.csv").write_text("\n".join([*worksheet, ""]), "utf-8")
 
 

@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from evenhand import __version__
-from evenhand.cli import assignments, batch, bundle, check, doctor, grade, new, pack, similar, start, verify
+from evenhand.cli import assignments, batch, bundle, check, doctor, grade, new, pack, review, similar, start, verify
 from evenhand.cli.outputs import guard_log
 from evenhand.cli.terminal import complain
 from evenhand.errors import EvenhandError, GraderError
@@ -40,6 +40,7 @@ app = typer.Typer(
 app.command("list")(assignments.list_assignments)
 app.command()(grade.grade)
 app.command()(batch.batch)
+app.command()(review.review)
 app.command()(similar.similar)
 app.command()(start.start)
 app.command()(check.check)

@@ -1,0 +1,88 @@
+"""Time a save, and a step to the next student, in a large class: `python benchmarks/review.py [STUDENTS]`.
+
+Two Go Fish submissions are graded, and their results are copied to fill the class. Each student already has three
+decisions. A time runs in Chromium, from the key's press until the new screen has been laid out.
+"""
+
+import shutil
+import statistics
+import subprocess
+import sys
+import tempfile
+from dataclasses import replace
+from pathlib import Path
+
+from playwright.sync_api import sync_playwright
+
+from evenhand.classroom.decisions import Decision
+from evenhand.classroom.roster import ROSTER, load_roster
+from evenhand.classroom.store import ClassFolder
+from evenhand.classroom.stored_class import StoredClass
+
+ROOT = Path(__file__).resolve().parents[1]
+EVENHAND = [sys.executable, "-m", "evenhand"]
+ROUNDS = 30
+TIMER = """
+addEventListener("keydown", (event) => (window.pressed = event.timeStamp), true);
+addEventListener("idle", () => {
+  document.body.getBoundingClientRect();
+  window.took = performance.now() - pressed;
+});
+"""
+
+
+def make_class(home: Path, size: int) -> Path:
+    shutil.copytree(ROOT / "reference/gofish/python", home / "class/right")
+    shutil.copytree(ROOT / "examples/submissions/gofish-python", home / "class/wrong")
+    folder = ClassFolder(home / "out")
+    batch = ["batch", home / "class", "-a", "gofish", "--out", folder.path]
+    subprocess.run([*EVENHAND, *batch], cwd=ROOT, check=True, stdout=subprocess.DEVNULL)
+    roster = load_roster(folder)
+    for number in range(2, size):
+        entry, key = roster.entries[number % 2], f"student{number}"
+        for kind in ("students", "uploads"):
+            shutil.copy(folder.hidden / kind / f"{entry.student.key}.json", folder.hidden / kind / f"{key}.json")
+        roster.entries.append(entry.model_copy(update={"student": replace(entry.student, key=key, name=key)}))
+    folder.store(roster, ROSTER)
+    stored = StoredClass(folder.path)
+    decisions = [Decision(add="-1", comment=f"Remark number {number}.", marker="A marker") for number in range(3)]
+    stored.save({student.key: (stored.version(student.key), decisions) for student in stored.students})
+    return folder.path
+
+
+def measure(address: str) -> dict[str, list[float]]:
+    with sync_playwright() as driver:
+        page = driver.chromium.launch(executable_path=shutil.which("chromium")).new_page()
+        page.add_init_script(TIMER)
+        page.goto(address, timeout=120_000)
+
+        def timed(*keys: str) -> float:
+            for key in keys:
+                page.keyboard.press(key)
+            page.wait_for_selector("body:not([aria-busy])")
+            return page.evaluate("took")
+
+        timed("n")
+        times: dict[str, list[float]] = {"save": [], "next student": []}
+        for _ in range(ROUNDS):
+            times["save"].append(timed("w", "x", "Enter"))
+            assert page.inner_text("#status") == "Comment saved."
+            times["next student"].append(timed("ArrowRight"))
+        times["the class"] = [timed("o")]
+        return times
+
+
+def main() -> None:
+    with tempfile.TemporaryDirectory() as scratch:
+        out = make_class(Path(scratch), int(sys.argv[1]) if sys.argv[1:] else 1000)
+        with subprocess.Popen([*EVENHAND, "review", out, "--no-open"], stdout=subprocess.PIPE, text=True) as server:
+            try:
+                times = measure(server.stdout.readline().strip())
+            finally:
+                server.terminate()
+    for name, taken in times.items():
+        print(f"{name}: median {statistics.median(taken):.0f} ms, slowest {max(taken):.0f} ms, of {len(taken)}")
+
+
+if __name__ == "__main__":
+    main()
