@@ -27,11 +27,11 @@ def read(desk):
     desk.add_manual_criterion()
     blank = blank_result(Assignment(desk.suite))
 
-    def read(*names, students=STUDENTS):
-        files = [AdjustmentFile(desk.out / name) for name in names or ["adjustments.csv"]]
-        decisions = {owner: merged(own) for owner, own in LineReader(Names(students), blank).read(files).items()}
+    def read():
+        files = [AdjustmentFile(desk.out / "adjustments.csv")]
+        decisions = {owner: merged(own) for owner, own in LineReader(Names(STUDENTS), blank).read(files).items()}
         found = {
-            student.key: [line for _, line in adjustments_of(decisions, student.key, blank)] for student in students
+            student.key: [line for _, line in adjustments_of(decisions, student.key, blank)] for student in STUDENTS
         }
         return {key: lines for key, lines in found.items() if lines}
 
@@ -72,6 +72,13 @@ def test_the_template_can_be_filled_in_a_spreadsheet(desk, read):
 def test_a_mistake_names_its_line(desk, read, line, cause):
     desk.adjust("Bo,,two,1,,", "", line)
     with pytest.raises(InputError, match=rf"adjustments\.csv, line 4: .*{cause}"):
+        read()
+
+
+def test_a_comma_typed_into_the_template_does_not_spill_into_the_marker(desk, read):
+    text = template(STUDENTS, blank_result(Assignment(desk.suite)))
+    write(desk.out, {"adjustments.csv": text.replace("Bo,,design,,,", "Bo,,design,3,,Good, but long")})
+    with pytest.raises(InputError, match="line 4: it has more cells than the header"):
         read()
 
 

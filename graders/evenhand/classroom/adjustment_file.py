@@ -78,6 +78,8 @@ class AdjustmentFile:
         if spilt := [cell for index, cell in enumerate(row.cells) if cell and index not in self._named]:
             raise InputError(f"'{spilt[0]}' is in no column. Put quotes round a cell that holds a comma.")
         cells = {name: row[self._columns.get(name)] for name in COLUMNS}
+        if cells["marker"] and len(row.cells) > len(self._titles):
+            raise InputError("it has more cells than the header. Put quotes round a cell that holds a comma.")
         is_filled = any(cells[name] for name in ("set", "add", "comment", "deduction", "due"))
         return cells if is_filled else {}
 

@@ -13,6 +13,7 @@ from evenhand.classroom.incremental import IncrementalGrader
 from evenhand.classroom.ledger import Ledger, Reading, stored_name, usual_files
 from evenhand.classroom.lines import LineReader, merged
 from evenhand.classroom.lms import Download, open_download
+from evenhand.classroom.lms.layouts import MOODLE
 from evenhand.classroom.marking import Marking
 from evenhand.classroom.merging import Merged, add_download, renew_download
 from evenhand.classroom.names import Names
@@ -81,7 +82,9 @@ def grade_class(request: Request, on_start: OnStart) -> Finished:
         plan = _plan(request, folder, download)
         executor, jobs = None, usable_cores()
         if request.scheduler:
-            cluster = open_cluster(request.scheduler, require_sandbox=request.require_sandbox)
+            cluster = open_cluster(
+                request.scheduler, request.assignment.rubric.libraries, require_sandbox=request.require_sandbox
+            )
             executor, jobs = stack.enter_context(cluster)
         folder.require_closed(plan.outputs.names)
         folder.claim(*plan.outputs.names, *([] if plan.ledger.paths() else [ADJUSTMENTS]))
@@ -140,6 +143,9 @@ def _plan(request: Request, folder: ClassFolder, download: Download) -> _Plan:
     export = _read_export(request, folder, run)
     if times := export or stored_export(folder, run):
         gradebook.add_times(times, students)
+        if not export and run.late.due and download.system == MOODLE:
+            advice = "If anybody has handed in since then, export it again for --gradebook."
+            notices.append(Notice("The times are those of the worksheet that was last given", [advice]))
     if request.adjustments:
         named = list(dict.fromkeys(stored_name(path, folder) for path in request.adjustments))
         run.adjustments = [] if named == [ADJUSTMENTS] else named

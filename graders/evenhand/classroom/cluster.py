@@ -7,13 +7,15 @@ from importlib import import_module
 
 from evenhand.classroom.incremental import engine_digest
 from evenhand.errors import GraderError, InputError
+from evenhand.languages import language_named
+from evenhand.languages.base import Environment
 from evenhand.sandbox import protections
 
 _SECONDS_TO_CONNECT, _SECONDS_FOR_A_WORKER = 10, 120
 
 
 @contextmanager
-def open_cluster(address: str, *, require_sandbox: bool) -> Iterator[tuple[Executor, int]]:
+def open_cluster(address: str, libraries: tuple[str, ...], *, require_sandbox: bool) -> Iterator[tuple[Executor, int]]:
     """An executor for the scheduler at `address`, and how many workers it has."""
     try:
         distributed = import_module("distributed")
@@ -26,15 +28,20 @@ def open_cluster(address: str, *, require_sandbox: bool) -> Iterator[tuple[Execu
     with client:
         try:
             client.wait_for_workers(1, timeout=_SECONDS_FOR_A_WORKER)
-            workers = client.run(_describe)
+            workers = client.run(_describe, libraries)
         except Exception as error:
             raise GraderError(
                 f"The cluster at {address} has no worker, or one without Evenhand ({type(error).__name__}: {error})."
             ) from error
         ours = engine_digest()
-        for worker, (digest, in_force) in workers.items():
+        for worker, (digest, in_force, has_libraries) in workers.items():
             if digest != ours:
                 raise GraderError(f"The worker {worker} has a different Evenhand. Install this very one on each.")
+            if not has_libraries:
+                raise GraderError(
+                    f"The worker {worker} lacks one of the rubric's libraries ({', '.join(libraries)}). "
+                    "Install them on each."
+                )
             if require_sandbox and not all(in_force.values()):
                 raise GraderError(
                     f"--require-sandbox was given, but the worker {worker} lacks some protections. "
@@ -43,5 +50,6 @@ def open_cluster(address: str, *, require_sandbox: bool) -> Iterator[tuple[Execu
         yield client.get_executor(pure=False), len(workers)
 
 
-def _describe() -> tuple[str, dict[str, bool]]:
-    return engine_digest(), protections()
+def _describe(libraries: tuple[str, ...]) -> tuple[str, dict[str, bool], bool]:
+    python = language_named("python").within(Environment(packages=libraries))
+    return engine_digest(), protections(), python.toolchain() is not None

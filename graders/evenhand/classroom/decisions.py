@@ -56,6 +56,13 @@ def without(decisions: Decisions, others: Decisions) -> dict[str, list[Decision]
     return found
 
 
+def bearing_on(decisions: Decisions, key: str) -> list[Decision]:
+    """A student's decisions, those for everyone, and the definitions of the deductions among them."""
+    found = [*decisions.get(key, ()), *decisions.get(EVERYONE, ())]
+    used = {decision.deduction for decision in found}
+    return [*found, *(definition for definition in decisions.get(DEDUCTIONS, ()) if definition.deduction in used)]
+
+
 def own_due(decisions: Decisions, key: str) -> str:
     """The due date that a decision gives a student, or nothing."""
     return next(

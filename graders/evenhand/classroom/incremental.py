@@ -11,12 +11,13 @@ from pathlib import Path
 import evenhand
 from evenhand.classroom.adjustments import adjust
 from evenhand.classroom.lms import Student
-from evenhand.classroom.marking import Marking
+from evenhand.classroom.marking import Marking, has_same_points
 from evenhand.classroom.roster import Entry
 from evenhand.classroom.store import StudentState, digest_of
 from evenhand.errors import EvenhandError, GraderError, InputError
 from evenhand.grading.runner import Task, grade_all
 from evenhand.grading.scoring import blank_result
+from evenhand.grading.supplied import equipped
 from evenhand.intake import Upload
 from evenhand.languages import language_named
 from evenhand.reports import wording
@@ -59,6 +60,7 @@ class IncrementalGrader:
     on_summary: Callable[[StudentSummary], None] = lambda summary: None
     _done: dict[str, tuple[StudentSummary, Entry]] = field(default_factory=dict)
     _jobs: dict[str, _Job] = field(default_factory=dict)
+    _toolchains: dict[str, str | None] = field(default_factory=dict)
 
     def run(
         self, students: Sequence[Student], workers: int, executor: Executor | None = None
@@ -71,7 +73,7 @@ class IncrementalGrader:
                     self._fail(job.student, job.state, outcome)
                     continue
                 result, page = outcome
-                job.state.result, job.state.toolchain = result, language_named(result.language).toolchain()
+                job.state.result, job.state.toolchain = result, self._toolchain(result.language)
                 job.state.grader_error = next((check.message for check in wording.grader_errors(result)), "")
                 # A comment on a line can be placed only once the graded files are known.
                 is_right = job.adjustments == self.marking.adjustments(job.student, job.state)
@@ -99,11 +101,22 @@ class IncrementalGrader:
                 state.inputs = digest_of([self._grader, seen, upload.data_digest])
                 state.digest, state.unread = upload.digest, list(upload.notes)
                 state.upload = folder.remember_upload(student.key, upload, last)
-                if last.inputs == state.inputs and not self.regrade and _is_reusable(last):
+                if last.inputs == state.inputs and not self.regrade and self._is_reusable(last):
                     self._publish(student, last.model_copy(update={"upload": state.upload}), is_kept=True)
                     continue
                 job = self._jobs[student.key] = _Job(student, state, self.marking.adjustments(student, state))
                 yield Task(student.key, upload, partial(_finish, student.name, job.adjustments), self.language)
+
+    def _toolchain(self, language: str) -> str | None:
+        if language not in self._toolchains:
+            self._toolchains[language] = equipped(language_named(language), self.assignment).toolchain()
+        return self._toolchains[language]
+
+    def _is_reusable(self, last: StudentState) -> bool:
+        """Whether there is a score, from today's compiler and libraries. If they have gone, no new one could be had."""
+        if last.result is None or last.result.score is None:
+            return False
+        return self._toolchain(last.result.language) in (None, last.toolchain)
 
     def _last_state(self, key: str) -> StudentState:
         """A line that is new was written for the work that the instructor last saw graded."""
@@ -121,7 +134,7 @@ class IncrementalGrader:
         known = last.result or self.marking.folder.published(student.key)
         if known and known.ungradable:
             self._fail(student, last, InputError(known.ungradable))
-        elif last.result and _points(last.result) == _points(self.marking.blank):
+        elif last.result and has_same_points(last.result, self.marking.blank):
             last.unread = [_NOT_REGRADED]
             self._publish(student, last, is_kept=True)
         else:
@@ -142,17 +155,6 @@ class IncrementalGrader:
         self._done[student.key] = summary, _ = self.marking.publish(student, state, page, is_kept=is_kept)
         self.marking.folder.remember_state(student.key, state)
         self.on_summary(summary)
-
-
-def _points(result: Result) -> list[tuple[str, float, bool]]:
-    return [(criterion.id, criterion.max_score, criterion.manual) for criterion in result.criteria]
-
-
-def _is_reusable(last: StudentState) -> bool:
-    """Whether there is a score, from today's compiler. If that has gone, no new score could be had."""
-    if last.result is None or last.result.score is None:
-        return False
-    return language_named(last.result.language).toolchain() in (None, last.toolchain)
 
 
 def _read(student: Student) -> Upload | EvenhandError:

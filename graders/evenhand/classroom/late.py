@@ -94,7 +94,7 @@ class LateRule:
     def judge(self, student: Student, decisions: Decisions, most: float) -> Lateness:
         usual = read_due(self.due) if self.due else None
         own = own_due(decisions, student.key)
-        due = _in_zone(own, usual and usual.tzinfo) if own else usual
+        due = _in_zone(own, usual.tzinfo if usual else None) if own else usual
         if due and student.submitted:
             at = student.submitted
             at = at.astimezone(due.tzinfo) if at.tzinfo else at.replace(tzinfo=due.tzinfo)

@@ -31,6 +31,12 @@ def text_files(result: Result | None, upload: Upload | None) -> list[Source]:
     return list(found.values())
 
 
+def has_same_points(result: Result, blank: Result) -> bool:
+    """Whether a result has the criteria and the points of this rubric."""
+    ours, theirs = ([(part.id, part.max_score, part.manual) for part in whole.criteria] for whole in (result, blank))
+    return ours == theirs
+
+
 @dataclass(frozen=True)
 class Marking:
     """The decisions and the late rule of one class."""

@@ -41,7 +41,8 @@ def _loaded(stored: Student | dict[str, Any]) -> Student:
         return stored
     try:
         known = {field.name: stored[field.name] for field in fields(Student) if field.name in stored}
-        return Student(**known | {"submitted": stored["submitted"] and datetime.fromisoformat(stored["submitted"])})
+        known["submitted"] = stored["submitted"] and datetime.fromisoformat(stored["submitted"])
+        return Student(**known)
     except (KeyError, TypeError) as error:
         raise ValueError(error) from error
 

@@ -8,11 +8,11 @@ from pathlib import Path
 
 from evenhand.classroom.adjustment_file import template
 from evenhand.classroom.adjustments import adjust
-from evenhand.classroom.decisions import DEDUCTIONS, EVERYONE, Decision, adjustments_of, without
+from evenhand.classroom.decisions import DEDUCTIONS, EVERYONE, Decision, adjustments_of, bearing_on, without
 from evenhand.classroom.editing import rewritten_files
 from evenhand.classroom.ledger import Ledger, Reading, write_durably
 from evenhand.classroom.lines import LineReader
-from evenhand.classroom.marking import Marking, text_files
+from evenhand.classroom.marking import Marking, has_same_points, text_files
 from evenhand.classroom.names import Names
 from evenhand.classroom.outputs import Finished, Outputs, stored_export
 from evenhand.classroom.roster import ROSTER, Entry, Roster, score_changes
@@ -105,7 +105,7 @@ class StoredClass:
         """A student's scores and concerns. It is kept until their decisions change, so a whole class is quick."""
         with self._lock:
             view = self._view()
-            inputs = [view.marking.decisions.get(owner) for owner in (key, EVERYONE, DEDUCTIONS)]
+            inputs = bearing_on(view.marking.decisions, key)
             known = view.stored.summaries
             if key not in known or known[key][0] != inputs:
                 state, automatic = self._state(key)
@@ -120,6 +120,9 @@ class StoredClass:
         found = (adjustment for _, adjustment in adjustments_of(view.marking.decisions, key, view.marking.blank))
         own = (line for line in found if line.score is not None or (line.affects_score and not line.for_everyone))
         return {line.criterion or "" for line in own if line.criterion or line.score is not None}
+
+    def has_automatic_score(self, key: str) -> bool:
+        return self._class().entries[key].automatic.total is not None
 
     def failed_criteria(self, key: str) -> list[str]:
         return self._class().entries[key].failed_criteria
@@ -218,7 +221,7 @@ class StoredClass:
         stamp, run, roster = self._stamp(), self.folder.last_run(), self.folder.load(Roster, ROSTER)
         if not self.folder.hidden.is_dir():
             raise InputError(f"{self.folder.path} holds no graded class. Give the folder that was --out of `batch`.")
-        if not roster.blank or not run.assignment:
+        if not roster.blank or roster.blank.assignment != run.assignment:
             raise InputError(
                 f"{self.folder.path} is from an older Evenhand, or from a run that did not finish. "
                 "Run the same `evenhand batch` once more. Your adjustments are kept."
@@ -262,6 +265,8 @@ class StoredClass:
         state = self.folder.state(key)
         if not state.result:
             raise InputError(f"The stored result of {key} is damaged. Run `evenhand batch` again.")
+        if not has_same_points(state.result, self.blank):
+            raise InputError("`evenhand batch` has begun to grade by a changed rubric. Let it finish, or run it again.")
         return state, state.result
 
 

@@ -58,6 +58,7 @@ def batch(
       evenhand batch submissions.zip -a gofish --out graded --gradebook export.csv --hand-back
       evenhand batch late.zip -a gofish --out graded --add --due "2026-10-31 23:59" --late-penalty 10
     """
+    options.restart_in_utf8()
     from evenhand.classroom.batch import Request, grade_class
     from evenhand.cli.privacy import kept_from_students
     from evenhand.cli.progress import Progress, closing_lines

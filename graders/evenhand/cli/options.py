@@ -1,6 +1,8 @@
 """The options that several commands share."""
 
 import math
+import os
+import sys
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -72,6 +74,12 @@ SandboxOption = Annotated[
     bool, typer.Option("--require-sandbox", help="Refuse to grade unless every protection is in force.")
 ]
 FailUnderOption = Annotated[float | None, fail_under_option("Exit with 1 if a score is below this.")]
+
+
+def restart_in_utf8() -> None:
+    """Start this command again in Python's UTF-8 mode, where the locale could not name a file after José."""
+    if sys.getfilesystemencoding() == "ascii":
+        os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
 
 
 def require_sandbox() -> None:
