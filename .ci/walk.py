@@ -96,7 +96,8 @@ def as_a_student(top: Path, language: str) -> None:
     with psutil.Popen(command, cwd=work, env=ENVIRONMENT, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as watcher:
         try:
             assert any(b"atching" in line for line in watcher.stdout)
-            shutil.copytree(REFERENCES / "sleuth" / language, work, dirs_exist_ok=True)
+            for solved in (REFERENCES / "sleuth" / language).glob("*.*"):
+                shutil.copyfile(solved, work / solved.name)
             assert any(b"Gained" in line for line in watcher.stdout)
         finally:
             watcher.kill()

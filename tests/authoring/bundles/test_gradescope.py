@@ -199,6 +199,16 @@ def test_setup_says_when_an_image_has_no_apt(root, tmp_path):
     assert (done.returncode, done.stderr.strip()) == (3, said)
 
 
+def test_both_bundles_install_the_rubrics_libraries(tmp_path):
+    course = secret_course(tmp_path / "course")
+    rubric = course / "rubric/counter/rubric.toml"
+    rubric.write_text(rubric.read_text().replace("\nreveal", '\nlibraries = ["psutil"]\nreveal'))
+    assignment = Course(course).assignments[0]
+    setup = (unpack(assignment, tmp_path / "root") / "source/setup.sh").read_text()
+    for script in (setup, starter_files(assignment, "python", None)[WORKFLOW].decode()):
+        assert re.search(rf"pip install .* psutil=={psutil.__version__}\b", script)
+
+
 def test_gradescope_and_github_ask_for_the_same_python_and_jdk(tmp_path):
     sleuth = bundled_course().assignment("sleuth")
     setup = (unpack(sleuth, tmp_path) / "source/setup.sh").read_text()

@@ -5,7 +5,7 @@ import shlex
 from collections.abc import Mapping
 from pathlib import Path
 
-from evenhand.authoring.bundles.renderer import fill
+from evenhand.authoring.bundles.renderer import fill, libraries
 from evenhand.authoring.bundles.students import student_bundle
 from evenhand.authoring.bundles.wheel import WHEEL_NAME, own_wheel
 from evenhand.errors import InputError
@@ -27,6 +27,7 @@ def starter_files(assignment: Assignment, language: str, fail_under: float | Non
         "language": language,
         "wheel": f"{HOME}/{WHEEL_NAME}",
         "flags": shlex.join(flags),
+        "libraries": libraries(assignment) if language == "python" else None,
         "task": next((name for name in template if name.lower().startswith("task.")), None),
     }
     return {

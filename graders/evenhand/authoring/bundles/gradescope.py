@@ -3,7 +3,7 @@
 import json
 import shlex
 
-from evenhand.authoring.bundles.renderer import fill
+from evenhand.authoring.bundles.renderer import fill, libraries
 from evenhand.authoring.bundles.wheel import WHEEL_NAME, own_wheel
 from evenhand.errors import RubricError
 from evenhand.grading.archive import zipped
@@ -22,9 +22,11 @@ def gradescope_bundle(assignment: Assignment, language: str | None) -> bytes:
             raise RubricError(f"{path} is a link to a reference solution, which no bundle may hold. Remove the link.")
         files[f"course/{name}"] = path.read_bytes()
     unfinished = grader_error("It could not start, or it was stopped before it finished.")
+    languages = [language] if language else assignment.rubric.languages
     values = {
         "wheel": WHEEL_NAME,
-        "languages": [language] if language else assignment.rubric.languages,
+        "languages": languages,
+        "libraries": libraries(assignment) if "python" in languages else None,
         "unfinished": shlex.quote(json.dumps(unfinished)),
     }
     scripts = {name: fill(name, **values) for name in ("setup.sh", "run_autograder")}
