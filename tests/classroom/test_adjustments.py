@@ -82,6 +82,13 @@ def test_a_comma_typed_into_the_template_does_not_spill_into_the_marker(desk, re
         read()
 
 
+def test_a_member_s_number_does_not_adjust_the_group_that_has_the_same():
+    names = Names([Student("Team Red", [], "", "12", key="Team-Red_12", group="Team Red")])
+    assert names.owner("team red", "12") == "Team-Red_12"
+    with pytest.raises(InputError, match="number of the group Team Red"):
+        names.owner("Bravo", "12")
+
+
 def test_a_misspelt_column_does_not_turn_a_criterion_s_score_into_the_total(desk, read):
     write(desk.out, {"adjustments.csv": "student,criterium,set\nBo,one,1"})
     with pytest.raises(InputError, match="line 1: 'criterium' is no known column"):

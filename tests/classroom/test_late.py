@@ -78,3 +78,4 @@ def test_the_rule_is_remembered_and_the_report_shows_the_sum(desk):
     assert [row["late"] for row in desk.grades().values()] == ["", "late"]
     write(desk.out, {"adjustments.csv": "student,due,schema 2\nbo,2026-11-02,\n"})
     assert desk.run()["bo"].score == 10
+    assert str(*desk.finished.changes) == "bo: 7.5 to 10 (+2.5), in adjustments or penalties on the total +2.5"

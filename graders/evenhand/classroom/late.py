@@ -87,7 +87,11 @@ class LateRule:
             ) from None
 
     def describe(self) -> str:
-        due = f"Due {_shown(read_due(self.due))}; a time with no zone is taken to be in that one." if self.due else ""
+        due = (
+            f"Due {_shown(read_due(self.due))}. The LMS's times are read in that zone, unless they name one."
+            if self.due
+            else ""
+        )
         cost = f"Each day begun costs {number(self.percent)}% of the full points." if self.percent else ""
         return " ".join(filter(None, [due, cost]))
 

@@ -103,8 +103,8 @@ class Ledger:
             for owner, own in lost.items()
             for decision in own
         ]
-        where = f" (they are kept in {copy})" if copy else ""
-        return Notice(f"Adjustments that were changed or removed, and no longer apply{where}", items)
+        where = [f"The old lines are kept in {copy}."] if copy else []
+        return Notice("Adjustments that were changed or removed, and no longer apply", [*where, *items])
 
     def accept_losses(self) -> Notice:
         """Move the lost decisions from the record to a file of their own."""

@@ -66,15 +66,27 @@ class ScoreChange:
 
     @property
     def difference(self) -> str:
+        return "" if self.before is None or self.after is None else _signed(add_up([self.after, -self.before]))
+
+    @property
+    def on_total(self) -> str:
+        """The part of the difference that is in no criterion, such as a late penalty."""
         if self.before is None or self.after is None:
             return ""
-        points = add_up([self.after, -self.before])
-        return f"{'-' if points < 0 else '+'}{wording.number(abs(points))}"
+        undone = (points for before, after in self.criteria.values() for points in (before, -(after or 0)))
+        rest = add_up([self.after, -self.before, *undone])
+        return _signed(rest) if rest else ""
 
     def __str__(self) -> str:
-        parts = ", ".join(f"{name} {_moved(*scores)}" for name, scores in self.criteria.items())
         said = f"{self.student.label}: {_moved(self.before, self.after)}"
-        return f"{said} ({self.difference}){f', in {parts}' if parts else ''}" if self.difference else said
+        parts = [f"{name} {_moved(*scores)}" for name, scores in self.criteria.items()]
+        if self.on_total:
+            parts.append(f"adjustments or penalties on the total {self.on_total}")
+        return f"{said} ({self.difference}), in {', '.join(parts)}" if self.difference else said
+
+
+def _signed(points: float) -> str:
+    return f"{'+' if points > 0 else '-'}{wording.number(abs(points))}" if points else "0"
 
 
 def _moved(*scores: float | None) -> str:
