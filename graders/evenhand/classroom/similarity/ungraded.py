@@ -96,7 +96,8 @@ class _Reader:
         """The files that would be graded, or else all sources, in the language that has the most code."""
         language = max(SUFFIXES, key=lambda name: sum(len(file.data) for file in upload.sources(SUFFIXES[name])))
         files = upload.sources(SUFFIXES[language])
-        if self.assignment and files:
+        # Choosing costs as much as all the rest, so it is done only where there are files to spare.
+        if self.assignment and len(files) > len(self.assignment.rubric.classes):
             files = Candidates(upload, language_named(language)).select(self.assignment.rubric).files or files
         return Work(language, _texts(files))
 
