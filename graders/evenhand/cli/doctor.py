@@ -30,8 +30,9 @@ def doctor(
       evenhand doctor --language python    needs no JDK
       evenhand doctor --require-sandbox    before you grade other people's code
     """
-    from evenhand.grading.diagnostics import try_languages, try_libraries
+    from evenhand.grading.diagnostics import try_languages
     from evenhand.grading.identify import require_language
+    from evenhand.grading.libraries import try_libraries
     from evenhand.languages import SUFFIXES
     from evenhand.rubric.course import find_course
     from evenhand.sandbox import diagnose_protections

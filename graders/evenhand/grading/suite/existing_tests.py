@@ -52,7 +52,8 @@ def find_file(assignment: Assignment, stock: Stock) -> ExistingFile | None:
     """The file that a stock check names. A visible one is built with nothing that is hidden."""
     name = _LANGUAGES[stock.check]
     bare = language_named(name)
-    environment, sources = environment_of(assignment, bare), {}
+    environment = environment_of(assignment, bare)
+    sources: dict[str, str] = {}
     environment = replace(environment, packages=(*environment.packages, *bare.tests.packages))
     for hidden in (False, True):
         if hidden:
@@ -76,11 +77,11 @@ def existing_tests(assignment: Assignment, criterion: RubricCriterion, stock: St
         raise RubricError(
             f"{stock.of} has no tests that are switched on. Name the file that holds the tests themselves."
         )
-    share, spare = divmod(criterion.shares[stock.name] * 100, len(file.listed.tests))
+    share, spare = divmod(int(criterion.shares[stock.name] * 100), len(file.listed.tests))
     for index, listed in enumerate(file.listed.tests):
         is_secret = file.hidden and assignment.rubric.reveal != "everything"  # a name can give its case away
         title = listed.title or (f"Hidden test {index + 1}" if is_secret else listed.name)
-        yield ExistingTest(file, listed, title, Fraction(share + min(1, max(0, spare - index)), 100))
+        yield ExistingTest(file, listed, title, Fraction(share + 1 if index < spare else share, 100))
 
 
 class ExistingTestRunner:
@@ -148,7 +149,7 @@ class ExistingTestRunner:
     def _run(self, test: ListedTest, built: BuiltTests, agent: Agent) -> None:
         is_named = not self.file.hidden or self.loaded.binding.rubric.reveal == "everything"
         label = f"The test {test.name}" if is_named else "This test"
-        arguments = (test.address, *(Items("list", names) for names in built.arguments))
+        arguments: tuple[Value, ...] = (test.address, *(Items("list", names) for names in built.arguments))
         report = agent.ask(Call(Invoke(class_id=built.runner, member="run", args=arguments), label))
         passed, cases, kind, message, line = _read(report, label)
         if cases and passed == cases:

@@ -44,6 +44,9 @@ def build(
     program.unmet = [as_unmet(problem) for problem in partial.blame.problems if _is_the_courses(problem)]
     wanted = [source.file for source in partial.supplied if environment.expected & set(survey(source.file).declares)]
     program.supplied = [found for file in wanted for found in outline(JavaSource(file, file.text))]
+    for given_class in (found for found in program.supplied if found.id not in program.code["classes"]):
+        lacks = [problem for problem in program.unmet if problem.file == given_class.file] or program.unmet
+        given_class.broken = next((Problem(message=problem.message) for problem in lacks), None)
     for found in program.classes:
         if found.id not in program.code["classes"]:  # as when its package line had to go
             found.broken = found.broken or found.flawed

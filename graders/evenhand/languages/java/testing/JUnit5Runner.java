@@ -94,7 +94,8 @@ public final class JUnit5Runner {
             }
             // A case's text may fail to become one of the student's types, or the student's code may give no cases.
             boolean isAboutCases = String.valueOf(thrown.getMessage()).matches("(?s).*(convert|at least one set).*");
-            return thrown instanceof JUnitException && thrown.getCause() == null && !isAboutCases ? "suite" : "exception";
+            boolean isJUnits = thrown instanceof JUnitException && thrown.getCause() == null;
+            return isJUnits && !isAboutCases ? "suite" : "exception";
         }
     }
 }

@@ -9,9 +9,11 @@ import sys
 import traceback
 import unittest
 from collections.abc import Generator
+from importlib.abc import Loader
+from importlib.machinery import ModuleSpec
 from pathlib import Path
 from types import ModuleType
-from typing import Any
+from typing import Any, NoReturn
 
 import pytest
 
@@ -27,31 +29,34 @@ _OPTIONS = (
 )
 _LONGEST_MESSAGE = 2000
 _failures: list[BaseException] = []
+_lacking: list[ImportError] = []  # raised in this case, which fails even if it catches them
 
 
-class _Absent:
-    """Stands for a name that a test file imports and the student lacks, so that only the tests that use it fail."""
+class _Absent(type):
+    """Stands for a name that a test file imports and the student lacks, so that only the tests that use it fail.
 
-    def __init__(self, error: ImportError) -> None:
-        self.error = error
+    It is a class of exceptions, since the file may also inherit from it or expect it.
+    """
 
-    def __call__(self, *_: object, **__: object) -> Any:
-        raise self.error
+    origin: str
 
-    def __getattr__(self, name: str) -> Any:
-        raise AttributeError(name) if name.startswith("_") else self.error
+    def __call__(cls, *_: object, **__: object) -> NoReturn:
+        name = next(ancestor.__name__ for ancestor in cls.__mro__ if "origin" in vars(ancestor))
+        _lacking.append(ImportError(f"cannot import name '{name}' from '{cls.origin}'", name=name))
+        raise _lacking[-1]
 
-    def __bool__(self) -> bool:
-        raise self.error
+    def __getattr__(cls, name: str) -> NoReturn:
+        if name.startswith(("_", "pytest")):  # pytest looks at every name in a test file
+            raise AttributeError(name)
+        cls()
 
-    def __eq__(self, _: object) -> bool:
-        raise self.error
+    def __repr__(cls) -> str:
+        return f"<{cls.__name__}, which is missing>"
 
-    __hash__ = object.__hash__
-    __instancecheck__ = __getitem__ = __iter__ = __call__
+    __getitem__ = __iter__ = __call__
 
 
-class _Importer:
+class _Importer(Loader):
     """Gives the test files the student's modules, which only the agent's own `__import__` can find."""
 
     def __init__(self, test_files: list[str], students: list[str]) -> None:
@@ -77,7 +82,7 @@ class _Importer:
     def find_spec(self, name: str, path: object = None, target: object = None) -> Any:
         """For `importlib.import_module` and `mock.patch`. Loading a module puts it in `sys.modules`."""
         if name in self._students:
-            return type(sys.__spec__)(name, self)
+            return ModuleSpec(name, self)
         return None
 
     def create_module(self, spec: Any) -> Any:
@@ -100,7 +105,7 @@ class _Importer:
                 continue
         if name in origin.split(".")[1:]:
             return stand_in
-        return _Absent(ImportError(f"cannot import name '{name}' from '{origin}'", name=name))
+        return _Absent(name, (Exception,), {"origin": origin, "__test__": False})
 
 
 class _Outcome:
@@ -120,10 +125,15 @@ class _Outcome:
         self._cases.setdefault(item.nodeid, True)
         # A mark or a decorator that skips is the instructor's choice, and must not cost the student.
         is_excused = hasattr(report, "wasxfail") or (report.skipped and _is_marked_to_skip(item))
-        if not report.passed and not is_excused:
+        if _lacking and not is_excused:
+            self.fail(item.nodeid, "", _lacking[0])
+        elif not report.passed and not is_excused:
             error = call.excinfo.value if call.excinfo else AssertionError(str(report.longrepr))
             self.fail(item.nodeid, "".join(item.name.partition("[")[1:]), error)
         return report
+
+    def pytest_runtest_logstart(self) -> None:
+        _lacking.clear()
 
     def pytest_exception_interact(self, node: Any, call: Any) -> None:
         if isinstance(node, pytest.Collector):
@@ -158,7 +168,7 @@ class _Outcome:
             return "skipped"
         if isinstance(error, AssertionError | pytest.fail.Exception):
             return "assertion"
-        is_slip = is_here and isinstance(error, NameError) and "import *" not in self._path.read_text("utf-8")
+        is_slip = is_here and type(error) is NameError and "import *" not in self._path.read_text("utf-8")
         return "suite" if is_slip or is_pytests or isinstance(error, pytest.FixtureLookupError) else "exception"
 
 
@@ -175,7 +185,7 @@ def run(address: str, test_files: list[str], students: list[str]) -> list[str]:
     _failures.clear()
     outcome, importer = _Outcome(address.partition("::")[0]), _Importer(test_files, students)
     before, original = set(sys.modules), builtins.__import__
-    builtins.__import__ = importer  # type: ignore[assignment]
+    builtins.__import__ = importer
     sys.meta_path.append(importer)
     try:
         pytest.main([address, *_OPTIONS], plugins=[outcome])
