@@ -6,7 +6,7 @@ from contextlib import AbstractContextManager
 from typing import Any
 
 from evenhand.grading.work import Work, loaded_from
-from evenhand.proxy.objects.exceptions import expecting
+from evenhand.proxy.objects.exceptions import Kind, expecting
 from evenhand.proxy.objects.programs import Run
 from evenhand.proxy.objects.proxies import ClassProxy, Method, bound_of, programs_of, session_of
 
@@ -15,30 +15,31 @@ REPEATS = 64
 _SECONDS_OF_TRYING = 1.2
 
 
-def printed(method: Method, *arguments: Any) -> str:
-    """Call a method and give what it printed, without the white space around it."""
-    method(*arguments)
+def printed(method: Method, *arguments: Any, **keywords: Any) -> str:
+    """Call a method and give what it printed, without the white space around it. As in any call, `typed` is input."""
+    method(*arguments, **keywords)
     return session_of(method).calls[-1].printed.strip()
 
 
-def repeat(times: int, method: Method, *arguments: Any) -> None:
+def repeat(times: int, method: Method, *arguments: Any, **keywords: Any) -> None:
     """Call a quick method many times, for its effect. All of them together have the time limit of one call."""
     if times > 0:
-        method.call(arguments, times=times)
+        method.call(arguments, times=times, keywords=keywords)
 
 
-def after(method: Method, *arguments: Any, which: int = 0) -> Any:
+def after(method: Method, *arguments: Any, which: int = 0, **keywords: Any) -> Any:
     """Call a method and give what its list, set or map holds afterwards. Of several, `which` picks one, from 0."""
     places = [index for index, argument in enumerate(arguments) if isinstance(argument, list | set | dict)]
     if not 0 <= which < len(places):
         raise TypeError(f"`after` needs at least {which + 1} list, set or dict among the arguments.")
-    return method.call(arguments, places[which] - len(arguments))
+    return method.call(arguments, places[which] - len(arguments), keywords=keywords)
 
 
-def raises(work: Work, *kinds: str | ClassProxy, saying: str = "") -> AbstractContextManager[None]:
+def raises(work: Work, *kinds: Kind, saying: str = "") -> AbstractContextManager[None]:
     """The student's code has to throw in the block: one of these kinds if any is given, with `saying` in its message.
 
-    A kind is a declared class, or "argument", "state", "index", "missing", "arithmetic" or "file".
+    A kind is a declared class, any exception class or its name, or one that every language has: "argument", "state",
+    "index", "missing", "arithmetic" or "file".
     """
     if not isinstance(work, Work):
         raise TypeError('`raises` takes `work` first, as in raises(work, "argument").')

@@ -23,3 +23,6 @@ class Call:
     refusal: str | None = None  # what the grader would not allow, where that is why it threw
     failed: bool = False
     must_throw: bool = False  # it failed as the check wanted
+    origin: str = ""  # for a library's object: the label of the call that gave it
+    before: tuple["Call", ...] = ()  # of a run: the calls that left files for it
+    ending_is_read: bool = False  # of a run: the check has looked at its exit status

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from evenhand.languages.outline import Program
 from evenhand.proxy.call import Call
-from evenhand.proxy.fault import Fault
+from evenhand.proxy.fault import Exhausted, Fault
 from evenhand.proxy.protocol import Error, Frame
 from evenhand.result import Finding, Problem, Status
 from evenhand.rubric.model import Limits
@@ -86,6 +86,11 @@ def fault_of_error(error: Error, call: Call, program: Program, limits: Limits, f
         fault = fault_of_stop(_KINDS[kind], call, limits)
     elif kind == "broken" and problem:
         fault = does_not_compile(call.label, problem)
+    elif kind == "broken" and (unmet := next((lack for lack in program.unmet if lack.cause == error.cause), None)):
+        fault = Fault(f"{call.label} cannot run. {unmet.message}", Status.COMPILE_ERROR, cause=unmet.message, calls=())
+    elif kind == "end":
+        fault = Exhausted(f"{call.label} had no more items.", Status.EXCEPTION, family=(words, "Exception"))
+        fault.explanation = "The check asks for another item here, since the task says that there is one."
     elif kind == "missing":
         fault = Fault(f"{call.label} cannot be used: {words}", Status.MISSING, cause=f"{call.label} is missing")
     elif kind == "mismatch":

@@ -35,3 +35,7 @@ class Fault(AssertionError):
 
     def __str__(self) -> str:
         return "\n".join([self.message, *(finding.message for finding in self.findings)])
+
+
+class Exhausted(Fault, StopIteration):
+    """`next` found no item. That ends a loop, and anywhere else it is the student's fault."""

@@ -26,9 +26,9 @@ class Static:
 
 @dataclass(frozen=True)
 class Items:
-    """A built-in collection or an array. A `linked` one is a list, but not of the usual kind."""
+    """A built-in collection or an array. A `linked` one is a list, but not of the usual kind. An `array` is NumPy's."""
 
-    shape: Literal["list", "linked", "tuple", "set"]
+    shape: Literal["list", "linked", "tuple", "set", "array", "slice"]
     items: tuple["Value", ...]
 
 
@@ -53,7 +53,27 @@ class Hexadecimal:
     digits: str
 
 
-Value: TypeAlias = bool | int | float | str | Ref | Static | Items | Pairs | NonFinite | Hexadecimal | None
+@dataclass(frozen=True)
+class Tagged:
+    """A library's value, such as a date or a reader, as a text. docs/agents.md lists the kinds."""
+
+    kind: str
+    text: str
+    loan: int | None = None  # a reader's number: passed again, it goes on where it was
+
+
+@dataclass(eq=False)
+class Callback:
+    """A function of the check's, which stays in the grader."""
+
+    loan: int
+    source: str  # the same function as a Python expression, where one can stand alone
+    answers: list[str] = field(default_factory=list)  # its first calls, in words
+
+
+Value: TypeAlias = (
+    bool | int | float | str | Ref | Static | Items | Pairs | NonFinite | Hexadecimal | Tagged | Callback | None
+)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -64,6 +84,7 @@ class Request:
     on: Ref | Static | None = None
     class_id: str = ""
     args: tuple[Value, ...] = ()
+    keywords: tuple[str, ...] | None = None  # the names by which the last of `args` are passed
     input: str = ""  # the text to be typed
 
 
@@ -110,6 +131,42 @@ class Set(Request):
 
     op = "set"
     member: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Operate(Request):
+    """Apply an operator, or a built-in function, to an object and the arguments. docs/agents.md lists them."""
+
+    op = "operate"
+    operator: str
+    reflected: bool = False  # the object is the right operand
+
+
+@dataclass(frozen=True, kw_only=True)
+class Return(Request):
+    """End a callback: with the one argument as its result, or with an exception."""
+
+    op = "return"
+    family: tuple[str, ...] = ()  # throw an exception of the first of these classes that the language has
+    message: str = ""
+    rethrow: bool = False  # throw on what the callback's latest request threw
+
+
+@dataclass(frozen=True, kw_only=True)
+class WriteFile(Request):
+    """Put a file in the working folder, or delete it for None. The grader does this itself."""
+
+    op = "write"
+    name: str
+    text: str | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class ReadFile(Request):
+    """Give the text of a file in the working folder. The grader does this itself."""
+
+    op = "read"
+    name: str
 
 
 class ToText(Request):
@@ -166,6 +223,7 @@ class Error:
     family: tuple[str, ...]  # and those of its superclasses too
     cause: str  # of code that does not compile: that problem's
     stdin_exhausted: bool
+    code: int | None = None  # of an exit: its status
 
 
 @dataclass(frozen=True)
@@ -187,9 +245,39 @@ class Reply:
     needs_restart: bool = False
     refused: tuple[Refusal, ...] = ()
     problems: tuple[Problem, ...] = ()  # for Load
+    stderr: str = ""  # for Main
     seen: tuple[New, ...] = ()  # for Main: the constructor calls that were watched
     static: frozenset[str] = frozenset()  # for Fields: the names of those that are static
     objects: Mapping[int, Mapping[str, Value]] = field(default_factory=dict)  # and those of each object they reach
+
+
+@dataclass(frozen=True)
+class CallbackRequest:
+    """What an agent sends before its reply, when student code calls a function of the check's."""
+
+    loan: int
+    args: tuple[Value, ...]
+    keywords: tuple[str, ...]  # the names by which the last of `args` were passed
+
+
+def leaves(*parts: Request | Value) -> Iterator[Value]:
+    """Each value within these requests and values that is no collection."""
+    for part in parts:
+        match part:
+            case Request():
+                yield from leaves(*part.args)
+            case Items():
+                yield from leaves(*part.items)
+            case Pairs():
+                for pair in part.pairs:
+                    yield from leaves(*pair)
+            case _:
+                yield part
+
+
+def callbacks(*parts: Request | Value) -> list[Callback]:
+    """The check's functions within these requests and values."""
+    return list(dict.fromkeys(leaf for leaf in leaves(*parts) if isinstance(leaf, Callback)))
 
 
 def refs(*parts: Request | Value) -> Iterator[Ref]:
@@ -231,7 +319,7 @@ def value_json(value: Value) -> Any:
             return value
         case Static():
             return {"static": value.class_id, "name": value.name}
-        case Items(shape="linked" | "tuple"):
+        case Items(shape="linked" | "tuple" | "array" | "slice"):
             return {"list": _list_json(value.items), value.shape: True}
         case Items():
             return {value.shape: _list_json(value.items)}
@@ -241,6 +329,10 @@ def value_json(value: Value) -> Any:
             return {"float": value.text}
         case Hexadecimal():
             return {"int": value.digits}
+        case Tagged():
+            return {"as": value.kind, "text": value.text} | ({} if value.loan is None else {"loan": value.loan})
+        case Callback():
+            return {"loan": value.loan}
 
 
 def _list_json(values: Iterable[Value]) -> list[Any]:

@@ -3,7 +3,7 @@
 from evenhand.proxy.call import Call
 from evenhand.proxy.client import Agent
 from evenhand.proxy.fault import Fault
-from evenhand.proxy.protocol import Value
+from evenhand.proxy.protocol import Main, Value, WriteFile
 
 
 class Recorder:
@@ -15,10 +15,12 @@ class Recorder:
         self.focus: Call | None = None  # the run of a program that the check is reading
         self.cut_short: Fault | None = None  # why the output of that run is not complete
 
-    def reset(self) -> None:
-        """Start afresh, with no objects and no calls."""
-        self.agent.reset()
-        self.calls, self.focus = [], None
+    def reset(self, *, keep_folder: bool = False) -> None:
+        """Start afresh, with no objects. The only calls that are kept are those that left files in a kept folder."""
+        self.agent.reset(keep_folder=keep_folder)
+        has_files = keep_folder and self.agent.folder is not None and self.agent.folder.is_changed()
+        self.calls = [call for call in self.calls if isinstance(call.request, WriteFile | Main)] if has_files else []
+        self.focus = None
 
     def ask(self, call: Call, *, recorded: bool = True) -> Value:
         """Make a call, and give its value. Raises Fault where the student's code fails."""

@@ -8,7 +8,9 @@ from typing import Any
 from evenhand.languages.outline import Class, Member
 from evenhand.matching.binding import Binding, BoundClass
 from evenhand.matching.members import BoundMember
+from evenhand.proxy.arguments import Arguments, in_order, place_of
 from evenhand.proxy.call import Call
+from evenhand.proxy.callbacks import Callbacks
 from evenhand.proxy.client import Agent
 from evenhand.proxy.codec.decoder import Decoder
 from evenhand.proxy.codec.encoder import encode
@@ -16,9 +18,10 @@ from evenhand.proxy.codec.snapshots import Snapshot, SnapshotReader
 from evenhand.proxy.codec.values import Handle, Remote
 from evenhand.proxy.failures import does_not_compile, unreadable_reply
 from evenhand.proxy.fault import Fault
-from evenhand.proxy.protocol import Fields, Get, Invoke, New, Ref, Request, Set
+from evenhand.proxy.protocol import Fields, Get, Invoke, Items, New, Operate, Ref, Request, Set, Value
 from evenhand.proxy.recorder import Recorder
 from evenhand.result import Finding, Status
+from evenhand.rubric.names import words
 from evenhand.rubric.signature import Type
 
 
@@ -40,6 +43,8 @@ class Session(Recorder):
         super().__init__(agent)
         self.binding = binding
         self.decoder = Decoder(binding, self, partial(handle, self))
+        self.callbacks = Callbacks(binding, self, self.decoder)
+        agent.answer_callback = self.callbacks.answer
         # A suite makes thousands of calls, so each name is looked up once.
         self.named = cache(BoundClass.named)
         self._route = cache(self._find_route)
@@ -47,6 +52,8 @@ class Session(Recorder):
 
     def require_class(self, bound: BoundClass) -> Class:
         """The student's class. Raises Fault if it is missing or does not compile."""
+        if bound.found is None and bound.declared.is_function:
+            raise self.missing(bound.members[0], bound)
         if bound.found is None:
             raise Fault(f"There is no {bound.name} yet.", Status.MISSING, cause=f"{bound.name} is missing", calls=())
         if bound.found.broken:
@@ -69,11 +76,13 @@ class Session(Recorder):
         )
         where = home.found or owner.found
         name, wanted = self.binding.language.spell(bound.declared.signature)
-        cause = f"{home.name}.{bound.declared.name} is missing"
+        cause = f"{name if home.declared.is_function else f'{home.name}.{bound.declared.name}'} is missing"
         if (member := bound.member) and not member.implicit and not bound.can_take_arguments:
             message = f"Your {member.name} takes other parameters than the task gives it. It has to be {wanted}."
             place = Finding(message=member.name, file=member.file, line=member.line)
             return Fault(message, Status.MISSING, cause=cause, place=place, calls=())
+        if home.declared.is_function:
+            return Fault(f"There is no function `{wanted}` yet.", Status.MISSING, cause=cause, calls=())
         kind = bound.declared.kind
         what = f"this {kind} yet: `{wanted}`" if kind in ("method", "constructor") else f"the {kind} `{name}` yet"
         return Fault(
@@ -89,13 +98,14 @@ class Session(Recorder):
         if bound.declared.kind == "constructor":
             return f"The {found.name} constructor"
         name = bound.member.name if bound.member else self.binding.language.spell(bound.declared.signature)[0]
-        return f"{(bound.owner or found).name}.{name}"
+        is_function = any(bound.declared is function for function in self.binding.rubric.functions)
+        return name if is_function else f"{(bound.owner or found).name}.{name}"
 
     def invoke(
         self,
         bound: BoundMember,
         owner: BoundClass,
-        arguments: Sequence[Any],
+        arguments: Sequence[Any] | Arguments,
         *,
         on: Ref | None = None,
         class_id: str = "",
@@ -111,9 +121,9 @@ class Session(Recorder):
             bound.declared.signature.type,
             bound.declared.parameters,
         )
-        args = tuple(
-            [encode(arguments[i], self.agent, parameters[i][0], as_text=as_text) for i, as_text in route.order]
-        )
+        given = arguments if isinstance(arguments, Arguments) else Arguments(arguments)
+        args, keywords = self._encoded(bound, route, given)
+        typed = given.typed
         if report is not None:
             report, declared = bound.order.index(report), parameters[report][0]
         name = route.member.name
@@ -121,12 +131,45 @@ class Session(Recorder):
         if bound.is_attribute:
             request = (Set if args else Get)(on=on, class_id=class_id, member=name, args=args)
         elif route.member.kind == "constructor":
-            request = New(class_id=class_id, args=args, types=route.types)
+            request = New(class_id=class_id, args=args, keywords=keywords, input=typed, types=route.types)
+        elif bound.compares_by_less_than:
+            request = Operate(on=on, operator="compare", args=args)
         else:
             request = Invoke(
-                on=on, class_id=class_id, member=name, args=args, types=route.types, report=report, times=times
+                on=on,
+                class_id=class_id,
+                member=name,
+                args=args,
+                keywords=keywords,
+                input=typed,
+                types=route.types,
+                report=report,
+                times=times,
             )
         return self.result_of(Call(request, route.label, route.member, route.is_query), declared)
+
+    def _encoded(
+        self, bound: BoundMember, route: _Route, given: Arguments
+    ) -> tuple[tuple[Value, ...], tuple[str, ...] | None]:
+        """The arguments in the student's order, and the names by which the last of them are passed."""
+        values, keywords, parameters = given.positional, given.keywords, bound.declared.parameters
+        if keywords and (route.types is not None or bound.is_attribute):
+            values, keywords = in_order(bound, given), {}
+        if bound.spreads:
+            *args, rest = (
+                encode(value, self.agent, kind) for value, (kind, _) in zip(values, parameters, strict=False)
+            )
+            args += rest.items if isinstance(rest, Items) else [rest]
+        else:
+            order = [pair for pair in route.order if pair[0] < len(values)] if keywords else route.order
+            args = [encode(values[i], self.agent, parameters[i][0], as_text=as_text) for i, as_text in order]
+        if not keywords:
+            return tuple(args), None
+        for name, value in keywords.items():
+            place = place_of(bound, name)
+            args.append(encode(value, self.agent, None if place is None else parameters[place][0]))
+        spellings = {words(parameter.name): parameter.name for parameter in route.member.parameters}
+        return tuple(args), tuple(spellings.get(words(name), name) for name in keywords)
 
     def result_of(self, call: Call, declared: Type | None) -> Any:
         """Make a call, and give its value as one of the declared type."""

@@ -196,7 +196,9 @@ def _demands(test: ast.expr, wanted: bool) -> Iterator[tuple[ast.expr, bool]]:
 
 
 def _holds(made: Comparison) -> bool | None:
-    if not isinstance(made.right, Handle) or made.operator not in ("in", "not in"):  # which would call it again
+    has_proxy = isinstance(made.left, Handle) or isinstance(made.right, Handle)
+    is_among = made.operator in ("in", "not in") and not isinstance(made.right, Handle)
+    if not has_proxy or is_among or made.operator in ("==", "!=", "is", "is not"):  # any other would call it again
         with suppress(TypeError):
             return bool(_TESTS[made.operator](made.left, made.right))
     return None

@@ -9,7 +9,7 @@ from evenhand.grading.feedback.hints import code_at
 from evenhand.languages.outline import Class, Member
 from evenhand.matching.binding import Binding
 from evenhand.proxy.call import Call
-from evenhand.proxy.protocol import Fields
+from evenhand.proxy.protocol import Fields, ReadFile, WriteFile
 from evenhand.result import Finding
 from evenhand.rubric.names import words
 
@@ -29,7 +29,7 @@ class Failure:
 
 def culprit(calls: Sequence[Call], subject: str = "") -> Call | None:
     """The last call of the member that `subject` speaks of, since later ones only observe; else the last of all."""
-    ran = [call for call in reversed(calls) if not isinstance(call.request, Fields)]  # reading fields runs no code
+    ran = [call for call in reversed(calls) if not isinstance(call.request, Fields | ReadFile | WriteFile)]
     if ran and ran[0].failed:
         return ran[0]
     return next((call for call in ran if is_subject(call, subject)), ran[0] if ran else None)

@@ -14,7 +14,7 @@ from evenhand.proxy.call import Call
 from evenhand.proxy.codec.values import Described, Handle, remote_of
 from evenhand.proxy.failures import place_of
 from evenhand.proxy.fault import UNSET, Fault
-from evenhand.proxy.protocol import Invoke, Main
+from evenhand.proxy.protocol import Invoke, Main, ReadFile
 from evenhand.proxy.reproduction.reproducer import Reproducer
 from evenhand.proxy.session import Session
 from evenhand.result import Finding, Status
@@ -36,15 +36,28 @@ _ENDINGS = {
 
 def fault_of_assertion(error: BaseException, values: Values, session: Session) -> Fault:
     """The fault behind a plain `assert` of the suite's."""
-    if session.focus and session.cut_short:
+    run = session.focus
+    chose_ending = run and run.ending_is_read and session.cut_short and session.cut_short.status is Status.EXITED
+    if run and session.cut_short and not chose_ending:
         return replace(session.cut_short)
     # pytest puts the author's message first, and then its own account of the `assert`.
     said = "" if str(error).startswith("assert ") else str(error).partition("\nassert ")[0].replace("\n  ", "\n")
-    message = said or _what_went_wrong([session.focus] if session.focus else session.calls)
+    message = said or (run and _about_the_ending(run, values[1])) or _what_went_wrong([run] if run else session.calls)
     return Fault(message, expected=values[0], actual=values[1], hint=getattr(error, "hint", None))
 
 
+def _about_the_ending(run: Call, actual: Any) -> str | None:
+    """Where the check complains of a run's exit status or its standard error, and not of its output."""
+    if run.ending_is_read and type(actual) is int and actual == ((run.reply.error and run.reply.error.code) or 0):
+        return f"{run.label} ended with the wrong exit status."
+    if isinstance(actual, str) and run.reply.stderr.strip() == actual.strip() != run.printed.strip():
+        return f"{run.label} wrote the wrong text to standard error."
+    return None
+
+
 def _what_went_wrong(calls: Sequence[Call]) -> str:
+    if calls and isinstance(calls[-1].request, ReadFile):
+        return f"{calls[-1].request.name} does not hold the right text."
     call = culprit(calls)
     if call is None:
         return "The check's condition does not hold."
@@ -63,7 +76,7 @@ def calls_behind(fault: Fault, session: Session) -> Sequence[Call]:
     if fault.status in (Status.MISSING, Status.COMPILE_ERROR):
         return ()
     if fault.calls is None:  # kept, because a shared fixture raises the same fault in later checks
-        fault.calls = [session.focus] if session.focus else session.calls[:]
+        fault.calls = [*session.focus.before, session.focus] if session.focus else session.calls[:]
     return fault.calls
 
 

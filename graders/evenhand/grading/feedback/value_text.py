@@ -1,10 +1,13 @@
 """A check's values, as text for a student."""
 
 import re
+from datetime import date, time, timedelta
+from decimal import Decimal
+from fractions import Fraction
 from typing import Any
 
 from evenhand.languages.base import Language
-from evenhand.proxy.codec.values import Described, HugeInteger, in_words, is_approximate
+from evenhand.proxy.codec.values import Described, HugeInteger, Maybe, in_words, is_approximate
 from evenhand.proxy.fault import UNSET
 
 _LONGEST_VALUE = 4000
@@ -29,6 +32,10 @@ def show(value: Any, language: Language) -> str:
             return value.words
         case str():
             return trimmed(str.__str__(value))
+        case date() | time() | timedelta() | Decimal() | Fraction():
+            return trimmed(str(value))
+        case Maybe():
+            return text(value.value)
         case list() | tuple():
             return trimmed(f"[{', '.join(map(text, value))}]")
         case set() | frozenset():

@@ -9,24 +9,33 @@ from evenhand.languages.base import Step
 from evenhand.languages.java.analysis.model import Hierarchy, JavaClass, JavaMember
 from evenhand.languages.java.analysis.syntax import child
 from evenhand.languages.java.analysis.tokens import KEYWORDS
+from evenhand.languages.java.expressions import LIBRARY, constant
 from evenhand.languages.java.hints import SAME_STRING
 from evenhand.languages.java.signatures import any_value, quoted, scalar
 from evenhand.languages.outline import Member, Program
+from evenhand.languages.walkthrough import walkthrough
 from evenhand.proxy.protocol import (
+    Callback,
     Equals,
     Get,
+    Hexadecimal,
     Invoke,
     Items,
     Iterate,
     Main,
     New,
+    Operate,
     Pairs,
+    ReadFile,
     Ref,
     Request,
     Set,
     Static,
+    Tagged,
     ToText,
     Value,
+    WriteFile,
+    callbacks,
     refs,
     value_json,
 )
@@ -36,6 +45,8 @@ _REFLECTED: dict[type[Request], str] = {New: "Constructor", Invoke: "Method"}
 _USUAL = {
     "linked": "LinkedList",
     "tuple": "ArrayList",
+    "array": "ArrayList",
+    "slice": "ArrayList",
     "list": "ArrayList",
     "set": "LinkedHashSet",
     "map": "LinkedHashMap",
@@ -63,6 +74,8 @@ class _Writer:
         self._by_id = {found.id: found for found in hierarchy.classes}
         self._used = {ref.number for step in steps for ref in refs(step.request)}
         self._objects: dict[int, tuple[str, str]] = {}  # each one's expression and class
+        self._iterators: set[int] = set()
+        self._loans: dict[Tagged, str] = {}
         self._names: Counter[str] = Counter()
         self._throws = False
         self._member = ""  # the variable that holds the last member reached by reflection
@@ -78,6 +91,8 @@ class _Writer:
 
     def text(self) -> str:
         lines = [line for step in self._steps for line in self._lines(step)]
+        if functions := callbacks(*(step.request for step in self._steps)):
+            return "\n".join(f"// {line}".replace("\\u", "\\ u") for line in walkthrough(lines, functions))
         if self._throws:
             ending = ["} catch (Exception error) {", "    throw new RuntimeException(error);", "}"]
             lines = ["try {", *(f"    {line}" for line in lines), *ending]
@@ -135,10 +150,19 @@ class _Writer:
         if request.input:
             yield f"System.setIn(new java.io.ByteArrayInputStream({quoted(request.input)}.getBytes()));"
         yield from self._caveats(step)
+        for loan, argument in zip(request.args, self._arguments(step), strict=True):
+            if isinstance(loan, Tagged) and loan.loan and loan not in self._loans:
+                self._loans[loan] = self._variable("source")
+                yield f"var {self._loans[loan]} = {argument};"
         if isinstance(request, Iterate):
-            items = self._variable("items")
+            items, source = self._variable("items"), self._value(request.on, None)
             yield f"var {items} = new java.util.ArrayList<Object>();"
-            yield f"for (Object item : {self._value(request.on, None)}) {items}.add(item);"
+            if self._is_iterator(request.on):
+                yield f"while ({source}.hasNext()) {items}.add({source}.next());"
+            elif isinstance(request.on, Ref) and request.on.class_name.startswith("java.util.stream"):
+                yield f"{source}.forEachOrdered({items}::add);"
+            else:
+                yield f"for (Object item : {source}) {items}.add(item);"
             self._remember(step.value, items, None)
             statements = [f"System.out.println({items});"] if step.shown else []
         elif step.member and isinstance(request, Invoke) and request.report is not None:
@@ -150,6 +174,9 @@ class _Writer:
             statements = self._statements(replace(step, member=replace(step.member, type=kind)), name)
         else:
             statements = self._statements(step, self._expression(step, ", ".join(self._arguments(step))))
+        if isinstance(request, Operate) and request.operator == "step":
+            ending = "throw new java.util.NoSuchElementException();"
+            statements.insert(0, f"if (!{self._value(request.on, None)}.hasNext()) {ending}")
         if step.caught:
             statements = ["try {", *(f"    {line}" for line in statements), "} catch (Exception asItShould) { }"]
         if step.times > 1:
@@ -157,6 +184,9 @@ class _Writer:
         if step.remark and statements:
             statements[-1] += "    // " + " ".join(step.remark.split()).replace("\\u", "\\ u")
         yield from statements
+
+    def _is_iterator(self, wire: Value) -> bool:
+        return isinstance(wire, Ref) and wire.number in self._iterators
 
     def _caveats(self, step: Step) -> Iterator[str]:
         """Say where the check does something that plain code outside the class cannot."""
@@ -181,6 +211,13 @@ class _Writer:
         owner = self._by_id.get(request.class_id)
         if isinstance(request, Main) and owner:
             return self._main(owner, list(map(str, request.args)))
+        if isinstance(request, WriteFile | ReadFile):
+            self._throws, path = True, self._value(Tagged("path", request.name), None)
+            if isinstance(request, ReadFile):
+                return f"java.nio.file.Files.readString({path})"
+            if request.text is None:
+                return f"java.nio.file.Files.deleteIfExists({path})"
+            return f"java.nio.file.Files.writeString({path}, {quoted(request.text)})"
         if self._is_out_of_reach(step):
             return self._reflected(step, arguments)
         if isinstance(request, New) and owner:
@@ -193,6 +230,10 @@ class _Writer:
                 members = self._members_of(request.on)
                 is_overloaded = any(other.name == "equals" and not other.customary for other in members)
                 return f"{target}.equals({'(Object) ' if is_overloaded else ''}{arguments})"
+            case Operate(operator="step"):
+                return f"{target}.next()"
+            case Operate():
+                return target if self._is_iterator(request.on) else f"{target}.iterator()"
             case Get():
                 return f"{target}.{request.member}"
             case Set():
@@ -205,11 +246,16 @@ class _Writer:
         if isinstance(request, Invoke | Get) and kind not in (None, Type("void")) and self._is_out_of_reach(step):
             is_kept = step.shown or any(ref.number in self._used for ref in refs(step.value))
             expression = f"({self._raw(kind)}) {expression}" if is_kept and step.times == 1 else expression
+        is_opening = isinstance(request, Operate) and request.operator == "iter"
+        if isinstance(step.value, Ref) and (is_opening or (kind and kind.name.endswith("Iterator"))):
+            self._iterators.add(step.value.number)
         unnamed = [ref for ref in refs(step.value) if ref.number not in self._objects]
         is_used = any(ref.number in self._used for ref in unnamed) and step.times == 1
         if is_used or (isinstance(request, New) and unnamed and step.times == 1 and not step.shown):
             name = step.value.class_name if isinstance(step.value, Ref) else ""
-            found = self._hierarchy.named.get(name)
+            # The student's class behind a library's interface is often private, and never needed.
+            is_librarys = is_opening or (kind is not None and kind.name in LIBRARY)
+            found = None if is_librarys else self._hierarchy.named.get(name)
             variable = self._variable(name[0].lower() + name[1:] if found else "result")
             declared = self._name_of(found.id) if found else "var"
             needs_cast = found and not isinstance(request, New) and (kind is None or kind.name != name)
@@ -223,7 +269,8 @@ class _Writer:
                     f"java.util.Arrays.{'deepToString' if kind.arguments[0].name == '[]' else 'toString'}({expression})"
                 )
             return [f"System.out.println({expression});"]
-        return [f"var {self._variable('value')} = {expression};" if isinstance(request, Get) else f"{expression};"]
+        is_value = isinstance(request, Get) or is_opening
+        return [f"var {self._variable('value')} = {expression};" if is_value else f"{expression};"]
 
     def _remember(self, wire: Value, variable: str, kind: Type | None) -> None:
         for ref, expression in _routes(wire, variable, kind):
@@ -269,7 +316,20 @@ class _Writer:
     def _value(self, wire: Value, wanted: Type | None) -> str:
         match wire:
             case Ref(number):
-                return self._objects[number][0]
+                return self._objects.get(number, ("...",))[0]  # only a function of the check's was given it
+            case Callback():
+                return f"function{wire.loan}"
+            case Tagged() if wire in self._loans:
+                return self._loans[wire]
+            case Tagged():
+                self._throws |= wire.kind == "file"
+                return constant(wire, wanted.name if wanted else "")
+            case _ if wanted and wanted.name == "Optional":
+                return f"java.util.Optional.ofNullable({self._value(wire, next(iter(wanted.arguments or ()), None))})"
+            case Hexadecimal(digits):
+                return f'new java.math.BigInteger("{digits}", 16)'
+            case int() if (wanted and wanted.name == "BigInteger") or not -(2**63) <= wire < 2**63:
+                return f'new java.math.BigInteger("{wire}")'
             case Static(owner, name):
                 return f"{self._name_of(owner)}.{name}"
             case Items() | Pairs():
@@ -297,7 +357,7 @@ class _Writer:
         return f"{concrete}(java.util.{maker}({listed}))" if listed else f"{concrete}()"
 
     def _members_of(self, wire: Value) -> list[Member]:
-        return self._hierarchy.members(self._objects[wire.number][1]) if isinstance(wire, Ref) else []
+        return self._hierarchy.members(self._objects.get(wire.number, ("", ""))[1]) if isinstance(wire, Ref) else []
 
     def _is_overloaded(self, member: Member) -> bool:
         owner = next((found for found in self._hierarchy.classes if member in found.members), None)

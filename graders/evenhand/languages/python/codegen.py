@@ -2,6 +2,7 @@
 
 import ast
 import builtins
+import re
 import shlex
 from collections.abc import Iterator, Sequence
 
@@ -9,9 +10,12 @@ from evenhand.languages.base import Step
 from evenhand.languages.outline import Program
 from evenhand.languages.python.analysis.source import PythonSource
 from evenhand.languages.python.analysis.syntax import is_dunder, is_standard
+from evenhand.languages.python.expressions import constant, operation
 from evenhand.languages.python.recovery.partial_build import read
 from evenhand.languages.python.signatures import snake_case
+from evenhand.languages.walkthrough import walkthrough
 from evenhand.proxy.protocol import (
+    Callback,
     Equals,
     Get,
     Hexadecimal,
@@ -21,12 +25,17 @@ from evenhand.proxy.protocol import (
     Main,
     New,
     NonFinite,
+    Operate,
     Pairs,
+    ReadFile,
     Ref,
     Set,
     Static,
+    Tagged,
     ToText,
     Value,
+    WriteFile,
+    callbacks,
     refs,
 )
 
@@ -36,13 +45,21 @@ _MOST_TYPED_LINES = 30
 
 def write(program: Program, steps: Sequence[Step]) -> str:
     writer = _Writer(program)
-    if steps and isinstance(steps[-1].request, Main):  # a run always begins afresh
-        return "\n".join(f"# {line}".rstrip() for line in writer.instructions(steps[-1]))
+    # What leads up to a run is done by hand, and so is a look at the files that it leaves.
+    end = max((index + 1 for index, step in enumerate(steps) if isinstance(step.request, Main)), default=0)
+    if end and all(isinstance(step.request, ReadFile) for step in steps[end:]):
+        end = len(steps)
+    by_hand = [f"# {line}".rstrip() for step in steps[:end] for line in writer.instructions(step)]
+    if not (steps := steps[end:]):
+        return "\n".join(by_hand)
     lines = []
     for index, step in enumerate(steps):
         used_later = {ref.number for later in steps[index + 1 :] for ref in refs(later.request)}
         lines += writer.lines(step, used_later)
-    return "\n".join([*writer.heading(), "", *lines]).lstrip()
+    unwritten = [function for function in callbacks(*(step.request for step in steps)) if not function.source]
+    if unwritten:
+        return "\n".join(f"# {line}" for line in walkthrough(lines, unwritten))
+    return "\n".join([*by_hand, *writer.heading(), "", *lines]).lstrip()
 
 
 class _Writer:
@@ -55,7 +72,8 @@ class _Writer:
         self._libraries: set[str] = set()
         self._imported: dict[tuple[str, str], str] = {}  # by module and name, what it is called here
         self._objects: dict[int, str] = {}
-        self._taken = {*vars(builtins), "io", "sys"}
+        self._loans: dict[Tagged, str] = {}
+        self._taken = {*vars(builtins), "io", "sys", "ahead", "datetime", "decimal", "fractions", "pathlib"}
         self._place = ""
 
     def heading(self) -> Iterator[str]:
@@ -70,7 +88,23 @@ class _Writer:
                 yield from (f"{local} = importlib.import_module({_text(module)}).{name}" for name, local in names)
 
     def instructions(self, step: Step) -> Iterator[str]:
-        """How to run a program by hand."""
+        """How to make a file, run a program or look at a file, by hand."""
+        match step.request:
+            case WriteFile(name=name, text=None):
+                yield f"Delete the file {name}."
+            case WriteFile(name=name, text=str(text)):
+                yield f"Make a file {name} that holds{':' if text else ' nothing.'}"
+                yield from (f"    {line}" for line in text.splitlines()[:_MOST_TYPED_LINES])
+                if rest := text.splitlines()[_MOST_TYPED_LINES:]:
+                    yield f"The check's file goes on to line {_MOST_TYPED_LINES + len(rest):,}."
+            case ReadFile(name=name):
+                yield f"Look at the file {name}."
+            case Main():
+                yield from self._running(step)
+        if step.remark:
+            yield " ".join(step.remark.split())
+
+    def _running(self, step: Step) -> Iterator[str]:
         module = self._module(step.request.class_id)
         command = ["-m", module] if "." in module else [f"{module}.py"]
         words = shlex.join(["python", *command, *map(str, step.request.args)])
@@ -81,15 +115,23 @@ class _Writer:
             yield from (f"    {line or '(an empty line)'}" for line in typed[:_MOST_TYPED_LINES])
             if rest := typed[_MOST_TYPED_LINES:]:
                 yield f"The check goes on to line {_MOST_TYPED_LINES + len(rest):,}."
-        if step.remark:
-            yield " ".join(step.remark.split())
 
     def lines(self, step: Step, used_later: set[int]) -> list[str]:
         request, lines = step.request, []
         if request.input:
             self._libraries |= {"io", "sys"}
             lines.append(f"sys.stdin = io.StringIO({_text(request.input)})")
+        for loan in request.args:
+            if isinstance(loan, Tagged) and loan.loan and loan not in self._loans:
+                lines.append(f"{(name := self._new_name('source'))} = {self._value(loan)}")
+                self._loans[loan] = name
+        if isinstance(request, Operate) and request.operator == "hasNext":
+            self._libraries.add("itertools")
+            lines.append("{0}, ahead = itertools.tee({0})".format(self._value(request.on)))
         arguments = [self._value(argument) for argument in request.args]
+        keywords = request.keywords or ()
+        for index, keyword in enumerate(keywords, len(arguments) - len(keywords)):
+            arguments[index] = f"{keyword}={arguments[index]}"
         if isinstance(request, Invoke) and request.report is not None:
             code = self._new_name("values")
             lines.append(f"{code} = {arguments[request.report]}")
@@ -102,7 +144,7 @@ class _Writer:
         fresh = [(ref, route) for ref, route in _routes(step.value) if ref in used_later and ref not in self._objects]
         if fresh:
             kind = step.value.class_name if isinstance(step.value, Ref) else "items"
-            name = self._new_name(snake_case(kind.rpartition(".")[2].replace(" ", "_")))
+            name = self._new_name(snake_case(re.sub(r"\W", "_", kind.rpartition(".")[2])))
             self._objects |= {ref: route.replace("\0", name) for ref, route in fresh}
             code = f"{name} = {code}"
         elif step.shown:
@@ -122,6 +164,14 @@ class _Writer:
                 return f"str({on})"
             case Iterate():
                 return f"list({on})"
+            case Operate():
+                return operation(request.operator, [*arguments, on] if request.reflected else [on, *arguments])
+            case WriteFile(text=None):
+                return f"{self._value(Tagged('path', request.name))}.unlink()"
+            case WriteFile(text=str(text)):
+                return f'{self._value(Tagged("path", request.name))}.write_text({_text(text)}, "utf-8")'
+            case ReadFile():
+                return f'{self._value(Tagged("path", request.name))}.read_text("utf-8")'
         assert isinstance(request, Invoke | Get | Set)
         name = self._mangled(request.member, step)
         if on and isinstance(request, Invoke) and request.class_id:
@@ -143,6 +193,19 @@ class _Writer:
                 return f"float({_text(text)})"
             case Hexadecimal(digits):
                 return hex(int(digits, 16))
+            case Callback():
+                return wire.source or f"function{wire.loan}"
+            case Tagged() if wire in self._loans:
+                return self._loans[wire]
+            case Tagged():
+                module, expression = constant(wire, _text)
+                self._libraries.update(filter(None, [module]))
+                return expression
+            case Items("array", items):
+                self._libraries.add("numpy")
+                return f"numpy.array({self._value(Items('list', items))})"
+            case Items("slice", items):
+                return f"slice({', '.join(map(self._value, items))})"
             case Items("tuple", [item]):
                 return f"({self._value(item)},)"
             case Items("tuple", items):

@@ -1,7 +1,7 @@
 """The trusted end of one submission's agent: requests, limits, restarts."""
 
 import json
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import replace
 from functools import lru_cache
 
@@ -11,12 +11,28 @@ from evenhand.errors import GraderError
 from evenhand.languages.base import Language
 from evenhand.languages.outline import Program
 from evenhand.proxy.call import Call
+from evenhand.proxy.client.conversation import Conversation, asks_for_callback
+from evenhand.proxy.client.files import access
+from evenhand.proxy.client.loans import Loans
 from evenhand.proxy.client.refusals import Refusals
-from evenhand.proxy.client.replies import read_reply
+from evenhand.proxy.client.replies import read_callback, read_reply
 from evenhand.proxy.client.time_budget import MEGABYTE, Allowance
 from evenhand.proxy.failures import fault_of_error, fault_of_stop, is_in, not_made, unreadable_reply
 from evenhand.proxy.fault import Fault
-from evenhand.proxy.protocol import Load, Main, New, Ref, Reply, Request, Value, request_json
+from evenhand.proxy.protocol import (
+    CallbackRequest,
+    Load,
+    Main,
+    New,
+    ReadFile,
+    Ref,
+    Reply,
+    Request,
+    Return,
+    Value,
+    WriteFile,
+    request_json,
+)
 from evenhand.result import Problem, Status
 from evenhand.rubric.model import Limits
 from evenhand.sandbox import QUOTA_BYTES, QUOTA_FILES, Budget, Exchange, Folder, Process
@@ -59,6 +75,9 @@ class Agent:
         self._unloadable: Fault | None = None
         self._fresh = True
         self._needs_restart = False
+        self._conversation: Conversation | None = None
+        self.loans = Loans()
+        self.answer_callback: Callable[[Call, CallbackRequest], Return] | None = None
         self.life = 0  # objects belong to one life
         self.death: Fault | None = None  # what ended the last life within this check
 
@@ -78,19 +97,27 @@ class Agent:
             self._is_lazy = True  # or a new process would change the folder before its check began
             self.reset()
 
-    def reset(self) -> None:
-        """Begin a new life, with no objects, no static state, and the folder as it was handed in."""
+    @property
+    def folder(self) -> Folder | None:
+        return self._folder
+
+    def reset(self, *, keep_folder: bool = False) -> None:
+        """Begin a new life, with no objects, no static state and, unless it is kept, the folder as it was handed in."""
         if self._needs_restart:
             self.close()
         if self._folder and self._folder.is_changed():
             if self._process and self._process.clings_to_folder:
                 self.close()
-            self._folder.restore()
+            if not keep_folder:
+                self._folder.restore()
         self._fresh, self.death = True, None
+        self.loans.clear()
         self.life += 1
 
     def ask(self, call: Call) -> Value:
         """Run `call`, fill in its outcome, and give its value. Raises Fault where the student's code fails."""
+        if isinstance(call.request, WriteFile | ReadFile):
+            return access(call, self._folder)
         call.failed = True
         budget = self._allowance.budget_for(call)
         if not self._loaded:
@@ -99,6 +126,8 @@ class Agent:
         exchange = self._exchange(call.request, budget, fresh=fresh)
         self._allowance.charge(call, exchange)
         try:
+            if self.loans and asks_for_callback(exchange):
+                exchange = self._converse(call, exchange, budget)
             reply = self._read(exchange, call, budget)
         except Fault as fault:
             if fault.status.is_limit:
@@ -114,6 +143,38 @@ class Agent:
         if self._process:
             self._process.close()
         self._process, self._loaded, self._needs_restart = None, False, False
+
+    def _converse(self, call: Call, exchange: Exchange, budget: Budget) -> Exchange:
+        """Run the check's functions as often as the student's code asks, and give the exchange that ends `call`."""
+        outer, life, printed = self._conversation, self.life, []
+        self._conversation = conversation = outer or Conversation(budget)
+        try:
+            while asks_for_callback(exchange):
+                printed.append(exchange.printed)
+                with conversation.callback(call, exchange, self._limits):
+                    answer = self._called_back(call, exchange.reply or b"")
+                if self.life != life:
+                    raise self.death or RuntimeError("A function that is passed in cannot run a program.")
+                exchange = self._exchange(answer, conversation.left)
+                self._allowance.charge(call, exchange)
+        except BaseException as error:
+            call.printed = "".join(printed)
+            self.close()  # the student's code is still waiting for the function's result
+            self.reset(keep_folder=True)
+            self.death = error if isinstance(error, Fault) else None
+            raise
+        finally:
+            self._conversation = outer
+        return replace(exchange, printed="".join([*printed, exchange.printed]))
+
+    def _called_back(self, call: Call, line: bytes) -> Return:
+        try:
+            request = read_callback(line)
+        except ValueError:
+            raise unreadable_reply(call.label) from None
+        if self.answer_callback is None or self.loans.function(request.loan) is None:
+            raise unreadable_reply(call.label)
+        return self.answer_callback(call, request)
 
     def _launch(self) -> Process:
         return self._language.launch(self._limits.memory_mb * MEGABYTE, self._folder)
@@ -151,7 +212,7 @@ class Agent:
 
     def _load(self, program: Program, extra_seconds: float) -> list[Problem]:
         self._process = self._process or self._launch()
-        full = self._allowance.full
+        full, extra_seconds = self._allowance.full, extra_seconds + program.start_up
         # An agent's own answers are short, but must get through however low the rubric sets the limit.
         budget = replace(full, cpu=full.cpu + extra_seconds, wall=full.wall + extra_seconds, reply=MEGABYTE)
         request = Load(code=program.code, reply_limit=full.reply, lazy=self._is_lazy)
@@ -210,7 +271,7 @@ class Agent:
         """Run a program again with empty lines as its input: it may only be waiting for its user to press Enter."""
         again = Call(replace(request, input=_PRESSES_OF_ENTER, echo=True), call.label, call.member)
         if self._folder and self._folder.is_changed():
-            self.reset()
+            self.reset(keep_folder=bool(call.before))
             if not self._loaded:
                 self._start()
             self._fresh = False
@@ -226,7 +287,7 @@ class Agent:
 
     def _died(self, fault: Fault) -> Fault:
         self.close()
-        self.reset()
+        self.reset(keep_folder=fault.status is not Status.OUTPUT_LIMIT)  # a folder over its quota would stop all else
         self.death = fault
         return fault
 

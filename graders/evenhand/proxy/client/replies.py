@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import Any
 
 from evenhand.proxy.protocol import (
+    CallbackRequest,
     Equals,
     Error,
     Fields,
@@ -22,6 +23,7 @@ from evenhand.proxy.protocol import (
     Reply,
     Request,
     Static,
+    Tagged,
     ToText,
     Value,
 )
@@ -30,6 +32,7 @@ from evenhand.result import Problem
 _DEEPEST = 60
 _LONGEST_INTEGER = 14_100  # bits: Python refuses to print many more
 _HEXADECIMAL = re.compile("-?[0-9a-f]+")
+_LONGEST_ERRORS = 1 << 16
 _MOST_FRAMES = 12
 _MOST_PROBLEMS = 100
 _MOST_REFUSALS = 25
@@ -44,11 +47,24 @@ def read_reply(line: bytes, kind: type[Request]) -> Reply:
         return Reply(
             **_outcome(answer, kind),
             needs_restart=bool(answer.get("needs_restart")),
+            stderr=_text(answer, "stderr", _LONGEST_ERRORS),
             refused=tuple(map(_refusal, _records(answer.get("refused"), _MOST_REFUSALS))),
             seen=tuple(New(class_id=call["class"], args=_values(call["args"], 0)) for call in answer.get("seen", ())),
         )
     except (RecursionError, TypeError, LookupError, AttributeError) as error:
         raise ValueError("The reply has the wrong form.") from error
+
+
+def read_callback(line: bytes) -> CallbackRequest:
+    """An agent's request for a callback. Raises ValueError if it has the wrong form."""
+    try:
+        message = json.loads(line.decode())
+    except RecursionError as error:
+        raise ValueError("The request is too deep.") from error
+    match {"keywords": []} | message:
+        case {"callback": int(loan), "args": list(args), "keywords": list(names)} if len(names) <= len(args):
+            return CallbackRequest(loan, _values(args, 0), tuple(map(str, names)))
+    raise ValueError("The request has the wrong form.")
 
 
 def read_value(data: Any, depth: int = 0) -> Value:
@@ -76,6 +92,8 @@ def read_value(data: Any, depth: int = 0) -> Value:
             return Hexadecimal(digits)
         case {"float": "nan" | "inf" | "-inf" as text}:
             return NonFinite(text)
+        case {"as": str(kind), "text": str(text)}:
+            return Tagged(kind, text)
     raise ValueError("This is no value.")
 
 
@@ -118,6 +136,7 @@ def _error(data: Any) -> Error:
         family=tuple(name[:100] for name in family[:50] if isinstance(name, str)) if isinstance(family, list) else (),
         cause=_text(data, "cause", 5000),
         stdin_exhausted=bool(data.get("stdin_exhausted")),
+        code=code % 256 if type(code := data.get("code")) is int else None,
     )
 
 

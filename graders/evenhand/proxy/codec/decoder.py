@@ -1,21 +1,36 @@
 """The agent's answers, as values of the declared types. Any other type is a wrong answer, so no check trips on it."""
 
-import re
 from collections.abc import Callable
+from decimal import Decimal
+from fractions import Fraction
 from functools import cache
 from typing import Any
 
 from evenhand.matching.binding import Binding
 from evenhand.proxy.call import Call
-from evenhand.proxy.codec.values import Constant, Described, Handle, HugeInteger, Option, Remote, Tuple, remote_of
+from evenhand.proxy.codec.library_types import ITERATORS, VALUES, argument_of, is_bytes, shape_of
+from evenhand.proxy.codec.tagged import untagged
+from evenhand.proxy.codec.values import (
+    Bytes,
+    Constant,
+    Described,
+    ExactDecimal,
+    Handle,
+    HugeInteger,
+    Maybe,
+    Option,
+    Remote,
+    Tuple,
+    remote_of,
+)
 from evenhand.proxy.failures import place_of, unreadable_reply
 from evenhand.proxy.fault import Fault
-from evenhand.proxy.protocol import Hexadecimal, Items, Iterate, New, NonFinite, Pairs, Ref, Static, ToText, Value
+from evenhand.proxy.protocol import Hexadecimal, Items, Iterate, New, NonFinite, Pairs, Ref, Static, Tagged, Value
 from evenhand.proxy.recorder import Recorder
 from evenhand.rubric.signature import Type
 
 NATIVE: dict[str, type] = {
-    **dict.fromkeys(("int", "long", "short", "byte"), int),
+    **dict.fromkeys(("int", "long", "short", "byte", "BigInteger"), int),
     **dict.fromkeys(("double", "float"), float),
     **dict.fromkeys(("String", "char"), str),
     **dict.fromkeys(("List", "ArrayList", "LinkedList", "[]"), list),
@@ -24,7 +39,6 @@ NATIVE: dict[str, type] = {
     "boolean": bool,
 }
 ANY_COLLECTION = ("Collection", "Iterable")
-_DECIMAL = re.compile(r"-?\d+(\.\d*)?(E[-+]?\d+)?", re.ASCII)
 
 
 class Decoder:
@@ -42,7 +56,7 @@ class Decoder:
         """What `call` gave."""
         try:
             return self._decode(call.value, declared, call)
-        except (TypeError, LookupError, ValueError, RecursionError):
+        except (TypeError, LookupError, ValueError, ArithmeticError, RecursionError):
             raise unreadable_reply(call.label) from None
 
     def _decode(self, wire: Value, declared: Type | None, call: Call) -> Any:
@@ -51,24 +65,31 @@ class Decoder:
         wanted = NATIVE.get(declared.unboxed)
         if type(wire) is wanted:
             return wire
+        if declared.name == "Optional" and not self._binding.language.features.static_types:
+            return Maybe(None if wire is None else self._decode(wire, argument_of(declared), call))
         if wire is not None and (option := self._option_for(wire, declared.name)) is not None:
             return option
         value = self._value(wire, declared.arguments or (), call)
+        if isinstance(value, Handle):
+            remote_of(value).declared = declared
+        if is_bytes(declared) and isinstance(value, bytes | list):
+            return Bytes(item & 0xFF for item in value)
         if isinstance(value, Tuple) and (wanted or declared.name in ANY_COLLECTION):
             value = list(value)
         if isinstance(value, Handle) and wanted is list:
             items = Call(Iterate(on=remote_of(value).ref), call.label)
             self._recorder.ask(items)
             return self.read(items, declared)
-        value = self._converted(value, wanted, call)
-        if not self._fits(value, declared, wanted):
+        value = self._converted(value, wanted or self._library_class(declared))
+        if not self.fits(value, declared):
             raise self._wrong_type(value, declared, call)
         return value
 
     def _value(self, wire: Value, arguments: tuple[Type, ...], call: Call) -> Any:
         if type(wire) is Ref:
             life, is_new = self._recorder.agent.life, isinstance(call.request, New)
-            return self._handle(Remote(wire, life, is_new, self._class_of(wire.class_name), self._binding))
+            owner = self._class_of(wire.class_name)
+            return self._handle(Remote(wire, life, is_new, owner, self._binding, call.origin or call.label))
         first, second, *_ = *arguments, None, None
         match wire:
             case Items("tuple", items):
@@ -99,24 +120,30 @@ class Decoder:
             None,
         )
 
-    def _converted(self, value: Any, wanted: type | None, call: Call) -> Any:
+    def _converted(self, value: Any, wanted: type | None) -> Any:
         """A value that says the same as one of the wanted type, as that type."""
         if wanted is bool and isinstance(value, int) and value in (0, 1):
             return bool(value)
-        if wanted is int and isinstance(value, float) and value.is_integer():
-            return int(value)
+        if wanted is int and isinstance(value, float | Decimal | Fraction) and float(value).is_integer():
+            return int(value) if int(value) == value else value
+        if wanted is float and isinstance(value, Decimal | Fraction):
+            return float(value)
+        if wanted is Decimal and type(value) in (int, float):
+            return ExactDecimal(repr(value))
         if wanted is set and isinstance(value, list) and len(items := set(map(hashable, value))) == len(value):
             return items  # a view of a map's keys arrives as a list
         if wanted in (int, float) and isinstance(value, str):
             # Students' named constants are their own, even where they should have been integers.
             return next((constant for constant in self.text_constants if constant == value), value)
-        ref = remote_of(value).ref if isinstance(value, Handle) else None
-        if wanted is float and ref and not self._binding.class_named(ref.class_name):
-            text = str(self._recorder.ask(Call(ToText(on=ref), call.label), recorded=False))
-            return float(text) if _DECIMAL.fullmatch(text) else value  # a library's exact decimal
         return value
 
-    def _fits(self, value: Any, declared: Type, wanted: type | None) -> bool:
+    def _library_class(self, declared: Type) -> type | None:
+        """A rubric may well declare a `Date` of its own."""
+        return None if declared.name in self._binding.classes else VALUES.get(declared.name)
+
+    def fits(self, value: Any, declared: Type) -> bool:
+        """Whether a value, as a check holds it, is of the declared type."""
+        wanted = NATIVE.get(declared.unboxed) or self._library_class(declared)
         if value is None:
             return declared.nullable
         if declared.name in self.options:
@@ -128,6 +155,8 @@ class Decoder:
             if remote.owner is None and (bound.declared.kind == "interface" or bound.declared.abstract):
                 remote.owner = bound  # an object of a class with no name, or one that just has the right methods
             return remote.is_a(bound)
+        if declared.name in ITERATORS or shape_of(declared):
+            return callable(value)  # as every proxy is
         if wanted in (int, float):
             return isinstance(value, (int, wanted)) or any(value is constant for constant in self.text_constants)
         return wanted is None or isinstance(value, wanted)
@@ -158,6 +187,8 @@ def scalar(wire: Value) -> Any:
             return HugeInteger(digits, 16)
         case NonFinite(text):
             return float(text)
+        case Tagged():
+            return untagged(wire)
     raise ValueError(wire)
 
 

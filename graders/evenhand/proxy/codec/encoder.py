@@ -6,7 +6,9 @@ from typing import Any
 
 from evenhand.proxy.client import Agent
 from evenhand.proxy.codec.decoder import ANY_COLLECTION, NATIVE
-from evenhand.proxy.codec.values import Constant, Handle, Option, remote_of
+from evenhand.proxy.codec.library_types import argument_of
+from evenhand.proxy.codec.tagged import tagged
+from evenhand.proxy.codec.values import Constant, Handle, Maybe, Option, remote_of
 from evenhand.proxy.protocol import Hexadecimal, Items, NonFinite, Pairs, Ref, Static, Value
 from evenhand.rubric.signature import Type
 
@@ -17,8 +19,15 @@ def encode(value: Any, agent: Agent, declared: Type | None = None, *, as_text: b
     """A value for the agent. With `as_text`, a number or an enum's value goes as text, as the student takes it."""
     if isinstance(value, int) and value.bit_length() > _LONGEST_INTEGER:
         return Hexadecimal(f"{value:x}")
-    if type(value) is int and not as_text:
+    if type(value) is int and not as_text and (declared is None or declared.name == "int"):
         return value
+    if declared and declared.name == "Optional" and not isinstance(value, Handle):
+        return encode(value.value if isinstance(value, Maybe) else value, agent, argument_of(declared))
+    if type(value).__module__ == "numpy":
+        plain = encode(value.tolist(), agent, declared)
+        return Items("array", plain.items) if isinstance(plain, Items) else plain
+    if wire := tagged(value, declared, agent.loans):
+        return wire.text if wire.kind == "path" and (as_text or declared == Type("String")) else wire
     first, second, *_ = *((declared and declared.arguments) or ()), None, None
     match value:
         case Handle():
@@ -43,6 +52,10 @@ def encode(value: Any, agent: Agent, declared: Type | None = None, *, as_text: b
             return Items("set", tuple(encode(item, agent) for item in sorted(value, key=repr)))
         case dict():
             return Pairs(tuple((encode(key, agent), encode(item, agent, second)) for key, item in value.items()))
+        case slice():
+            return Items("slice", (value.start, value.stop, value.step))
+        case _ if callable(value):
+            return agent.loans.lend(value, declared)
     raise TypeError(f"A {type(value).__name__} cannot be passed to a submission.")
 
 

@@ -7,7 +7,9 @@ from decimal import Decimal
 from typing import Any, Self
 
 from evenhand.matching.binding import Binding, BoundClass
+from evenhand.proxy.fault import Fault
 from evenhand.proxy.protocol import Ref, Static, Value, value_json
+from evenhand.rubric.signature import Type
 
 
 @dataclass(eq=False, slots=True)
@@ -19,6 +21,8 @@ class Remote:
     is_new: bool  # the check made it, and so chose its class
     owner: BoundClass | None  # its declared class
     binding: Binding
+    origin: str = ""  # the label of the call that gave it
+    declared: Type | None = None  # the type that it came back as
 
     def is_a(self, bound: BoundClass) -> bool:
         """Whether it is of this declared class, or of a subclass."""
@@ -98,6 +102,59 @@ class Tuple(tuple[Any, ...]):
 
     def __ne__(self, other: object) -> bool:
         return not self == other
+
+
+class Bytes(bytes):
+    """Bytes that came back. They equal a list of their values too, with or without Java's signs."""
+
+    __hash__ = bytes.__hash__
+
+    def __eq__(self, other: object) -> bool:
+        if isinstance(other, list):
+            return other in (list(self), memoryview(self).cast("b").tolist())
+        return bytes.__eq__(self, other)
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
+
+def _with_floats(name: str) -> Callable[[Decimal, Any], Any]:
+    method = getattr(Decimal, name)
+    return lambda self, other: method(self, Decimal(repr(other)) if type(other) is float else other)
+
+
+class ExactDecimal(Decimal):
+    """A decimal that came back. Beside it, a float means what it looks like: it equals 0.1, and suits `approx`."""
+
+    __slots__ = ()
+    __hash__ = Decimal.__hash__
+    __eq__, __ne__ = _with_floats("__eq__"), _with_floats("__ne__")
+    __add__, __radd__ = _with_floats("__add__"), _with_floats("__radd__")
+    __sub__, __rsub__ = _with_floats("__sub__"), _with_floats("__rsub__")
+    __mul__, __rmul__ = _with_floats("__mul__"), _with_floats("__rmul__")
+
+
+@dataclass(frozen=True)
+class Maybe:
+    """A declared `Optional`, where the student's language gives a value or None."""
+
+    value: Any
+
+    def isPresent(self) -> bool:
+        return self.value is not None
+
+    def isEmpty(self) -> bool:
+        return self.value is None
+
+    def orElse(self, other: Any) -> Any:
+        return other if self.value is None else self.value
+
+    def get(self) -> Any:
+        if self.value is None:
+            raise Fault("No value came back, where there should be one.")
+        return self.value
+
+    orElseThrow = get
 
 
 @dataclass(eq=False)

@@ -1,5 +1,6 @@
 """Expecting an exception, by a kind that every language has or by the student's own class."""
 
+import builtins
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
@@ -10,12 +11,15 @@ from evenhand.proxy.objects.proxies import ClassProxy, bound_of
 from evenhand.proxy.session import Session
 from evenhand.result import Status
 
+Kind = str | ClassProxy | type[BaseException]
+
 
 @contextmanager
-def expecting(session: Session, kinds: Sequence[str | ClassProxy], saying: str) -> Iterator[None]:
+def expecting(session: Session, kinds: Sequence[Kind], saying: str) -> Iterator[None]:
     possible = [kind for kind in kinds if not isinstance(kind, ClassProxy) or bound_of(kind).found]
     accepted = [_names_of(kind, session) for kind in possible or kinds or ["any"]]
-    wanted = " or ".join(names[0] for names in accepted) if kinds else "an exception"
+    named = [names[0] for names in accepted]
+    wanted = " or ".join(_in_language(named, session)) if kinds else "an exception"
     earlier = len(session.calls)
     try:
         yield
@@ -23,7 +27,7 @@ def expecting(session: Session, kinds: Sequence[str | ClassProxy], saying: str) 
         if fault.status is not Status.EXCEPTION or not fault.calls or len(session.calls) == earlier:
             raise
         call, thrown = fault.calls[-1], fault.family[0] if fault.family else "an error"
-        if thrown in session.binding.language.unintended_exceptions:
+        if thrown in session.binding.language.unintended_exceptions and thrown not in named:
             on_purpose = Described(f"it throws {wanted} on purpose")
             raise replace(fault, expected=on_purpose, actual=Described(f"it throws {thrown}")) from None
         if not any(name in fault.family for names in accepted for name in names):
@@ -44,13 +48,28 @@ def expecting(session: Session, kinds: Sequence[str | ClassProxy], saying: str) 
         )
 
 
-def _names_of(kind: str | ClassProxy, session: Session) -> tuple[str, ...]:
+def _in_language(names: Sequence[str], session: Session) -> Sequence[str]:
+    """A check may name a class for each language. A student should read only of their own."""
+    is_python = "ValueError" in session.binding.language.exceptions["argument"]
+    own = [name for name in names if session.binding.class_named(name) or hasattr(builtins, name) == is_python]
+    return list(dict.fromkeys(own or names))
+
+
+def _names_of(kind: Kind, session: Session) -> tuple[str, ...]:
+    if isinstance(kind, type):
+        return (kind.__name__,)
     if isinstance(kind, ClassProxy):
         return (session.require_class(bound_of(kind)).name,)
     known = session.binding.language.exceptions
-    if kind not in known:
-        raise ValueError(f"`raises` takes a declared class, or one of {', '.join(map(repr, known))}; not {kind!r}.")
-    return known[kind]
+    if kind in known:
+        return known[kind]
+    name = kind.rpartition(".")[2]
+    if name in session.binding.classes:
+        return (session.require_class(session.binding.classes[name]).name,)
+    if not name[:1].isupper():
+        kinds = ", ".join(map(repr, known))
+        raise ValueError(f"`raises` takes an exception's class or its name, or one of {kinds}; not {kind!r}.")
+    return (name, getattr(getattr(builtins, name, None), "__name__", name))  # IOError is another name for OSError
 
 
 def _wrong(fault: Fault, message: str, expected: str, actual: str, remark: str) -> Fault:

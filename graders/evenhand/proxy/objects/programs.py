@@ -11,7 +11,7 @@ from evenhand.matching.binding import BoundClass
 from evenhand.proxy.call import Call
 from evenhand.proxy.codec.values import Described
 from evenhand.proxy.fault import Fault
-from evenhand.proxy.protocol import Main
+from evenhand.proxy.protocol import Main, WriteFile
 from evenhand.proxy.session import Session
 from evenhand.result import Status
 
@@ -43,6 +43,24 @@ class Run:
         """The lines that are not blank, without the white space around them."""
         return [line.strip() for line in self.text.splitlines() if line.strip()]
 
+    @property
+    def stderr(self) -> str:
+        """What it wrote to standard error, up to 64 KB. The report of an uncaught exception is not part of that."""
+        return self.call.reply.stderr.replace("\r\n", "\n")
+
+    @property
+    def exit_status(self) -> int:
+        """0 for a normal end, 1 after an uncaught exception, or what it exited with. If it was stopped, that fails."""
+        self.call.ending_is_read = True
+        error = self.call.reply.error
+        if self.fault is None:
+            return 0
+        if self.fault.status is Status.EXCEPTION:
+            return 1
+        if self.fault.status is Status.EXITED and error and error.code is not None:
+            return error.code
+        raise replace(self.fault)
+
     def fail(self, message: str, *, expected: Any, actual: Any) -> NoReturn:
         """Fail the check over this run's output. If the program stopped early, that is the reason given."""
         raise self._fault(Fault(message, expected=expected, actual=actual))
@@ -57,7 +75,7 @@ class Run:
         raise self._fault(fault)
 
     def _fault(self, fault: Fault) -> Fault:
-        return replace(self._cut_short) if self._cut_short else replace(fault, calls=[self.call])
+        return replace(self._cut_short) if self._cut_short else replace(fault, calls=[*self.call.before, self.call])
 
     @property
     def ended_by_choice(self) -> bool:
@@ -73,7 +91,7 @@ class Programs:
 
     def __init__(self, session: Session) -> None:
         self._session = session
-        self._runs: dict[tuple[str, tuple[str, ...], str], list[Run]] = {}
+        self._runs: dict[tuple[object, ...], list[Run]] = {}
         self._seconds = 0.0
         self.may_be_shown = False  # true while a check runs that is not hidden
         self.first: Run | None = None  # of the runs that such checks read: the report shows it
@@ -84,7 +102,8 @@ class Programs:
 
     def runs(self, bound: BoundClass, arguments: Sequence[str], typed: str, most: int, least: int) -> Iterator[Run]:
         """The shared runs with these arguments and this input. Each is made when it is first asked for."""
-        runs = self._runs.setdefault((bound.name, tuple(arguments), typed), [])
+        writes = [call for call in self._session.calls if isinstance(call.request, WriteFile)]
+        runs = self._runs.setdefault((bound.name, tuple(arguments), typed, *(call.request for call in writes)), [])
         for index in range(most):
             if index == len(runs):
                 limits_met = sum(run.fault is not None and run.fault.status.is_limit for run in runs)
@@ -92,9 +111,17 @@ class Programs:
                 if index >= least and (limits_met >= _MOST_LIMITS_MET or is_costly):
                     break
                 began = time.monotonic()
+                self._refurnish(writes)
                 runs.append(self._run(bound, arguments, typed, watch=not runs))
+                self._refurnish(writes)
                 self._seconds += time.monotonic() - began
             yield self._hand_over(runs[index])
+
+    def _refurnish(self, writes: Sequence[Call]) -> None:
+        """Leave only the check's own files in the folder, so that no shared run depends on another."""
+        self._session.reset()
+        for write in writes:
+            self._session.ask(write)
 
     def _hand_over(self, run: Run) -> Run:
         """Record that a check is reading this run."""
@@ -112,14 +139,14 @@ class Programs:
         watched = tuple(owner.found.id for owner in classes if owner.found)
         request = Main(class_id=found.id, args=tuple(arguments), input=typed, watch=watched)
         main = next((candidate for candidate in found.members if candidate.plain_name == "main"), None)
-        call = Call(request, f"{found.name}'s main", main)
-        session.reset()
+        session.reset(keep_folder=True)
+        call = Call(request, f"{found.name}'s main", main, is_query=False, before=tuple(session.calls))
         fault = None
         try:
             session.ask(call)
         except Fault as stopped:
             fault = stopped
-        session.reset()
+        session.reset(keep_folder=True)
         run = Run(call.printed, fault, call, session.binding.language)
         if fault and not run.ended_by_choice:
             message = f"{fault.message.removesuffix('.')}. So the output is not complete."

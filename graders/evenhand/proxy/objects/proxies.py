@@ -1,47 +1,48 @@
 """What a check holds in place of the student's classes and objects. Members go by their declared names."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from evenhand.matching.binding import BoundClass
 from evenhand.matching.members import BoundMember, Nearness
+from evenhand.proxy.arguments import arrange
 from evenhand.proxy.call import Call
 from evenhand.proxy.codec.encoder import encode, ref_of
-from evenhand.proxy.codec.values import Constant, Handle, Option, Remote, remote_of
+from evenhand.proxy.codec.library_types import is_open
+from evenhand.proxy.codec.values import Constant, Option, remote_of
 from evenhand.proxy.fault import Fault
-from evenhand.proxy.objects.overloads import choose
+from evenhand.proxy.objects.operators import Operand
 from evenhand.proxy.objects.programs import Programs
-from evenhand.proxy.protocol import Equals, Get, Iterate, New, Request, Static, ToText, Value
+from evenhand.proxy.protocol import Equals, Get, New, Static, ToText
 from evenhand.proxy.session import Session
 from evenhand.result import Status
 from evenhand.rubric.signature import Type
 
 
-class Instance(Handle):
+class Instance(Operand):
     """One of the student's objects. `==` asks whether two are the same object; `equals` asks the student."""
 
-    def __init__(self, session: Session, remote: Remote) -> None:
-        super().__init__(remote)
-        self._session = session
-
     def __getattr__(self, name: str) -> Any:
-        if name.startswith("_"):
+        if name.startswith("_") and not (name.endswith("__") and self._declared(name.strip("_"), by_custom=False)):
             raise AttributeError(name)
-        session, owner = self._session, self._remote.owner
-        if owner is None:
-            raise Fault(f"A {self._remote.ref.class_name} came back, which is not one of the task's classes.")
-        if not self._remote.is_new and not session.named(owner, name):
-            for other in (other for other in session.binding.classes.values() if other.named(name)):
+        session, owner, declared = self._session, self._remote.owner, self._remote.declared
+        if owner and session.named(owner, name):
+            return _member(session, owner, name, self)
+        classes = session.binding.classes
+        is_librarys = declared is not None and not is_open(declared) and declared.name not in classes
+        if is_librarys or (owner is None and self._library.sort_of(name)):
+            return self._library.member(name)
+        if not self._remote.is_new:
+            for other in (other for other in classes.values() if other.named(name) and not other.declared.is_function):
                 raise Fault(f"A {self._remote.ref.class_name} came back where a {other.name} was needed.")
+        if owner is None or any(base.name not in classes for base in owner.declared.implements):
+            return self._library.member(name)
         return _member(session, owner, name, self)
 
     def __str__(self) -> str:
         """The text that the language itself gives the object."""
         text: str = self._ask_language("toString", ToText, Type("String"))
         return text
-
-    def __iter__(self) -> Iterator[Any]:
-        yield from self._ask_language("iterator", Iterate, Type("List"))
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Instance):
@@ -50,18 +51,6 @@ class Instance(Handle):
 
     def __hash__(self) -> int:
         return hash(self._remote.ref.number)
-
-    def __repr__(self) -> str:
-        return f"a {self._remote.ref.class_name} object"
-
-    def _ask_language(self, name: str, kind: type[Request], result: Type, args: tuple[Value, ...] = ()) -> Any:
-        """Use an operation that every object has, whether or not the student has written it."""
-        session, owner = self._session, self._remote.owner
-        bound = next(iter(session.named(owner, name)), None) if owner else None
-        call = Call(kind(on=ref_of(self, session.agent), args=args), f"{self._remote.ref.class_name}.{name}")
-        if owner and owner.found and bound:
-            call.label, call.member = session.label(bound, owner.found), bound.member
-        return session.result_of(call, result)
 
 
 class ClassProxy:
@@ -73,13 +62,15 @@ class ClassProxy:
         self._bound = bound
         self._constructors = [candidate for candidate in bound.members if candidate.declared.kind == "constructor"]
 
-    def __call__(self, *arguments: Any) -> Any:
+    def __call__(self, /, *arguments: Any, **keywords: Any) -> Any:
         found = self._session.require_class(self._bound)
-        if not self._constructors and not arguments:
-            call = Call(New(class_id=found.id, types=()), f"The {found.name} constructor")
+        if not self._constructors and not arguments and keywords.keys() <= {"typed"}:
+            call = Call(
+                New(class_id=found.id, types=(), input=keywords.get("typed", "")), f"The {found.name} constructor"
+            )
             return self._session.result_of(call, None)
-        bound = choose(self._constructors, arguments, self._bound.name)
-        return self._session.invoke(bound, self._bound, arguments, class_id=found.id)
+        bound, given = arrange(self._constructors, arguments, keywords, self._bound.name)
+        return self._session.invoke(bound, self._bound, given, class_id=found.id)
 
     def __getattr__(self, name: str) -> Any:
         if name.startswith("_"):
@@ -102,8 +93,8 @@ class Method:
         self._overloads = overloads
         self._on = on
 
-    def __call__(self, *arguments: Any) -> Any:
-        return self.call(arguments)
+    def __call__(self, /, *arguments: Any, **keywords: Any) -> Any:
+        return self.call(arguments, keywords=keywords)
 
     def __eq__(self, other: object) -> bool:
         return bool(self)
@@ -113,9 +104,12 @@ class Method:
         raise TypeError(f"{self!r} is a method. Call it, with ( ).")
 
     def __repr__(self) -> str:
-        return f"{self._owner.name}.{self._overloads[0].declared.name}"
+        name = self._overloads[0].declared.name
+        return name if self._owner.declared.is_function else f"{self._owner.name}.{name}"
 
-    def call(self, arguments: Sequence[Any], report: int | None = None, times: int = 1) -> Any:
+    def call(
+        self, arguments: Sequence[Any], report: int | None = None, times: int = 1, keywords: Mapping[str, Any] = {}
+    ) -> Any:
         """Call it. `report` is a negative index, so that it holds with or without an object as the first argument."""
         session, on = self._session, self._on
         class_id = ""
@@ -126,8 +120,8 @@ class Method:
             usual = getattr(on, self._overloads[0].declared.name)
             ours = [overload.member for overload in self._overloads]
             if ours == [overload.member for overload in usual._overloads] or any(own and own.abstract for own in ours):
-                return usual.call(arguments, report, times)
-        bound = choose(self._overloads, arguments, self._owner.name)
+                return usual.call(arguments, report, times, keywords)
+        bound, given = arrange(self._overloads, arguments, keywords, self._owner.name)
         if self._on is None and bound.owner:
             class_id = bound.owner.id
         elif on is not None and bound.nearness is Nearness.EXACT and bound.member and bound.member.customary:
@@ -139,7 +133,7 @@ class Method:
                 return on._ask_language("equals", Equals, Type("boolean"), args)
         ref = None if on is None else ref_of(on, session.agent)
         index = None if report is None else len(arguments) + report
-        return session.invoke(bound, self._owner, arguments, on=ref, class_id=class_id, report=index, times=times)
+        return session.invoke(bound, self._owner, given, on=ref, class_id=class_id, report=index, times=times)
 
 
 # These are functions, not attributes, because a rubric may declare a member of any name.

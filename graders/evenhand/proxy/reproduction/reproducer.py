@@ -8,7 +8,23 @@ from evenhand.languages.base import Step
 from evenhand.proxy.call import Call
 from evenhand.proxy.fault import UNSET, Fault
 from evenhand.proxy.objects.programs import without_addresses
-from evenhand.proxy.protocol import Equals, Fields, Get, Invoke, Iterate, Main, New, Ref, Request, Static, ToText, refs
+from evenhand.proxy.protocol import (
+    Equals,
+    Fields,
+    Get,
+    Invoke,
+    Iterate,
+    Main,
+    New,
+    Operate,
+    ReadFile,
+    Ref,
+    Request,
+    Static,
+    ToText,
+    callbacks,
+    refs,
+)
 from evenhand.proxy.reproduction.replay import Replay
 from evenhand.proxy.session import Session
 from evenhand.result import Status
@@ -55,7 +71,8 @@ class Reproducer:
             call for call in before if (call.must_throw or not call.failed) and not isinstance(call.request, Fields)
         ]
         is_costly = fault.status not in _REPLAYED or isinstance(last.request, Main) or self._seconds > _SECONDS_FOR_ALL
-        if is_costly or not may_replay:
+        # A function of the check's may have changed since, and holds objects that a replay would not have.
+        if is_costly or not may_replay or callbacks(*(call.request for call in (*earlier, last))):
             # The check began in fresh state too, so all of its calls together need no replay.
             used = {ref for call in (*earlier, last) for ref in refs(call.request)}
             is_whole = not any(used.intersection(refs(c.request)) for c in before if c.failed and not c.must_throw)
@@ -84,7 +101,7 @@ class Reproducer:
         return len(calls) - 1
 
     def _tried(self, fault: Fault, replay: Replay, earlier: list[Call], last: Call) -> list[Step]:
-        kept = _needed(earlier, [last])
+        kept = earlier if isinstance(last.request, ReadFile) else _needed(earlier, [last])  # any call may write
         is_certain = replay.repeats(kept)
         if not is_certain:
             if len(kept) < len(earlier) and _may_go_on(replay) and replay.repeats(earlier):
@@ -147,7 +164,7 @@ def _may_go_on(replay: Replay) -> bool:
 def _has_result(call: Call) -> bool:
     if isinstance(call.request, Invoke):
         return call.returns and call.request.times == 1
-    return isinstance(call.request, Get | ToText | Equals | Iterate)
+    return call.returns and isinstance(call.request, Get | ToText | Equals | Iterate | Operate | ReadFile)
 
 
 def _times(request: Request) -> int:

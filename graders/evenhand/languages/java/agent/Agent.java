@@ -12,14 +12,16 @@ import java.util.concurrent.ForkJoinWorkerThread;
  * Runs student code on request, as docs/agents.md describes.
  * Lambdas are avoided here and in what it uses, because the first one costs a good part of a start.
  */
-final class Agent implements Runnable {
+final class Agent implements Runnable, Callback.Grader {
     private static final long STACK_BYTES = 8 << 20;
     private static final long THREAD_WAIT_MILLIS = 1000;
 
     private final Channel channel = new Channel();
     private final Console console = new Console(channel);
     private long replyLimit = 1 << 20;
-    private volatile Session session = new Session(Program.of(Json.object("classes", Map.of(), "files", Map.of())));
+    private volatile Session session =
+        new Session(Program.of(Json.object("classes", Map.of(), "files", Map.of())), this);
+    private final Object turn = new Object(); // held by the thread that talks to the grader
     private boolean owesAnswer;
     private volatile boolean runsMain;
     private byte[] reserve = new byte[1 << 19]; // let go to make room for the answer when memory runs out
@@ -45,13 +47,47 @@ final class Agent implements Runnable {
                 synchronized (this) {
                     owesAnswer = true;
                 }
-                reply(answer(request));
+                Map<String, Object> answer = answer(request);
+                synchronized (turn) {
+                    reply(answer);
+                }
             }
             status = 0;
         } catch (IOException graderGone) {
             status = 0;
         } finally {
             Runtime.getRuntime().halt(status);
+        }
+    }
+
+    /** Asks the grader to run a function of the check's, and answers the requests that the function makes. */
+    @Override
+    public Map<?, ?> callBack(long number, Object[] arguments) throws Throwable {
+        synchronized (turn) {
+            if (!owesAnswer) {
+                throw new IllegalStateException("The check's function was called after the check's call had ended.");
+            }
+            Map<String, Object> message = session.callback(number, arguments, replyLimit);
+            Throwable latest = null;
+            while (true) {
+                channel.send(Json.write(message));
+                Map<?, ?> request = channel.receive();
+                if (request == null) {
+                    Runtime.getRuntime().halt(0);
+                }
+                if (request.get("op").equals("return")) {
+                    if (Boolean.TRUE.equals(request.get("rethrow")) && latest != null) {
+                        throw latest;
+                    }
+                    return request;
+                }
+                try {
+                    message = session.answer(request, replyLimit);
+                } catch (Throwable thrown) {
+                    latest = thrown instanceof InvocationTargetException ? thrown.getCause() : thrown;
+                    message = Json.object("error", session.failures.describe(thrown));
+                }
+            }
         }
     }
 
@@ -92,7 +128,7 @@ final class Agent implements Runnable {
         }
         boolean fresh = Boolean.TRUE.equals(request.get("fresh"));
         if (load || fresh) {
-            session = new Session(load ? Program.of(request) : session.program.afresh());
+            session = new Session(load ? Program.of(request) : session.program.afresh(), this);
             Attempts.program = session.program;
             Locale.setDefault(Locale.US);
             // The JDK finds some of its own parts, such as the default random generator, through this loader.
@@ -164,6 +200,10 @@ final class Agent implements Runnable {
             List<Object> refused = Attempts.take();
             if (!refused.isEmpty()) {
                 answer.put("refused", refused);
+            }
+            String errors = runsMain ? console.errors(replyLimit / 16) : "";
+            if (!errors.isEmpty()) {
+                answer.put("stderr", errors);
             }
             String json = Json.write(answer);
             if (json.length() > replyLimit && answer.containsKey("value")) {

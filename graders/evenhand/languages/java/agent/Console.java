@@ -1,6 +1,7 @@
 package evenhand;
 
 import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.PrintStream;
@@ -10,7 +11,8 @@ import java.nio.charset.StandardCharsets;
 final class Console {
     private final Keyboard in = new Keyboard();
     private final PrintStream out;
-    private final PrintStream err = new Screen(OutputStream.nullOutputStream());
+    private final Errors errors = new Errors();
+    private final PrintStream err = new Screen(errors);
 
     Console(Channel channel) {
         // Unbuffered, so that what was printed before a hang is not lost.
@@ -28,11 +30,32 @@ final class Console {
     }
 
     void attach(String input, boolean echo) {
+        errors.reset();
         in.type(input == null ? "" : input, echo ? out : null);
         if (System.in != in || System.out != out || System.err != err) {
             System.setIn(in);
             System.setOut(out);
             System.setErr(err);
+        }
+    }
+
+    /** The start of what was written to System.err since `attach`. */
+    String errors(long most) {
+        String text = errors.toString(StandardCharsets.UTF_8);
+        return text.substring(0, (int) Math.min(text.length(), most));
+    }
+
+    private static final class Errors extends ByteArrayOutputStream {
+        private static final int MOST_BYTES = 1 << 16;
+
+        @Override
+        public synchronized void write(int value) {
+            write(new byte[] {(byte) value}, 0, 1);
+        }
+
+        @Override
+        public synchronized void write(byte[] bytes, int offset, int length) {
+            super.write(bytes, offset, Math.min(length, MOST_BYTES - count));
         }
     }
 

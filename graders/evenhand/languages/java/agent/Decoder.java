@@ -10,13 +10,18 @@ import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.Type;
 import java.lang.reflect.TypeVariable;
 import java.lang.reflect.WildcardType;
+import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.LinkedList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.TreeSet;
 
@@ -29,11 +34,14 @@ final class Decoder {
 
     private final Program program;
     private final Encoder encoder;
+    private final Callback.Grader grader;
+    private final Map<List<Object>, Object> loans = new HashMap<>(); // the check's functions and readers
 
     /** How far the last arguments were from their parameters' types. The nearest overload wins. */
     int distance;
 
-    Decoder(Program program, Encoder encoder) {
+    Decoder(Program program, Encoder encoder, Callback.Grader grader) {
+        this.grader = grader;
         this.program = program;
         this.encoder = encoder;
     }
@@ -64,6 +72,10 @@ final class Decoder {
     Object decode(Object json, Type type) throws ReflectiveOperationException {
         Class<?> raw = erase(type);
         Object value = json;
+        if (raw == Optional.class) {
+            value = decode(json, argument(type, 0) instanceof Class<?> item && !isRef(json) ? item : Object.class);
+            return value instanceof Optional ? value : Optional.ofNullable(value);
+        }
         if (json instanceof Map<?, ?> map) {
             if (map.get("ref") instanceof Long ref) {
                 value = encoder.object(ref);
@@ -71,8 +83,14 @@ final class Decoder {
                 value = constant(map.get("static"), map.get("name")).get(null);
             } else if (map.get("float") instanceof String name) {
                 value = name.equals("nan") ? Double.NaN : (name.equals("inf") ? 1 : -1) * Double.POSITIVE_INFINITY;
-            } else if (map.containsKey("int")) {
-                throw mismatch("A number of thousands of digits", raw);
+            } else if (map.get("int") instanceof String digits) {
+                value = new BigInteger(digits, 16);
+            } else if (map.containsKey("loan")) {
+                value = loan(map, type, raw);
+            } else if (map.get("as") instanceof String kind) {
+                value = Tagged.value(kind, (String) map.get("text"), raw);
+            } else if (raw == Iterator.class && map.containsKey("list")) {
+                return ((Collection<?>) container(map, type, List.class)).iterator();
             } else {
                 return container(map, type, raw);
             }
@@ -82,6 +100,21 @@ final class Decoder {
             value = new String(text); // like text that was typed, it is never the same object as a literal
         }
         return fit(value, raw);
+    }
+
+    private static boolean isRef(Object json) {
+        return json instanceof Map<?, ?> map && map.containsKey("ref");
+    }
+
+    /** A function or a reader is the same object each time that the check passes it. */
+    private Object loan(Map<?, ?> json, Type type, Class<?> raw) throws ReflectiveOperationException {
+        List<Object> key = List.of(json.get("loan"), type);
+        if (!loans.containsKey(key)) {
+            loans.put(key, json.get("as") instanceof String kind
+                ? Tagged.value(kind, (String) json.get("text"), raw)
+                : new Callback((Long) json.get("loan"), type, grader, this).as(raw));
+        }
+        return loans.get(key);
     }
 
     private Object fit(Object value, Class<?> type) {
@@ -120,8 +153,15 @@ final class Decoder {
         if (type == float.class || type == Float.class) {
             return number.floatValue();
         }
-        if (number instanceof Double || number instanceof Float) {
+        if (type == BigDecimal.class && Double.isFinite(number.doubleValue())) {
+            return new BigDecimal(number.toString());
+        }
+        if (number instanceof Double || number instanceof Float || number instanceof BigDecimal
+                || number instanceof BigInteger) {
             return null;
+        }
+        if (type == BigInteger.class) {
+            return BigInteger.valueOf(number.longValue());
         }
         long whole = number.longValue();
         if (type == long.class || type == Long.class) {

@@ -3,12 +3,14 @@ package evenhand;
 import java.lang.reflect.Array;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
+import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -18,6 +20,7 @@ import java.util.Set;
 final class Encoder {
     private static final int DEEPEST = 40;
     private static final int MOST_OBJECTS = 300;
+    private static final int LONGEST_INTEGER = 14_000; // bits: Python refuses to read many more in decimal
 
     private final Program program;
     private final Map<Object, Integer> numbers = new IdentityHashMap<>();
@@ -71,7 +74,7 @@ final class Encoder {
             || value.getClass().getClassLoader() != program && (value instanceof Collection || value instanceof Map);
         // A collection that holds itself is sent by number the second time.
         if (!builtIn || !open.add(value)) {
-            return reference(value);
+            return value.getClass().getClassLoader() == null ? libraryValue(value) : reference(value);
         }
         Object encoded = value instanceof Map<?, ?> map
             ? Json.object("map", entries(map))
@@ -80,18 +83,28 @@ final class Encoder {
         return encoded;
     }
 
+    private Object libraryValue(Object value) {
+        if (value instanceof BigInteger whole) {
+            room -= whole.bitLength() / 4;
+            if (room < 0) {
+                throw tooLarge();
+            }
+            return whole.bitLength() > LONGEST_INTEGER ? Json.object("int", whole.toString(16)) : whole;
+        }
+        Object tagged = Tagged.json(value);
+        return tagged == null ? reference(value) : tagged;
+    }
+
     List<Object> items(Object value) {
         List<Object> items = new ArrayList<>();
-        if (value instanceof Iterable<?> iterable) {
-            for (Object item : iterable) {
-                items.add(encode(item));
-            }
-        } else if (value != null && value.getClass().isArray()) {
+        if (value != null && value.getClass().isArray()) {
             for (int i = 0; i < Array.getLength(value); i++) {
                 items.add(encode(Array.get(value, i)));
             }
         } else {
-            throw new Refusal("missing", "The object cannot be iterated.");
+            for (Iterator<?> rest = Operators.iterator(value); rest.hasNext(); ) {
+                items.add(encode(rest.next()));
+            }
         }
         return items;
     }
@@ -171,6 +184,9 @@ final class Encoder {
         met.add(value);
         Class<?> type = value.getClass();
         String name = program.isStudents(type) && !type.isAnonymousClass() ? type.getSimpleName() : type.getName();
+        if (type.isHidden()) {
+            name = "function"; // a lambda's own name holds an address
+        }
         room -= name.length() + 18;
         return Json.object("ref", number, "class", name);
     }

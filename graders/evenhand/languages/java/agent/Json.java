@@ -1,5 +1,6 @@
 package evenhand;
 
+import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -77,8 +78,9 @@ final class Json {
         }
         try {
             return Long.valueOf(word);
-        } catch (NumberFormatException notWhole) {
-            return Double.valueOf(word);
+        } catch (NumberFormatException notLong) {
+            boolean isWhole = word.indexOf('.') < 0 && word.indexOf('e') < 0;
+            return isWhole ? (Object) new BigInteger(word) : Double.valueOf(word);
         }
     }
 

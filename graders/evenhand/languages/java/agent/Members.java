@@ -44,6 +44,15 @@ final class Members {
         throw new Refusal("missing", type.getSimpleName() + " has no field " + name + ".");
     }
 
+    /** Whether `name` is a "method" or a "field" of the class. Null if it is neither. */
+    static String sortOf(Class<?> type, Object name) {
+        try {
+            return methods(type, name).isEmpty() && field(type, name, type) != null ? "field" : "method";
+        } catch (Refusal absent) {
+            return null;
+        }
+    }
+
     Object make(Class<?> type, List<?> given, List<?> types) throws ReflectiveOperationException {
         if (type.isEnum() || Modifier.isAbstract(type.getModifiers())) {
             throw new Refusal("missing", type.getSimpleName() + " cannot be instantiated.");
@@ -56,6 +65,23 @@ final class Members {
         return ((Constructor<?>) call.member).newInstance(call.arguments);
     }
 
+    /** Calls a method many times. It is looked up once, and only a collection among the arguments is made anew. */
+    Object repeat(long times, Class<?> type, Object target, Object name, List<?> given, List<?> types)
+            throws ReflectiveOperationException {
+        Call call = choose(type, name, target == null, 0, given, types);
+        Method method = (Method) call.member;
+        boolean hasCollection = false;
+        for (Object json : given) {
+            hasCollection |= json instanceof Map<?, ?> map
+                && (map.containsKey("list") || map.containsKey("set") || map.containsKey("map"));
+        }
+        Object result = null;
+        for (long left = times; left > 0; left--) {
+            result = method.invoke(target, hasCollection ? decoder.arguments(method, 0, given) : call.arguments);
+        }
+        return result;
+    }
+
     /** With `own`, runs the version that `type` has, even where the target's class overrides it. */
     Object call(Class<?> type, Object target, boolean own, Object name, List<?> given, List<?> types)
             throws ReflectiveOperationException {
@@ -64,17 +90,23 @@ final class Members {
         }
         Call call = choose(type, name, target == null, 0, given, types);
         Method method = (Method) call.member;
-        passed = call.arguments;
-        if (!own || type == target.getClass() || Modifier.isStatic(method.getModifiers())) {
-            return method.invoke(target, call.arguments);
+        try {
+            boolean isUsual = !own || type == target.getClass() || Modifier.isStatic(method.getModifiers());
+            return isUsual ? method.invoke(target, call.arguments) : callOwn(type, target, method, call.arguments);
+        } finally {
+            passed = call.arguments; // only now, since a callback may have called others
         }
+    }
+
+    private static Object callOwn(Class<?> type, Object target, Method method, Object[] arguments)
+            throws ReflectiveOperationException {
         if (Modifier.isAbstract(method.getModifiers())) {
-            throw new Refusal("missing", name + " is abstract in " + type.getSimpleName() + ".");
+            throw new Refusal("missing", method.getName() + " is abstract in " + type.getSimpleName() + ".");
         }
         MethodHandle handle = MethodHandles.privateLookupIn(type, MethodHandles.lookup())
             .unreflectSpecial(method, type);
         try {
-            return handle.asFixedArity().bindTo(target).invokeWithArguments(call.arguments);
+            return handle.asFixedArity().bindTo(target).invokeWithArguments(arguments);
         } catch (Throwable thrown) {
             throw new InvocationTargetException(thrown);
         }
@@ -197,7 +229,7 @@ final class Members {
     }
 
     /** The class, its superclasses, then their interfaces. */
-    private static List<Class<?>> lineage(Class<?> type) {
+    static List<Class<?>> lineage(Class<?> type) {
         List<Class<?>> lineage = new ArrayList<>();
         for (Class<?> owner = type; owner != null; owner = owner.getSuperclass()) {
             lineage.add(owner);

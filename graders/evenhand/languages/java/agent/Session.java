@@ -14,11 +14,11 @@ final class Session {
     private final Decoder decoder;
     private final Members members;
 
-    Session(Program program) {
+    Session(Program program, Callback.Grader grader) {
         this.program = program;
         failures = new Failures(program);
         encoder = new Encoder(program);
-        decoder = new Decoder(program, encoder);
+        decoder = new Decoder(program, encoder, grader);
         members = new Members(program, decoder);
     }
 
@@ -42,10 +42,17 @@ final class Session {
         switch (op) {
             case "new" -> value = members.make(type, args, types);
             case "call" -> {
-                for (long left = request.get("times") instanceof Long times ? times : 1; left > 0; left--) {
-                    value = members.call(type, target, named && target != null, name, args, types);
+                boolean own = named && target != null;
+                long times = request.get("times") instanceof Long given ? given : 1;
+                if (times > 1 && !own) {
+                    value = members.repeat(times, type, target, name, args, types);
+                } else {
+                    for (long left = times; left > 0; left--) {
+                        value = members.call(type, target, own, name, args, types);
+                    }
                 }
             }
+            case "operate" -> value = Operators.apply((String) request.get("operator"), target, args);
             case "get" -> value = Members.field(type, name, target).get(target);
             case "set" -> set(Members.field(type, name, target), target, args.get(0));
             case "main" -> members.runMain(type, args);
@@ -57,7 +64,14 @@ final class Session {
         if (request.get("report") instanceof Long index) {
             value = members.passed[index.intValue()];
         }
+        encoder.begin(replyLimit); // callbacks may have used up the room
         return Json.object("value", encoder.encode(value));
+    }
+
+    /** The message that has the grader run one of the check's functions. */
+    Map<String, Object> callback(long number, Object[] arguments, long replyLimit) {
+        encoder.begin(replyLimit);
+        return Json.object("callback", number, "args", encoder.items(arguments));
     }
 
     private Object ask(String op, Object target, Object other) throws InvocationTargetException {

@@ -8,6 +8,7 @@ import threading
 
 _FITS_A_PIPE = 4096  # bytes, on every system
 _MOST_DESCRIPTORS = 256
+_MOST_ERROR_BYTES = 1 << 16
 
 
 class _Output(io.BufferedIOBase):
@@ -32,6 +33,19 @@ class _Output(io.BufferedIOBase):
 
     def close(self) -> None:
         pass
+
+
+class _Errors(_Output):
+    """Keeps the start of what is written to it."""
+
+    name = "<stderr>"
+
+    def __init__(self) -> None:
+        self.kept = bytearray()
+
+    def write(self, data: bytes, /) -> int:  # type: ignore[override]
+        self.kept += data[: _MOST_ERROR_BYTES - len(self.kept)]
+        return len(data)
 
 
 class _Input(io.BufferedIOBase):
@@ -95,10 +109,15 @@ class Console:
         os.dup2(self._channel, 1)
         self._stdout = io.TextIOWrapper(self._output, "utf-8", "backslashreplace", "\n", line_buffering=True)
         self._stdin = io.TextIOWrapper(self._typed, "utf-8")
-        stderr = io.TextIOWrapper(_Output(2, muted=True), "utf-8", "backslashreplace")
+        self._errors = _Errors()
+        stderr = io.TextIOWrapper(self._errors, "utf-8", "backslashreplace", "\n", write_through=True)
         for name, stream in (("stdin", self._stdin), ("stdout", self._stdout), ("stderr", stderr)):
             setattr(sys, name, stream)
             setattr(sys, f"__{name}__", stream)
+
+    def errors(self) -> str:
+        """The start of what was written to `sys.stderr` since the last reset."""
+        return self._errors.kept.decode(errors="replace")
 
     def type(self, text: str, *, echo: bool) -> None:
         """Put `text` in a pipe on descriptor 0, until `stop_typing`."""

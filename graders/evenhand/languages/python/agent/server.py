@@ -9,10 +9,12 @@ import sys
 import threading
 
 from .attempts import Attempts
+from .callbacks import Function, exception_of
 from .console import Console
 from .failures import Failures, Refusal, message_of
 from .interpreter import Interpreter
 from .modules import Modules
+from .operators import Operators
 from .values import Values, is_a, lineage, name_of, spellings
 
 TYPE_CHECKING = False
@@ -24,6 +26,7 @@ if TYPE_CHECKING:
     Message = dict[str, Any]
 
 _MOST_SEEN = 60
+_COLLECTIONS = {"list", "set", "map"}
 
 
 def _own_copy(name: str) -> Any:
@@ -51,8 +54,41 @@ class Agent:
         self._seen: list[Message] | None = None
         self._reserve = b""
         self._limit = 1 << 20
+        self._turn = threading.RLock()  # held by the thread that talks to the grader
+        self._owes_answer = False
 
     def answer(self, request: Message) -> str:
+        self._owes_answer = True
+        reply = self._answer(request)
+        with self._turn:
+            self._owes_answer = False
+        return reply
+
+    def _call_back(self, number: int, arguments: tuple[object, ...], keywords: dict[str, object]) -> object:
+        """Have the grader run a function of the check's, and answer the requests that the function makes."""
+        with self._turn:
+            if not self._owes_answer:
+                raise RuntimeError("The check's function was called after the check's call had ended.")
+            self._values.start_reply()
+            given = [self._values.encode(argument) for argument in (*arguments, *keywords.values())]
+            message: Message = {"callback": number, "args": given, "keywords": list(keywords)}
+            before = self._callee, self._failures.reached
+            while True:
+                self._console.answer(_to_json(message))
+                request = _from_json(self._console.requests.readline().decode())
+                if request["op"] == "return":
+                    break
+                message = self._attempt(request)
+            latest, self._error = self._error, None
+            self._callee, self._failures.reached = before
+            self._values.start_reply()
+            if request.get("rethrow") and latest:
+                raise latest
+            if request.get("family"):
+                raise exception_of(request["family"], request.get("message", ""))
+            return self._arguments(request)[0]
+
+    def _answer(self, request: Message) -> str:
         self._seen = None
         try:
             if request["op"] == "load":
@@ -69,6 +105,8 @@ class Agent:
             self._console.stop_typing()
             if refused := self._attempts.take(self._error):
                 answer["refused"] = refused
+            if request["op"] == "main" and (errors := self._console.errors() + _parting_words(self._error)):
+                answer["stderr"] = errors[: self._limit // 16]
             self._error = None
             if self._seen is not None:
                 answer["seen"] = self._seen
@@ -101,7 +139,8 @@ class Agent:
 
     def _refresh(self) -> None:
         self._console.mute(True)
-        self._values = Values(self._modules, self._limit)
+        self._values = Values(self._modules, self._limit, lambda number: Function(number, self._call_back))
+        self._operators = Operators()
         self._modules.forget()
         self._failures.lost.clear()
         if self._has_finalisers:  # or they would print in the middle of a later check
@@ -181,7 +220,8 @@ class Agent:
     def _do_new(self, request: Message) -> Message:
         kind = self._values.find(request["class"])
         self._callee = kind.__init__
-        return self._value(kind(*self._arguments(request)))
+        positional, keywords = _split(self._arguments(request), request)
+        return self._value(kind(*positional, **keywords))
 
     def _do_call(self, request: Message) -> Message:
         target = self._target(request)
@@ -193,9 +233,23 @@ class Agent:
             self._callee = callee = stored[0].__get__(target, type(target))
         else:
             self._callee = callee = self._values.member(target, request["member"])
-        for _ in range(request.get("times", 1)):
-            result = callee(*(arguments := self._arguments(request)))
+        arguments = self._arguments(request)
+        positional, keywords = _split(arguments, request)
+        result = callee(*positional, **keywords)
+        if (times := request.get("times", 1)) > 1:
+            has_collection = any(type(part) is dict and part.keys() & _COLLECTIONS for part in request.get("args", ()))
+            for _ in range(times - 1):
+                if has_collection:  # the last call may have changed it
+                    positional, keywords = _split(self._arguments(request), request)
+                result = callee(*positional, **keywords)
         return self._value(arguments[request["report"]] if "report" in request else result)
+
+    def _do_operate(self, request: Message) -> Message:
+        positional, keywords = _split(self._arguments(request), request)
+        operands = (
+            [*positional, self._target(request)] if request["reflected"] else [self._target(request), *positional]
+        )
+        return self._value(self._operators.apply(request["operator"], operands, keywords))
 
     def _do_get(self, request: Message) -> Message:
         return self._value(self._values.member(self._target(request), request["member"]))
@@ -218,7 +272,8 @@ class Agent:
         return {"value": bool(target == self._arguments(request)[0])}
 
     def _do_items(self, request: Message) -> Message:
-        return {"value": {"list": [self._values.encode(item) for item in self._target(request)]}}
+        items = self._operators.items(self._target(request))
+        return {"value": {"list": [self._values.encode(item) for item in items]}}
 
     def _do_fields(self, request: Message) -> Message:
         return self._values.fields(self._target(request))
@@ -254,6 +309,18 @@ class Agent:
                 sys.setprofile(None)
             if len(self._seen) == _MOST_SEEN:
                 sys.setprofile(None)
+
+
+def _split(arguments: list[Any], request: Message) -> tuple[list[Any], dict[str, Any]]:
+    """The positional arguments, and the last ones by the request's `keywords`."""
+    if not (names := request.get("keywords")):
+        return arguments, {}
+    return arguments[: -len(names)], dict(zip(names, arguments[-len(names) :], strict=True))
+
+
+def _parting_words(error: BaseException | None) -> str:
+    """What Python writes to standard error for `sys.exit("text")`."""
+    return f"{error.code}\n" if isinstance(error, SystemExit) and isinstance(error.code, str) else ""
 
 
 def _is_main(request: Message) -> bool:

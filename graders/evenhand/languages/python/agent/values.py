@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import sys
 
+from . import tagged
 from .failures import Refusal
 
 TYPE_CHECKING = False
@@ -56,8 +57,10 @@ def spellings(owner: object, name: str) -> list[str]:
 class Values:
     """Converts values to and from JSON, and numbers the objects that stay here."""
 
-    def __init__(self, modules: Modules, limit: int) -> None:
+    def __init__(self, modules: Modules, limit: int, function: Callable[[int], object]) -> None:
         self._modules = modules
+        self._function = function  # makes what stands for a function of the check's
+        self._loans: dict[int, object] = {}  # the check's functions and readers, each the same object every time
         self._limit = self.room = limit
         self._objects: list[object] = []
         self._numbers: dict[int, int] = {}
@@ -82,9 +85,20 @@ class Values:
             return float(data["float"])
         if "int" in data:
             return int(data["int"], 16)
+        if "loan" in data:
+            if (number := data["loan"]) not in self._loans:
+                made = tagged.value_of(data["as"], data["text"]) if "as" in data else self._function(number)
+                self._loans[number] = made
+            return self._loans[number]
+        if "as" in data:
+            return tagged.value_of(data["as"], data["text"])
         if "set" in data:
             return (frozenset if is_key else set)(self.decode(item, is_key=True) for item in data["set"])
         items = [self.decode(item, is_key=is_key) for item in data["list"]]
+        if "slice" in data:
+            return slice(*items)
+        if "array" in data:
+            return __import__("numpy").array(items)
         return tuple(items) if is_key or "tuple" in data else items
 
     def find(self, identity: str) -> Any:
@@ -130,6 +144,13 @@ class Values:
                 self._ordinary[id(kind)] = kind, name_of(kind), slot, {}
             return self._enum_value(value, identity) or self._ref(value, name_of(kind))
         name = f"{_about(kind, '__module__')}.{_about(kind, '__qualname__')}".removeprefix("builtins.")
+        if name in tagged.KINDS and _is_standard(kind, name):
+            return {"as": tagged.KINDS[name], "text": self.encode(tagged.text_of(value, tagged.KINDS[name]))}
+        if _is_numpy(value):
+            if value.size > self.room:
+                raise Refusal("reply", "The value is too large to report.")
+            if type(plain := value.tolist()) is not kind:
+                return self.encode(plain, depth + 1)
         form = _FORMS.get(name) if _is_standard(kind, name) else None
         if form == "map":
             return self._encode_map(value.items(), depth + 1)
@@ -226,6 +247,12 @@ def _is_standard(kind: type, name: str) -> bool:
     module, _, simple = name.rpartition(".")
     is_built_in = not _about(kind, "__flags__") & 1 << 9
     return is_built_in or (module in sys.modules and vars(sys.modules[module]).get(simple) is kind)
+
+
+def _is_numpy(value: object) -> bool:
+    """Whether it is one of NumPy's arrays or numbers."""
+    numpy = sys.modules.get("numpy")
+    return numpy is not None and any(is_a(value, vars(numpy).get(name)) for name in ("ndarray", "generic"))
 
 
 def _is_enum(value: object) -> bool:

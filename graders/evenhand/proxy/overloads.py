@@ -1,10 +1,13 @@
 """Which of several declared members of one name a check's arguments are for."""
 
 from collections.abc import Sequence
+from io import IOBase
+from pathlib import PurePath
 from typing import Any
 
 from evenhand.matching.members import BoundMember
 from evenhand.proxy.codec.decoder import NATIVE
+from evenhand.proxy.codec.library_types import PATHS, READERS, VALUES, is_bytes, shape_of
 from evenhand.proxy.codec.values import Handle, Option, remote_of
 from evenhand.rubric.signature import Type
 
@@ -29,7 +32,7 @@ def choose(overloads: Sequence[BoundMember], arguments: Sequence[Any], owner: st
 
 
 def _fit(kind: Type, argument: Any) -> int:
-    wanted = NATIVE.get(kind.unboxed)
+    wanted = NATIVE.get(kind.unboxed) or VALUES.get(kind.name)
     if kind.name == "Object" or len(kind.name) == 1:
         return _POSSIBLE
     match argument:
@@ -38,9 +41,20 @@ def _fit(kind: Type, argument: Any) -> int:
         case Handle():
             remote = remote_of(argument)
             bound = remote.binding.classes.get(kind.name)
+            if bound is None and wanted is None:  # a library's type, of which we know nothing
+                return _POSSIBLE
             return _UNFIT if not bound or not remote.is_a(bound) else _EXACT if remote.owner is bound else _NEAR
         case Option() if wanted is None:
             return _NEAR
+        case IOBase() | PurePath():
+            is_own = kind.name in (READERS if isinstance(argument, IOBase) else PATHS)
+            return _EXACT if is_own else _POSSIBLE if kind.name in (*READERS, "String") else _UNFIT
+        case str() if kind.name in (*READERS, *PATHS):
+            return _POSSIBLE
+        case bytes():
+            return _EXACT if is_bytes(kind) else _UNFIT
+        case _ if callable(argument):
+            return _EXACT if shape_of(kind) else _UNFIT if wanted else _POSSIBLE
         case bool():
             return _EXACT if wanted is bool else _UNFIT
         case int():
