@@ -23,6 +23,7 @@ Values = tuple[Any, Any]  # expected, and actual
 
 _UNKNOWN: Values = UNSET, UNSET
 _MOST_OPTIONS = 12
+_REWRITTEN = ast.BoolOp, ast.UnaryOp, ast.BinOp, ast.Call, ast.keyword, ast.Starred, ast.Attribute, ast.Compare
 _TESTS: dict[str, Callable[[Any, Any], Any]] = {
     "==": operator.eq,
     "is": operator.is_,
@@ -76,7 +77,7 @@ class FailedAssert:
         if self._node is None:
             return _UNKNOWN
         demands = list(_demands(self._node.test, True))
-        compared = [node for node in ast.walk(self._node.test) if isinstance(node, ast.Compare)]
+        compared = list(_reported(self._node.test))
         compared.sort(key=lambda node: (node.end_lineno, node.end_col_offset))  # as they are evaluated
         if len(demands) == 1 and not compared:
             return self._of_truth(*demands[0])
@@ -193,6 +194,15 @@ def _demands(test: ast.expr, wanted: bool) -> Iterator[tuple[ast.expr, bool]]:
             yield from _demands(part, wanted)
     else:
         yield test, wanted
+
+
+def _reported(node: ast.AST) -> Iterator[ast.Compare]:
+    """The comparisons that pytest reports. It does not look into a comprehension, a lambda or a subscript."""
+    if isinstance(node, ast.Compare):
+        yield node
+    if isinstance(node, _REWRITTEN):
+        for part in ast.iter_child_nodes(node):
+            yield from _reported(part)
 
 
 def _holds(made: Comparison) -> bool | None:

@@ -19,6 +19,7 @@ _THROW = re.compile(r"\b(raise|throw)\b")
 # Students and their editors mark gaps too.
 _OWN_GAP = re.compile(r"\b(raise NotImplementedError|throw new UnsupportedOperationException)\b")
 
+_FUNCTIONS = "Functions"  # the group of those that belong to no declared class
 _Place = tuple[str | None, int | None]
 
 
@@ -32,13 +33,13 @@ def add_todo(result: Result, binding: Binding, assignment: Assignment) -> None:
     gaps = _gaps(result, starters, failed, binding)
     absent = [check for check in failed if _lacks_member(check, binding)]
     is_untouched = {source.text for source in result.sources} <= set(starters)
-    if gaps or (absent and any(map(_has_absent_part, binding.classes.values()))):
+    if gaps or (absent and any(map(_has_absent_part, binding.own.values()))):
         result.todo = list(_todo(binding, gaps))
     if is_untouched and not result.todo:
         result.todo = list(_open_criteria(result))
     if not result.todo:
         return
-    is_blank = is_untouched or not any(bound.found for bound in binding.classes.values())
+    is_blank = is_untouched or not any(bound.found for bound in binding.own.values())
     for check in failed:
         if gap := gaps.get(_stopped_at(check)):
             _retell(check, gap)
@@ -97,9 +98,13 @@ def _gaps(result: Result, starters: list[str], failed: list[Check], binding: Bin
 
 def _gap(file: str, line: int, text: str, binding: Binding) -> Todo:
     owner, member = _enclosing(file, line, binding)
-    names = (name for name, bound in binding.classes.items() if owner and bound.found is owner)
+    classes = [bound for bound in binding.own.values() if not bound.declared.is_function]
+    names = (bound.name for bound in classes if owner and bound.found is owner)
     group = next(names, owner.name if owner else file)
-    if member is None:
+    functions = [bound.member for home in binding.own.values() if home not in classes for bound in home.members]
+    if member and member in functions:
+        group, label, what = _FUNCTIONS, member.name, member.name
+    elif member is None:
         label, what = "the rest", group
     elif member.kind == "constructor" and member.name == group:
         label, what = "the constructor", f"the {group} constructor"
@@ -124,10 +129,22 @@ def _enclosing(file: str, line: int, binding: Binding) -> tuple[Class | None, Me
 
 
 def _todo(binding: Binding, gaps: dict[_Place, Todo]) -> Iterator[Todo]:
-    for name, owner in binding.classes.items():
+    for name, owner in binding.own.items():
+        if owner.declared.is_function:
+            yield from _function_todo(owner, binding)
+            continue
         own_gaps = [gap for gap in gaps.values() if gap.group == name]
         yield from {item.label: item for item in _class_todo(owner, own_gaps, binding)}.values()
-    yield from (gap for gap in gaps.values() if gap.group not in binding.classes)
+    yield from (gap for gap in gaps.values() if gap.group not in binding.own)
+
+
+def _function_todo(owner: BoundClass, binding: Binding) -> Iterator[Todo]:
+    for bound in owner.members:
+        name, signature = binding.language.spell(bound.declared.signature)
+        if bound.member is None:
+            yield Todo(message=f"Write the function {signature}", group=_FUNCTIONS, label=name)
+        elif differences := " and ".join(member_differences(bound, owner, binding)):
+            yield _at(bound.member, f"{bound.member.name} {differences}.", _FUNCTIONS, name)
 
 
 def _class_todo(owner: BoundClass, gaps: list[Todo], binding: Binding) -> Iterator[Todo]:
