@@ -91,8 +91,8 @@ class Library:
     def operate(self, operator: str, *arguments: Any, reflected: bool = False, keywords: Mapping[str, Any] = {}) -> Any:
         """Apply one of the operators of docs/agents.md."""
         if not self._has_operators and operator not in ("iter", "step"):
-            names = () if reflected else METHODS.get(operator, ())
-            if name := next(filter(self.sort_of, names), None):
+            methods = () if reflected else METHODS.get(operator, ())
+            if name := next(filter(self.sort_of, methods), None):
                 return self._invoke(name, *arguments)
             raise Fault(f"A {self._remote.ref.class_name} has no method for `{operator}`.", Status.MISSING)
         args, names = self._encoded(arguments, keywords)

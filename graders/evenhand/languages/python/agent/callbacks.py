@@ -36,6 +36,6 @@ class Function:
 def exception_of(family: list[str], message: str) -> BaseException:
     """An exception named as the first of `family`, whose class comes from the first of them that is built in."""
     base = next(_BUILT_IN[name] for name in family if name in _BUILT_IN)
-    kind = base if family[0] in _BUILT_IN else type(family[0], (base,), {})
+    kind: Any = base if family[0] in _BUILT_IN else type(family[0], (base,), {})
     error: BaseException = kind.__new__(kind, message)  # some constructors want more than a message
     return error

@@ -56,6 +56,8 @@ class Agent:
         self._limit = 1 << 20
         self._turn = threading.RLock()  # held by the thread that talks to the grader
         self._owes_answer = False
+        self._callee: object = None
+        self._error: BaseException | None = None
 
     def answer(self, request: Message) -> str:
         self._owes_answer = True
@@ -98,7 +100,7 @@ class Agent:
                 self._refresh()
             if request.get("input"):
                 self._console.type(request["input"], echo=bool(request.get("echo")))
-            self._error: BaseException | None = None
+            self._error = None
             answer = self._attempt(request)
             if self._attempts.has_opened and _is_main(request):
                 self._console.flush_files()
@@ -157,7 +159,7 @@ class Agent:
         operation = getattr(self, f"_do_{request['op']}")
         self._failures.reached = None
         self._values.start_reply()
-        self._callee: object = None
+        self._callee = None
         try:
             answer: Message = operation(request)
         except BaseException as error:
