@@ -21,8 +21,9 @@ def grade_checks(folder, declarations, sources, checks):
         f'@criterion("a")\ndef test_{name}(work):\n    """{name}"""\n{indent(dedent(body), "    ")}\n'
         for name, body in checks.items()
     ]
+    points = f"checks = {{ {', '.join(f'{name} = 1' for name in checks)} }}"
     files = {
-        "course/rubric/t/rubric.toml": small_rubric("T", dedent(declarations), ("a", "A", len(checks))),
+        "course/rubric/t/rubric.toml": small_rubric("T", dedent(declarations), ("a", "A", len(checks), points)),
         "course/rubric/t/test_t.py": "\n".join([IMPORTS, *tests]),
         "course/rubric/t/data/numbers.txt": "3 4\n",
         **{f"work/{name}": dedent(text) for name, text in sources.items()},

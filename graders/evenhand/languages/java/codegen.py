@@ -12,7 +12,7 @@ from evenhand.languages.java.analysis.tokens import KEYWORDS
 from evenhand.languages.java.expressions import LIBRARY, constant
 from evenhand.languages.java.hints import SAME_STRING
 from evenhand.languages.java.signatures import any_value, quoted, scalar
-from evenhand.languages.outline import Member, Program
+from evenhand.languages.outline import Class, Member, Program
 from evenhand.languages.walkthrough import walkthrough
 from evenhand.proxy.protocol import (
     Callback,
@@ -62,16 +62,16 @@ _TAKEN = KEYWORDS | {"args", "i", "java", "error", "item"}
 
 
 def write(program: Program, steps: Sequence[Step]) -> str:
-    return _Writer(Hierarchy(program), steps).text()
+    return _Writer(Hierarchy(program), program.supplied, steps).text()
 
 
 class _Writer:
     """Writes the steps as Java, naming each object when a later step needs it."""
 
-    def __init__(self, hierarchy: Hierarchy, steps: Sequence[Step]) -> None:
+    def __init__(self, hierarchy: Hierarchy, supplied: Sequence[Class], steps: Sequence[Step]) -> None:
         self._hierarchy = hierarchy
         self._steps = steps
-        self._by_id = {found.id: found for found in hierarchy.classes}
+        self._by_id = {found.id: found for found in (*supplied, *hierarchy.classes) if isinstance(found, JavaClass)}
         self._used = {ref.number for step in steps for ref in refs(step.request)}
         self._objects: dict[int, tuple[str, str]] = {}  # each one's expression and class
         self._iterators: set[int] = set()
@@ -83,7 +83,7 @@ class _Writer:
         self._package = next((found.package for found in (*touched, *hierarchy.classes)), "")
         private = [owner for step in steps if (owner := self._private_owner(step))]
         self._home = _outermost(private[-1]) if private else None  # the class in which it is to be pasted
-        self._beside = next(iter((*touched, *hierarchy.classes)), None)
+        self._beside = next((found for found in (*touched, *hierarchy.classes) if found not in supplied), None)
         self._package = self._home.package if self._home else self._package
         # Equal literals are one object, which would hide a comparison with ==.
         hints = (hint for found in touched for member in hierarchy.members(found.name) for hint in member.suspicions)
@@ -279,7 +279,7 @@ class _Writer:
             self._objects.setdefault(ref.number, (expression, ref.class_name))
 
     def _main(self, owner: JavaClass, words: list[str]) -> str:
-        members = self._hierarchy.members(owner.name)
+        members = self._hierarchy.members(owner.name) or owner.members
         main = next((other for other in members if other.name == "main" and other.kind == "method"), None)
         if main is None:
             return f"{self._creation(owner, '')}.run()"

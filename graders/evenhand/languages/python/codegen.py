@@ -247,7 +247,7 @@ class _Writer:
     def _mangled(self, name: str, step: Step) -> str:
         """Outside its class, `__value` goes by `_Card__value`."""
         if name.startswith("__") and not is_dunder(name):
-            for owner in self._program.classes:
+            for owner in (*self._program.classes, *self._program.supplied):
                 if step.member in owner.members and owner.kind != "module":
                     return f"_{owner.name.lstrip('_')}{name}"
         return name

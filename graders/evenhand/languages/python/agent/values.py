@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import sys
 
-from . import tagged
 from .failures import Refusal
+from .tagged import KINDS, text_of, value_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -87,11 +87,11 @@ class Values:
             return int(data["int"], 16)
         if "loan" in data:
             if (number := data["loan"]) not in self._loans:
-                made = tagged.value_of(data["as"], data["text"]) if "as" in data else self._function(number)
+                made = value_of(data["as"], data["text"]) if "as" in data else self._function(number)
                 self._loans[number] = made
             return self._loans[number]
         if "as" in data:
-            return tagged.value_of(data["as"], data["text"])
+            return value_of(data["as"], data["text"])
         if "set" in data:
             return (frozenset if is_key else set)(self.decode(item, is_key=True) for item in data["set"])
         items = [self.decode(item, is_key=is_key) for item in data["list"]]
@@ -144,8 +144,8 @@ class Values:
                 self._ordinary[id(kind)] = kind, name_of(kind), slot, {}
             return self._enum_value(value, identity) or self._ref(value, name_of(kind))
         name = f"{_about(kind, '__module__')}.{_about(kind, '__qualname__')}".removeprefix("builtins.")
-        if name in tagged.KINDS and _is_standard(kind, name):
-            return {"as": tagged.KINDS[name], "text": self.encode(tagged.text_of(value, tagged.KINDS[name]))}
+        if name in KINDS and _is_standard(kind, name):
+            return {"as": KINDS[name], "text": self.encode(text_of(value, KINDS[name]))}
         if _is_numpy(value):
             if value.size > self.room:
                 raise Refusal("reply", "The value is too large to report.")
