@@ -256,9 +256,9 @@ def test_a_bug_in_a_function_is_the_authors(graded, name):
 @pytest.mark.parametrize(
     ("name", "words"),
     [
-        ("misuse", "Tools.careless called the check's function with (None, None)"),
+        ("misuse", "careless called the check's function with (None, None)"),
         ("too_few", "had no more items"),
-        ("unnamed", "Tools.slip threw"),
+        ("unnamed", "slip threw"),
         ("status", "ended with the wrong exit status"),
     ],
 )

@@ -13,7 +13,7 @@ from evenhand.proxy.codec.decoder import Decoder
 from evenhand.proxy.codec.encoder import encode
 from evenhand.proxy.codec.library_types import Shape, is_open, shape_of
 from evenhand.proxy.failures import place_of
-from evenhand.proxy.fault import Fault
+from evenhand.proxy.fault import Exhausted, Fault
 from evenhand.proxy.protocol import CallbackRequest, Invoke, Return, leaves, refs
 from evenhand.proxy.recorder import Recorder
 from evenhand.result import Status
@@ -62,13 +62,13 @@ class Callbacks:
         self._bug = None
         try:
             yield
-        except AssertionError:
-            if self._bug:
+        except (AssertionError, RuntimeError) as error:
+            # Python turns a `next` that fails in a generator expression into a RuntimeError.
+            ending = error.__cause__ if isinstance(error, RuntimeError) else error
+            if self._bug and isinstance(ending, AssertionError):
                 raise CallbackError(self._bug) from self._bug
-            raise
-        except RuntimeError as error:
-            if isinstance(error.__cause__, Fault):  # Python does this to a `next` that fails in a generator expression
-                raise error.__cause__ from None
+            if isinstance(ending, Exhausted):
+                raise Fault(**vars(ending)) from None
             raise
 
     def answer(self, call: Call, request: CallbackRequest) -> Return:

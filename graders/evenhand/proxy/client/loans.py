@@ -22,7 +22,7 @@ class Loans:
     """Numbers what a check lends, so that the student's code gets the same object each time. They last for one life."""
 
     def __init__(self) -> None:
-        self._numbers: dict[tuple[int, int], int] = {}
+        self._numbers: dict[tuple[int, str, Type | None], int] = {}
         self._lent: list[object] = []  # held, so that no other object takes an id
         self._functions: dict[int, Function] = {}
 
@@ -32,17 +32,17 @@ class Loans:
     def clear(self) -> None:
         self._numbers, self._lent, self._functions = {}, [], {}
 
-    def number_of(self, value: object) -> int:
-        key = id(value), 0
+    def number_of(self, value: object, declared: Type | None = None) -> int:
+        key = id(value), "", declared
         if callable(value) and (holder := getattr(value, "__self__", None)) is not None:
-            key = id(holder), hash(getattr(value, "__name__", ""))  # `seen.append` is a new object each time
+            key = id(holder), getattr(value, "__name__", ""), declared  # `seen.append` is a new object each time
         if key not in self._numbers:
             self._lent.append(value)
             self._numbers[key] = len(self._lent)
         return self._numbers[key]
 
     def lend(self, run: Callable[..., Any], declared: Type | None) -> Callback:
-        number = self.number_of(run)
+        number = self.number_of(run, declared)
         if number not in self._functions:
             self._functions[number] = Function(run, declared, Callback(number, source_of(run)))
         return self._functions[number].sent

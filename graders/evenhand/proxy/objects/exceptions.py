@@ -20,11 +20,11 @@ def expecting(session: Session, kinds: Sequence[Kind], saying: str) -> Iterator[
     accepted = [_names_of(kind, session) for kind in possible or kinds or ["any"]]
     named = [names[0] for names in accepted]
     wanted = " or ".join(_in_language(named, session)) if kinds else "an exception"
-    earlier = len(session.calls)
+    earlier = session.calls[-1:]
     try:
         yield
     except Fault as fault:
-        if fault.status is not Status.EXCEPTION or not fault.calls or len(session.calls) == earlier:
+        if fault.status is not Status.EXCEPTION or not fault.calls or session.calls[-1:] == earlier:
             raise
         call, thrown = fault.calls[-1], fault.family[0] if fault.family else "an error"
         if thrown in session.binding.language.unintended_exceptions and thrown not in named:
@@ -40,7 +40,7 @@ def expecting(session: Session, kinds: Sequence[Kind], saying: str) -> Iterator[
             raise _wrong(fault, message, expected, said or "no message", "throws with the wrong message") from None
         call.must_throw = True
     else:
-        if len(session.calls) == earlier:
+        if session.calls[-1:] == earlier:
             raise ValueError("The block of `raises` calls none of the student's code.")
         message = f"{session.calls[-1].label} should throw {wanted} here."
         raise Fault(

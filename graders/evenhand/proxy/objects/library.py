@@ -116,7 +116,8 @@ class Library:
             result = argument_of(declared)
         elif name in CALLS and (shape := shape_of(declared)):
             result = shape.result
-        call = Call(request, self._label(name), is_query=name in _QUERIES, origin=self._remote.origin)
+        origin = "" if self._is_students() else self._remote.origin
+        call = Call(request, self._label(name), is_query=name in _QUERIES, origin=origin)
         began = time.monotonic()
         try:
             return self._session.result_of(call, None if is_open(result) else result)
@@ -126,10 +127,14 @@ class Library:
 
     def _label(self, name: str) -> str:
         name = {"step": "next", "iter": "iterator"}.get(name, name)
-        if self._session.binding.class_named(self._remote.ref.class_name) is None:
-            what = "The call" if name == "call" else f"`{name}`"
-            return f"{what} of what {self._remote.origin} gave"
-        return f"{self._remote.ref.class_name}.{name}"
+        if self._is_students():
+            return f"{self._remote.ref.class_name}.{name}"
+        if name in ("next", "hasNext", "iterator"):
+            return f"The iterator from {self._remote.origin}"
+        return f"The {'function' if name in CALLS else 'object'} from {self._remote.origin}"
+
+    def _is_students(self) -> bool:
+        return self._session.binding.class_named(self._remote.ref.class_name) is not None
 
     def _count_step(self, name: str, seconds: float) -> None:
         self._steps += name != "hasNext"
@@ -137,8 +142,8 @@ class Library:
         limits = self._session.binding.rubric.limits
         is_late = self._seconds > _TIME_LIMITS_IN_ALL * (limits.cpu_seconds + limits.wall_seconds)
         if self._steps > _MOST_STEPS or (is_late and self._steps > _UNTIMED_STEPS):
-            message = f"The iterator from {self._remote.origin} goes on and on. Look for what should end it."
-            raise Fault(message, Status.CPU_LIMIT, cause=f"{self._remote.origin} stops")
+            message = f"{self._label('next')} gives items without end. Look for what should stop it."
+            raise Fault(message, Status.CPU_LIMIT, cause=f"{self._label('next')} stops", calls=())
 
     def _ask_quietly(self, operator: str, *args: str) -> Any:
         """A question of ours, which no reproduction shows."""
@@ -170,9 +175,8 @@ class Loop:
             return next(self._rest)
         try:
             return next(self._opened())
-        except Exhausted as end:
+        except Exhausted:
             self._merge_steps()
-            end.calls = None
             raise
 
     def __getattr__(self, name: str) -> Any:
@@ -192,7 +196,8 @@ class Loop:
         calls = self._session.calls[self._first :]
         steps = calls[1:]
         ref = remote_of(self._iterator).ref
-        if steps and all(step.request == Operate(on=ref, operator="step") for step in steps):
+        is_whole = steps and isinstance(calls[0].request, Operate) and calls[0].request.operator == "iter"
+        if is_whole and all(step.request == Operate(on=ref, operator="step") for step in steps):
             items = Items("list", tuple(step.value for step in steps if not step.failed))
             whole = Call(Iterate(on=calls[0].request.on), calls[0].label, calls[0].member, is_query=False, value=items)
             self._session.calls[self._first :] = [whole]

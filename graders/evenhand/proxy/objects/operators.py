@@ -168,7 +168,7 @@ class Operand(Handle):
         if owner and owner.found and bound:
             call.label, call.member = session.label(bound, owner.found), bound.member
         elif not session.binding.class_named(self._remote.ref.class_name):
-            call.label, call.is_query = f"What {self._remote.origin} gave", kind is not Iterate
+            call.label, call.is_query = f"The object from {self._remote.origin}", kind is not Iterate
         return session.result_of(call, result)
 
 
