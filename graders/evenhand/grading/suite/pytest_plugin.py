@@ -4,6 +4,7 @@ import re
 import sys
 import traceback
 from collections.abc import Callable, Generator, Iterator
+from contextlib import nullcontext
 from functools import cache
 from pathlib import Path
 from types import FrameType, ModuleType
@@ -113,6 +114,11 @@ class SuitePlugin:
         if self.current:
             hidden = loaded_from(self.current).submission.assignment.folder / HIDDEN
             loaded_from(self.current).programs.may_be_shown = not item.path.is_relative_to(hidden)
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_runtest_call(self) -> Generator[None, None, None]:
+        with loaded_from(self.current).session.callbacks.owning_up() if self.current else nullcontext():
+            return (yield)
 
     @pytest.hookimpl(wrapper=True)
     def pytest_fixture_setup(self, fixturedef: pytest.FixtureDef[Any]) -> Generator[None, Any, Any]:
