@@ -44,6 +44,12 @@ def make_class(home: Path, size: int) -> Path:
             shutil.copy(folder.hidden / kind / f"{entry.student.key}.json", folder.hidden / kind / f"{key}.json")
         roster.entries.append(entry.model_copy(update={"student": replace(entry.student, key=key, name=key)}))
     folder.store(roster, ROSTER)
+    # Those who will be opened get code of their own, or its highlighting would be remembered.
+    for entry in roster.entries[: ROUNDS + 1]:
+        state = folder.state(entry.student.key)
+        for source in state.result.sources:
+            source.text += f"# {entry.student.key}\n"
+        folder.remember_state(entry.student.key, state)
     stored = StoredClass(folder.path)
     decisions = [Decision(add="-1", comment=f"Remark number {number}.", marker="A marker") for number in range(3)]
     stored.save({student.key: (stored.version(student.key), decisions) for student in stored.students})

@@ -8,6 +8,7 @@ from typing import Annotated
 
 import typer
 
+from evenhand.cli import options
 from evenhand.cli.terminal import say
 
 
@@ -27,6 +28,7 @@ def review(
     Example:
       evenhand review graded
     """
+    options.restart_in_utf8()
     from evenhand.classroom.review.server import serve
 
     def announce(address: str) -> None:

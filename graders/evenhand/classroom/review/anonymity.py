@@ -3,6 +3,7 @@
 import hashlib
 import re
 import unicodedata
+from functools import lru_cache
 from typing import Any
 
 from evenhand.reports.summary import StudentId
@@ -13,6 +14,7 @@ _MASK = "▒▒▒"
 _NOT_THE_STUDENTS = {"id", "criterion", "title", "status", "kind", "state", "language", "assignment", "digest"}
 
 
+@lru_cache(maxsize=10_000)
 def handle(text: str) -> str:
     """A stand-in for a key or a path that gives nothing away, and is the same in every run."""
     return hashlib.sha256(text.encode("utf-8", "replace")).hexdigest()[:12]

@@ -33,7 +33,7 @@ def create_app(desk: Desk, token: str, port: int) -> Flask:
     protect(app, token, port)
 
     def open_screens() -> Screens:
-        lineup = Lineup(desk.stored, hides_names=request.cookies.get("evenhand-hide") == "yes")
+        lineup = Lineup(desk, hides_names=request.cookies.get("evenhand-hide") == "yes")
         return Screens(desk, lineup, base, _marker(), request.args.get("criterion"))
 
     @app.route(f"{base}/", methods=["GET", "POST"])

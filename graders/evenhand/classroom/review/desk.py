@@ -1,20 +1,18 @@
 """The class as the desk sees it: who is where, what is left to mark, and what can be undone."""
 
 import secrets
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from evenhand.classroom.decisions import Decision
+from evenhand.classroom.decisions import DEDUCTIONS, EVERYONE, Decisions
 from evenhand.classroom.review.anonymity import Mask, handle
 from evenhand.classroom.stored_class import ConflictError, StoredClass
 from evenhand.errors import InputError
 from evenhand.reports.summary import StudentId
 
 WHOLE = ""  # in place of a criterion's id
-
-Decisions = Mapping[str, Sequence[Decision]]  # by their owner
 
 
 class Desk:
@@ -24,6 +22,17 @@ class Desk:
         self.out = out
         self.stored = StoredClass(out)
         self._changes: dict[str, tuple[Decisions, Decisions]] = {}
+        self._scored: dict[str, tuple[object, set[str]]] = {}
+
+    def scored_criteria(self) -> dict[str, set[str]]:
+        """For each student, the criteria that decisions score. It is worked out again only where those changed."""
+        decisions = self.stored.all_decisions()
+        shared = decisions.get(EVERYONE), decisions.get(DEDUCTIONS)
+        for key in self.stored.failures():
+            inputs = decisions.get(key), shared
+            if key not in self._scored or self._scored[key][0] != inputs:
+                self._scored[key] = inputs, self.stored.scored_criteria(key)
+        return {key: scored for key, (_, scored) in self._scored.items()}
 
     def save(self, changed: Decisions, seen: Mapping[str, str]) -> str:
         """Replace these owners' decisions, and give a name for `undo`. `seen` holds the versions that were read."""
@@ -50,8 +59,12 @@ class Desk:
 class Lineup:
     """The students in the order in which they are marked, under the names that this marker sees."""
 
-    stored: StoredClass
+    desk: Desk
     hides_names: bool
+
+    @property
+    def stored(self) -> StoredClass:
+        return self.desk.stored
 
     @cached_property
     def students(self) -> list[StudentId]:
@@ -81,19 +94,20 @@ class Lineup:
         """For each criterion, the keys of those who wait for a decision on it.
 
         Everybody waits on a manual criterion, and whoever fails a check on an automatic one. On the whole, those
-        wait who lack a manual score.
+        wait who lack a manual score, or whose work could not be graded.
         """
-        criteria = self.stored.blank.criteria
+        criteria, scored_by_student = self.stored.blank.criteria, self.desk.scored_criteria()
         manual = {criterion.id for criterion in criteria if criterion.manual}
+        automatic = {criterion.id for criterion in criteria} - manual
         left: dict[str, list[str]] = {WHOLE: []} | {criterion.id: [] for criterion in criteria}
         for student in self.students:
-            scored = self.stored.scored_criteria(student.key)
+            scored = scored_by_student[student.key]
             if WHOLE in scored:
                 continue
             failed = set(self.stored.failed_criteria(student.key))
             for criterion_id in (manual | failed) - scored:
                 left[criterion_id].append(student.key)
-            if manual - scored:
+            if manual - scored or not (self.stored.has_automatic_score(student.key) or automatic <= scored):
                 left[WHOLE].append(student.key)
         return left
 

@@ -45,3 +45,8 @@ def _bare(name: str) -> str:
 
 def _holds(tree: Node, node: Node) -> bool:
     return tree is node or any(_holds(child, node) for child in tree.children)
+
+
+def subject(classes: list[DiagramClass]) -> str:
+    """What the diagram is of. A student who was asked only for functions may not know what a class is."""
+    return "functions" if all(declared.kind == "functions" for declared in classes) else "classes"
