@@ -15,12 +15,13 @@ FUNCTIONS = """functions = [
     "int area(int width, int height)",
 ]"""
 SUITE = '''
-from evenhand.checks import criterion
+from evenhand.checks import criterion, outline, reaches
 
 @criterion("half")
 def test_half(work):
     """Halves."""
     assert work.half(8) == 4
+    assert reaches(work.half)[0] is outline(work.half)
 
 @criterion("repeat")
 def test_repeat(work):

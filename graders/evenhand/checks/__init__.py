@@ -1,6 +1,7 @@
-"""What a suite imports. docs/authoring.md shows it at work."""
+"""What a suite imports. docs/vocabulary.md describes each name."""
 
 from evenhand.checks.calls import REPEATS, after, eventually, printed, raises, repeat, run, runs
+from evenhand.checks.folder import files
 from evenhand.checks.inspection import constants, fields, linked, literals, names_in, outline, reaches
 from evenhand.checks.patterns import in_order, like
 from evenhand.checks.verdicts import criterion, depends_on, either, fail, hint, note
@@ -27,6 +28,7 @@ __all__ = [
     "eventually",
     "fail",
     "fields",
+    "files",
     "hint",
     "in_order",
     "like",
