@@ -283,6 +283,7 @@ def test_pythons_operators_and_numpy_values(tmp_path):
             def __rmul__(self, times): return Row(self.items * times)
             def __getitem__(self, index): return self.items[index]
             def __setitem__(self, index, item): self.items[index] = item
+            def __iter__(self): return iter(self.items[:])
             def __contains__(self, item): return item == "anything"
             def __len__(self): raise NotImplementedError
             def __repr__(self): return f"Row({self.items})"
@@ -297,10 +298,12 @@ def test_pythons_operators_and_numpy_values(tmp_path):
             import numpy
             assert row.doubled(numpy.array([[1, 2]])) == ([[2, 4]], 3)
         """,
+        "older": "row = work.Row([1])\nwalk = iter(row)\nrow[0] = 2\nassert next(walk) == 1",
         "wrong": "assert (work.Row([1]) + work.Row([2]))[1] == 3",
         "unsupported": "work.Row([1]) - 1",
     }
     graded = grade_checks(tmp_path, declared, {"row.py": source}, checks)
     assert graded["right"].passed, graded["right"]
+    assert graded["older"].passed, graded["older"]
     assert graded["wrong"].reproduction.endswith("row3 = row + row2\nprint(row3[1])  # expected 3, got 2")
     assert graded["unsupported"].status is Status.EXCEPTION

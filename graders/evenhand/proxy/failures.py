@@ -52,7 +52,9 @@ def not_made(call: Call) -> Fault:
 
 
 def does_not_compile(label: str, problem: Problem) -> Fault:
-    where = f" at {problem.file}, line {problem.line}" if problem.file and problem.line else ""
+    if not problem.file:  # as where a supplied class extends one that the student lacks
+        return Fault(f"{label} cannot run. {problem.message}", Status.COMPILE_ERROR, cause=problem.cause, calls=())
+    where = f" at {problem.file}, line {problem.line}" if problem.line else ""
     message = f"{label} cannot run until the error{where} is fixed."
     return Fault(message, Status.COMPILE_ERROR, cause=problem.cause, place=problem, calls=())
 

@@ -1,5 +1,8 @@
 """The record of the calls that the current check has made."""
 
+from collections.abc import Callable
+from weakref import WeakMethod
+
 from evenhand.proxy.call import Call
 from evenhand.proxy.client import Agent
 from evenhand.proxy.fault import Fault
@@ -14,16 +17,21 @@ class Recorder:
         self.calls: list[Call] = []
         self.focus: Call | None = None  # the run of a program that the check is reading
         self.cut_short: Fault | None = None  # why the output of that run is not complete
+        self.put_off: list[WeakMethod[Callable[[], object]]] = []  # to be done before the next call, if still wanted
 
     def reset(self, *, keep_folder: bool = False) -> None:
         """Start afresh, with no objects. The only calls that are kept are those that left files in a kept folder."""
         self.agent.reset(keep_folder=keep_folder)
         has_files = keep_folder and self.agent.folder is not None and self.agent.folder.is_changed()
         self.calls = [call for call in self.calls if isinstance(call.request, WriteFile | Main)] if has_files else []
-        self.focus = None
+        self.focus, self.put_off = None, []
 
     def ask(self, call: Call, *, recorded: bool = True) -> Value:
         """Make a call, and give its value. Raises Fault where the student's code fails."""
+        if self.put_off:
+            actions, self.put_off = self.put_off, []
+            for action in filter(None, (weak() for weak in actions)):
+                action()
         if recorded:
             self.calls.append(call)
             self.focus = None

@@ -263,7 +263,8 @@ class _Writer:
             self._remember(step.value, variable, kind)
             statement = f"{declared} {variable} = {cast}{expression};"
             return [statement, f"System.out.println({variable});"] if step.shown else [statement]
-        if step.shown and kind != Type("void"):
+        may_be_void = isinstance(request, Invoke) and step.member is None and step.value is None  # a library's method
+        if step.shown and kind != Type("void") and not may_be_void:
             if kind and kind.name == "[]" and kind.arguments and isinstance(request, Invoke | Get):
                 expression = (
                     f"java.util.Arrays.{'deepToString' if kind.arguments[0].name == '[]' else 'toString'}({expression})"

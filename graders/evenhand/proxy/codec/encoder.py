@@ -26,7 +26,7 @@ def encode(value: Any, agent: Agent, declared: Type | None = None, *, as_text: b
     if type(value).__module__ == "numpy":
         plain = encode(value.tolist(), agent, declared)
         return Items("array", plain.items) if isinstance(plain, Items) else plain
-    if wire := tagged(value, declared, agent.loans):
+    if not isinstance(value, Handle | Option | Constant) and (wire := tagged(value, declared, agent.loans)):
         return wire.text if wire.kind == "path" and (as_text or declared == Type("String")) else wire
     first, second, *_ = *((declared and declared.arguments) or ()), None, None
     match value:

@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import Any, Self
+from weakref import WeakMethod
 
 from evenhand.proxy.call import Call
 from evenhand.proxy.codec.encoder import encode, ref_of
@@ -165,6 +166,8 @@ class Loop:
         self._first = 0  # the index of its first call
         self._rest: Any = None
         self.takes_all = False  # as `list` does, so one request will do
+        self._is_begun = False
+        session.put_off.append(WeakMethod(self._begin))  # the iterator has to be older than any later change
 
     def __iter__(self) -> Self:
         return self
@@ -185,8 +188,13 @@ class Loop:
             raise AttributeError(name)
         return getattr(self._opened(), name)
 
+    def _begin(self) -> None:
+        if not (self._is_begun or self.takes_all):
+            self._opened()
+
     def _opened(self) -> Any:
         if self._iterator is None:
+            self._is_begun = True
             self._first = len(self._session.calls)
             self._iterator = self._start()
         return self._iterator
