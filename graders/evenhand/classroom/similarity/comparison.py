@@ -65,7 +65,7 @@ def compare(
     cohorts = []
     for language in SUFFIXES:
         writers = [author for author in authors if cache.fingerprints[author.version].language == language]
-        if len({author.team for author in writers}) > 1:
+        if len({author.team for author in writers}) > 1 and not all(author.is_outside for author in writers):
             fingerprints = [cache.fingerprints[author.version] for author in writers]
             cohorts.append(Cohort(language, writers, fingerprints, given.get(language, {})))
     rows = sorted(_rows(authors, cohorts, every), key=lambda row: -row[2])
