@@ -92,6 +92,13 @@ def test_in_java_they_are_static_methods_of_any_class(grade):
     assert (lost["rules"].file, lost["rules"].line) == ("A.java", 2)
 
 
+@pytest.mark.java
+def test_a_forgotten_static_costs_only_the_interface(grade):
+    lost = failures(grade({"A.java": "class A { int half(int n) { return n / 2; } }"}, "drills"))
+    assert set(lost) == {"repeat", "area", "form"}
+    assert lost["form"].findings[0].message == "half should be static."
+
+
 def test_a_near_miss_costs_only_the_interface(grade):
     result = grade({"a.py": HALF + AREA, "b.py": REPEAT.replace("repeat", "repaet")})
     assert {name: check.message for name, check in failures(result).items()} == {

@@ -9,7 +9,8 @@ from evenhand.proxy.call import Call
 from evenhand.proxy.codec.encoder import ref_of
 from evenhand.proxy.codec.snapshots import Snapshot
 from evenhand.proxy.fault import Fault
-from evenhand.proxy.objects.proxies import ClassProxy, Instance, Method, bound_of, session_of
+from evenhand.proxy.objects.functions import Function
+from evenhand.proxy.objects.proxies import ClassProxy, Instance, bound_of, session_of
 from evenhand.proxy.protocol import Fields, Get
 
 
@@ -40,10 +41,10 @@ def linked(first: Any, link: str = "next") -> list[Snapshot]:
     return list(nodes)
 
 
-def outline(target: ClassProxy | Method, member: str | None = None) -> Any:
+def outline(target: ClassProxy | Function, member: str | None = None) -> Any:
     """The student's declaration of a function, of a class, or of one of its declared members."""
-    if isinstance(target, Method):
-        return _function(target)
+    if isinstance(target, Function):
+        return target.declaration()
     found: Class = session_of(target).require_class(bound_of(target))
     if member is None:
         return found
@@ -53,21 +54,10 @@ def outline(target: ClassProxy | Method, member: str | None = None) -> Any:
     return bound.member
 
 
-def _function(function: Method) -> Member:
-    session = session_of(function)
-    owner = session.binding.classes.get(repr(function))  # a function is shown by its declared name alone
-    if owner is None:
-        raise TypeError(f'{function!r} is a method. Give its class and its name, as in outline(work.Card, "play").')
-    session.require_class(owner)
-    if member := next((bound.member for bound in owner.members if bound.member), None):
-        return member
-    raise session.missing(owner.members[0], owner)
-
-
-def reaches(target: ClassProxy | Method, member: str | None = None) -> list[Member]:
+def reaches(target: ClassProxy | Function, member: str | None = None) -> list[Member]:
     """A declared member, and all of the student's members that it may call. With no member, all that a program may."""
     binding = session_of(target).binding
-    if member is not None or isinstance(target, Method):
+    if member is not None or isinstance(target, Function):
         return binding.reached_from(outline(target, member))
     program: Class = outline(target)
     if program.calls is None:
@@ -88,7 +78,7 @@ def reaches(target: ClassProxy | Method, member: str | None = None) -> list[Memb
     return list(dict.fromkeys([*called, *further]))
 
 
-def names_in(target: ClassProxy | Method) -> frozenset[str]:
+def names_in(target: ClassProxy | Function) -> frozenset[str]:
     """Every identifier in the file of a class or a function, even in parts that do not compile."""
     binding, found = session_of(target).binding, outline(target)
     return next(binding.language.survey(file).mentions for file in binding.program.files if file.path == found.file)

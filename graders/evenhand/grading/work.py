@@ -14,6 +14,7 @@ from evenhand.proxy.client import Agent, KilledError
 from evenhand.proxy.codec.values import Option
 from evenhand.proxy.fault import Fault
 from evenhand.proxy.objects.discovery import discover_members
+from evenhand.proxy.objects.functions import Function
 from evenhand.proxy.objects.programs import Programs
 from evenhand.proxy.objects.proxies import ClassProxy, Instance
 from evenhand.proxy.options import Options, choice_options, enum_options
@@ -56,7 +57,7 @@ class Work:
             if bound.declared.kind == "enum":
                 setattr(self, name, self._learn(name, bound.declared.values))
             elif bound.declared.is_function:
-                function = getattr(ClassProxy(loaded.session, loaded.programs, bound), name.strip("_"))
+                function = Function(loaded.session, bound)
                 setattr(self, name, function)
                 vars(self).setdefault("_".join(words(name)), function)
             else:
