@@ -113,7 +113,7 @@ def read_table(path: Path, is_wanted: Callable[[Table], object], wanted: str) ->
     text = decode_text(data)
     for delimiter in sorted(_DELIMITERS, key=text.count, reverse=True):
         parsed = list(_parse(f"{text}\n", delimiter))
-        rows = [Row(line, values) for line, _, cells in parsed if any(values := list(map(_value, cells)))]
+        rows = [Row(line, values) for line, source, cells in parsed if any(values := _values(source, cells))]
         for position, header in enumerate(rows[:_LINES_ABOVE_HEADER], 1):
             if is_wanted(table := Table(path, data, delimiter, header, rows[position:])):
                 _require_closed_quotes(table, parsed)
@@ -172,7 +172,7 @@ def _parse(text: str, delimiter: str) -> Iterator[tuple[int, str, list[str]]]:
 def _require_closed_quotes(table: Table, parsed: Iterable[tuple[int, str, list[str]]]) -> None:
     """Refuse a stray quote, which would silently swallow the rows below it."""
     for line, source, cells in parsed:
-        if any("\n" in cell for cell in cells):
+        if '"' in source and "\n" in "".join(cells):
             try:
                 next(csv.reader([source], delimiter=table.delimiter, skipinitialspace=True, strict=True))
             except csv.Error:
@@ -191,9 +191,12 @@ def _with_cell(source: str, cells: list[str], column: int, value: str, delimiter
     return delimiter.join(pieces) + source.removeprefix(row)
 
 
-def _value(cell: str) -> str:
-    cell = cell.strip()
-    return cell[1:] if cell.startswith("'") and cell[1:].startswith(_FORMULA) else cell
+def _values(source: str, cells: list[str]) -> list[str]:
+    """A row's cells, without their spaces, or the apostrophe that keeps one from being a formula."""
+    cells = list(map(str.strip, cells))
+    if "'" not in source:
+        return cells
+    return [cell[1:] if cell.startswith("'") and cell[1:].startswith(_FORMULA) else cell for cell in cells]
 
 
 def to_csv(rows: Iterable[Sequence[str | float | None]]) -> str:
