@@ -65,8 +65,12 @@ class Child(ABC):
         """A sample, unless it has gone."""
 
     @abstractmethod
-    def held_files(self, tree: Path) -> list[int | None]:
-        """An entry for each file in `tree` that it has open: the size if the file has been deleted, else None."""
+    def holds_files(self, tree: Path) -> bool:
+        """Whether it has a file in `tree` open. This is slow on Windows."""
+
+    @abstractmethod
+    def deleted_sizes(self, tree: Path) -> list[int]:
+        """The size of each file in `tree` that it has deleted but still holds, where the system tells."""
 
     @abstractmethod
     def is_in(self, folder: Path) -> bool:

@@ -88,12 +88,15 @@ class PortableChild(Child):
         progressed, self._cpu = cpu > self._cpu, cpu
         return Usage(cpu, memory, self.threads(), 0 if progressed or not self._output.empty() else asleep)
 
-    def held_files(self, tree: Path) -> list[int | None]:
-        held: list[int | None] = []
+    def holds_files(self, tree: Path) -> bool:
         for member in self._family:
             with suppress(psutil.Error):
-                held += [None for file in member.open_files() if Path(file.path).is_relative_to(tree)]
-        return held
+                if any(Path(file.path).is_relative_to(tree) for file in member.open_files()):
+                    return True
+        return False
+
+    def deleted_sizes(self, tree: Path) -> list[int]:
+        return []
 
     def is_in(self, folder: Path) -> bool:
         try:

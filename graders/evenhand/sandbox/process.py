@@ -115,7 +115,7 @@ class Process:
         child = self._child
         if self._is_over_quota or self._has_threads:
             return True
-        return not child.is_in(self._folder.working) or bool(child.held_files(self._folder.root))
+        return not child.is_in(self._folder.working) or child.holds_files(self._folder.root)
 
     def exchange(self, request: bytes, budget: Budget) -> Exchange:
         """Send one line, given without its newline, and wait for the reply or a limit."""

@@ -25,8 +25,7 @@ class Quota:
         return time.monotonic() - self._measured_at >= _PERIOD
 
     def measure(self) -> None:
-        unnamed = [size for size in self._child.held_files(self._folder.root) if size is not None]
-        if self._folder.is_over_quota(unnamed):
+        if self._folder.is_over_quota(self._child.deleted_sizes(self._folder.root)):
             self.is_exceeded = True
         self._measured_at = time.monotonic()
 

@@ -89,7 +89,14 @@ class LinuxChild(Child):
         awake |= any(events & (select.POLLIN | select.POLLOUT) for _, events in self._poll.poll(0))
         return Usage(ticks / _TICKS, (resident - shared) * _PAGE, self.threads(), asleep=0 if awake else 1)
 
-    def held_files(self, tree: Path) -> list[int | None]:
+    def holds_files(self, tree: Path) -> bool:
+        return bool(self._held_files(tree))
+
+    def deleted_sizes(self, tree: Path) -> list[int]:
+        return [size for size in self._held_files(tree) if size is not None]
+
+    def _held_files(self, tree: Path) -> list[int | None]:
+        """An entry for each file in `tree` that it has open: the size if the file has been deleted, else None."""
         inside = os.fsencode(tree) + b"/"
         held: dict[int, int | None] = {}
         with suppress(OSError):
