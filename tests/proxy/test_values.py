@@ -162,7 +162,8 @@ RIGHT = {
     "keywords": "assert work.Tools.minus(secondNumber=1, first=5) == work.Tools.minus(5, second_number=1) == 4",
     "readers": """
         source = io.StringIO("a\\nb\\n")
-        assert [work.Tools.line(given) for given in (source, source, "c", Path("numbers.txt"))] == ["a", "b", "c", "3 4"]
+        lines = [work.Tools.line(given) for given in (source, source, "c", Path("numbers.txt"))]
+        assert lines == ["a", "b", "c", "3 4"]
         assert work.Tools.text(Path("numbers.txt")) == work.Tools.text("numbers.txt") == "3 4\\n"
     """,
     "endless": """
@@ -272,7 +273,8 @@ def test_pythons_operators_and_numpy_values(tmp_path):
         libraries = ["numpy"]
         [classes.Row]
         members = [
-            "Row(List<Integer> items)", "Row __add__(Row other)", "int __getitem__(int index)", "Object doubled(Object a)",
+            "Row(List<Integer> items)", "Row __add__(Row other)", "int __getitem__(int index)",
+            "Object doubled(Object a)",
         ]
     """
     source = """

@@ -13,7 +13,6 @@ from evenhand.languages.outline import Program
 from evenhand.proxy.call import Call
 from evenhand.proxy.client.conversation import Conversation, asks_for_callback
 from evenhand.proxy.client.files import access
-from evenhand.proxy.client.files import access
 from evenhand.proxy.client.loans import Loans
 from evenhand.proxy.client.refusals import Refusals
 from evenhand.proxy.client.replies import read_callback, read_reply
@@ -26,13 +25,11 @@ from evenhand.proxy.protocol import (
     Main,
     New,
     ReadFile,
-    ReadFile,
     Ref,
     Reply,
     Request,
     Return,
     Value,
-    WriteFile,
     WriteFile,
     request_json,
 )
@@ -119,8 +116,6 @@ class Agent:
 
     def ask(self, call: Call) -> Value:
         """Run `call`, fill in its outcome, and give its value. Raises Fault where the student's code fails."""
-        if isinstance(call.request, WriteFile | ReadFile):
-            return access(call, self._folder)
         if isinstance(call.request, WriteFile | ReadFile):
             return access(call, self._folder)
         call.failed = True

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from evenhand.proxy.codec.function_source import source_of
+from evenhand.proxy.client.function_source import source_of
 from evenhand.proxy.protocol import Callback
 from evenhand.rubric.signature import Type
 

@@ -21,7 +21,19 @@ _FOR_PACKAGES = {f"{library}_NUM_THREADS": "1" for library in ("OPENBLAS", "OMP"
 }
 
 # Each imports only those before it.
-_PARTS = ("attempts", "console", "failures", "interpreter", "libraries", "modules", "callbacks", "operators", "tagged", "values", "server")
+_PARTS = (
+    "attempts",
+    "console",
+    "failures",
+    "interpreter",
+    "libraries",
+    "modules",
+    "callbacks",
+    "operators",
+    "tagged",
+    "values",
+    "server",
+)
 
 # The agent comes compiled, in the environment: it may not read Evenhand, and compiling would double its start-up.
 _BOOTSTRAP = f"""\
