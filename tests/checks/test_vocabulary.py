@@ -126,7 +126,7 @@ def test_an_authors_slips_are_not_charged_to_the_student(tmp_path):
         "work.Pile(1, 2)": "no constructor of Pile that takes 2",
         "after(work.ListTools.half, 2)": "`after` needs at least 1",
         "with raises('argument'): work.Pile(-1)": "takes `work` first",
-        "with raises(work, ValueError): work.Pile(-1)": "takes a declared class, or one of 'argument'",
+        "with raises(work, 'bad'): work.Pile(-1)": "takes an exception's class or its name, or one of 'argument'",
         "with raises(work): pass": "calls none of the student's code",
     }
     result = grade_python(tmp_path, "".join(f"def test_{i}(work):\n    {slip}\n" for i, slip in enumerate(slips)))
