@@ -23,6 +23,12 @@ PICTURES = {
 }
 # A blurred shadow would be embedded as a bitmap.
 FOR_A_PICTURE = "@page { margin: 0 } :root { --shadow: none !important } .skip { display: none }"
+# Printing forgets how far a pane is scrolled, so what lies above the part to show is hidden.
+FOR_THE_DESK = """
+[data-scrolls] { contain: strict; overflow: hidden !important }
+.file:not(:has(.remarks)), .line:nth-child(-n + 18), #rubric > :nth-child(n + 2):nth-child(-n + 8) { display: none }
+"""
+DEDUCTIONS = {"Nothing says what a full deck does.": 1, "The limit is checked in two places.": 0.5}
 
 
 def grade_class(folder: Path) -> None:
@@ -54,14 +60,18 @@ def draw_desk(page: Page, out: Path, pdf: Path) -> str:
             page.goto(server.stdout.readline().strip())
             page.fill("#marker input", "TA 1")
             page.keyboard.type("\n/Foxtrot\n")
-            page.click(".criterion:has-text('insert') h3")
-            page.keyboard.type("dNo comment says what a full deck does.\t0.5\n1")
-            page.keyboard.type("dThe limit of 52 is off by one.\t1\n")
+            page.wait_for_selector("body:not([aria-busy]) .student")
+            page.click(".criterion h3:has-text('Adding at the end')")
+            for comment, points in DEDUCTIONS.items():
+                page.keyboard.type(f"d{comment}")
+                page.keyboard.press("Tab")
+                page.keyboard.type(f"{points}\n")
+            page.keyboard.press("1")
             page.wait_for_selector("body:not([aria-busy])")
             page.click(".line:has-text('<= Deck.MAX_SIZE') code")
             page.keyboard.type("cWith 52 cards this is still true, so a 53rd gets in.\n")
             page.wait_for_selector(".remarks")
-            page.evaluate("document.querySelector('.remarks').scrollIntoView({block: 'center'})")
+            page.add_style_tag(content=FOR_THE_DESK)
             return draw(page, pdf, **DESK_SIZE)
         finally:
             server.terminate()

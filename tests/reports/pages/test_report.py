@@ -8,7 +8,7 @@ import sys
 from evenhand.reports.pages.diagram import arrange
 from evenhand.reports.pages.report import render_report
 from evenhand.reports.pages.source_view import highlight
-from evenhand.result import Finding, Result, Source, Status
+from evenhand.result import Adjustment, Finding, Result, Source, Status
 from reports import results
 from reports.results import check, declared, only
 
@@ -65,3 +65,17 @@ def test_a_damaged_cache_costs_nothing(tmp_path):
     for file in cached:
         file.write_bytes(file.read_bytes()[:30])
     assert render() == first
+
+
+def test_a_late_penalty_and_a_stale_line_comment_are_shown_but_no_marker():
+    result = results.partly_right()
+    path = result.sources[0].path
+    result.adjustments = [
+        Adjustment(change=-20, percent=-20, days_late=2, comment="2 days at 10% each."),
+        Adjustment(comment="<b>Why?</b>", file=path, line=1, outdated=True, marker="Grace H"),
+    ]
+    page = render_report(result)
+    assert all(text in page for text in ("Late work", "−20 points (20%)", "2 days at 10% each."))
+    at_the_line = page.partition('id="file1-1"')[2].partition('id="file1-2"')[0]
+    assert f"&lt;b&gt;Why?&lt;/b&gt; {path} has changed since this was written." in at_the_line
+    assert "Grace H" not in page

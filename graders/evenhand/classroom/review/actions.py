@@ -173,6 +173,10 @@ def _holders(edit: Edit) -> list[str]:
 
 
 def accept_repair(edit: Edit) -> str:
+    already_set = {decision.criterion for decision in edit.decisions(edit.owner) if decision.set}
+    for criterion in edit.lineup.stored.blank.criteria:
+        if criterion.id in already_set and not criterion.manual:
+            raise InputError(f"The repaired score would replace the one set for '{criterion.title}'. Clear that first.")
     new = Decision(set=REPAIRED, add=edit.deducted("penalty"), marker=edit.marker)
     _replace(edit.decisions(edit.owner), lambda decision: decision.set == REPAIRED, new)
     return "The repaired score is accepted."

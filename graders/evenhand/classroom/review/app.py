@@ -21,6 +21,7 @@ from evenhand.classroom.stored_class import ConflictError
 from evenhand.errors import EvenhandError, InputError
 from evenhand.reports.pages.environment import render_page_from
 from evenhand.reports.summary import StudentId
+from evenhand.reports.wording import count
 
 _LARGEST_FORM = 400_000
 _CONFLICT = 409
@@ -147,7 +148,6 @@ def _decide(screens: Screens, student: StudentId | None, mask: Mask) -> Outcome:
 
 
 def _update(desk: Desk) -> Outcome:
-    finished = desk.stored.update()
-    notices = [f"{notice.heading} ({len(notice.items)})." for notice in finished.notices if notice.items]
-    message = "The reports and grades are up to date."
-    return Outcome(" ".join([message, *notices, "See the class page."]) if notices else message, "full")
+    notices = sum(bool(notice.items) for notice in desk.stored.update().notices)
+    advice = f" The class page has {count(notices, 'notice')}." if notices else ""
+    return Outcome(f"The reports and grades are up to date.{advice}", "full")

@@ -50,7 +50,8 @@ addEventListener("submit", (event) => {
   if (form.id !== "editor" && holdsDraft()) return;
   if (form.id === "marker") return remember("marker", form.elements.marker.value);
   const fields = new FormData(form, event.submitter);
-  if (form.dataset.atCursor !== undefined && document.getElementById("at-line")?.checked && currentLine()) {
+  const isDeduction = ["toggle", "define"].includes(fields.get("action"));
+  if (isDeduction && document.getElementById("at-line").checked && currentLine()?.matches(".line")) {
     fields.set("file", currentLine().closest(".file").dataset.file);
     fields.set("line", currentLine().dataset.line);
   }

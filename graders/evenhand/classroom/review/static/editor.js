@@ -45,7 +45,8 @@ export const reopenEditor = place;
 export function commentOnLine() {
   if (!currentLine()) moveLine(0);
   const line = currentLine();
-  if (!line?.matches(".line")) return;
+  // With no line to comment on, the words that follow must still not be taken for commands.
+  if (!line?.matches(".line")) return document.querySelector("[data-key=w]")?.click();
   const { criterion, title } = currentCriterion().dataset;
   const heading = `Line ${line.dataset.line}. Any points count in: ${title}`;
   openEditor(line, { heading, action: "comment", criterion, file: line.closest(".file").dataset.file, line: line.dataset.line });
