@@ -61,9 +61,9 @@ def junit(student: Path) -> None:
         sys.exit(f"JUnit did not run the checks:\n{said}")
 
 
-def pytest(student: Path) -> None:
+def pytest(student: Path, checks: str = "gofish_checks.py") -> None:
     options = ("-q", "-c", os.devnull, "--rootdir", PEERS, "-p", "no:cacheprovider")
-    said = run(sys.executable, "-m", "pytest", *options, PEERS / "gofish_checks.py", folder=student, codes=(0, 1))
+    said = run(sys.executable, "-m", "pytest", *options, PEERS / checks, folder=student, codes=(0, 1))
     shutil.rmtree(student / "__pycache__", ignore_errors=True)  # a submission is new each time
     if " passed" not in said:
         sys.exit(f"pytest did not run the checks:\n{said}")
@@ -118,6 +118,11 @@ def main() -> None:
                 warm_up()
             whole = partial(evenhand_class, students, options.jobs), partial(peer_class, peer, students, options.jobs)
             compare(f"A class of {options.size} in {language.title()}, against {name}", *whole, options.rounds)
+            if language == "python":
+                repeating = partial(
+                    peer_class, partial(pytest, checks="gofish_repeated_checks.py"), students, options.jobs
+                )
+                compare("The same, against pytest with as many repeats", whole[0], repeating, options.rounds)
             compare(f"One {language.title()} submission, against {name}", *one, 5 * options.rounds)
     helps = partial(run, EVENHAND, "--help"), partial(run, sys.executable, "-c", "import typer")
     compare("`evenhand --help`, against importing Typer", *helps, 5 * options.rounds)
