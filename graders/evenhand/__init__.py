@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from evenhand.grading.pipeline import grade
     from evenhand.result import Result
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = ["EvenhandError", "GraderError", "InputError", "Result", "__version__", "grade"]
 
 # Imported on first use, so that `evenhand --help` does not wait for pytest.
