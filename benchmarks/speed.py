@@ -65,7 +65,7 @@ def pytest(student: Path, checks: str = "gofish_checks.py") -> None:
     options = ("-q", "-c", os.devnull, "--rootdir", PEERS, "-p", "no:cacheprovider")
     said = run(sys.executable, "-m", "pytest", *options, PEERS / checks, folder=student, codes=(0, 1))
     shutil.rmtree(student / "__pycache__", ignore_errors=True)  # a submission is new each time
-    if " passed" not in said:
+    if " passed" not in said or "test_main_size" in said:  # which no planted fault fails
         sys.exit(f"pytest did not run the checks:\n{said}")
 
 

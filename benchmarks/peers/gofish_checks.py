@@ -1,4 +1,4 @@
-"""What an instructor would write for Go Fish in plain pytest: 30 checks, run in the submission's folder."""
+"""What an instructor would write for Go Fish in plain pytest: 29 checks, run in the submission's folder."""
 
 import runpy
 
@@ -23,7 +23,7 @@ def holding(count):
 
 
 def main_output(capsys):
-    runpy.run_module("test_deck", run_name="__main__")
+    runpy.run_path("test_deck.py", run_name="__main__")
     return capsys.readouterr().out
 
 

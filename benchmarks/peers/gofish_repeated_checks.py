@@ -1,4 +1,4 @@
-"""The same 30 checks, but with as many repeats as Evenhand's suite has: 64 runs of main, and 146 shuffles."""
+"""The same checks, but with as many repeats as Evenhand's suite has: 64 runs of main, and 146 shuffles."""
 
 import pytest
 from gofish_checks import *  # noqa: F403
