@@ -9,9 +9,11 @@ import statistics
 import subprocess
 import sys
 import tempfile
+from collections import defaultdict
 from dataclasses import replace
 from pathlib import Path
 
+import psutil
 from playwright.sync_api import sync_playwright
 
 from evenhand.classroom.decisions import Decision
@@ -21,7 +23,7 @@ from evenhand.classroom.stored_class import StoredClass
 
 ROOT = Path(__file__).resolve().parents[1]
 EVENHAND = [sys.executable, "-m", "evenhand"]
-ROUNDS = 30
+ROUNDS = 20
 TIMER = """
 addEventListener("keydown", (event) => (window.pressed = event.timeStamp), true);
 addEventListener("idle", () => {
@@ -56,25 +58,28 @@ def make_class(home: Path, size: int) -> Path:
     return folder.path
 
 
-def measure(address: str) -> dict[str, list[float]]:
+def measure(address: str, server: psutil.Process) -> dict[str, list[float]]:
     with sync_playwright() as driver:
         page = driver.chromium.launch(executable_path=shutil.which("chromium")).new_page()
         page.add_init_script(TIMER)
         page.goto(address, timeout=120_000)
 
-        def timed(*keys: str) -> float:
+        times: dict[str, list[float]] = defaultdict(list)
+
+        def timed(name: str, *keys: str) -> None:
+            before = sum(server.cpu_times()[:2])
             for key in keys:
                 page.keyboard.press(key)
             page.wait_for_selector("body:not([aria-busy])")
-            return page.evaluate("took")
+            times[name].append(page.evaluate("took"))
+            times[f"{name}, the server's CPU"].append(1000 * (sum(server.cpu_times()[:2]) - before))
 
-        timed("n")
-        times: dict[str, list[float]] = {"save": [], "next student": []}
+        timed("first student", "n")
         for _ in range(ROUNDS):
-            times["save"].append(timed("w", "x", "Enter"))
+            timed("save", "w", "x", "Enter")
             assert page.inner_text("#status") == "Comment saved."
-            times["next student"].append(timed("ArrowRight"))
-        times["the class"] = [timed("o")]
+            timed("next student", "ArrowRight")
+        timed("the class", "o")
         return times
 
 
@@ -83,7 +88,7 @@ def main() -> None:
         out = make_class(Path(scratch), int(sys.argv[1]) if sys.argv[1:] else 1000)
         with subprocess.Popen([*EVENHAND, "review", out, "--no-open"], stdout=subprocess.PIPE, text=True) as server:
             try:
-                times = measure(server.stdout.readline().strip())
+                times = measure(server.stdout.readline().strip(), psutil.Process(server.pid))
             finally:
                 server.terminate()
     for name, taken in times.items():

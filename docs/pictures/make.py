@@ -15,7 +15,7 @@ from playwright.sync_api import Page, sync_playwright
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parents[1]
 WIDTH = 1040
-DESK_SIZE = {"width": 1240, "height": 720}
+DESK_SIZE = {"width": 1300, "height": 720}
 # Each picture's page, and the last part of it that is shown.
 PICTURES = {
     "report.svg": ("students/Student-Bravo_102/report.html", "#next"),
@@ -23,10 +23,10 @@ PICTURES = {
 }
 # A blurred shadow would be embedded as a bitmap.
 FOR_A_PICTURE = "@page { margin: 0 } :root { --shadow: none !important } .skip { display: none }"
-# Printing forgets how far a pane is scrolled, so what lies above the part to show is hidden.
+# Printing lays a scrolled pane out anew, so what lies above the part to show is hidden instead.
 FOR_THE_DESK = """
 [data-scrolls] { contain: strict; overflow: hidden !important }
-.file:not(:has(.remarks)), .line:nth-child(-n + 18), #rubric > :nth-child(n + 2):nth-child(-n + 8) { display: none }
+.file:not(:has(.remarks)), #whole, .line:nth-child(-n + 18), #rubric > :nth-child(n + 2):nth-child(-n + 8) { display: none }
 """
 DEDUCTIONS = {"Nothing says what a full deck does.": 1, "The limit is checked in two places.": 0.5}
 
@@ -72,6 +72,7 @@ def draw_desk(page: Page, out: Path, pdf: Path) -> str:
             page.keyboard.type("cWith 52 cards this is still true, so a 53rd gets in.\n")
             page.wait_for_selector(".remarks")
             page.add_style_tag(content=FOR_THE_DESK)
+            page.evaluate("for (const pane of document.querySelectorAll('[data-scrolls]')) pane.scrollTop = 0")
             return draw(page, pdf, **DESK_SIZE)
         finally:
             server.terminate()

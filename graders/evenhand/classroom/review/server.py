@@ -6,7 +6,7 @@ import socket
 from collections.abc import Callable
 from pathlib import Path
 
-import waitress
+from waitress.server import create_server
 
 from evenhand.classroom.review.app import create_app
 from evenhand.classroom.review.desk import Desk
@@ -25,7 +25,7 @@ def serve(out: Path, port: int, on_ready: Callable[[str], None]) -> Desk:
         token, port = secrets.token_hex(16), listener.getsockname()[1]
         # One thread takes the requests in turn, so that no two of them decide at once. A queue is thus no news.
         logging.getLogger("waitress.queue").setLevel(logging.ERROR)
-        server = waitress.create_server(create_app(desk, token, port), sockets=[listener], threads=1)
+        server = create_server(create_app(desk, token, port), sockets=[listener], threads=1)
         on_ready(f"http://{LOOPBACK}:{port}/{token}/")
         server.run()
     return desk
