@@ -71,7 +71,7 @@ PYTHON = {
         def same(data): return data
         def triple(n): return n * 3
         def square(n): return n * n
-        def minus(first, second_number): return first - second_number
+        def minus(first, *, second_number): return first - second_number
         def line(source): return source.readline().strip()
         def text(file): return file.read_text()
         def naturals(): yield from itertools.count()

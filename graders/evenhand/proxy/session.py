@@ -116,12 +116,9 @@ class Session(Recorder):
 
         With `report`, the result is what the argument at that index holds afterwards.
         """
-        route, declared, parameters = (
-            self._route(bound, owner),
-            bound.declared.signature.type,
-            bound.declared.parameters,
-        )
         given = arguments if isinstance(arguments, Arguments) else Arguments(arguments)
+        route = self._route(bound, owner, bool(given.keywords))
+        declared, parameters = bound.declared.signature.type, bound.declared.parameters
         args, keywords = self._encoded(bound, route, given)
         typed = given.typed
         if report is not None:
@@ -168,7 +165,9 @@ class Session(Recorder):
         for name, value in keywords.items():
             place = place_of(bound, name)
             args.append(encode(value, self.agent, None if place is None else parameters[place][0]))
-        spellings = {words(parameter.name): parameter.name for parameter in route.member.parameters}
+        # A parameter that goes only by keyword shows in the body alone.
+        known = [*sorted(route.member.mentions), *(parameter.name for parameter in route.member.parameters)]
+        spellings = {words(name): name for name in known if name.isidentifier() and name[0].islower()}
         return tuple(args), tuple(spellings.get(words(name), name) for name in keywords)
 
     def result_of(self, call: Call, declared: Type | None) -> Any:
@@ -188,11 +187,17 @@ class Session(Recorder):
         except (TypeError, LookupError, ValueError, AttributeError, RecursionError):
             raise unreadable_reply(call.label) from None
 
-    def _find_route(self, bound: BoundMember, owner: BoundClass) -> _Route:
-        member, typed = self.require_member(bound, owner), self.binding.language.features.static_types
+    def _find_route(self, bound: BoundMember, owner: BoundClass, has_keywords: bool) -> _Route:
+        typed = self.binding.language.features.static_types
+        # An outline has only the parameters that go by position, so it cannot tell whether keywords will fit.
+        member = bound.member if has_keywords and not typed else None
+        if member is None or member.broken or member.implicit:
+            member = self.require_member(bound, owner)
         types = tuple(_erased(parameter.type) for parameter in member.parameters) if typed else None
         if bound.is_attribute:
             order = [(0, False)] * len(bound.declared.parameters)
+        elif not bound.can_take_arguments:
+            order = [(index, False) for index in range(len(bound.declared.parameters))]
         else:
             pairs = zip(bound.order, member.parameters, strict=False)
             order = [(index, typed and _erased(parameter.type) == "String") for index, parameter in pairs]

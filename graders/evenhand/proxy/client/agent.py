@@ -67,7 +67,8 @@ class Agent:
         self._folder = folder
         self._allowance = Allowance(limits)
         self._process: Process | None = self._launch()  # which starts while the program is built
-        self._read_again = lru_cache(512)(read_reply)  # most replies recur
+        # Most replies recur.
+        self._read_again: Callable[[bytes, type[Request]], Reply] = lru_cache(512)(read_reply)
         self._program = Program([], [], {})
         self._refusals = Refusals(self._program)
         self._loaded = False
