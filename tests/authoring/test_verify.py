@@ -83,7 +83,11 @@ def test_a_sound_course_passes_even_with_a_manual_criterion_and_a_template_that_
         ({"rubric": RUBRIC.replace("points = 3", "points = 2")}, "points add up", "add up to 3 points, not 4"),
         ({"suite": ""}, "suite fits", "'gate.admits' has no check"),
         ({"reference": None}, "reference earns", "Put a model solution in reference/gate/python/"),
-        ({"template": f"{REFERENCE}\n# To be finished.\n"}, "no behaviour points", "gate.admits.admits gives it points"),
+        (
+            {"template": f"{REFERENCE}\n# To be finished.\n"},
+            "no behaviour points",
+            "gate.admits.admits gives it points",
+        ),
         ({"runner": "print(\n"}, "template loads", "runner.py, line 1"),
     ],
 )
