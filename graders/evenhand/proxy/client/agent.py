@@ -68,7 +68,7 @@ class Agent:
         self._allowance = Allowance(limits)
         self._process: Process | None = self._launch()  # which starts while the program is built
         # Most replies recur.
-        self._read_again: Callable[[bytes, type[Request]], Reply] = lru_cache(512)(read_reply)
+        self._read_again: Callable[..., Reply] = lru_cache(512)(read_reply)
         self._program = Program([], [], {})
         self._refusals = Refusals(self._program)
         self._loaded = False
