@@ -26,7 +26,8 @@ FOR_A_PICTURE = "@page { margin: 0 } :root { --shadow: none !important } .skip {
 # Printing lays a scrolled pane out anew, so what lies above the part to show is hidden instead.
 FOR_THE_DESK = """
 [data-scrolls] { contain: strict; overflow: hidden !important }
-.file:not(:has(.remarks)), #whole, .line:nth-child(-n + 18), #rubric > :nth-child(n + 2):nth-child(-n + 8) { display: none }
+.file:not(:has(.remarks)), #whole, .line:nth-child(-n + 18) { display: none }
+#rubric > :nth-child(n + 2):nth-child(-n + 8) { display: none }
 """
 DEDUCTIONS = {"Nothing says what a full deck does.": 1, "The limit is checked in two places.": 0.5}
 
