@@ -139,7 +139,7 @@ class Folder:
 
     def _set_owner(self, paths: Iterable[str]) -> None:
         if sys.platform == "linux" and self._owner is not None:
-            for path in (self.root, *paths):
+            for path in (str(self.root), *paths):
                 os.lchown(path, self._owner, self._owner)
 
     def _write(self, file: Given) -> None:
