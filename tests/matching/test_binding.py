@@ -89,3 +89,10 @@ def test_an_assignment_of_tests_alone_is_told_by_what_they_import(tmp_path):
     upload = Upload("work", (File("pile.py", b"size = 0"),))
     submission = identify(upload, Course(tmp_path), None, None)
     assert (submission.assignment.name, submission.selection.names) == ("pile", ["pile"])
+
+
+def test_a_declared_parameter_may_go_by_keyword_only(grade):
+    declared = '[classes.Sums]\nmembers = ["static int minus(int first, int takenAway)"]'
+    source = "def minus(first, *, taken_away):\n    return first - taken_away\n"
+    result = grade(declared, "work.Sums.minus(5, takenAway=2) == 3", {"sums.py": source})
+    assert (result.score, result.classes[0].members[0].state) == (1, "found")

@@ -75,6 +75,7 @@ class Member:
     mentions: frozenset[str] = frozenset()  # identifiers in the body or initialiser; `a.b` gives "a", "b" and "a.b"
     suspicions: tuple[Finding, ...] = ()  # beginners' slips seen here, each worded as a hint
     broken: Problem | None = None  # it does not compile
+    keyword_only: tuple[str, ...] = ()  # the names of further parameters, which cannot be given by position
 
 
 @dataclass(eq=False)

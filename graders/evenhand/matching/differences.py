@@ -6,6 +6,7 @@ from evenhand.languages.outline import Class, Member
 from evenhand.matching.binding import Binding, BoundClass
 from evenhand.matching.interfaces import is_interface_method
 from evenhand.matching.members import BoundMember, has_setter
+from evenhand.matching.parameters import takes
 from evenhand.rubric.names import edit_distance, subject, words
 from evenhand.rubric.signature import Signature
 
@@ -35,7 +36,8 @@ def member_differences(bound: BoundMember, owner: BoundClass, binding: Binding) 
         yield "should be outside any class" if is_misplaced else f"should be {' and '.join(lacking)}"
     if not language.features.modules and bound.owner not in owner.lineage and owner.found:
         yield f"should be in {owner.found.name}"
-    if not bound.can_take_arguments:
+    by_keyword = {words(name) for name in member.keyword_only} & {words(name) for _, name in declared.parameters}
+    if not bound.can_take_arguments and not takes(member, len(declared.parameters) - len(by_keyword)):
         yield f"has {len(member.parameters)} parameters, but should be {whole}"
     elif bound.order != tuple(sorted(bound.order)) and "order" not in declared.free and not bound.is_attribute:
         yield f"should take its parameters in the order {', '.join(name for _, name in declared.parameters)}"

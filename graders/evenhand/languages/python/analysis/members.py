@@ -145,6 +145,7 @@ class Scope:
             node.lineno,
             type=None if is_constructor else type_of(node.returns),
             parameters=body.parameters(),
+            keyword_only=tuple(argument.arg for argument in body.node.args.kwonlyargs),
             static=body.static,
             final=is_property or "final" in decorators,
             abstract=bool(decorators & {"abstractmethod", "abstractproperty"}),
