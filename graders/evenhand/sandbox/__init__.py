@@ -3,9 +3,9 @@
 from evenhand.sandbox.budget import Budget
 from evenhand.sandbox.diagnostics import Diagnostic, diagnose_protections
 from evenhand.sandbox.folder import QUOTA_BYTES, QUOTA_FILES, Folder, Given
-from evenhand.sandbox.host import can_write, kept_private, library_path, protections, runtime_cache
+from evenhand.sandbox.host import can_write, kept_private, library_path, protections, runtime_cache, start_fork_server
 from evenhand.sandbox.process import Exchange, Process
-from evenhand.sandbox.reaper import remove_tree
+from evenhand.sandbox.reaper import remove_at_exit, remove_tree
 
 __all__ = [
     "QUOTA_BYTES",
@@ -21,6 +21,8 @@ __all__ = [
     "kept_private",
     "library_path",
     "protections",
+    "remove_at_exit",
     "remove_tree",
     "runtime_cache",
+    "start_fork_server",
 ]

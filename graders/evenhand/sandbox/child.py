@@ -5,7 +5,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import IO, Any, Protocol
 
 from evenhand.sandbox.budget import Usage
 
@@ -25,6 +25,7 @@ class Launch:
     keep_errors: bool
     writable: Path | None = None  # the one tree in which it may change files
     user: int | None = None  # its user and group, if not the grader's
+    server_environment: Mapping[str, str] | None = None  # given if it may come from a fork server
 
     def start(self, **options: Any) -> "subprocess.Popen[bytes]":
         return subprocess.Popen(
@@ -43,10 +44,23 @@ class Launch:
         )
 
 
+class Running(Protocol):
+    """What is used of a `Popen`."""
+
+    pid: int
+    stdin: IO[bytes] | None
+    stdout: IO[bytes] | None
+    returncode: int | None
+
+    def poll(self) -> int | None: ...
+
+    def wait(self, timeout: float | None = None) -> int: ...
+
+
 class Child(ABC):
     """A running program, as one kind of system provides it."""
 
-    popen: "subprocess.Popen[bytes]"
+    popen: Running
 
     @abstractmethod
     def send(self, data: bytes) -> None:

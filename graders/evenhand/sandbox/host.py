@@ -1,8 +1,9 @@
 """Chooses between Linux's protections and the portable path. Each is imported only where it can run."""
 
 import os
+import subprocess
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext, suppress
 from pathlib import Path
 
@@ -78,6 +79,15 @@ def library_path() -> dict[str, str]:
     # A relative entry would mean the program's own folder.
     folders = [folder for folder in os.environ.get("LD_LIBRARY_PATH", "").split(":") if folder.startswith("/")]
     return {"LD_LIBRARY_PATH": ":".join(folders)} if folders else {}
+
+
+def start_fork_server(command: Sequence[str], environment: Mapping[str, str]) -> None:
+    """Start the server that `Process` will fork `command` from, if this system has one and it is not running."""
+    if sys.platform == "linux" and not forced_portable():
+        from evenhand.sandbox.linux.child import warm_up
+
+        with suppress(OSError, subprocess.SubprocessError):  # the first launch will say why
+            warm_up(command, environment)
 
 
 def start(launch: Launch) -> Child:

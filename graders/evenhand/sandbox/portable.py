@@ -30,6 +30,8 @@ _ASLEEP_WHEN_BUSY = 0.25
 class PortableChild(Child):
     """A running program that is measured, but not confined."""
 
+    popen: "subprocess.Popen[bytes]"
+
     def __init__(self, launch: Launch) -> None:
         if sys.platform == "win32":
             needed = {name: os.environ[name] for name in _WINDOWS_NEEDS if name in os.environ}

@@ -51,6 +51,9 @@ class Process:
     It may read `folder`, where it works, and the `readable` trees except their `unreadable` parts; a readable
     tree inside an unreadable one stays readable. `memory`, in bytes, covers heap and thread stacks.
     It may write only in a Folder, and only if this system can keep it from writing elsewhere.
+
+    With a `server_environment`, Linux forks it from a server that runs `command` in that environment, with the path
+    of `fork_server.py` as one more argument. The command has to be a Python that runs that file when it is given.
     """
 
     def __init__(
@@ -63,11 +66,13 @@ class Process:
         environment: Mapping[str, str] = {},
         folder: Folder | Path | None = None,
         keep_errors: bool = False,
+        server_environment: Mapping[str, str] | None = None,
     ) -> None:
         program = shutil.which(command[0])
         if program is None:
             raise GraderError(f"Cannot start {command[0]}: there is no such program. Run `evenhand doctor`.")
         command = [str(Path(program).absolute()), *command[1:]]
+        environment = {**(server_environment or {}), **environment}
         writable = None
         scratch = Folder() if folder is None else None  # an empty place to work in
         self._folder = folder if isinstance(folder, Folder) else None
@@ -81,7 +86,9 @@ class Process:
         user = host.separate_user([Path(command[0]), *readable, entrance])
         if user is not None and isinstance(place, Folder):
             place.hand_to(user)
-        launch = Launch(command, environment, working, readable, unreadable, memory, keep_errors, writable, user)
+        launch = Launch(
+            command, environment, working, readable, unreadable, memory, keep_errors, writable, user, server_environment
+        )
         try:
             self._child = host.start(launch)
         except (OSError, subprocess.SubprocessError) as error:
@@ -187,7 +194,7 @@ class Process:
         return outcome
 
     def _ending(self) -> Status:
-        code = self._child.popen.returncode
+        code = self._child.popen.wait()
         return Status.CRASHED if code < 0 or code in _WINDOWS_CRASHES else Status.EXITED
 
 

@@ -19,11 +19,20 @@ _WINDOWS_JUNCTION = 0xA0000003
 
 _reaper: "subprocess.Popen[bytes] | None" = None
 _lock = threading.Lock()
+_scratch: set[Path] = set()  # folders that this process, or one that it was forked from, will have removed
+
+
+def remove_at_exit(folder: Path) -> None:
+    """Have a folder removed however this process ends. Its forks then need no reaper for what they put in it."""
+    watch(folder)
+    _scratch.add(folder.resolve())
 
 
 def watch(leftover: int | Path) -> None:
     """Have a process killed, or a folder removed, when this process ends."""
     global _reaper
+    if isinstance(leftover, Path) and leftover.parent in _scratch:
+        return
     with _lock:
         if _reaper is None or _reaper.poll() is not None:
             _reaper = subprocess.Popen(

@@ -69,10 +69,10 @@ class Python:
         return Python(environment)
 
     def warm_up(self) -> None:
-        """The compiler is this interpreter, so there is nothing to start."""
+        launcher.warm_up()
 
     def warm_jit(self) -> None:
-        """Nor does it gain by practice."""
+        """The compiler is this interpreter, which gains nothing by practice."""
 
     def requirements(self) -> list[str]:
         return sorted(f"{name}=={version}" for name, version in self._packages.versions.items())

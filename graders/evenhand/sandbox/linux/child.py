@@ -1,43 +1,33 @@
-"""A child on Linux: confined between fork and exec, with pipes that never block."""
+"""A child on Linux: confined before any of its own code runs, with pipes that never block."""
 
-import ctypes
 import os
 import resource
 import select
-import signal
 import stat
 import subprocess
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
 from functools import cache
 from pathlib import Path
+from typing import TypeVar
 
 from evenhand.sandbox import reaper
 from evenhand.sandbox.budget import Usage
-from evenhand.sandbox.child import CHUNK, Child, Launch
-from evenhand.sandbox.folder import QUOTA_BYTES
-from evenhand.sandbox.linux import files, system_calls
+from evenhand.sandbox.child import CHUNK, Child, Launch, Running
+from evenhand.sandbox.linux import files, forks, limits, system_calls
 
-_PR_SET_PDEATHSIG = 1
+Made = TypeVar("Made")
+
 _TICKS, _PAGE = os.sysconf("SC_CLK_TCK"), resource.getpagesize()
-_LARGEST_FILE = 2 * QUOTA_BYTES  # which leaves a given file room to grow
-_LIMITS = {
-    resource.RLIMIT_CORE: 0,
-    resource.RLIMIT_NOFILE: 256,
-    resource.RLIMIT_STACK: 8 * 1024 * 1024,  # the same depth of recursion on every machine
-}
 
 
 class LinuxChild(Child):
     """A running program that the kernel confines."""
 
     def __init__(self, launch: Launch) -> None:
-        if threading.current_thread() is threading.main_thread():
-            self.popen = _start(launch)
-        else:
-            self.popen = _lasting_thread(os.getpid()).submit(_start, launch).result()
+        self.popen = _on_lasting_thread(lambda: _start(launch))
         if not system_calls.available():
             reaper.watch(self.popen.pid)  # the program could fork, or cancel its death signal
         assert self.popen.stdin and self.popen.stdout
@@ -105,7 +95,7 @@ class LinuxChild(Child):
             if inside in (maps := (task / "maps").read_bytes()):
                 for line in maps.splitlines():
                     if inside in line:
-                        held[int(line.split()[4])] = _LARGEST_FILE if line.endswith(b" (deleted)") else None
+                        held[int(line.split()[4])] = limits.LARGEST_FILE if line.endswith(b" (deleted)") else None
             for descriptor in (task / "fd").iterdir():
                 with suppress(OSError):
                     status = descriptor.stat()
@@ -151,33 +141,45 @@ def _status(task: Path) -> list[bytes]:
     return (task / "stat").read_bytes().rpartition(b") ")[2].split()
 
 
+def warm_up(command: Sequence[str], environment: Mapping[str, str]) -> None:
+    """Start a fork server, and meanwhile work out what every launch needs, so that no fork of this process has to."""
+    _on_lasting_thread(lambda: forks.server_for(command, environment))
+    if files.available():
+        files.needed_by(command[0])
+    if system_calls.available():
+        system_calls.compiled_filter(may_write=files.available())
+
+
+def _on_lasting_thread(start: Callable[[], Made]) -> Made:
+    """The kernel kills a child when the thread that forked it ends, so a thread that lasts has to do that."""
+    if threading.current_thread() is threading.main_thread():
+        return start()
+    return _lasting_thread(os.getpid()).submit(start).result()
+
+
 @cache
 def _lasting_thread(_owner: int) -> ThreadPoolExecutor:
-    """One lasting thread for each process, since the kernel kills a child when the thread that forked it ends."""
     return ThreadPoolExecutor(max_workers=1)
 
 
-def _start(launch: Launch) -> "subprocess.Popen[bytes]":
+def _start(launch: Launch) -> Running:
+    return _execute(launch) if launch.server_environment is None else forks.start(launch, launch.server_environment)
+
+
+def _execute(launch: Launch) -> "subprocess.Popen[bytes]":
     grader = os.getpid()
-    prctl = ctypes.CDLL(None).prctl
     layers: list[Callable[[], None]] = []
-    own_limits = {resource.RLIMIT_DATA: launch.memory, resource.RLIMIT_FSIZE: _LARGEST_FILE if launch.writable else 0}
 
     def confine() -> None:
-        prctl(_PR_SET_PDEATHSIG, ctypes.c_ulong(signal.SIGKILL))
-        if os.getppid() != grader:
-            os._exit(1)
+        limits.die_with(grader)
         _keep_only_standard_streams()
-        for limit, value in (_LIMITS | own_limits).items():
-            ceiling = resource.getrlimit(limit)[1]
-            allowed = value if ceiling == resource.RLIM_INFINITY else min(value, ceiling)
-            resource.setrlimit(limit, (allowed, allowed))
+        limits.apply(limits.for_program(launch))
         for layer in layers:
             layer()
 
     with ExitStack() as stack:
         if files.available():
-            layers.append(stack.enter_context(files.restriction(launch)))
+            layers.append(stack.enter_context(files.restriction(launch)).apply)
         if system_calls.available():
             layers.append(system_calls.filtered_exec(launch))
         return launch.start(preexec_fn=confine)

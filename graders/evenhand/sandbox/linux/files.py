@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from functools import cache, lru_cache
 from pathlib import Path
+from typing import NamedTuple
 
 from evenhand.sandbox.child import Launch
 
@@ -27,6 +28,13 @@ _SYSTEM = (
 # Distributions move these parts of a runtime elsewhere, and leave links.
 _SETTINGS = ("conf/**/*", "lib/*.cfg", "lib/*.dat", "lib/security/*")
 _SETTINGS_HOMES = ("/etc/", "/usr/share/")
+
+
+class Restriction(NamedTuple):
+    """A program's rules."""
+
+    apply: Callable[[], None]  # for a fork of this process to call
+    descriptor: int  # to send to any other process
 
 
 @cache
@@ -50,8 +58,8 @@ def covers_truncation() -> bool:
 
 
 @contextmanager
-def restriction(launch: Launch) -> Iterator[Callable[[], None]]:
-    """Build the rules, and yield the function that a forked child calls to apply them."""
+def restriction(launch: Launch) -> Iterator[Restriction]:
+    """Build the rules, which last as long as the block."""
     from landlock import FSAccess, Ruleset
 
     def allow(path: str | Path, access: int) -> None:
@@ -81,7 +89,7 @@ def restriction(launch: Launch) -> Iterator[Callable[[], None]]:
     hidden = {os.path.realpath(path) for path in launch.unreadable}
     above_hidden = {str(parent) for path in hidden for parent in Path(path).parents}
     program = Path(launch.command[0]).resolve()
-    trees = _resolved([launch.folder, *launch.readable]) | _needed_by(program)
+    trees = _resolved([launch.folder, *launch.readable]) | needed_by(launch.command[0])
     for folder in filter(None, launch.environment.get("LD_LIBRARY_PATH", "").split(":")):
         trees |= _libraries_in(Path(folder))
     for tree in launch.readable:
@@ -99,7 +107,7 @@ def restriction(launch: Launch) -> Iterator[Callable[[], None]]:
             access |= FSAccess.READ_DIR | FSAccess.MAKE_DIR | FSAccess.REMOVE_DIR
             allow(launch.writable, access | (FSAccess.all() & (FSAccess.REFER | FSAccess.TRUNCATE)))
             allow(os.devnull, FSAccess.WRITE_FILE)
-        yield apply
+        yield Restriction(apply, ruleset._fd)
     finally:
         os.close(ruleset._fd)  # the binding never does
 
@@ -126,8 +134,9 @@ def _loaders() -> list[Path]:
 
 
 @cache
-def _needed_by(program: Path) -> dict[str, bool]:
+def needed_by(command: str) -> dict[str, bool]:
     """The C library's folder, the libraries installed with the program, and a few facts about the machine."""
+    program = Path(command).resolve()
     system = {path.parent for path in _mapped_files() if path.name.startswith(("libc.so", "libc-", "ld-"))}
     installed = {program.parent.parent / "lib", program.parent.parent / "lib64", Path("/usr/local/lib")}
     libraries = [library for folder in installed - system for library in folder.glob("*.so*")]

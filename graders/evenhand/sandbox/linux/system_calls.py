@@ -56,7 +56,7 @@ def available() -> bool:
     if ctypes.get_errno() != errno.EFAULT:
         return False
     try:
-        _filter(may_write=False, may_truncate=False)
+        _filter(may_write=False, may_exec=True)
     except (ImportError, RuntimeError, OSError):  # no binding, or no libseccomp
         return False
     return True
@@ -66,8 +66,7 @@ def filtered_exec(launch: Launch) -> Callable[[], None]:
     """The function that a forked child calls last: it loads the filter, and becomes the program."""
     import pyseccomp
 
-    may_write = launch.writable is not None
-    rules = _filter(may_write=may_write, may_truncate=may_write and files.covers_truncation())
+    rules = _filter(may_write=launch.writable is not None, may_exec=True)
     syscall = ctypes.CDLL(None, use_errno=True).syscall
     arguments = (
         ctypes.c_long(pyseccomp.resolve_syscall(pyseccomp.Arch.NATIVE, "execve")),
@@ -85,13 +84,22 @@ def filtered_exec(launch: Launch) -> Callable[[], None]:
     return become_program
 
 
+@cache
+def compiled_filter(*, may_write: bool) -> bytes:
+    """The filter as BPF, for a fork to load. It allows no `execve`, since a fork would still have the key."""
+    with os.fdopen(os.memfd_create("filter"), "rb") as file:
+        _filter(may_write=may_write, may_exec=False).export_bpf(file)
+        file.seek(0)
+        return file.read()
+
+
 def _strings(texts: Iterable[str]) -> "ctypes.Array[ctypes.c_char_p]":
     encoded = [os.fsencode(text) for text in texts]
     return (ctypes.c_char_p * (len(encoded) + 1))(*encoded, None)
 
 
 @cache
-def _filter(*, may_write: bool, may_truncate: bool) -> Any:
+def _filter(*, may_write: bool, may_exec: bool) -> Any:
     from pyseccomp import ALLOW, EQ, ERRNO, MASKED_EQ, NE, Arch, Arg, SyscallFilter, resolve_syscall
 
     rules = SyscallFilter(ERRNO(errno.EPERM))
@@ -102,7 +110,8 @@ def _filter(*, may_write: bool, may_truncate: bool) -> Any:
 
     for name in _ALLOWED.split():
         add(name)
-    add("execve", Arg(3, EQ, _EXEC_KEY))
+    if may_exec:
+        add("execve", Arg(3, EQ, _EXEC_KEY))
     for name, flags in (("open", 1), ("openat", 2)):
         if may_write:
             # An older Landlock would let a file that is opened only for reading be emptied.
@@ -126,7 +135,7 @@ def _filter(*, may_write: bool, may_truncate: bool) -> Any:
         add("copy_file_range", action=ERRNO(errno.ENOSYS))
         for name in ("listxattr", "llistxattr", "flistxattr"):
             add(name, action=ERRNO(errno.ENOTSUP))
-    if may_truncate:
+    if may_write and files.covers_truncation():
         add("truncate")
     add("close_range", Arg(2, MASKED_EQ, _CLOSE_RANGE_UNSHARE, 0))
     add("clone", Arg(0, MASKED_EQ, _CLONE_THREAD_AND_FILES, _CLONE_THREAD_AND_FILES))

@@ -6,6 +6,7 @@ import io
 import os
 import sys
 import time
+from functools import cache
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -15,14 +16,18 @@ if TYPE_CHECKING:
 
     Listener = Callable[[FrameType | None], None]
 
-HOME = os.path.realpath(".").rstrip(os.sep) + os.sep  # the working folder, before student code can move
-
 _LONGEST_TRACE = 12
 _LONGEST_MESSAGE = 2000
 _SET_UP_SECONDS = 1.0  # of processor time
 _DEMO_WAIT_SECONDS = 2.0
 _TICK_SECONDS = 0.005
 _LIBRARY_FOLDER = getattr(os, "__file__", "\0").removesuffix("os.py")
+
+
+@cache
+def home() -> str:
+    """The working folder. It is first asked for before student code can move, but not before the agent is forked."""
+    return os.path.realpath(".").rstrip(os.sep) + os.sep
 
 
 class Broken(BaseException):
@@ -210,7 +215,7 @@ def message_of(error: BaseException) -> str:
             message = message.replace(f" ({error.path or 'unknown location'})", "")
     except BaseException:
         return "(its message could not be read)"
-    return message.replace(_LIBRARY_FOLDER, "").replace(HOME if len(HOME) > 1 else "\0", "")
+    return message.replace(_LIBRARY_FOLDER, "").replace(home() if len(home()) > 1 else "\0", "")
 
 
 def _explain(error: BaseException) -> str:

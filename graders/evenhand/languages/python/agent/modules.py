@@ -7,7 +7,7 @@ import marshal
 import sys
 from binascii import a2b_base64
 
-from .failures import HOME
+from .failures import home
 from .libraries import install
 
 TYPE_CHECKING = False
@@ -60,6 +60,7 @@ class Modules:
             self._by_stem.setdefault(source.stem.lower(), []).append(source)
         self._folders = {folder.lower() for source in self.sources.values() for folder in source.folders}
         self._libraries: frozenset[str] = frozenset()
+        self._home = home()
         self._console = console
         self._failures = failures
         self._interpreter = interpreter
@@ -117,7 +118,7 @@ class Modules:
     def import_(self, name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0) -> Any:
         """Stands for `__import__`."""
         file = str(globals.get("__file__", "")) if type(globals) is dict else ""
-        importer = self.sources.get(file.removeprefix(HOME))
+        importer = self.sources.get(file.removeprefix(self._home))
         parts = name.split(".") if name else []
         if importer is None:
             return _standard_import(name, globals, locals, fromlist, level)
@@ -144,7 +145,7 @@ class Modules:
     def _create(self, source: Source, name: str) -> ModuleType:
         module = sys.modules[name] = ModuleType(name)
         vars(module)["__builtins__"] = vars(builtins)  # or it would get the agent's own copy
-        module.__file__ = HOME + source.path
+        module.__file__ = self._home + source.path
         module.__package__ = "".join(source.folders[-1:])
         self.by_name[name] = source, module
         return module

@@ -1,4 +1,4 @@
-"""Starts the agent in a bare interpreter."""
+"""Starts the agent in a bare interpreter, which on Linux is forked from a server."""
 
 import marshal
 import site
@@ -12,7 +12,7 @@ from importlib.machinery import SourceFileLoader
 from pathlib import Path
 
 import evenhand
-from evenhand.sandbox import Folder, Process, library_path
+from evenhand.sandbox import Folder, Process, library_path, start_fork_server
 
 _MEMORY_FOR_PACKAGES = 192 << 20
 # Numerical libraries would start a thread, with its buffers, for each of the machine's cores.
@@ -35,6 +35,9 @@ _PARTS = (
     "server",
 )
 
+# A fork server imports these once for all its agents.
+_USUAL_MODULES = "abc, collections.abc, copy, dataclasses, enum, functools, itertools, math, random, string, typing"
+
 # The agent comes compiled, in the environment: it may not read Evenhand, and compiling would double its start-up.
 _BOOTSTRAP = f"""\
 import binascii, marshal, os, sys, zlib
@@ -44,22 +47,37 @@ for name in {_PARTS}:
     part.__package__ = "_agent"
     part.__builtins__ = dict(vars(__builtins__))  # its own, which student code does not change
     exec(marshal.loads(zlib.decompress(binascii.a2b_base64(os.environ.pop("AGENT_" + name.upper())))), vars(part))
+if sys.argv[1:]:  # the fork server's file, whose run ends only in a confined fork
+    import {_USUAL_MODULES}
+    from importlib.machinery import SourceFileLoader
+    exec(SourceFileLoader("__main__", sys.argv.pop()).get_code("__main__"), {{"__name__": "__main__"}})
 part.serve()
 """
 
 
+def warm_up() -> None:
+    """Start the fork server, without waiting for it."""
+    start_fork_server(_command(), _environment() | library_path())
+    _libraries()
+
+
 def launch(memory: int, folder: Folder | Path | None, packages: Sequence[Path] = ()) -> Process:
     """Start an agent. It may read the paths in `packages` too, and has more memory for them."""
-    interpreter = Path(getattr(sys, "_base_executable", sys.executable)).resolve()
     readable, unreadable = _libraries()
     return Process(
-        [str(interpreter), "-S", "-s", "-P", "-B", "-X", "utf8", "-c", _BOOTSTRAP],
+        _command(),
         readable=[*readable, *packages],
         unreadable=unreadable,
         memory=memory + _MEMORY_FOR_PACKAGES if packages else memory,
-        environment=_environment() | library_path() | (_FOR_PACKAGES if packages else {}),
+        environment=_FOR_PACKAGES if packages else {},
+        server_environment=_environment() | library_path(),
         folder=folder,
     )
+
+
+def _command() -> list[str]:
+    interpreter = Path(getattr(sys, "_base_executable", sys.executable)).resolve()
+    return [str(interpreter), "-S", "-s", "-P", "-B", "-X", "utf8", "-c", _BOOTSTRAP]
 
 
 @cache
