@@ -14,7 +14,9 @@ from evenhand.sandbox import Budget, Process
 MB = 1024 * 1024
 BUDGET = Budget(cpu=20, wall=20, output=8 * MB, reply=8 * MB, threads=8)
 PYTHON_AGENT = """
-import os, sys, time
+import os, runpy, sys, time
+if sys.argv[1:]:
+    runpy.run_path(sys.argv[1], run_name="__main__")
 marker = sys.stdin.buffer.readline().strip()
 for line in sys.stdin.buffer:
     answer = ""
@@ -63,11 +65,24 @@ def start():
 
 
 @pytest.fixture
-def python(start):
+def origin():
+    """How `python` comes about on Linux. A module that tries both ways overrides this with `either_origin`."""
+    return "forked"
+
+
+@pytest.fixture(params=["forked", "executed"])
+def either_origin(request):
+    return request.param
+
+
+@pytest.fixture
+def python(start, origin):
     """Starts a Python that runs each request, and replies with its `answer` or the name of its exception."""
 
     def python(readable=(), memory=256 * MB, **options):
         readable = [Path(sysconfig.get_path("stdlib")), *readable]
+        if origin == "forked":
+            options["server_environment"] = options.pop("environment", {})
         program = start([sys.executable, "-S", "-s", "-c", PYTHON_AGENT], readable=readable, memory=memory, **options)
         assert program.answer("answer = 6 * 7") == "42"
         return program

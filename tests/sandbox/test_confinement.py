@@ -50,6 +50,11 @@ def allowed(program, attempts):
 
 
 @pytest.fixture
+def origin(either_origin):
+    return either_origin
+
+
+@pytest.fixture
 def bystander():
     with subprocess.Popen([sys.executable, "-S", "-c", "open(0).read()"], stdin=subprocess.PIPE) as process:
         yield process

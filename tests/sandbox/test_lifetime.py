@@ -29,6 +29,11 @@ process.exchange(b"", budget)
 """
 
 
+@pytest.fixture
+def origin(either_origin):
+    return either_origin
+
+
 @pytest.mark.parametrize("ending", ["kill", pytest.param("ctrl-c", marks=pytest.mark.linux)])
 def test_no_process_outlives_the_grader(either_path, ends, ending):
     with subprocess.Popen([sys.executable, "-c", GRADER], stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as grader:

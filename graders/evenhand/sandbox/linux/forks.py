@@ -66,13 +66,15 @@ class _Server:
             popen = subprocess.Popen(
                 [*command, fork_server.__file__],
                 stdin=theirs,
-                stdout=subprocess.DEVNULL,
+                stdout=subprocess.PIPE,  # never read, but its forks' `sys.stdout` has to be made for a pipe
                 stderr=subprocess.DEVNULL,
                 cwd="/",
                 env=environment,
                 start_new_session=True,
                 preexec_fn=prepare,
             )
+        assert popen.stdout
+        popen.stdout.close()
         self.close = weakref.finalize(self, _stop, popen, self.requests, grader)
 
     def is_alive(self) -> bool:

@@ -6,6 +6,7 @@ import fcntl
 import mmap
 import os
 import secrets
+import tempfile
 import termios
 from collections.abc import Callable, Iterable
 from functools import cache
@@ -56,7 +57,7 @@ def available() -> bool:
     if ctypes.get_errno() != errno.EFAULT:
         return False
     try:
-        _filter(may_write=False, may_exec=True)
+        _filter(False, False, may_exec=True)
     except (ImportError, RuntimeError, OSError):  # no binding, or no libseccomp
         return False
     return True
@@ -66,7 +67,7 @@ def filtered_exec(launch: Launch) -> Callable[[], None]:
     """The function that a forked child calls last: it loads the filter, and becomes the program."""
     import pyseccomp
 
-    rules = _filter(may_write=launch.writable is not None, may_exec=True)
+    rules = _filter(*_rights(launch.writable is not None), may_exec=True)
     syscall = ctypes.CDLL(None, use_errno=True).syscall
     arguments = (
         ctypes.c_long(pyseccomp.resolve_syscall(pyseccomp.Arch.NATIVE, "execve")),
@@ -84,11 +85,20 @@ def filtered_exec(launch: Launch) -> Callable[[], None]:
     return become_program
 
 
-@cache
 def compiled_filter(*, may_write: bool) -> bytes:
     """The filter as BPF, for a fork to load. It allows no `execve`, since a fork would still have the key."""
-    with os.fdopen(os.memfd_create("filter"), "rb") as file:
-        _filter(may_write=may_write, may_exec=False).export_bpf(file)
+    return _compiled(*_rights(may_write))
+
+
+def _rights(may_write: bool) -> tuple[bool, bool]:
+    """Whether a program may write files, and whether it may truncate them by name."""
+    return may_write, may_write and files.covers_truncation()
+
+
+@cache
+def _compiled(may_write: bool, may_truncate: bool) -> bytes:
+    with tempfile.TemporaryFile() as file:
+        _filter(may_write, may_truncate, may_exec=False).export_bpf(file)
         file.seek(0)
         return file.read()
 
@@ -99,7 +109,7 @@ def _strings(texts: Iterable[str]) -> "ctypes.Array[ctypes.c_char_p]":
 
 
 @cache
-def _filter(*, may_write: bool, may_exec: bool) -> Any:
+def _filter(may_write: bool, may_truncate: bool, *, may_exec: bool) -> Any:
     from pyseccomp import ALLOW, EQ, ERRNO, MASKED_EQ, NE, Arch, Arg, SyscallFilter, resolve_syscall
 
     rules = SyscallFilter(ERRNO(errno.EPERM))
@@ -135,7 +145,7 @@ def _filter(*, may_write: bool, may_exec: bool) -> Any:
         add("copy_file_range", action=ERRNO(errno.ENOSYS))
         for name in ("listxattr", "llistxattr", "flistxattr"):
             add(name, action=ERRNO(errno.ENOTSUP))
-    if may_write and files.covers_truncation():
+    if may_truncate:
         add("truncate")
     add("close_range", Arg(2, MASKED_EQ, _CLOSE_RANGE_UNSHARE, 0))
     add("clone", Arg(0, MASKED_EQ, _CLONE_THREAD_AND_FILES, _CLONE_THREAD_AND_FILES))
