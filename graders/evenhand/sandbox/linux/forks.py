@@ -65,7 +65,7 @@ class _Server:
         with theirs:
             popen = subprocess.Popen(
                 [*command, fork_server.__file__],
-                stdin=theirs,
+                stdin=theirs.fileno(),
                 stdout=subprocess.PIPE,  # never read, but its forks' `sys.stdout` has to be made for a pipe
                 stderr=subprocess.DEVNULL,
                 cwd="/",
