@@ -1,5 +1,7 @@
 """A child on Linux: confined before any of its own code runs, with pipes that never block."""
 
+# ruff: noqa: PTH (open files are listed every 20 ms, and pathlib would take most of that time)
+
 import os
 import resource
 import select
@@ -92,17 +94,22 @@ class LinuxChild(Child):
         with suppress(OSError):
             task = self._living_task()
             # A mapping keeps a file too, and does not show how large the file is.
-            if inside in (maps := (task / "maps").read_bytes()):
+            with open(task + b"/maps", "rb", buffering=0) as file:
+                maps = file.read()
+            if inside in maps:
                 for line in maps.splitlines():
                     if inside in line:
                         held[int(line.split()[4])] = limits.LARGEST_FILE if line.endswith(b" (deleted)") else None
-            for descriptor in (task / "fd").iterdir():
-                with suppress(OSError):
-                    status = descriptor.stat()
+            for number in os.listdir(task + b"/fd"):
+                link = task + b"/fd/" + number
+                try:
+                    status = os.stat(link)
                     if stat.S_ISREG(status.st_mode) and not status.st_nlink:
                         held[status.st_ino] = status.st_size
-                    elif descriptor.readlink().is_relative_to(tree):
+                    elif not stat.S_ISFIFO(status.st_mode) and (os.readlink(link) + b"/").startswith(inside):
                         held[status.st_ino] = None
+                except OSError:  # it has just been closed
+                    continue
         return list(held.values())
 
     def is_in(self, folder: Path) -> bool:
@@ -111,11 +118,12 @@ class LinuxChild(Child):
         except OSError:
             return False
 
-    def _living_task(self) -> Path:
+    def _living_task(self) -> bytes:
         """The /proc folder of a live thread. Once the first thread has ended, its own shows no files."""
-        if self._tasks.with_name("cwd").exists():
-            return self._tasks.parent
-        return next((task for task in self._tasks.iterdir() if (task / "cwd").exists()), self._tasks.parent)
+        process = b"/proc/%d" % self.popen.pid
+        if os.path.exists(process + b"/cwd"):
+            return process
+        return next((bytes(task) for task in self._tasks.iterdir() if (task / "cwd").exists()), process)
 
     def kill(self) -> None:
         reaper.kill_group(self.popen.pid)
@@ -187,7 +195,7 @@ def _execute(launch: Launch) -> "subprocess.Popen[bytes]":
 
 def _keep_only_standard_streams() -> None:
     """Close other descriptors on exec. `subprocess` would do so too late, since the filter starts the program."""
-    for descriptor in map(int, os.listdir("/proc/self/fd")):  # noqa: PTH208
+    for descriptor in map(int, os.listdir("/proc/self/fd")):
         if descriptor > 2:
             with suppress(OSError):
                 os.set_inheritable(descriptor, False)
