@@ -21,6 +21,8 @@ from evenhand.sandbox.folder import Folder
 from evenhand.sandbox.frames import Frames
 from evenhand.sandbox.quota import Quota
 
+MORE = b"+"  # starts a reply after which the program goes straight on, to give another
+
 _SAMPLE_PERIOD = 0.02
 _TOO_QUICK_FOR_THREADS = 0.001  # a quicker answer cannot have started many, so they are not counted
 _TOO_QUICK_FOR_QUOTA = 0.003  # nor can this have written much, so the folder waits for its next sample
@@ -124,16 +126,17 @@ class Process:
             return True
         return not child.is_in(self._folder.working) or child.holds_files(self._folder.root)
 
-    def exchange(self, request: bytes, budget: Budget) -> Exchange:
-        """Send one line, given without its newline, and wait for the reply or a limit."""
-        if b"\n" in request:
+    def exchange(self, request: bytes | None, budget: Budget) -> Exchange:
+        """Send one line, given without its newline, and wait for the reply or a limit. For None, only wait."""
+        if request and b"\n" in request:
             raise ValueError("A request is one line, so it cannot hold a newline.")
         if not self._release.alive:
             return Exchange(None, "", self._ending())
         threads = budget.threads + (self._own_threads or _START_UP_THREADS)
         meter = Meter(budget, memory=self._memory, threads=threads)
         try:
-            self._child.send(request + b"\n")
+            if request is not None:
+                self._child.send(request + b"\n")
             outcome = self._await_reply(budget, meter, threads)
         except BaseException:
             self.close()  # its late reply would be taken for the answer to the next request
@@ -141,7 +144,7 @@ class Process:
         if self._is_over_quota:
             outcome = Status.OUTPUT_LIMIT
         if isinstance(outcome, bytes):
-            if self._quota and self._has_threads:
+            if self._quota and not outcome.startswith(MORE) and self._has_threads:
                 self._quota.watch()
             return Exchange(outcome, self._frames.take_printed(), cpu=meter.cpu, idle=meter.idle)
         was_killed = outcome is Status.CRASHED and self._child.popen.returncode in _KILLS
@@ -187,6 +190,8 @@ class Process:
                     return self._ending()
         if self._own_threads is None:
             self._own_threads = child.threads()
+        elif isinstance(outcome, bytes) and outcome.startswith(MORE):
+            return outcome  # threads and files may be the next call's by now, so they are counted after the last
         elif time.monotonic() - started > _TOO_QUICK_FOR_THREADS and child.threads() > threads:
             return Status.THREAD_LIMIT
         if self._quota and (self._quota.is_due or time.monotonic() - started > _TOO_QUICK_FOR_QUOTA):
