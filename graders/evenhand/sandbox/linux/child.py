@@ -1,6 +1,7 @@
 """A child on Linux: confined before any of its own code runs, with pipes that never block."""
 
-# ruff: noqa: PTH (open files are listed every 20 ms, and pathlib would take most of that time)
+# Open files are listed every 20 ms, and pathlib would take most of that time.
+# ruff: noqa: PTH110, PTH115, PTH116, PTH123, PTH208
 
 import os
 import resource
