@@ -5,7 +5,7 @@ from contextlib import suppress
 from itertools import cycle
 from typing import Any
 
-from evenhand.checks import Fault, Work, fail
+from evenhand.checks import Fault, Work, answers, fail
 
 Face = tuple[Any, Any]  # a rank and a suit, in the student's numbers
 
@@ -44,6 +44,9 @@ class Cards:
 
     def make(self, name: str) -> Any:
         return self._work.Card(*self[name])
+
+    def make_all(self, names: Iterable[str]) -> list[Any]:
+        return [card for _, card in answers(self._work.Card, (self[name] for name in names))]
 
     def name_of(self, face: Face) -> str:
         if face not in self._names:

@@ -1,13 +1,14 @@
 from itertools import permutations, product
 
-from evenhand.checks import criterion, fail, hint
+from evenhand.checks import answers, criterion, fail, hint
 
 from .cards import NAMED_RANKS, NUMBERS, SUITS, expect_to_link
 
 
-def made(cards, names):
-    """All the cards at once, so that data wrongly shared between them shows."""
-    return [(name, cards.make(name)) for name in names]
+def asked(cards, names, method):
+    """Each card's name and its answer. All are made first, so that data wrongly shared between them shows."""
+    for name, (_, answer) in zip(names, answers(method, cards.make_all(names)), strict=True):
+        yield name, answer
 
 
 @criterion("card.constants")
@@ -25,17 +26,17 @@ def test_distinct(work):
 
 
 @criterion("card.accessors")
-def test_rank(cards):
+def test_rank(work, cards):
     """The rank's getter returns the rank that the card was made with."""
-    for name, card in made(cards, cards.all):
-        assert card.getRank() == cards[name][0]
+    for name, rank in asked(cards, cards.all, work.Card.getRank):
+        assert rank == cards[name][0]
 
 
 @criterion("card.accessors")
-def test_suit(cards):
+def test_suit(work, cards):
     """The suit's getter returns the suit that the card was made with."""
-    for name, card in made(cards, cards.all):
-        assert card.getSuit() == cards[name][1]
+    for name, suit in asked(cards, cards.all, work.Card.getSuit):
+        assert suit == cards[name][1]
 
 
 @criterion("card.accessors")
@@ -74,14 +75,14 @@ def test_not_a_card(cards):
 
 
 @criterion("card.to_string")
-def test_numbers(cards):
+def test_numbers(work, cards):
     """The cards 2 to 9 print as a digit and the suit's letter."""
-    for name, card in made(cards, [rank + suit for suit in SUITS for rank in "23456789"]):
-        assert card.toString() == name
+    for name, text in asked(cards, [rank + suit for suit in SUITS for rank in "23456789"], work.Card.toString):
+        assert text == name
 
 
 @criterion("card.to_string")
-def test_letters(cards):
+def test_letters(work, cards):
     """The ace, ten, jack, queen and king print as A, T, J, Q or K, and the suit's letter."""
-    for name, card in made(cards, [rank + suit for suit in SUITS for rank in "ATJQK"]):
-        assert card.toString() == name
+    for name, text in asked(cards, [rank + suit for suit in SUITS for rank in "ATJQK"], work.Card.toString):
+        assert text == name

@@ -4,15 +4,14 @@ from itertools import pairwise
 
 import pytest
 
-from evenhand.checks import REPEATS, criterion, depends_on, eventually, fail, hint
+from evenhand.checks import REPEATS, answers, criterion, depends_on, eventually, fail, hint
 
 
 def keeps_its_cards(decks, deck, held):
     """A card that one shuffle loses stays lost, so a fault that shows one time in five shows after many."""
     orders = []
     for times in 1, 1, 1, REPEATS - 3:
-        for _ in range(times):
-            deck.shuffle()
+        list(answers(deck.shuffle, [() for _ in range(times)]))  # unlike `repeat`, with a time limit for each
         orders.append(found := decks.read(deck))
         if sorted(found) != sorted(held):
             put_in_order = sorted(found, key=[*held, *found].index)

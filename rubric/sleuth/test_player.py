@@ -3,7 +3,7 @@ from itertools import combinations, islice, product
 
 import pytest
 
-from evenhand.checks import Fault, criterion, hint, outline
+from evenhand.checks import Fault, answers, criterion, hint, outline
 
 # Each card is (colour, shape, number), as places in the lists of each. Together these give every question
 # every answer from 0 to 3, and put the two halves of a question on different cards.
@@ -38,7 +38,7 @@ def hands(pack):
 
 
 def seat(work, hand):
-    return work.Player([work.Card(*card) for card in hand])
+    return work.Player([card for _, card in answers(work.Card, hand)])
 
 
 def table(work, hands):
@@ -62,43 +62,49 @@ def test_any_list(work):
 @criterion("player.how_many_colour")
 def test_colour(work, hands):
     """howManyColour counts the cards of a colour."""
-    for (player, hand), colour in product(table(work, hands), work.Colour):
-        assert player.howManyColour(colour) == sum(c == colour for c, _, _ in hand)
+    for player, hand in table(work, hands):
+        for colour, count in answers(player.howManyColour, work.Colour):
+            assert count == sum(c == colour for c, _, _ in hand)
 
 
 @criterion("player.how_many_shape")
 def test_shape(work, hands):
     """howManyShape counts the cards of a shape."""
-    for (player, hand), shape in product(table(work, hands), work.Shape):
-        assert player.howManyShape(shape) == sum(s == shape for _, s, _ in hand)
+    for player, hand in table(work, hands):
+        for shape, count in answers(player.howManyShape, work.Shape):
+            assert count == sum(s == shape for _, s, _ in hand)
 
 
 @criterion("player.how_many_number")
 def test_number(work, hands):
     """howManyNumber counts the cards with a number."""
-    for (player, hand), number in product(table(work, hands), NUMBERS):
-        assert player.howManyNumber(number) == sum(n == number for _, _, n in hand)
+    for player, hand in table(work, hands):
+        for number, count in answers(player.howManyNumber, NUMBERS):
+            assert count == sum(n == number for _, _, n in hand)
 
 
 @criterion("player.how_many_colour_number")
 def test_colour_number(work, hands):
     """howManyColourNumber counts the cards that have both the colour and the number."""
-    for (player, hand), colour, number in product(table(work, hands), work.Colour, NUMBERS):
-        assert player.howManyColourNumber(colour, number) == sum((c, n) == (colour, number) for c, _, n in hand)
+    for player, hand in table(work, hands):
+        for (colour, number), count in answers(player.howManyColourNumber, product(work.Colour, NUMBERS)):
+            assert count == sum((c, n) == (colour, number) for c, _, n in hand)
 
 
 @criterion("player.how_many_colour_shape")
 def test_colour_shape(work, hands):
     """howManyColourShape counts the cards that have both the colour and the shape."""
-    for (player, hand), colour, shape in product(table(work, hands), work.Colour, work.Shape):
-        assert player.howManyColourShape(colour, shape) == sum((c, s) == (colour, shape) for c, s, _ in hand)
+    for player, hand in table(work, hands):
+        for (colour, shape), count in answers(player.howManyColourShape, product(work.Colour, work.Shape)):
+            assert count == sum((c, s) == (colour, shape) for c, s, _ in hand)
 
 
 @criterion("player.how_many_shape_number")
 def test_shape_number(work, hands):
     """howManyShapeNumber counts the cards that have both the shape and the number."""
-    for (player, hand), shape, number in product(table(work, hands), work.Shape, NUMBERS):
-        assert player.howManyShapeNumber(shape, number) == sum((s, n) == (shape, number) for _, s, n in hand)
+    for player, hand in table(work, hands):
+        for (shape, number), count in answers(player.howManyShapeNumber, product(work.Shape, NUMBERS)):
+            assert count == sum((s, n) == (shape, number) for _, s, n in hand)
 
 
 @criterion("player.has_card")
@@ -117,12 +123,12 @@ def is_near(guess, hand):
 @criterion("player.has_card")
 def test_not_held(work, pack, hands):
     """hasCard is false when the colour, the shape or the number differs."""
-    guesses = {card: work.Card(*card) for card in pack}
+    guesses = dict(answers(work.Card, pack))
     decoys = filter(None, (deal(pack, DECOY, shift) for shift in range(3)))
     with hint("All three properties have to match, and on the same card."):
         for player, hand in table(work, hands)[: len(hands)]:
-            for card, guess in guesses.items():
-                if card not in hand and is_near(card, hand):
-                    assert not player.hasCard(guess)
+            near_misses = [guess for card, guess in guesses.items() if card not in hand and is_near(card, hand)]
+            for _, is_held in answers(player.hasCard, near_misses):
+                assert not is_held
         for card, *hand in decoys:
             assert not seat(work, hand).hasCard(guesses[card])

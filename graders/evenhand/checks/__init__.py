@@ -1,6 +1,6 @@
 """What a suite imports. docs/vocabulary.md describes each name."""
 
-from evenhand.checks.calls import REPEATS, after, eventually, printed, raises, repeat, run, runs
+from evenhand.checks.calls import REPEATS, after, answers, eventually, printed, raises, repeat, run, runs
 from evenhand.checks.folder import files
 from evenhand.checks.inspection import constants, fields, linked, literals, names_in, outline, reaches
 from evenhand.checks.patterns import in_order, like
@@ -21,6 +21,7 @@ __all__ = [
     "Status",
     "Work",
     "after",
+    "answers",
     "constants",
     "criterion",
     "depends_on",

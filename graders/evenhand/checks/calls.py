@@ -1,14 +1,14 @@
 """Ways to call the student's methods and to run their programs."""
 
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager
 from typing import Any
 
 from evenhand.grading.work import Work, loaded_from
 from evenhand.proxy.objects.exceptions import Kind, expecting
 from evenhand.proxy.objects.programs import Run
-from evenhand.proxy.objects.proxies import ClassProxy, Method, bound_of, programs_of, session_of
+from evenhand.proxy.objects.proxies import ClassProxy, Method, bound_of, programs_of, questions_for, session_of
 
 # A mistake that shows one time in five slips through this many tries less than once in a million: 0.8 ** 64.
 REPEATS = 64
@@ -25,6 +25,17 @@ def repeat(times: int, method: Method, *arguments: Any, **keywords: Any) -> None
     """Call a quick method many times, for its effect. All of them together have the time limit of one call."""
     if times > 0:
         method.call(arguments, times=times, keywords=keywords)
+
+
+def answers(method: Method | ClassProxy, cases: Iterable[Any]) -> Iterator[tuple[Any, Any]]:
+    """Each case, with what a method or a constructor gives for it. A case is an argument, or a tuple of arguments.
+
+    This is quicker than a loop of calls, because they are sent together. Each has its own time limit, and one that
+    fails does so when the loop comes to it. Any other call waits until all of these have been made.
+    """
+    if not isinstance(method, Method | ClassProxy):
+        raise TypeError("`answers` takes a method without its brackets, or a class, as in answers(deck.get, range(9)).")
+    yield from questions_for(method, cases)
 
 
 def after(method: Method, *arguments: Any, which: int = 0, **keywords: Any) -> Any:

@@ -24,5 +24,6 @@ class Call:
     failed: bool = False
     must_throw: bool = False  # it failed as the check wanted
     origin: str = ""  # for a library's object: the label of the call that gave it
-    before: tuple["Call", ...] = ()  # of a run: the calls that left files for it
+    seconds: float = 0  # of work and waiting, as the limits count them: a quick call has none
+    before: tuple["Call", ...] = ()  # of a call in focus: those that led to it, or that left files for a run
     ending_is_read: bool = False  # of a run: the check has looked at its exit status

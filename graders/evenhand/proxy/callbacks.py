@@ -16,7 +16,7 @@ from evenhand.proxy.failures import place_of
 from evenhand.proxy.fault import Exhausted, Fault
 from evenhand.proxy.protocol import CallbackRequest, Invoke, Return, leaves, refs
 from evenhand.proxy.recorder import Recorder
-from evenhand.result import Status
+from evenhand.result import Finding, Status
 from evenhand.rubric.signature import Type
 
 _MOST_ANSWERS = 5  # that a reproduction tells of
@@ -97,6 +97,7 @@ class Callbacks:
             _note(function, given, f"threw {type(error).__name__}")
             if not _is_deliberate(error):
                 if isinstance(error, TypeError | AttributeError) and _is_misuse(function, shape, given, calls):
+                    self._admit_guess(call)
                     raise _misused(call, given, "which it does not take") from None
                 self._bug = error
             return Return(family=self._family(error), message=str(error))
@@ -104,6 +105,16 @@ class Callbacks:
             self._recorder.calls = calls
         _note(function, given, f"gave {result!r}")
         return self._result(result, function.declared, shape)
+
+    def _admit_guess(self, call: Call) -> None:
+        """No declared type says that the arguments were wrong, so the function may be at fault instead."""
+        message = (
+            f"A check's function failed on what {call.label} gave it. The grader took that for a mistake in "
+            f"{call.label}, but cannot be sure, because the rubric declares no types for those arguments."
+        )
+        caveats = self._binding.program.caveats
+        if all(caveat.message != message for caveat in caveats):
+            caveats.append(Finding(message=message))
 
     def _shape(self, declared: Type | None) -> Shape | None:
         """That of a library's functional interface, or of one that the rubric declares."""

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache, partial
-from typing import Any
+from typing import Any, NamedTuple
 
 from evenhand.languages.outline import Class, Member
 from evenhand.matching.binding import Binding, BoundClass
@@ -34,6 +34,13 @@ class _Route:
     types: tuple[str | None, ...] | None
     order: tuple[tuple[int, bool], ...]  # for each argument: which of the check's it is, and whether it must be text
     is_query: bool
+
+
+class Question(NamedTuple):
+    """A call that is ready to be made, and the declared type of its result."""
+
+    call: Call
+    declared: Type | None
 
 
 class Session(Recorder):
@@ -105,18 +112,26 @@ class Session(Recorder):
         self,
         bound: BoundMember,
         owner: BoundClass,
-        arguments: Sequence[Any] | Arguments,
+        arguments: Sequence[Any],
+        *,
+        on: Ref | None = None,
+        class_id: str = "",
+    ) -> Any:
+        """Call a constructor or a method, or use the attribute that stands for it."""
+        return self.result_of(*self.prepare(bound, owner, Arguments(arguments), on=on, class_id=class_id))
+
+    def prepare(
+        self,
+        bound: BoundMember,
+        owner: BoundClass,
+        given: Arguments,
         *,
         on: Ref | None = None,
         class_id: str = "",
         report: int | None = None,
         times: int = 1,
-    ) -> Any:
-        """Call a constructor or a method, or use the attribute that stands for it.
-
-        With `report`, the result is what the argument at that index holds afterwards.
-        """
-        given = arguments if isinstance(arguments, Arguments) else Arguments(arguments)
+    ) -> Question:
+        """The call of a member. With `report`, its result is what the argument at that index holds afterwards."""
         route = self._route(bound, owner, bool(given.keywords))
         declared, parameters = bound.declared.signature.type, bound.declared.parameters
         args, keywords = self._encoded(bound, route, given)
@@ -143,7 +158,7 @@ class Session(Recorder):
                 report=report,
                 times=times,
             )
-        return self.result_of(Call(request, route.label, route.member, route.is_query), declared)
+        return Question(Call(request, route.label, route.member, route.is_query), declared)
 
     def _encoded(
         self, bound: BoundMember, route: _Route, given: Arguments
@@ -172,7 +187,7 @@ class Session(Recorder):
 
     def result_of(self, call: Call, declared: Type | None) -> Any:
         """Make a call, and give its value as one of the declared type."""
-        call.returns = declared is None or declared.name != "void"
+        call.returns = has_value(declared)
         self.ask(call)
         return self.decoder.read(call, declared) if call.returns else None
 
@@ -203,6 +218,11 @@ class Session(Recorder):
             order = [(index, typed and _erased(parameter.type) == "String") for index, parameter in pairs]
         is_query = bound.declared.is_query or member.kind == "constructor"
         return _Route(member, self.label(bound, self.require_class(owner)), types, tuple(order), is_query)
+
+
+def has_value(declared: Type | None) -> bool:
+    """Whether a call whose result has this declared type gives anything."""
+    return declared is None or declared.name != "void"
 
 
 def _erased(kind: Type | None) -> str | None:

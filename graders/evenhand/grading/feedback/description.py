@@ -48,6 +48,8 @@ def fault_of_assertion(error: BaseException, values: Values, session: Session) -
 
 def _about_the_ending(run: Call, actual: Any) -> str | None:
     """Where the check complains of a run's exit status or its standard error, and not of its output."""
+    if not isinstance(run.request, Main):
+        return None
     if run.ending_is_read and type(actual) is int and actual == ((run.reply.error and run.reply.error.code) or 0):
         return f"{run.label} ended with the wrong exit status."
     if isinstance(actual, str) and run.reply.stderr.strip() == actual.strip() != run.printed.strip():

@@ -1,9 +1,11 @@
 """The trusted end of one submission's agent: requests, limits, restarts."""
 
 import json
-from collections.abc import Callable, Collection
+from collections import deque
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import replace
 from functools import lru_cache
+from itertools import islice, takewhile
 
 from pydantic_core import to_json
 
@@ -36,10 +38,12 @@ from evenhand.proxy.protocol import (
 from evenhand.result import Problem, Status
 from evenhand.rubric.model import Limits
 from evenhand.sandbox import QUOTA_BYTES, QUOTA_FILES, Budget, Exchange, Folder, Process
+from evenhand.sandbox.process import MORE
 
 _SECONDS_TO_START = 2  # beyond the limits: starting up is our cost, not the student's
 _SECONDS_TO_START_AGAIN = 20
 _LONGEST_REMEMBERED = 5000  # bytes
+_MOST_SENT_AHEAD = 64
 _PRESSES_OF_ENTER = "\n" * 200
 
 
@@ -77,6 +81,7 @@ class Agent:
         self._fresh = True
         self._needs_restart = False
         self._conversation: Conversation | None = None
+        self._ahead: deque[Call] = deque()  # sent with an earlier call: the agent is at work on the first
         self.loans = Loans()
         self.answer_callback: Callable[[Call, CallbackRequest], Return] | None = None
         self.life = 0  # objects belong to one life
@@ -102,11 +107,16 @@ class Agent:
     def folder(self) -> Folder | None:
         return self._folder
 
-    def reset(self, *, keep_folder: bool = False) -> None:
-        """Begin a new life, with no objects, no static state and, unless it is kept, the folder as it was handed in."""
+    def reset(self, *, keep_folder: bool = False) -> bool:
+        """Begin a new life, with no objects, no static state and, unless it is kept, the folder as it was handed in.
+
+        Returns whether a changed folder was kept.
+        """
+        self._drop_ahead()
         if self._needs_restart:
             self.close()
-        if self._folder and self._folder.is_changed():
+        is_changed = self._folder is not None and self._folder.is_changed()
+        if self._folder and is_changed:
             if self._process and self._process.clings_to_folder:
                 self.close()
             if not keep_folder:
@@ -114,17 +124,30 @@ class Agent:
         self._fresh, self.death = True, None
         self.loans.clear()
         self.life += 1
+        return is_changed and keep_folder
 
-    def ask(self, call: Call) -> Value:
-        """Run `call`, fill in its outcome, and give its value. Raises Fault where the student's code fails."""
+    def ask(self, call: Call, then: Iterable[Call] = ()) -> Value:
+        """Run `call`, fill in its outcome, and give its value. Raises Fault where the student's code fails.
+
+        `then` are the calls that will be asked for next. The agent may get on with them meanwhile.
+        """
         if isinstance(call.request, WriteFile | ReadFile):
             return access(call, self._folder)
         call.failed = True
-        budget = self._allowance.budget_for(call)
-        if not self._loaded:
-            self._start()
-        fresh, self._fresh = self._fresh, False
-        exchange = self._exchange(call.request, budget, fresh=fresh)
+        if self._ahead and self._ahead[0] is call:
+            self._ahead.popleft()
+            budget = self._allowance.full
+            exchange = self._transmit(None, budget)
+        else:
+            self._drop_ahead()
+            budget = self._allowance.budget_for(call)
+            if not self._loaded:
+                self._start()
+            fresh, self._fresh = self._fresh, False
+            # A member that is short of time, or that may call back, goes one call at a time.
+            if then and budget is self._allowance.full and not self.loans:
+                self._ahead += takewhile(lambda later: later.label == call.label, islice(then, _MOST_SENT_AHEAD))
+            exchange = self._exchange(call.request, budget, fresh=fresh, then=self._ahead)
         self._allowance.charge(call, exchange)
         try:
             if self.loans and asks_for_callback(exchange):
@@ -144,6 +167,15 @@ class Agent:
         if self._process:
             self._process.close()
         self._process, self._loaded, self._needs_restart = None, False, False
+        self._ahead.clear()
+
+    def _drop_ahead(self) -> None:
+        """Pass over the answers that nobody will read. Those calls count for nothing, even if one of them hangs."""
+        while self._ahead:
+            self._ahead.popleft()
+            reply = self._transmit(None, self._allowance.short).reply
+            if reply is None or b'"needs_restart"' in reply:
+                self.close()
 
     def _converse(self, call: Call, exchange: Exchange, budget: Budget) -> Exchange:
         """Run the check's functions as often as the student's code asks, and give the exchange that ends `call`."""
@@ -225,16 +257,28 @@ class Agent:
         self._loaded = self._fresh = True
         return [problem for problem in reply.problems if is_in(program, problem)]
 
-    def _exchange(self, request: Request, budget: Budget, *, fresh: bool = False) -> Exchange:
-        assert self._process
-        if self.was_killed and not self._charges_kills:
-            raise KilledError
+    def _exchange(
+        self, request: Request, budget: Budget, *, fresh: bool = False, then: Sequence[Call] = ()
+    ) -> Exchange:
         message = request_json(request, fresh=fresh)
+        if then:
+            message["then"] = [request_json(later.request) for later in then]
         try:
             line = to_json(message)  # several times as quick as `json`
         except ValueError:  # text may hold half a surrogate pair
             line = json.dumps(message).encode()
+        return self._transmit(line, budget)
+
+    def _transmit(self, line: bytes | None, budget: Budget) -> Exchange:
+        """Send a request, unless it has gone ahead, and wait for its answer."""
+        assert self._process
+        if self.was_killed and not self._charges_kills:
+            raise KilledError
         exchange = self._process.exchange(line, budget)
+        if self._ahead and exchange.reply and exchange.reply.startswith(MORE):
+            exchange.reply = exchange.reply.removeprefix(MORE)
+        else:
+            self._ahead.clear()
         self.was_killed |= exchange.was_killed
         if exchange.was_killed and not self._charges_kills:
             raise KilledError

@@ -33,7 +33,7 @@ class Allowance:
             reply=int(limits.reply_mb * MEGABYTE),
             threads=limits.threads,
         )
-        self._short = replace(self.full, cpu=self.full.cpu * _SHORT_CPU, wall=self.full.wall * _SHORT_WALL)
+        self.short = replace(self.full, cpu=self.full.cpu * _SHORT_CPU, wall=self.full.wall * _SHORT_WALL)
         self._strikes: Counter[str] = Counter()
         self._first_strike: dict[str, Fault] = {}
         self._worked: set[str] = set()
@@ -44,7 +44,7 @@ class Allowance:
     def budget_for(self, call: Call) -> Budget:
         """Raises Fault where the member gets no more time at all."""
         if isinstance(call.request, Main):
-            return self._short if self._strikes[call.label] else replace(self.full, pauses=_PAUSES_OF_A_PROGRAM)
+            return self.short if self._strikes[call.label] else replace(self.full, pauses=_PAUSES_OF_A_PROGRAM)
         has_worked = call.label in self._worked
         if self._strikes[call.label] >= (_STRIKES_TO_BLOCK_ANY if has_worked else _STRIKES_TO_BLOCK):
             first = self._first_strike[call.label]
@@ -54,9 +54,10 @@ class Allowance:
             message = f"{call.label} is too slow to be checked: the time for all calls together has run out."
             raise Fault(message, Status.BLOCKED, cause="too slow", place=place_of(call), calls=())
         is_widespread = self._lost >= _LOSSES_TO_SHORTEN_ALL * (self.full.cpu + self.full.wall)
-        return self._short if self._strikes[call.label] or (is_widespread and not has_worked) else self.full
+        return self.short if self._strikes[call.label] or (is_widespread and not has_worked) else self.full
 
     def charge(self, call: Call, exchange: Exchange) -> None:
+        call.seconds += exchange.cpu + exchange.idle
         if isinstance(call.request, Main) or call.label == REPLAY:  # a replay is our doing, so it may cost no point
             return
         if share := exchange.cpu / self.full.cpu + exchange.idle / self.full.wall:
@@ -69,7 +70,7 @@ class Allowance:
     def strike(self, call: Call, fault: Fault, budget: Budget, exchange: Exchange) -> None:
         """Record a limit that was met. Where the time had been cut, reword `fault` to say so."""
         first = self._first_strike.get(call.label)
-        if budget is self._short and fault.status in _TIME_LIMITS:
+        if budget is self.short and fault.status in _TIME_LIMITS:
             if first:
                 fault.status, fault.message = first.status, f"{first.message} After that, it was given less time."
             else:

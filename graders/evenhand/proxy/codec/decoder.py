@@ -11,7 +11,7 @@ from evenhand.proxy.call import Call
 from evenhand.proxy.codec.library_types import ITERATORS, VALUES, argument_of, is_bytes, shape_of
 from evenhand.proxy.codec.tagged import untagged
 from evenhand.proxy.codec.values import (
-    Bytes,
+    ByteArray,
     Constant,
     Described,
     ExactDecimal,
@@ -73,7 +73,7 @@ class Decoder:
         if isinstance(value, Handle):
             remote_of(value).declared = declared
         if is_bytes(declared) and isinstance(value, bytes | list):
-            return Bytes(item & 0xFF for item in value)
+            return ByteArray(memoryview(value).cast("b") if isinstance(value, bytes) else value)
         if isinstance(value, Tuple) and (wanted or declared.name in ANY_COLLECTION):
             value = list(value)
         if isinstance(value, Handle) and wanted is list:

@@ -118,6 +118,19 @@ class Bytes(bytes):
         return not self == other
 
 
+class ByteArray(list[int]):
+    """A declared `byte[]` that came back: a list, with Java's signs. It equals the same `bytes` too."""
+
+    def __eq__(self, other: object) -> bool:
+        return bytes(self) == other if isinstance(other, bytes | bytearray) else list.__eq__(self, other)
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
+    def __bytes__(self) -> bytes:
+        return bytes(item & 0xFF for item in self)
+
+
 def _with_floats(name: str) -> Callable[[Decimal, Any], Any]:
     method = getattr(Decimal, name)
     return lambda self, other: method(self, Decimal(repr(other)) if type(other) is float else other)

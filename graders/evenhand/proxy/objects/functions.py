@@ -8,7 +8,7 @@ from evenhand.matching.binding import BoundClass
 from evenhand.proxy.call import Call
 from evenhand.proxy.objects.proxies import Method
 from evenhand.proxy.protocol import New
-from evenhand.proxy.session import Session
+from evenhand.proxy.session import Question, Session
 
 
 class Function(Method):
@@ -24,15 +24,15 @@ class Function(Method):
             return member
         raise self._session.missing(self._overloads[0], self._owner)
 
-    def call(
+    def _prepare(
         self, arguments: Sequence[Any], report: int | None = None, times: int = 1, keywords: Mapping[str, Any] = {}
-    ) -> Any:
+    ) -> Question:
         """One that lacks `static` is called on a new object, so that the slip costs only the interface's points."""
         if any(bound.member and bound.member.static for bound in self._overloads):
-            return super().call(arguments, report, times, keywords)
+            return super()._prepare(arguments, report, times, keywords)
         home = self._session.require_class(self._owner)
         constructors = [member for member in home.members if member.kind == "constructor"]
         if home.abstract or all(member.parameters for member in constructors):
-            return super().call(arguments, report, times, keywords)
+            return super()._prepare(arguments, report, times, keywords)
         on = self._session.result_of(Call(New(class_id=home.id, types=()), f"The {home.name} constructor"), None)
-        return Method(self._session, self._owner, self._overloads, on).call(arguments, report, times, keywords)
+        return Method(self._session, self._owner, self._overloads, on)._prepare(arguments, report, times, keywords)

@@ -16,7 +16,7 @@ from evenhand.proxy.fault import Exhausted, Fault
 from evenhand.proxy.objects.library import METHODS, Library, Loop
 from evenhand.proxy.overloads import choose
 from evenhand.proxy.protocol import Iterate, Operate, Request, Value
-from evenhand.proxy.session import Session
+from evenhand.proxy.session import Question, Session
 from evenhand.rubric.signature import Type
 
 # These describe a failure, which must not run the student's code again.
@@ -162,6 +162,9 @@ class Operand(Handle):
 
     def _ask_language(self, name: str, kind: type[Request], result: Type, args: tuple[Value, ...] = ()) -> Any:
         """Use an operation that every object has, whether or not the student has written it."""
+        return self._session.result_of(*self._question(name, kind, result, args))
+
+    def _question(self, name: str, kind: type[Request], result: Type, args: tuple[Value, ...] = ()) -> Question:
         session, owner = self._session, self._remote.owner
         bound = next(iter(session.named(owner, name)), None) if owner else None
         call = Call(kind(on=ref_of(self, session.agent), args=args), f"{self._remote.ref.class_name}.{name}")
@@ -169,7 +172,7 @@ class Operand(Handle):
             call.label, call.member = session.label(bound, owner.found), bound.member
         elif not session.binding.class_named(self._remote.ref.class_name):
             call.label, call.is_query = f"The object from {self._remote.origin}", kind is not Iterate
-        return session.result_of(call, result)
+        return Question(call, result)
 
 
 def _place(frame: FrameType) -> tuple[int, int]:

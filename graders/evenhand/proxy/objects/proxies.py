@@ -1,7 +1,7 @@
 """What a check holds in place of the student's classes and objects. Members go by their declared names."""
 
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, cast
 
 from evenhand.matching.binding import BoundClass
 from evenhand.matching.members import BoundMember, Nearness
@@ -14,7 +14,8 @@ from evenhand.proxy.fault import Fault
 from evenhand.proxy.objects.operators import Operand
 from evenhand.proxy.objects.programs import Programs
 from evenhand.proxy.protocol import Equals, Get, New, Static, ToText
-from evenhand.proxy.session import Session
+from evenhand.proxy.questions import Questions
+from evenhand.proxy.session import Question, Session
 from evenhand.result import Status
 from evenhand.rubric.signature import Type
 
@@ -63,14 +64,17 @@ class ClassProxy:
         self._constructors = [candidate for candidate in bound.members if candidate.declared.kind == "constructor"]
 
     def __call__(self, /, *arguments: Any, **keywords: Any) -> Any:
+        return self._session.result_of(*self._prepare(arguments, keywords))
+
+    def _prepare(self, arguments: Sequence[Any], keywords: Mapping[str, Any] = {}) -> Question:
         found = self._session.require_class(self._bound)
         if not self._constructors and not arguments and keywords.keys() <= {"typed"}:
             call = Call(
                 New(class_id=found.id, types=(), input=keywords.get("typed", "")), f"The {found.name} constructor"
             )
-            return self._session.result_of(call, None)
+            return Question(call, None)
         bound, given = arrange(self._constructors, arguments, keywords, self._bound.name)
-        return self._session.invoke(bound, self._bound, given, class_id=found.id)
+        return self._session.prepare(bound, self._bound, given, class_id=found.id)
 
     def __getattr__(self, name: str) -> Any:
         if name.startswith("_"):
@@ -111,6 +115,11 @@ class Method:
         self, arguments: Sequence[Any], report: int | None = None, times: int = 1, keywords: Mapping[str, Any] = {}
     ) -> Any:
         """Call it. `report` is a negative index, so that it holds with or without an object as the first argument."""
+        return self._session.result_of(*self._prepare(arguments, report, times, keywords))
+
+    def _prepare(
+        self, arguments: Sequence[Any], report: int | None = None, times: int = 1, keywords: Mapping[str, Any] = {}
+    ) -> Question:
         session, on = self._session, self._on
         class_id = ""
         if on is None and "static" not in self._overloads[0].declared.signature.modifiers:
@@ -120,20 +129,20 @@ class Method:
             usual = getattr(on, self._overloads[0].declared.name)
             ours = [overload.member for overload in self._overloads]
             if ours == [overload.member for overload in usual._overloads] or any(own and own.abstract for own in ours):
-                return usual.call(arguments, report, times, keywords)
+                return cast(Method, usual)._prepare(arguments, report, times, keywords)
         bound, given = arrange(self._overloads, arguments, keywords, self._owner.name)
         if self._on is None and bound.owner:
             class_id = bound.owner.id
         elif on is not None and bound.nearness is Nearness.EXACT and bound.member and bound.member.customary:
             member = session.require_member(bound, self._owner)
             if member.plain_name == "toString":
-                return str(on)
+                return on._question("toString", ToText, Type("String"))
             if member.plain_name == "equals":
                 args = tuple(encode(argument, session.agent) for argument in arguments)
-                return on._ask_language("equals", Equals, Type("boolean"), args)
+                return on._question("equals", Equals, Type("boolean"), args)
         ref = None if on is None else ref_of(on, session.agent)
         index = None if report is None else len(arguments) + report
-        return session.invoke(bound, self._owner, given, on=ref, class_id=class_id, report=index, times=times)
+        return session.prepare(bound, self._owner, given, on=ref, class_id=class_id, report=index, times=times)
 
 
 # These are functions, not attributes, because a rubric may declare a member of any name.
@@ -145,6 +154,11 @@ def session_of(proxy: Instance | ClassProxy | Method) -> Session:
 def bound_of(proxy: ClassProxy) -> BoundClass:
     """The class that a proxy stands for."""
     return proxy._bound
+
+
+def questions_for(target: ClassProxy | Method, cases: Iterable[Any]) -> Questions:
+    """A call of a method or a constructor for each case."""
+    return Questions(target._session, target._prepare, cases)
 
 
 def programs_of(proxy: ClassProxy) -> Programs:

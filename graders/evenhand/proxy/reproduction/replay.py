@@ -12,6 +12,11 @@ from evenhand.proxy.protocol import Fields, Items, Pairs, Ref, Reply, Request, S
 from evenhand.proxy.session import Session
 from evenhand.result import Status
 
+# A replay's time is what the limits count, so that a busy machine loses no reproduction. They do not see a quick call,
+# which counts a fixed amount. The clock, with a wide margin, bounds calls that are only just too quick to be seen.
+_SECONDS_A_CALL = 0.0002
+_SHARE_OF_THE_CLOCK = 0.1
+
 
 class Replay:
     """Tries ways to reach the `last` call of a check, which ended in `fault`."""
@@ -26,7 +31,7 @@ class Replay:
 
     def repeats(self, calls: Sequence[Call]) -> bool:
         """Whether the last call, made after `calls` alone, ends as it did in the check."""
-        began = time.monotonic()
+        began, counted = time.monotonic(), self.seconds
         self._agent.reset()
         self._renamed = {}
         try:
@@ -35,7 +40,7 @@ class Replay:
             self.has_stopped |= fault.status is not Status.EXCEPTION
             return False
         finally:
-            self.seconds += time.monotonic() - began
+            self.seconds = max(self.seconds, counted + _SHARE_OF_THE_CLOCK * (time.monotonic() - began))
 
     def text_of(self, on: Ref | Static) -> str | None:
         """What printing an object shows, straight after a replay. None if that fails."""
@@ -79,7 +84,10 @@ class Replay:
         on = self._renamed[request.on] if isinstance(request.on, Ref) else request.on
         args = tuple(_renumbered(argument, self._renamed) for argument in request.args)
         call = Call(replace(request, on=on, args=args), REPLAY)
-        self._agent.ask(call)
+        try:
+            self._agent.ask(call)
+        finally:
+            self.seconds += _SECONDS_A_CALL + call.seconds
         return call
 
     def _pair(self, before: Value, now: Value) -> None:

@@ -15,6 +15,7 @@ import java.util.concurrent.ForkJoinWorkerThread;
 final class Agent implements Runnable, Callback.Grader {
     private static final long STACK_BYTES = 8 << 20;
     private static final long THREAD_WAIT_MILLIS = 1000;
+    private static final long AHEAD_NANOS = 20_000_000; // after which the requests that were sent along are dropped
 
     private final Channel channel = new Channel();
     private final Console console = new Console(channel);
@@ -44,19 +45,29 @@ final class Agent implements Runnable, Callback.Grader {
         int status = 1;
         try {
             for (Map<?, ?> request = channel.receive(); request != null; request = channel.receive()) {
-                synchronized (this) {
-                    owesAnswer = true;
-                }
-                Map<String, Object> answer = answer(request);
-                synchronized (turn) {
-                    reply(answer);
-                }
+                serve(request);
             }
             status = 0;
         } catch (IOException graderGone) {
             status = 0;
         } finally {
             Runtime.getRuntime().halt(status);
+        }
+    }
+
+    /** Answers a request and, for as long as all goes well and quickly, those that are sent along with it. */
+    private void serve(Map<?, ?> first) throws IOException {
+        List<?> then = first.get("then") instanceof List<?> given ? given : List.of();
+        long began = System.nanoTime();
+        boolean goesOn = true;
+        for (int done = 0; goesOn; done++) {
+            synchronized (this) {
+                owesAnswer = true;
+            }
+            Map<String, Object> answer = answer(done == 0 ? first : (Map<?, ?>) then.get(done - 1));
+            synchronized (turn) {
+                goesOn = reply(answer, done < then.size() && System.nanoTime() - began < AHEAD_NANOS);
+            }
         }
     }
 
@@ -183,18 +194,19 @@ final class Agent implements Runnable, Callback.Grader {
         Failures failures = session.failures;
         try {
             if (Broken.reached != null) {
-                reply(Json.object("error", failures.describe(Broken.reached), "needs_restart", true));
+                reply(Json.object("error", failures.describe(Broken.reached), "needs_restart", true), false);
             } else if (runsMain && Integer.valueOf(0).equals(Surroundings.status)) {
-                reply(Json.object("value", null, "needs_restart", true));
+                reply(Json.object("value", null, "needs_restart", true), false);
             } else {
-                reply(Json.object("error", failures.exit(), "needs_restart", true));
+                reply(Json.object("error", failures.exit(), "needs_restart", true), false);
             }
         } catch (IOException graderGone) {
             Runtime.getRuntime().halt(0);
         }
     }
 
-    private synchronized void reply(Map<String, Object> answer) throws IOException {
+    /** Returns whether the grader was told that another answer follows. */
+    private synchronized boolean reply(Map<String, Object> answer, boolean mayGoOn) throws IOException {
         if (owesAnswer) {
             owesAnswer = false;
             List<Object> refused = Attempts.take();
@@ -211,7 +223,10 @@ final class Agent implements Runnable, Callback.Grader {
                 answer.put("error", session.failures.describe(Encoder.tooLarge()));
                 json = Json.write(answer);
             }
-            channel.send(json);
+            boolean goesOn = mayGoOn && answer.size() == 1 && answer.containsKey("value") && json.length() < replyLimit;
+            channel.send(goesOn ? "+".concat(json) : json);
+            return goesOn;
         }
+        return false;
     }
 }

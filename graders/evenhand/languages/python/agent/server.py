@@ -7,6 +7,7 @@ import json
 import os
 import sys
 import threading
+from time import monotonic
 
 from .attempts import Attempts
 from .callbacks import Function, exception_of
@@ -26,6 +27,7 @@ if TYPE_CHECKING:
     Message = dict[str, Any]
 
 _MOST_SEEN = 60
+_SECONDS_AHEAD = 0.02  # after which the requests that were sent along are dropped
 _COLLECTIONS = {"list", "set", "map"}
 
 
@@ -56,11 +58,23 @@ class Agent:
         self._limit = 1 << 20
         self._turn = threading.RLock()  # held by the thread that talks to the grader
         self._owes_answer = False
+        self._went_well = False
         self._callee: object = None
         self._error: BaseException | None = None
 
-    def answer(self, request: Message) -> str:
-        self._owes_answer = True
+    def serve(self, request: Message) -> None:
+        """Answer a request and, for as long as all goes well and quickly, those that are sent along with it."""
+        deadline = monotonic() + _SECONDS_AHEAD
+        for following in (*request.get("then", ()), None):
+            reply = self._reply_to(request)
+            if following is None or not self._went_well or monotonic() > deadline:
+                self._console.answer(reply)
+                return
+            self._console.answer(f"+{reply}")
+            request = following
+
+    def _reply_to(self, request: Message) -> str:
+        self._owes_answer, self._went_well = True, False
         reply = self._answer(request)
         with self._turn:
             self._owes_answer = False
@@ -116,6 +130,7 @@ class Agent:
                 answer["needs_restart"] = True
             reply = _to_json(answer)
             if len(reply) <= self._limit:
+                self._went_well = "value" in answer and len(answer) == 1 and len(reply) < self._limit
                 return reply
             return _to_json(_error("reply", "The value is too large to report."))
         except BaseException as error:
@@ -337,5 +352,5 @@ def serve() -> None:
     console = Console()
     agent = Agent(console)
     for line in console.requests:
-        console.answer(agent.answer(_from_json(line.decode())))
+        agent.serve(_from_json(line.decode()))
     os._exit(0)  # student code may have left a thread running
