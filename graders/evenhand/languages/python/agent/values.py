@@ -19,6 +19,8 @@ _MOST_OBJECTS = 300
 _LONGEST_INTEGER = 14_000  # bits: Python refuses to write many more in decimal
 _SMALL = 1 << 30
 _MODULE = type(sys)
+# As unique as `id`, which is ten times slower here because it calls the audit hook.
+_id: Callable[[object], int] = object.__hash__
 _SLOT = type(vars(type)["__mro__"]), type(vars(type)["__dict__"]), type(vars(_MODULE)["__dict__"])
 _MRO: Callable[[type], tuple[type, ...]] = vars(type)["__mro__"].__get__
 _FORMS = {
@@ -135,13 +137,13 @@ class Values:
             return value
         if kind is float:
             return value if value - value == 0 else {"float": repr(value)}
-        if known := self._ordinary.get(id(kind)):
+        if known := self._ordinary.get(_id(kind)):
             return self._ref(value, known[1])
         if is_a(value, _MODULE):
             return self._ref(value, f"module {_attributes(value).get('__name__')}")
         if (identity := self.identify(kind)) is not None:
             if slot := _only_slot(value):
-                self._ordinary[id(kind)] = kind, name_of(kind), slot, {}
+                self._ordinary[_id(kind)] = kind, name_of(kind), slot, {}
             return self._enum_value(value, identity) or self._ref(value, name_of(kind))
         name = f"{_about(kind, '__module__')}.{_about(kind, '__qualname__')}".removeprefix("builtins.")
         if name in KINDS and _is_standard(kind, name):
@@ -178,7 +180,7 @@ class Values:
         waiting, passed = [target, *named.values()], set()
         objects, numbers = answer["objects"], self._numbers
         for value in waiting:  # which grows as we go
-            if (place := id(value)) in passed or len(objects) == _MOST_OBJECTS:
+            if (place := _id(value)) in passed or len(objects) == _MOST_OBJECTS:
                 continue
             passed.add(place)
             if place not in numbers:
@@ -192,10 +194,10 @@ class Values:
         return answer
 
     def _is_students(self, value: object) -> bool:
-        return id(type(value)) in self._ordinary or (not is_a(value, type) and self.identify(type(value)) is not None)
+        return _id(type(value)) in self._ordinary or (not is_a(value, type) and self.identify(type(value)) is not None)
 
     def _instance_fields(self, value: object) -> dict[str, object]:
-        if known := self._ordinary.get(id(type(value))):
+        if known := self._ordinary.get(_id(type(value))):
             kind, _, slot, written = known
             own = {}
             for name, item in dict.items(slot.__get__(value)):
@@ -235,10 +237,10 @@ class Values:
         return {"static": identity, "name": name} | ({"value": plain} if is_a(value, int) or is_a(value, str) else {})
 
     def _ref(self, value: object, name: str) -> dict[str, Any]:
-        number = self._numbers.get(id(value))
+        number = self._numbers.get(_id(value))
         if number is None:
             self._objects.append(value)
-            number = self._numbers[id(value)] = len(self._objects)
+            number = self._numbers[_id(value)] = len(self._objects)
         return {"ref": number, "class": name}
 
 
