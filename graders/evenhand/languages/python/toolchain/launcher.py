@@ -35,8 +35,8 @@ _PARTS = (
     "server",
 )
 
-# A fork server imports these once for all its agents.
-_USUAL_MODULES = "abc, collections.abc, copy, dataclasses, enum, functools, itertools, math, random, string, typing"
+# A fork server imports these once for all its agents. `dataclasses` is left out: it would slow a single grading.
+_USUAL_MODULES = "abc, collections.abc, copy, enum, functools, itertools, math, random, string, typing"
 
 # The agent comes compiled, in the environment: it may not read Evenhand, and compiling would double its start-up.
 _BOOTSTRAP = f"""\
