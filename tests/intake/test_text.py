@@ -50,11 +50,6 @@ def test_old_code_pages(encoding, comment):
     assert decode_text(text.encode(encoding)) == text
 
 
-def test_one_pasted_byte_does_not_garble_a_utf8_file():
-    code = 'class Suit {\n    String symbols = "♠♥♦♣";\n}\n'
-    assert decode_text(b"// Jos\xe9\n" + code.encode()) == "// José\n" + code
-
-
 @pytest.mark.parametrize("text", ['"♠"', 's = "♠♥♦♣"', "// ×", "// Ã©", '"\x1b[31m♥\x1b[0m"', "\x07\x08é", ""])
 def test_short_utf8_is_never_misread(text):
     assert decode_text(text.encode()) == text

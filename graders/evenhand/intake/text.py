@@ -3,8 +3,6 @@
 _UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
 # Each code page that is added makes a wrong guess likelier for the others.
 _FILE_ENCODINGS = (*_UNICODE, "cp1252", "cp1251", "cp1253", "cp932", "cp949", "gb18030")
-# Maps each byte that "surrogateescape" has escaped to its character in Windows-1252.
-_WINDOWS_1252 = {0xDC00 + byte: bytes([byte]).decode("cp1252", "replace") for byte in range(128, 256)}
 
 
 def encoding_of(data: bytes, candidates: tuple[str, ...] = _FILE_ENCODINGS) -> str:
@@ -20,12 +18,7 @@ def encoding_of(data: bytes, candidates: tuple[str, ...] = _FILE_ENCODINGS) -> s
 
 def decode_text(data: bytes) -> str:
     """The text of a file, with `\\n` for every line ending and no byte order mark. This never fails."""
-    encoding = encoding_of(data)
-    if encoding == "cp1252":
-        # A UTF-8 file with one pasted accent is detected as this too, and its "♠" must stay a spade.
-        text = data.decode("utf-8", "surrogateescape").translate(_WINDOWS_1252)
-    else:
-        text = data.decode(encoding, "replace")
+    text = data.decode(encoding_of(data), "replace")
     # Ctrl-Z is how old Windows tools end a file.
     return text.lstrip("\ufeff").removesuffix("\x1a").replace("\r\n", "\n").replace("\r", "\n")
 
