@@ -11,14 +11,14 @@ from typing import TYPE_CHECKING, Any
 from evenhand.errors import EvenhandError, GraderError, InputError
 
 if TYPE_CHECKING:
-    from evenhand.grading.pipeline import grade
+    from evenhand.grading.api import grade
     from evenhand.result import Result
 
 __version__ = "0.2.0"
 __all__ = ["EvenhandError", "GraderError", "InputError", "Result", "__version__", "grade"]
 
-# Imported on first use, so that `evenhand --help` does not wait for pytest.
-_HOMES = {"grade": "evenhand.grading.pipeline", "Result": "evenhand.result"}
+# Imported on first use, so that `evenhand --help` does not wait for the engine.
+_HOMES = {"grade": "evenhand.grading.api", "Result": "evenhand.result"}
 
 
 def __getattr__(name: str) -> Any:

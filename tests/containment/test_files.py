@@ -13,8 +13,12 @@ from commands import LANGUAGES
 from containment.probing import make_course, outcomes, statuses
 from evenhand import grade
 from evenhand.errors import GraderError
-from evenhand.intake import limits
+from evenhand.grading.identify import identify
+from evenhand.grading.pipeline import grade_submission
+from evenhand.intake import limits, read_upload
+from evenhand.languages import SUFFIXES
 from evenhand.languages.java.toolchain import launcher, ledger
+from evenhand.rubric.course import Course
 from evenhand.sandbox import QUOTA_BYTES, Process
 from evenhand.storage import cache_folder
 
@@ -133,10 +137,15 @@ def test_a_file_that_was_not_kept_is_owned_up_to_if_the_code_names_it(tmp_path, 
     assert [message.split(",")[0] for message in messages] == ["Your code may need project/words.txt"]
 
 
+def grade_here(work, folder):
+    """Grade in this process, where a monkeypatch holds."""
+    return grade_submission(identify(read_upload(work, SUFFIXES.values()), Course(folder), None, None))
+
+
 @pytest.mark.linux
 def test_without_landlock_the_refusal_is_owned_up_to(tmp_path, monkeypatch):
     monkeypatch.setattr("evenhand.sandbox.linux.files.available", lambda: False)
-    result = grade(hand_in(tmp_path, "python", {"a": says("add('a')", "+")}), course=tmp_path)
+    result = grade_here(hand_in(tmp_path, "python", {"a": says("add('a')", "+")}), tmp_path)
     assert result.score == 0
     assert any("cannot let it write" in caveat.message for caveat in result.caveats)
 
@@ -167,7 +176,7 @@ def kill_before(monkeypatch, word, times, how):
 )
 def test_a_kill_from_outside_costs_nothing(tmp_path, monkeypatch, language, word, how):
     kills = kill_before(monkeypatch, word, 2, signal.Signals[how])
-    result = grade(hand_in(tmp_path, language, {"a": says("add('a')", "+")}), course=tmp_path)
+    result = grade_here(hand_in(tmp_path, language, {"a": says("add('a')", "+")}), tmp_path)
     assert (result.score, result.problems, len(kills)) == (1, [], 2)
 
 
@@ -175,7 +184,7 @@ def test_a_kill_from_outside_costs_nothing(tmp_path, monkeypatch, language, word
 def test_endless_kills_give_no_score(tmp_path, monkeypatch):
     kill_before(monkeypatch, b'"call"', 100, signal.SIGKILL)
     with pytest.raises(GraderError, match="killed"):
-        grade(hand_in(tmp_path, "python", {"a": says("add('a')", "+")}), course=tmp_path)
+        grade_here(hand_in(tmp_path, "python", {"a": says("add('a')", "+")}), tmp_path)
 
 
 @pytest.mark.linux

@@ -97,4 +97,4 @@ def test_an_executor_that_has_gone_gives_a_fault_for_each_task():
     executor = ThreadPoolExecutor(1)
     executor.shutdown()
     outcomes = dict(grade_all([Task(key, WORK, score) for key in "abc"], SLEUTH, 1, executor))
-    assert [type(each) for each in outcomes.values()] == [GraderError] * 3
+    assert [isinstance(outcome, GraderError) for outcome in outcomes.values()] == [True] * 3

@@ -1,7 +1,6 @@
 """`evenhand check`"""
 
-import gc
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -82,24 +81,25 @@ class _Session:
     last: "Result | None" = None
 
     def keep_watching(self) -> None:
-        from evenhand.student.watch import saves
-
         if not self.workspace.root.is_dir():
             raise InputError(f"--watch needs the folder that you work in, and {self.workspace.root.name} is a file.")
-        for _ in saves(self.workspace.root, self._get_ready):
+        submission = self.workspace.read()
+        submission.language.warm_up()  # while pytest is imported
+
+        from evenhand.grading.suite.run import keep_collected
+
+        keep_collected(submission.assignment, lambda: self._check_each_save(submission.language.warm_jit))
+
+    def _check_each_save(self, when_idle: Callable[[], None]) -> None:
+        from evenhand.student.watch import saves
+
+        for _ in saves(self.workspace.root, when_idle):
             try:
                 self.check()
             except EvenhandError as error:
                 if self.last is None:
                     raise
                 complain(f"{error}\nStill watching.")
-            gc.collect()  # or it would be done in the middle of the next check
-
-    def _get_ready(self) -> None:
-        from evenhand.languages import language_named
-
-        if self.last:
-            language_named(self.last.language).warm_jit()
 
     def check(self) -> "Result":
         submission = self.workspace.read()
@@ -108,10 +108,14 @@ class _Session:
         self.workspace = replace(self.workspace, assignment=submission.assignment)
 
         from evenhand.cli.screen import Screen
+        from evenhand.forks import WorkerDiedError
         from evenhand.reports.pages.report import write_result
         from evenhand.student.check import check_work
 
-        result = check_work(submission, self.only)
+        try:
+            result = check_work(submission, self.only)
+        except WorkerDiedError:  # which may be the machine's doing
+            result = check_work(submission, self.only)
         report = self._claim_report()
         screen = Screen(result, submission, open_console(), everything=self.everything)
         if self.watching:

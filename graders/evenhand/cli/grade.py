@@ -60,7 +60,6 @@ def grade(
 
 
 def _grade(path: Path, name: str | None, language: str | None, folder: Path | None, *, as_packed: bool) -> "Result":
-    from evenhand.grading.pool import side_by_side
     from evenhand.intake import read_upload
     from evenhand.languages import SUFFIXES, language_named, languages_in
     from evenhand.rubric.course import find_course
@@ -73,27 +72,16 @@ def _grade(path: Path, name: str | None, language: str | None, folder: Path | No
         upload = loose_sources(path)
     else:
         upload = read_upload(path, SUFFIXES.values())
-    likely = [found for found in languages_in(upload) if language in (None, found)]
+    for candidate in languages_in(upload):
+        if language in (None, candidate):
+            language_named(candidate).warm_up()  # its processes start while pytest is imported, below
 
-    def grade_upload() -> "Result":
-        for candidate in likely:
-            language_named(candidate).warm_up()  # so that a compiler starts while pytest is imported
+    from evenhand.grading.identify import identify
+    from evenhand.grading.pipeline import grade_submission
+    from evenhand.student.check import check_work
 
-        from evenhand.grading.identify import identify
-        from evenhand.grading.pipeline import grade_submission
-        from evenhand.student.check import check_work
-
-        submission = identify(upload, course, assignment, language)
-        return check_work(submission) if as_packed else grade_submission(submission)
-
-    def prepare_to_show() -> None:
-        import evenhand.reports.terminal.layout  # noqa: F401
-        from evenhand.reports.pages.report import warm_up
-
-        for candidate in likely:
-            warm_up(candidate, [file.text for file in upload.sources(SUFFIXES[candidate])])
-
-    return side_by_side(grade_upload, prepare_to_show)
+    submission = identify(upload, course, assignment, language)
+    return check_work(submission) if as_packed else grade_submission(submission)
 
 
 def _show(result: "Result", out: Path, *, everything: bool) -> None:

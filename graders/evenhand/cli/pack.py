@@ -30,7 +30,10 @@ def pack(
       evenhand pack --out ~/Desktop
     """
     from evenhand.cli.screen import Screen
-    from evenhand.grading.pipeline import grade
+    from evenhand.grading.identify import identify
+    from evenhand.grading.pipeline import grade_submission
+    from evenhand.intake import read_upload
+    from evenhand.languages import SUFFIXES
     from evenhand.student.pack import archive_path, contents, write_archive
     from evenhand.student.workspace import open_workspace, shown
 
@@ -44,9 +47,8 @@ def pack(
     archive = archive_path(submission, workspace.root, out)
     write_archive(archive, files)
     try:
-        result = grade(
-            archive, submission.assignment.name, language=submission.language.name, course=workspace.course.folder
-        )
+        packed = read_upload(archive, SUFFIXES.values())
+        result = grade_submission(identify(packed, workspace.course, submission.assignment, submission.language.name))
     except GraderError as error:
         raise GraderError(f"{shown(archive)} is ready to hand in, but it could not be graded here. {error}") from error
     Screen(result, submission, open_console(), everything=everything).after_pack(archive, list(files))

@@ -2,58 +2,43 @@
 
 from collections.abc import Collection, Iterator
 from dataclasses import replace
-from os import PathLike
-from pathlib import Path
 
 from evenhand.errors import InputError
+from evenhand.forks import in_fork
 from evenhand.grading.feedback.todo import add_todo
-from evenhand.grading.identify import Submission, identify
+from evenhand.grading.identify import Submission
 from evenhand.grading.scoring import score_sections
 from evenhand.grading.starter import is_untouched, withhold_points
 from evenhand.grading.stock.findings import at, nothing_found
-from evenhand.grading.suite.run import run_suite
+from evenhand.grading.suite.run import is_collected, run_suite
 from evenhand.grading.supplied import equipped, students_rubric, supplied_sources
 from evenhand.grading.whole_module import retry_whole
 from evenhand.grading.work import Work, loaded_from, open_work
-from evenhand.intake import read_upload
-from evenhand.languages import SUFFIXES
 from evenhand.languages.outline import Program
 from evenhand.matching.binding import Binding
 from evenhand.matching.diagram import draw
 from evenhand.proxy.client import KilledError
 from evenhand.result import Finding, Output, Problem, Result, Source, Status, add_up
-from evenhand.rubric.course import find_course
 from evenhand.sandbox import protections
 from evenhand.storage import discard_damaged_bytecode
 
 _TRIES = 3
 
 
-def grade(
-    path: str | PathLike[str],
-    assignment: str | None = None,
-    *,
-    language: str | None = None,
-    course: str | PathLike[str] | None = None,
-) -> Result:
-    """Grade the folder, archive or file at `path`. Nothing is written.
-
-    The assignment and the language are detected unless they are given. `course` is a course's folder; by default it
-    is the course that the current folder lies in, else the bundled one.
-
-    Raises InputError where there is nothing to grade, and GraderError where the machine or the rubric is at fault.
-    """
-    found = find_course(None if course is None else Path(course))
-    chosen = None if assignment is None else found.assignment(assignment)
-    return grade_submission(identify(read_upload(Path(path), SUFFIXES.values()), found, chosen, language))
-
-
 def grade_submission(submission: Submission, only: str | None = None) -> Result:
     """Run every check, or those of the criterion `only`.
 
     Grading begins again if the agent is killed from outside, or if a damaged cache may explain a grader error.
+    Inside `keep_collected` it is done in a fork, and raises WorkerDiedError if that is killed.
     """
     criteria = [only] if only else None
+    if not is_collected(submission.assignment):
+        return _grade_with_retries(submission, criteria)
+    equipped(submission.language, submission.assignment).warm_up()  # here, where it outlasts the fork
+    return in_fork(lambda: _grade_with_retries(submission, criteria))
+
+
+def _grade_with_retries(submission: Submission, criteria: Collection[str] | None) -> Result:
     for _ in range(_TRIES - 1):
         try:
             result = _grade_once(submission, criteria, charges_kills=False)

@@ -11,9 +11,11 @@ from pathlib import Path
 from typing import Generic, TypeVar
 
 from evenhand.errors import EvenhandError, GraderError, InputError
+from evenhand.forks import WorkerDiedError
 from evenhand.grading.identify import identify
 from evenhand.grading.pipeline import grade_submission
 from evenhand.grading.pool import imap_unordered
+from evenhand.grading.suite.run import keep_collected
 from evenhand.intake import Upload
 from evenhand.result import Result
 from evenhand.rubric.course import Assignment
@@ -48,10 +50,11 @@ def grade_all(
     `tasks` is read only a little ahead of the work. A worker that dies harms no other task.
     """
     files = tuple((name, path.read_bytes()) for name, path in assignment.files().items()) if executor else ()
-    grade = partial(_grade, _SentAssignment(assignment.folder, files))
+    sent = _SentAssignment(assignment.folder, files)
+    grade, setting = partial(_grade, sent), partial(_collect, sent)
 
     def keyed() -> Generator[tuple[str, Product | EvenhandError], None, None]:
-        with closing(imap_unordered(grade, iter(tasks), jobs, executor)) as outcomes:
+        with closing(imap_unordered(grade, setting, iter(tasks), jobs, executor)) as outcomes:
             yield from ((task.key, outcome) for task, outcome in outcomes)
 
     return keyed()
@@ -61,12 +64,18 @@ _OPENED: dict[_SentAssignment, tuple[Assignment, object]] = {}
 _ONE_AT_A_TIME = threading.Lock()  # an executor may run several tasks in one process
 
 
+def _collect(sent: _SentAssignment, loop: Callable[[], None]) -> None:
+    keep_collected(_open(sent), loop)
+
+
 def _grade(sent: _SentAssignment, task: Task[Product]) -> Product | EvenhandError:
     try:
         with _ONE_AT_A_TIME:
             assignment = _open(sent)
             submission = identify(task.upload, assignment.course, assignment, task.language)
             return task.finish(grade_submission(submission))
+    except WorkerDiedError:
+        raise  # so that it is tried again
     except EvenhandError as error:  # a subclass may not survive pickling
         return InputError(str(error)) if isinstance(error, InputError) else GraderError(str(error))
     except Exception as error:

@@ -10,8 +10,13 @@ from evenhand.intake import File
 from evenhand.languages.base import Advice, Environment, Features, Language, Repair, Step, Style
 from evenhand.languages.java import signatures
 from evenhand.languages.java.analysis.forbidden import forbidden_uses, planted_use
+from evenhand.languages.java.analysis.model import JavaProgram
 from evenhand.languages.java.analysis.survey import survey
+from evenhand.languages.java.builder import build
+from evenhand.languages.java.codegen import write
 from evenhand.languages.java.exceptions import KINDS, UNINTENDED, diagnose
+from evenhand.languages.java.recovery.repair import repair
+from evenhand.languages.java.style import review
 from evenhand.languages.java.toolchain import launcher
 from evenhand.languages.java.toolchain.compiler import COMPILER
 from evenhand.languages.java.toolchain.jars import class_path
@@ -24,7 +29,7 @@ from evenhand.sandbox import Folder, Process
 
 
 class Java:
-    """The `Language` for Java. Its larger parts are imported late, so that the compiler can start up meanwhile."""
+    """The `Language` for Java. JUnit and the mutants are imported late, since most runs need neither."""
 
     name = "java"
     title = "Java"
@@ -74,22 +79,15 @@ class Java:
             return None
 
     def build(self, files: Sequence[File], declared: Collection[str], supplied: Mapping[str, str]) -> Program:
-        from evenhand.languages.java.builder import build
-
         return build(files, declared, supplied, self._environment)
 
     def repair(self, program: Program, declared: Collection[str], supplied: Mapping[str, str]) -> Repair | None:
-        from evenhand.languages.java.recovery.repair import repair
-
         return repair(program, declared, supplied, self._environment)
 
     def launch(self, memory: int, folder: Folder | Path | None) -> Process:
         return launcher.start("Agent", memory, folder, jars=self._environment.jars)
 
     def review(self, program: Program, allowed: Collection[str]) -> Style:
-        from evenhand.languages.java.analysis.model import JavaProgram
-        from evenhand.languages.java.style import review
-
         assert isinstance(program, JavaProgram)
         return review(program, allowed)
 
@@ -97,8 +95,6 @@ class Java:
         return str(kind)
 
     def write(self, program: Program, steps: Sequence[Step]) -> str:
-        from evenhand.languages.java.codegen import write
-
         return write(program, steps)
 
     def mutants(self, files: Sequence[File]) -> Iterator[Mutant]:

@@ -1,14 +1,13 @@
 """A student's report: one page that needs no network."""
 
-from collections.abc import Sequence
 from pathlib import Path
 
 from evenhand.reports import wording
 from evenhand.reports.pages import diagram
 from evenhand.reports.pages.environment import render_page
-from evenhand.reports.pages.source_view import REMEMBERED, Remark, list_sources
+from evenhand.reports.pages.source_view import Remark, list_sources
 from evenhand.reports.text import split_lines
-from evenhand.result import Check, Fix, Problem, Result, Source, Status
+from evenhand.result import Check, Fix, Problem, Result, Status
 from evenhand.storage import REPORT, RESULT, write_atomically
 
 
@@ -22,13 +21,6 @@ def write_result(result: Result, folder: Path, page: str | None = None) -> None:
     """Write report.html and result.json. The result comes last, so that it is never found without its report."""
     write_atomically(folder / REPORT, page or render_report(result))
     write_atomically(folder / RESULT, result.to_json())
-
-
-def warm_up(language: str, texts: Sequence[str]) -> None:
-    """Load the templates and the lexer, and highlight `texts`, so that the first real report is quick."""
-    blank = Result(assignment="", title="", language=language, submission="", score=0, max_score=1, sections=[])
-    blank.sources = [Source(path="", text=text) for text in texts[:REMEMBERED]]
-    render_report(blank)
 
 
 class _Links:

@@ -16,7 +16,6 @@ from pygments.util import ClassNotFound
 from evenhand.reports.text import clip, printable, split_lines
 from evenhand.result import Result, Source
 
-REMEMBERED = 8  # highlighted files
 _LINES_SHOWN, _LINE_LENGTH = 3000, 1000
 # Lexers take quadratic time on some input, so only so much is highlighted. The rest is shown plain.
 _HIGHLIGHTED_A_FILE, _HIGHLIGHTED_IN_ALL = 30_000, 100_000
@@ -82,7 +81,7 @@ def list_sources(result: Result, sources: Sequence[Source] | None = None) -> dic
     return listings
 
 
-@lru_cache(maxsize=REMEMBERED)
+@lru_cache(maxsize=8)  # `check --watch` shows mostly the same files again
 def highlight(code: str, language: str) -> Sequence[Markup]:
     """Each line as HTML that is whole by itself, even inside a comment of many lines."""
     text = "".join(f"{printable(line)}\n" for line in split_lines(code))

@@ -1,4 +1,4 @@
-"""Compiles Java, in the one warm javac that each grader process keeps."""
+"""Compiles Java, in the one warm javac that each grader process keeps, and that serves its forks too."""
 
 import json
 import os
@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from evenhand.errors import GraderError
+from evenhand.forks import in_parent
 from evenhand.languages.java.toolchain import launcher
 from evenhand.result import Status
 from evenhand.sandbox import Budget, Exchange, Process
@@ -67,7 +68,7 @@ class _Compiler:
     def warm_jit(self) -> None:
         if self._rounds_left:
             self._rounds_left -= 1
-            self._ask(json.dumps(launcher.rehearsal()))
+            self.ask(json.dumps(launcher.rehearsal()))
 
     def compile(
         self,
@@ -82,11 +83,12 @@ class _Compiler:
             return Compiled([], parsed=True)
         files = [{"name": name, "text": text} for name, text in sources]
         request = json.dumps({"sources": files, "describe": describe, "stubbed": stubbed, "jars": list(map(str, jars))})
-        exchange, answer = self._ask(request, jars)
+        exchange, answer = in_parent(_ask, request, jars)
         if "errors" not in answer and exchange.stop is not Status.CPU_LIMIT:
-            exchange, answer = self._ask(request, jars)  # an earlier source, or the machine, may have been the cause
+            # An earlier source, or the machine, may have been the cause.
+            exchange, answer = in_parent(_ask, request, jars)
         if exchange.was_killed:
-            exchange, answer = self._ask(request, jars)
+            exchange, answer = in_parent(_ask, request, jars)
         if "errors" in answer:
             return Compiled([CompileError(**error) for error in answer.pop("errors")], **answer)
         if exchange.was_killed:
@@ -99,7 +101,7 @@ class _Compiler:
             return Compiled([CompileError(int(last), 0, 1, GAVE_UP, f"The compiler gave up on this file ({why}).")])
         raise GraderError(f"The Java compiler stopped ({why}). `evenhand doctor` can say why.")
 
-    def _ask(self, request: str, jars: Sequence[Path] = ()) -> tuple[Exchange, dict[str, Any]]:
+    def ask(self, request: str, jars: Sequence[Path] = ()) -> tuple[Exchange, dict[str, Any]]:
         with self._lock:
             process = self.start(jars)
             exchange = process.exchange(request.encode(), _BUDGET)
@@ -107,6 +109,10 @@ class _Compiler:
             if "errors" not in answer:
                 process.close()
             return exchange, answer
+
+
+def _ask(request: str, jars: Sequence[Path]) -> tuple[Exchange, dict[str, Any]]:
+    return COMPILER.ask(request, jars)
 
 
 COMPILER = _Compiler()
