@@ -1,7 +1,5 @@
 """The `evenhand` command. A command imports what it needs only when it runs, so that `--help` is quick."""
 
-import atexit
-import gc
 import os
 import sys
 from typing import Annotated
@@ -67,9 +65,6 @@ def _options(
 
 
 def main() -> None:
-    # Most of what is made lives as long as the process, so looking for garbage often, or at the end, is time lost.
-    gc.set_threshold(100_000, 5, 5)
-    atexit.register(gc.freeze)
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")  # the search reads every installed package
     guard_log()
     try:

@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from evenhand.cli import options, outputs
+from evenhand.cli.privacy import kept_from_students
 from evenhand.cli.terminal import say
 from evenhand.errors import GraderError
 
@@ -60,7 +61,6 @@ def batch(
     """
     options.restart_in_utf8()
     from evenhand.classroom.batch import Request, grade_class
-    from evenhand.cli.privacy import kept_from_students
     from evenhand.cli.progress import Progress, closing_lines
     from evenhand.rubric.course import find_course
 

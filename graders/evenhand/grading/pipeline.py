@@ -18,7 +18,7 @@ from evenhand.languages.outline import Program
 from evenhand.matching.binding import Binding
 from evenhand.matching.diagram import draw
 from evenhand.proxy.client import KilledError
-from evenhand.result import Finding, Output, Problem, Result, Source, Status, add_up
+from evenhand.result import Check, Criterion, Finding, Output, Problem, Result, Section, Source, Status, add_up
 from evenhand.sandbox import protections
 from evenhand.storage import discard_damaged_bytecode
 
@@ -34,7 +34,10 @@ def grade_submission(submission: Submission, only: str | None = None) -> Result:
     criteria = [only] if only else None
     if not is_collected(submission.assignment):
         return _grade_with_retries(submission, criteria)
-    equipped(submission.language, submission.assignment).warm_up()  # here, where it outlasts the fork
+    # What is started or built here outlasts the fork.
+    equipped(submission.language, submission.assignment).warm_up()
+    for model in (Result, Section, Criterion, Check, Finding, Source, Output):
+        model.model_rebuild()
     return in_fork(lambda: _grade_with_retries(submission, criteria))
 
 
