@@ -98,8 +98,9 @@ def test_each_check_ends_with_the_right_status(tmp_path, sources):
         b'{"callback":1,"args":[],"keywords":["n"]}',
         b'{"callback":1,"args":' + b"[" * 100_000,
         b'{"callback":\xff',
+        b'+{"value":1}',
     ],
-    ids=range(7),
+    ids=range(8),
 )
 @pytest.mark.parametrize("has_lent", [False, True])
 def test_a_forged_request_runs_nothing_and_is_the_students_crash(forged, has_lent):

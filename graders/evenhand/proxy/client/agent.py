@@ -174,7 +174,7 @@ class Agent:
         while self._ahead:
             self._ahead.popleft()
             reply = self._transmit(None, self._allowance.short).reply
-            if reply is None or b'"needs_restart"' in reply:
+            if reply is None or reply.startswith(MORE) or b'"needs_restart"' in reply:
                 self.close()
 
     def _converse(self, call: Call, exchange: Exchange, budget: Budget) -> Exchange:
