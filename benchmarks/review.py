@@ -16,9 +16,9 @@ from pathlib import Path
 import psutil
 from playwright.sync_api import sync_playwright
 
-from evenhand.classroom.decisions import Decision
-from evenhand.classroom.roster import ROSTER, load_roster
-from evenhand.classroom.store import ClassFolder
+from evenhand.classroom.adjustments.decisions import Decision
+from evenhand.classroom.store.folder import ClassFolder
+from evenhand.classroom.store.roster import ROSTER, load_roster
 from evenhand.classroom.stored_class import StoredClass
 
 ROOT = Path(__file__).resolve().parents[1]

@@ -5,11 +5,11 @@ import pytest
 
 from classroom.classes import RIGHT, WRONG
 from commands import write
-from evenhand.classroom.adjustment_file import AdjustmentFile, template
-from evenhand.classroom.decisions import adjustments_of
-from evenhand.classroom.lines import LineReader, merged
+from evenhand.classroom.adjustments.decisions import adjustments_of
+from evenhand.classroom.adjustments.file import AdjustmentFile, template
+from evenhand.classroom.adjustments.lines import LineReader, merged
+from evenhand.classroom.adjustments.names import Names
 from evenhand.classroom.lms import Student
-from evenhand.classroom.names import Names
 from evenhand.errors import InputError
 from evenhand.grading.scoring import blank_result
 from evenhand.result import Adjustment

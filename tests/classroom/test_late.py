@@ -4,8 +4,8 @@ import pytest
 
 from classroom.classes import RIGHT
 from commands import write
-from evenhand.classroom.decisions import Decision
-from evenhand.classroom.late import LateRule
+from evenhand.classroom.adjustments.decisions import Decision
+from evenhand.classroom.adjustments.late import LateRule
 from evenhand.classroom.lms import Student
 from evenhand.errors import InputError
 

@@ -8,7 +8,7 @@ import pytest
 
 from classroom.classes import RIGHT, WRONG, Desk
 from commands import ROOT, write
-from evenhand.classroom.decisions import DEDUCTIONS, EVERYONE, Decision
+from evenhand.classroom.adjustments.decisions import DEDUCTIONS, EVERYONE, Decision
 from evenhand.classroom.stored_class import ConflictError, StoredClass
 from evenhand.errors import InputError
 from evenhand.reports.summary import Concern

@@ -6,7 +6,7 @@ import pytest
 
 import evenhand
 from commands import LANGUAGES, ROOT, copy_reference, lost
-from evenhand.classroom.adjustments import adjust
+from evenhand.classroom.adjustments.totals import adjust
 from evenhand.result import Adjustment
 
 SLIPS = {

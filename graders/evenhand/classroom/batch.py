@@ -6,21 +6,21 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from evenhand.classroom import gradebook
-from evenhand.classroom.adjustment_file import AdjustmentFile, template
+from evenhand.classroom.adjustments.decisions import without
+from evenhand.classroom.adjustments.file import AdjustmentFile, template
+from evenhand.classroom.adjustments.lines import LineReader, merged
+from evenhand.classroom.adjustments.names import Names
 from evenhand.classroom.cluster import open_cluster
-from evenhand.classroom.decisions import without
 from evenhand.classroom.incremental import IncrementalGrader
-from evenhand.classroom.ledger import Ledger, Reading, stored_name, usual_files
-from evenhand.classroom.lines import LineReader, merged
 from evenhand.classroom.lms import Download, open_download
 from evenhand.classroom.lms.layouts import MOODLE
-from evenhand.classroom.marking import Marking
-from evenhand.classroom.merging import Merged, add_download, renew_download
-from evenhand.classroom.names import Names
-from evenhand.classroom.outputs import Finished, Outputs, gradebook_name, stored_export, stored_groups
-from evenhand.classroom.roster import Roster, earlier_keys, load_roster, score_changes
 from evenhand.classroom.similarity import compare_class
-from evenhand.classroom.store import ADJUSTMENTS, ClassFolder, LastRun
+from evenhand.classroom.store.folder import ADJUSTMENTS, ClassFolder, LastRun
+from evenhand.classroom.store.ledger import Ledger, Reading, stored_name, usual_files
+from evenhand.classroom.store.merge import Merged, add_download, renew_download
+from evenhand.classroom.store.outputs import Finished, Outputs, gradebook_name, stored_export, stored_groups
+from evenhand.classroom.store.publisher import Publisher
+from evenhand.classroom.store.roster import Roster, earlier_keys, load_roster, score_changes
 from evenhand.errors import InputError
 from evenhand.grading.identify import require_language
 from evenhand.grading.pool import usable_cores
@@ -91,21 +91,21 @@ def grade_class(request: Request, on_start: OnStart) -> Finished:
         if not is_locked:
             stack.enter_context(folder.locked())
         keys = earlier_keys(plan.before.students, plan.joined.students)
-        marking = _begin(request, plan, keys)
+        publisher = _begin(request, plan, keys)
         on_summary = on_start(replace(download, students=plan.joined.students))
         grader = IncrementalGrader(
-            request.assignment, marking, keys, plan.joined.absent, request.language, request.regrade, on_summary
+            request.assignment, publisher, keys, plan.joined.absent, request.language, request.regrade, on_summary
         )
         graded = grader.run(plan.joined.students, request.jobs or jobs, executor)
-        roster = Roster(blank=marking.blank, entries=[entry for _, entry in graded], added=plan.joined.added)
-        roster.changes = list(score_changes(plan.before, roster.entries, marking.blank))
+        roster = Roster(blank=publisher.blank, entries=[entry for _, entry in graded], added=plan.joined.added)
+        roster.changes = list(score_changes(plan.before, roster.entries, publisher.blank))
         removed = folder.remove_all_but({student.key for student in plan.joined.students})
         roster.notices = [
             *plan.joined.notices,
             Notice("Left out, as nobody's work", download.left_out),
             Notice("No longer in the download, so their reports were removed", sorted({*removed} - {*keys.values()})),
         ]
-        return _finish(request, plan, marking, roster, [summary for summary, _ in graded])
+        return _finish(request, plan, publisher, roster, [summary for summary, _ in graded])
 
 
 def _require_flags_to_agree(request: Request) -> None:
@@ -208,7 +208,7 @@ def _unnamed_files(ledger: Ledger, reading: Reading) -> list[Notice]:
     return [Notice("Not applied, since --adjustments names other files", unread)]
 
 
-def _begin(request: Request, plan: _Plan, keys: dict[str, str]) -> Marking:
+def _begin(request: Request, plan: _Plan, keys: dict[str, str]) -> Publisher:
     """Store the settings and the adjustments, before anything that they bear on is changed."""
     ledger, run, folder = plan.ledger, plan.run, plan.ledger.folder
     if export := plan.outputs.export:
@@ -226,18 +226,18 @@ def _begin(request: Request, plan: _Plan, keys: dict[str, str]) -> Marking:
         if not ledger.paths():
             write_atomically(request.out / ADJUSTMENTS, template(plan.joined.students, ledger.reader.blank))
     plan.notices.extend(reading.notices())
-    return Marking(folder, ledger.reader.blank, reading.decisions, run.late)
+    return Publisher(folder, ledger.reader.blank, reading.decisions, run.late)
 
 
 def _finish(
-    request: Request, plan: _Plan, marking: Marking, roster: Roster, summaries: list[StudentSummary]
+    request: Request, plan: _Plan, publisher: Publisher, roster: Roster, summaries: list[StudentSummary]
 ) -> Finished:
-    folder = marking.folder
+    folder = publisher.folder
     finished = Finished(summaries, [student.path for student in plan.joined.students], plan.notices)
     finished.files["Adjustments"] = ", ".join(map(str, plan.ledger.paths()))
     groups = {student.key: student.group for student in plan.joined.students}
     similarity = compare_class(request.out, request.assignment, summaries, folder.result, groups)
     finished.notices += [plan.outputs.keep_edits(plan.run, plan.before), plan.ledger.accept_losses()]
-    plan.outputs.write(finished, marking, roster, plan.run, similarity)
+    plan.outputs.write(finished, publisher, roster, plan.run, similarity)
     finished.files["Alike"] = similarity.headline
     return finished

@@ -9,11 +9,11 @@ from functools import cached_property, partial
 from pathlib import Path
 
 import evenhand
-from evenhand.classroom.adjustments import adjust
+from evenhand.classroom.adjustments.totals import adjust
 from evenhand.classroom.lms import Student
-from evenhand.classroom.marking import Marking, has_same_points
-from evenhand.classroom.roster import Entry
-from evenhand.classroom.store import StudentState, digest_of
+from evenhand.classroom.store.folder import StudentState, digest_of
+from evenhand.classroom.store.publisher import Publisher, has_same_points
+from evenhand.classroom.store.roster import Entry
 from evenhand.errors import EvenhandError, GraderError, InputError
 from evenhand.grading.runner import Task, grade_all
 from evenhand.grading.scoring import blank_result
@@ -52,7 +52,7 @@ class IncrementalGrader:
     """Grades a class into its folder, and reuses each result whose inputs have not changed."""
 
     assignment: Assignment
-    marking: Marking
+    publisher: Publisher
     earlier_keys: Mapping[str, str]  # by each student's key now
     absent: Collection[str] = ()  # the keys of those who are not in this download, and whose work is stored
     language: str | None = None
@@ -76,7 +76,7 @@ class IncrementalGrader:
                 job.state.result, job.state.toolchain = result, self._toolchain(result.language)
                 job.state.grader_error = next((check.message for check in wording.grader_errors(result)), "")
                 # A comment on a line can be placed only once the graded files are known.
-                is_right = job.adjustments == self.marking.adjustments(job.student, job.state)
+                is_right = job.adjustments == self.publisher.adjustments(job.student, job.state)
                 self._publish(job.student, job.state, page if is_right else None)
         return [self._done[student.key] for student in students]
 
@@ -85,7 +85,7 @@ class IncrementalGrader:
         return digest_of([self.assignment.digest(), engine_digest(), sys.version, self.language, protections()])
 
     def _tasks(self, students: Sequence[Student]) -> Iterator[Task[Graded]]:
-        folder = self.marking.folder
+        folder = self.publisher.folder
         for student in students:
             last = self._last_state(student.key)
             state = StudentState(digest=last.digest, adjusted=last.adjusted, out_of=last.out_of)
@@ -104,7 +104,7 @@ class IncrementalGrader:
                 if last.inputs == state.inputs and not self.regrade and self._is_reusable(last):
                     self._publish(student, last.model_copy(update={"upload": state.upload}), is_kept=True)
                     continue
-                job = self._jobs[student.key] = _Job(student, state, self.marking.adjustments(student, state))
+                job = self._jobs[student.key] = _Job(student, state, self.publisher.adjustments(student, state))
                 yield Task(student.key, upload, partial(_finish, student.name, job.adjustments), self.language)
 
     def _toolchain(self, language: str) -> str | None:
@@ -121,20 +121,20 @@ class IncrementalGrader:
     def _last_state(self, key: str) -> StudentState:
         """A line that is new was written for the work that the instructor last saw graded."""
         earlier = self.earlier_keys.get(key, key)
-        last = self.marking.folder.state(earlier)
+        last = self.publisher.folder.state(earlier)
         if last.digest:
             pins = len(last.adjusted), len(last.out_of)
-            self.marking.pin(key, last, earlier)
+            self.publisher.pin(key, last, earlier)
             if pins != (len(last.adjusted), len(last.out_of)):
-                self.marking.folder.remember_state(earlier, last)  # before the stored upload is replaced
+                self.publisher.folder.remember_state(earlier, last)  # before the stored upload is replaced
         return last
 
     def _keep(self, student: Student, last: StudentState) -> None:
         """Carry on with the result of an earlier student whose upload is not stored, if it fits the rubric."""
-        known = last.result or self.marking.folder.published(student.key)
+        known = last.result or self.publisher.folder.published(student.key)
         if known and known.ungradable:
             self._fail(student, last, InputError(known.ungradable))
-        elif last.result and has_same_points(last.result, self.marking.blank):
+        elif last.result and has_same_points(last.result, self.publisher.blank):
             last.unread = [_NOT_REGRADED]
             self._publish(student, last, is_kept=True)
         else:
@@ -152,8 +152,8 @@ class IncrementalGrader:
     def _publish(
         self, student: Student, state: StudentState, page: str | None = None, *, is_kept: bool = False
     ) -> None:
-        self._done[student.key] = summary, _ = self.marking.publish(student, state, page, is_kept=is_kept)
-        self.marking.folder.remember_state(student.key, state)
+        self._done[student.key] = summary, _ = self.publisher.publish(student, state, page, is_kept=is_kept)
+        self.publisher.folder.remember_state(student.key, state)
         self.on_summary(summary)
 
 

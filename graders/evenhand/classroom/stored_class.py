@@ -6,18 +6,18 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from evenhand.classroom.adjustment_file import template
-from evenhand.classroom.adjustments import adjust
-from evenhand.classroom.decisions import DEDUCTIONS, EVERYONE, Decision, adjustments_of, bearing_on, without
-from evenhand.classroom.editing import rewritten_files
-from evenhand.classroom.ledger import Ledger, Reading, write_durably
-from evenhand.classroom.lines import LineReader
-from evenhand.classroom.marking import Marking, has_same_points, text_files
-from evenhand.classroom.names import Names
-from evenhand.classroom.outputs import Finished, Outputs, stored_export
-from evenhand.classroom.roster import ROSTER, Entry, Roster, score_changes
+from evenhand.classroom.adjustments.decisions import DEDUCTIONS, EVERYONE, Decision, adjustments_of, bearing_on, without
+from evenhand.classroom.adjustments.file import template
+from evenhand.classroom.adjustments.lines import LineReader
+from evenhand.classroom.adjustments.names import Names
+from evenhand.classroom.adjustments.totals import adjust
 from evenhand.classroom.similarity import stored_overview
-from evenhand.classroom.store import ADJUSTMENTS, HAND_BACK, ClassFolder, LastRun, StudentState, digest_of
+from evenhand.classroom.store.editor import rewritten_files
+from evenhand.classroom.store.folder import ADJUSTMENTS, HAND_BACK, ClassFolder, LastRun, StudentState, digest_of
+from evenhand.classroom.store.ledger import Ledger, Reading, write_durably
+from evenhand.classroom.store.outputs import Finished, Outputs, stored_export
+from evenhand.classroom.store.publisher import Publisher, has_same_points, text_files
+from evenhand.classroom.store.roster import ROSTER, Entry, Roster, score_changes
 from evenhand.errors import InputError
 from evenhand.reports.summary import StudentId, StudentSummary
 from evenhand.result import Result, Source
@@ -47,7 +47,7 @@ class _View:
     stored: _Class
     contents: list[bytes | None]  # of the files of adjustments
     reading: Reading
-    marking: Marking
+    publisher: Publisher
 
 
 class StoredClass:
@@ -81,7 +81,7 @@ class StoredClass:
     @property
     def students(self) -> list[StudentId]:
         view = self._view()
-        return [view.marking.identify(student) for student in view.stored.roster.students]
+        return [view.publisher.identify(student) for student in view.stored.roster.students]
 
     @property
     def late_rule(self) -> str:
@@ -91,7 +91,7 @@ class StoredClass:
     def is_behind(self) -> bool:
         """Whether the reports and the tables lack one of today's decisions."""
         view = self._view()
-        return view.stored.roster.inputs != view.marking.digest
+        return view.stored.roster.inputs != view.publisher.digest
 
     def automatic(self, key: str) -> Result:
         return self._state(key)[1]
@@ -99,25 +99,25 @@ class StoredClass:
     def result(self, key: str) -> Result:
         """A student's result with today's decisions and late penalty."""
         view, (state, automatic) = self._view(), self._state(key)
-        return adjust(automatic, view.marking.adjustments(view.stored.entries[key].student, state))
+        return adjust(automatic, view.publisher.adjustments(view.stored.entries[key].student, state))
 
     def summary(self, key: str) -> StudentSummary:
         """A student's scores and concerns. It is kept until their decisions change, so a whole class is quick."""
         with self._lock:
             view = self._view()
-            inputs = bearing_on(view.marking.decisions, key)
+            inputs = bearing_on(view.publisher.decisions, key)
             known = view.stored.summaries
             if key not in known or known[key][0] != inputs:
                 state, automatic = self._state(key)
                 student = view.stored.entries[key].student
-                result = adjust(automatic, view.marking.adjustments(student, state))
-                known[key] = inputs, view.marking.summarise(student, state, result)
+                result = adjust(automatic, view.publisher.adjustments(student, state))
+                known[key] = inputs, view.publisher.summarise(student, state, result)
             return known[key][1]
 
     def scored_criteria(self, key: str) -> set[str]:
         """The criteria that decisions score for a student, with "" if they set the total."""
         view = self._view()
-        found = (adjustment for _, adjustment in adjustments_of(view.marking.decisions, key, view.marking.blank))
+        found = (adjustment for _, adjustment in adjustments_of(view.publisher.decisions, key, view.publisher.blank))
         own = (line for line in found if line.score is not None or (line.affects_score and not line.for_everyone))
         return {line.criterion or "" for line in own if line.criterion or line.score is not None}
 
@@ -182,7 +182,7 @@ class StoredClass:
         with self._lock, self.folder.locked():
             stored, (state, _) = self._class(), self._state(key)
             state.adjusted, state.out_of = {}, {}
-            self._view().marking.pin(key, state)
+            self._view().publisher.pin(key, state)
             self.folder.remember_state(key, state)
             stored.roster.inputs = ""
             stored.summaries.pop(key, None)
@@ -194,7 +194,7 @@ class StoredClass:
             with self._lock, self._class().ledger.locked():
                 view, lost = self._view(), self.lost()
                 view.stored.ledger.remember(view.reading, lost)
-            run, before, marking = folder.last_run(), view.stored.roster, view.marking
+            run, before, publisher = folder.last_run(), view.stored.roster, view.publisher
             outputs = Outputs(folder, stored_export(folder, run), HAND_BACK in written_by_us(folder.path))
             folder.require_closed(outputs.names)
             folder.claim(*outputs.names)
@@ -203,14 +203,14 @@ class StoredClass:
             for student in before.students:
                 state, _ = self._state(student.key)
                 was = state.report, len(state.adjusted)
-                summary, entry = marking.publish(student, state, is_kept=True)
+                summary, entry = publisher.publish(student, state, is_kept=True)
                 if was != (state.report, len(state.adjusted)):
                     folder.remember_state(student.key, state)
                 finished.summaries.append(summary)
                 roster.entries.append(entry)
-            roster.changes = list(score_changes(before, roster.entries, marking.blank)) or before.changes
+            roster.changes = list(score_changes(before, roster.entries, publisher.blank)) or before.changes
             finished.notices += [*view.reading.notices(), outputs.keep_edits(run, before)]
-            outputs.write(finished, marking, roster, run, stored_overview(folder.path))
+            outputs.write(finished, publisher, roster, run, stored_overview(folder.path))
             return finished
 
     def _stamp(self) -> object:
@@ -243,8 +243,8 @@ class StoredClass:
             contents = _contents(stored.ledger)
             if not self._last or self._last.stored is not stored or self._last.contents != contents:
                 reading = stored.ledger.read()
-                marking = Marking(self.folder, stored.ledger.reader.blank, reading.decisions, stored.run.late)
-                self._last = _View(stored, [file.table.data for file in reading.files], reading, marking)
+                publisher = Publisher(self.folder, stored.ledger.reader.blank, reading.decisions, stored.run.late)
+                self._last = _View(stored, [file.table.data for file in reading.files], reading, publisher)
             return self._last
 
     def _view_with_a_csv(self) -> _View:
@@ -253,7 +253,7 @@ class StoredClass:
         if any(not file.table.is_workbook for file in view.reading.files):
             return view
         if not (self.folder.path / ADJUSTMENTS).exists():
-            write_atomically(self.folder.path / ADJUSTMENTS, template([], view.marking.blank))
+            write_atomically(self.folder.path / ADJUSTMENTS, template([], view.publisher.blank))
         if view.stored.run.adjustments:
             view.stored.run.adjustments.append(ADJUSTMENTS)
             self.folder.remember_run(view.stored.run)

@@ -9,7 +9,7 @@ from typing import Self
 import rich.progress
 
 from evenhand.classroom.lms import Download
-from evenhand.classroom.outputs import Finished
+from evenhand.classroom.store.outputs import Finished
 from evenhand.cli.terminal import open_console, say
 from evenhand.reports.summary import Concern, StudentSummary
 from evenhand.reports.wording import count, number

@@ -2,7 +2,7 @@
 
 import pytest
 
-from evenhand.classroom.adjustments import adjust
+from evenhand.classroom.adjustments.totals import adjust
 from evenhand.reports.pages.report import render_report
 from evenhand.result import Adjustment
 from reports import results

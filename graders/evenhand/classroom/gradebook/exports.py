@@ -8,7 +8,7 @@ from pathlib import Path
 from evenhand.classroom.gradebook.columns import choose_column, grades_in, is_named_for
 from evenhand.classroom.gradebook.groups import read_groups
 from evenhand.classroom.gradebook.moodle import read_worksheet
-from evenhand.classroom.gradebook.roster import Roster
+from evenhand.classroom.gradebook.people import Roster
 from evenhand.classroom.gradebook.sheets import Column, Export, Groups, Sheet, person_in
 from evenhand.classroom.lms.layouts import BLACKBOARD, BRIGHTSPACE, CANVAS, MOODLE
 from evenhand.classroom.tables import Row, Table, read_table

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from pathlib import Path
 
-from evenhand.classroom.gradebook.roster import Roster, distinct
+from evenhand.classroom.gradebook.people import Roster, distinct
 from evenhand.classroom.gradebook.sheets import Groups, Person
 from evenhand.classroom.tables import Row, Table, read_table
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from difflib import SequenceMatcher
 
 from evenhand.classroom.gradebook.headings import Heading
-from evenhand.classroom.gradebook.roster import Roster, groups_called, name_words, spellings
+from evenhand.classroom.gradebook.people import Roster, groups_called, name_words, spellings
 from evenhand.classroom.gradebook.sheets import Export, Person
 from evenhand.classroom.lms import Student, canvas
 from evenhand.classroom.lms.layouts import BRIGHTSPACE, CANVAS, MOODLE

@@ -8,7 +8,7 @@ from functools import cached_property
 
 from werkzeug.datastructures import MultiDict
 
-from evenhand.classroom.decisions import DEDUCTIONS, EVERYONE, REPAIRED, Decision
+from evenhand.classroom.adjustments.decisions import DEDUCTIONS, EVERYONE, REPAIRED, Decision
 from evenhand.classroom.review.anonymity import Mask, handle
 from evenhand.classroom.review.desk import Lineup
 from evenhand.classroom.stored_class import ConflictError

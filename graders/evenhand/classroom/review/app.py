@@ -10,7 +10,7 @@ from flask import Flask, Response, abort, redirect, request, send_file, url_for
 from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import HTTPException, NotFound
 
-from evenhand.classroom.decisions import EVERYONE
+from evenhand.classroom.adjustments.decisions import EVERYONE
 from evenhand.classroom.review.actions import ACTIONS, Edit
 from evenhand.classroom.review.anonymity import Mask, handle
 from evenhand.classroom.review.desk import WHOLE, Desk, Lineup

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from evenhand.classroom.decisions import DEDUCTIONS, EVERYONE, Decisions
+from evenhand.classroom.adjustments.decisions import DEDUCTIONS, EVERYONE, Decisions
 from evenhand.classroom.review.anonymity import Mask, handle
 from evenhand.classroom.stored_class import ConflictError, StoredClass
 from evenhand.errors import InputError

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from types import SimpleNamespace
 
-from evenhand.classroom.decisions import DEDUCTIONS, EVERYONE, REPAIRED, Decision
+from evenhand.classroom.adjustments.decisions import DEDUCTIONS, EVERYONE, REPAIRED, Decision
 from evenhand.classroom.review.anonymity import Mask, handle
 from evenhand.classroom.review.desk import WHOLE, Desk, Lineup
 from evenhand.classroom.review.groups import Group, find_groups, group_name

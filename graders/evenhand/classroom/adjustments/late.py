@@ -10,7 +10,7 @@ from zoneinfo import ZoneInfo
 
 import tzlocal
 
-from evenhand.classroom.decisions import Decisions, own_due, share
+from evenhand.classroom.adjustments.decisions import Decisions, own_due, share
 from evenhand.classroom.lms import Student
 from evenhand.classroom.lms.layouts import CANVAS
 from evenhand.errors import InputError

@@ -5,7 +5,7 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Sequence
 
-from evenhand.classroom.decisions import EVERYONE
+from evenhand.classroom.adjustments.decisions import EVERYONE
 from evenhand.classroom.lms import Student
 from evenhand.classroom.tables import plain_id
 from evenhand.errors import InputError

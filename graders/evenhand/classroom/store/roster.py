@@ -11,7 +11,7 @@ from typing import Annotated, Any
 from pydantic import BaseModel, Field, PlainSerializer, PlainValidator
 
 from evenhand.classroom.lms import Student
-from evenhand.classroom.store import GRADES, STUDENTS, ClassFolder, Stored, digest_of
+from evenhand.classroom.store.folder import GRADES, STUDENTS, ClassFolder, Stored, digest_of
 from evenhand.classroom.tables import read_table
 from evenhand.errors import InputError
 from evenhand.reports.summary import Notice, ScoreChange, StudentId

@@ -4,10 +4,10 @@ from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 
-from evenhand.classroom.adjustment_file import AdjustmentFile, as_stored
-from evenhand.classroom.decisions import DEDUCTIONS, EVERYONE, Decision, Decisions, without
-from evenhand.classroom.ledger import Reading
-from evenhand.classroom.lines import Line, LineReader
+from evenhand.classroom.adjustments.decisions import DEDUCTIONS, EVERYONE, Decision, Decisions, without
+from evenhand.classroom.adjustments.file import AdjustmentFile, as_stored
+from evenhand.classroom.adjustments.lines import Line, LineReader
+from evenhand.classroom.store.ledger import Reading
 from evenhand.classroom.tables import Row
 from evenhand.errors import InputError
 

@@ -10,10 +10,10 @@ from pathlib import Path
 
 from pydantic import Field, ValidationError
 
-from evenhand.classroom.adjustment_file import AdjustmentFile, as_table
-from evenhand.classroom.decisions import DEDUCTIONS, EVERYONE, Decision, Decisions, without
-from evenhand.classroom.lines import Line, LineReader, merged
-from evenhand.classroom.store import ADJUSTMENTS, STUDENTS, ClassFolder, Stored, digest_of
+from evenhand.classroom.adjustments.decisions import DEDUCTIONS, EVERYONE, Decision, Decisions, without
+from evenhand.classroom.adjustments.file import AdjustmentFile, as_table
+from evenhand.classroom.adjustments.lines import Line, LineReader, merged
+from evenhand.classroom.store.folder import ADJUSTMENTS, STUDENTS, ClassFolder, Stored, digest_of
 from evenhand.errors import InputError
 from evenhand.reports.summary import Notice
 from evenhand.storage import write_atomically

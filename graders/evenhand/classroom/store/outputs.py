@@ -4,10 +4,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from evenhand.classroom import gradebook, grades
-from evenhand.classroom.marking import Marking
-from evenhand.classroom.roster import ROSTER, Roster
-from evenhand.classroom.store import GRADEBOOK, GRADES, HAND_BACK, PAGE, ClassFolder, LastRun, digest_of
+from evenhand.classroom import gradebook
+from evenhand.classroom.store import grades
+from evenhand.classroom.store.folder import GRADEBOOK, GRADES, HAND_BACK, PAGE, ClassFolder, LastRun, digest_of
+from evenhand.classroom.store.publisher import Publisher
+from evenhand.classroom.store.roster import ROSTER, Roster
 from evenhand.reports.pages.class_page import render_class_page
 from evenhand.reports.summary import ClassEntry, Notice, ScoreChange, StudentSummary
 from evenhand.storage import write_atomically, written_by_us
@@ -48,9 +49,9 @@ class Outputs:
     def names(self) -> list[str]:
         return [PAGE, GRADES, *filter(None, [self.gradebook_name, HAND_BACK if self.hand_back else ""])]
 
-    def write(self, finished: Finished, marking: Marking, roster: Roster, run: LastRun, similarity: object) -> None:
+    def write(self, finished: Finished, publisher: Publisher, roster: Roster, run: LastRun, similarity: object) -> None:
         """Write them, add to `finished` what there is to say, and store the roster."""
-        out, blank, summaries = self.folder.path, marking.blank, finished.summaries
+        out, blank, summaries = self.folder.path, publisher.blank, finished.summaries
         finished.files = {"Class page": str(out / PAGE), "Grades": str(out / GRADES), **finished.files}
         tables = {GRADES: grades.grades_table(summaries, blank).encode("utf-8", "replace")}
         filled = self.export and gradebook.fill(self.export, roster.students, summaries, blank.max_score)
@@ -67,12 +68,12 @@ class Outputs:
         notices = [
             *finished.notices,
             *roster.notices,
-            *marking.late.notices(roster.students, marking.decisions),
+            *publisher.late.notices(roster.students, publisher.decisions),
             Notice("From an earlier run, and not brought up to date", self._stale()),
             *(filled.notices if filled else ()),
         ]
         finished.notices = [notice for notice in notices if notice.items]
-        finished.changes, finished.late_rule = roster.changes, marking.late.describe()
+        finished.changes, finished.late_rule = roster.changes, publisher.late.describe()
         page = render_class_page(
             blank,
             summaries,
@@ -83,7 +84,7 @@ class Outputs:
             similarity=similarity,
         )
         write_atomically(out / PAGE, page)
-        roster.inputs = marking.digest
+        roster.inputs = publisher.digest
         self.folder.store(roster, ROSTER)
 
     def keep_edits(self, run: LastRun, before: Roster) -> Notice:

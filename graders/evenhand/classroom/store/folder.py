@@ -14,7 +14,7 @@ from typing import Annotated, Literal, TypeVar
 from filelock import FileLock, Timeout
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
-from evenhand.classroom.late import LateRule
+from evenhand.classroom.adjustments.late import LateRule
 from evenhand.errors import InputError
 from evenhand.intake import Upload
 from evenhand.reports.pages.report import render_report, write_result

@@ -6,10 +6,10 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple
 
-from evenhand.classroom.adjustment_file import AdjustmentFile
-from evenhand.classroom.decisions import DEDUCTIONS, EVERYONE, REPAIRED, Decision, full_points
-from evenhand.classroom.late import read_due, write_due
-from evenhand.classroom.names import Names, folded, guess
+from evenhand.classroom.adjustments.decisions import DEDUCTIONS, EVERYONE, REPAIRED, Decision, full_points
+from evenhand.classroom.adjustments.file import AdjustmentFile
+from evenhand.classroom.adjustments.late import read_due, write_due
+from evenhand.classroom.adjustments.names import Names, folded, guess
 from evenhand.classroom.tables import Row, Table
 from evenhand.errors import InputError
 from evenhand.reports.wording import number

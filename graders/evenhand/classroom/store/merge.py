@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from evenhand.classroom.lms import Student
-from evenhand.classroom.roster import Roster, earlier_keys
+from evenhand.classroom.store.roster import Roster, earlier_keys
 from evenhand.errors import EvenhandError, InputError
 from evenhand.reports.summary import Notice
 

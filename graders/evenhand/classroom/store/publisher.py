@@ -4,12 +4,12 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
 
-from evenhand.classroom.adjustments import adjust
-from evenhand.classroom.decisions import Decision, Decisions, adjustments_of, full_points
-from evenhand.classroom.late import LateRule
+from evenhand.classroom.adjustments.decisions import Decision, Decisions, adjustments_of, full_points
+from evenhand.classroom.adjustments.late import LateRule
+from evenhand.classroom.adjustments.totals import adjust
 from evenhand.classroom.lms import Student
-from evenhand.classroom.roster import Entry
-from evenhand.classroom.store import ClassFolder, StudentState, digest_of
+from evenhand.classroom.store.folder import ClassFolder, StudentState, digest_of
+from evenhand.classroom.store.roster import Entry
 from evenhand.intake import Upload
 from evenhand.reports.summary import StudentId, StudentSummary, summarise
 from evenhand.reports.text import clip, split_lines
@@ -38,8 +38,8 @@ def has_same_points(result: Result, blank: Result) -> bool:
 
 
 @dataclass(frozen=True)
-class Marking:
-    """The decisions and the late rule of one class."""
+class Publisher:
+    """Applies a class's decisions and late rule to each result, and writes the student's files."""
 
     folder: ClassFolder
     blank: Result

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from evenhand.classroom.lms import Student, canvas
 from evenhand.classroom.lms.layouts import CANVAS, MOODLE, moodle_folder
-from evenhand.classroom.store import ClassFolder
+from evenhand.classroom.store.folder import ClassFolder
 from evenhand.classroom.tables import to_csv
 from evenhand.reports.summary import StudentSummary
 from evenhand.result import Result

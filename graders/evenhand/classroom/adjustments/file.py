@@ -9,9 +9,9 @@ from dataclasses import asdict, fields
 from functools import cached_property
 from pathlib import Path
 
-from evenhand.classroom.decisions import Decision, Decisions
+from evenhand.classroom.adjustments.decisions import Decision, Decisions
+from evenhand.classroom.adjustments.names import Names
 from evenhand.classroom.lms import Student
-from evenhand.classroom.names import Names
 from evenhand.classroom.tables import Row, Table, plain, read_table, to_csv
 from evenhand.errors import InputError
 from evenhand.intake import decode_text
