@@ -12,7 +12,7 @@ from evenhand.rubric.interface import DeclaredMember
 from evenhand.rubric.names import extends_name, is_near_miss, subject, words
 from evenhand.rubric.signature import Type
 
-# The special methods that serve for these, in a language that has them.
+# The special methods that serve for these, in a language that has them, unless the rubric lists `names`.
 _STAND_INS = {"compareTo": "__lt__", "next": "__next__"}
 
 
@@ -156,7 +156,8 @@ class MemberMatcher:
         if member.plain_name == declared.name or member.name == self._spelt[id(declared)]:
             return Nearness.EXACT
         names = (declared.name, *declared.names)
-        if _is_special(member.name) and member.name in (*names, _STAND_INS.get(declared.name)):
+        stand_ins = [_STAND_INS.get(declared.name)]
+        if _is_special(member.name) and member.name in (declared.name, *(declared.names or stand_ins)):
             return Nearness.ACCEPTED
         if any(member.plain_name == name or self._is_respelt(name, member) for name in names):
             return Nearness.ACCEPTED
