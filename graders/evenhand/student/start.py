@@ -7,7 +7,7 @@ from pathlib import Path
 from evenhand.errors import InputError
 from evenhand.intake import File
 from evenhand.languages import language_named
-from evenhand.rubric.course import Assignment, files_under, open_bundle
+from evenhand.rubric.course import Assignment, open_bundle
 from evenhand.storage import write_atomically
 from evenhand.student.record import RECORD_FILE, Record, read_record
 from evenhand.student.workspace import choose_language, holds_everything, loose_sources, shown
@@ -49,7 +49,7 @@ def start_work(assignment: Assignment, folder: Path | None, language: str | None
 
 
 def starter_files(assignment: Assignment, language: str) -> dict[str, bytes]:
-    return {name: path.read_bytes() for name, path in files_under(assignment.template(language)).items()}
+    return assignment.starter(language)
 
 
 def task_among(names: Iterable[str]) -> str | None:

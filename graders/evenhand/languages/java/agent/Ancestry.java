@@ -47,18 +47,9 @@ final class Ancestry {
         StringJoiner modifiers = new StringJoiner(" ", "", " ");
         member.getModifiers().forEach(modifier -> modifiers.add(modifier.toString()));
         if (type instanceof ExecutableType method) {
-            String call = member.getSimpleName() + parameters(method);
+            String call = member.getSimpleName() + Inheritance.parameters(method);
             return modifiers.toString() + method.getReturnType() + " " + call + " { }";
         }
         return modifiers.toString() + type + " " + member.getSimpleName() + ";";
-    }
-
-    private static String parameters(ExecutableType method) {
-        StringJoiner parameters = new StringJoiner(", ", "(", ")");
-        int count = 0;
-        for (TypeMirror parameter : method.getParameterTypes()) {
-            parameters.add(parameter + " p" + count++);
-        }
-        return parameters.toString();
     }
 }

@@ -93,7 +93,7 @@ final class Inheritance {
         return (ExecutableType) (member.getTypeParameters().isEmpty() ? type : types.erasure(type));
     }
 
-    private static String parameters(ExecutableType type) {
+    static String parameters(ExecutableType type) {
         StringJoiner parameters = new StringJoiner(", ", "(", ")");
         int count = 0;
         for (TypeMirror parameter : type.getParameterTypes()) {
