@@ -9,7 +9,7 @@ from commands import ROOT, evenhand, write
 from evenhand.classroom.similarity import compare_class, comparison, stored_overview
 from evenhand.classroom.similarity.ungraded import compare_download
 from evenhand.grading.scoring import blank_result
-from evenhand.languages.lexemes import read_lexemes
+from evenhand.languages.similarity import read_lexemes
 from evenhand.reports.summary import StudentId, summarise
 from evenhand.result import Check, Source, Status
 from evenhand.rubric.course import find_course

@@ -10,7 +10,7 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from evenhand.classroom.similarity.work import Work, digest
-from evenhand.languages.lexemes import Lexemes
+from evenhand.languages.similarity import Lexemes
 
 ANSWER, SPELLING, COMMENT, STRING = KINDS = ("Wrong answer", "Spelling", "Comment", "String")
 

@@ -10,7 +10,7 @@ from pydantic import BaseModel, ConfigDict
 
 from evenhand.classroom.similarity.clues import find_traits
 from evenhand.classroom.similarity.work import Work
-from evenhand.languages.lexemes import Lexemes, read_lexemes
+from evenhand.languages.similarity import Lexemes, read_lexemes
 
 # Runs this short survive when statements are moved, split or padded.
 _RUN_LENGTHS = (1, 2, 3, 4)

@@ -10,7 +10,7 @@ from evenhand.classroom.similarity.clues import Census, Clue, find_traits
 from evenhand.classroom.similarity.overview import Baseline, Pair
 from evenhand.classroom.similarity.passages import Span, find_passages
 from evenhand.classroom.similarity.work import Work
-from evenhand.languages.lexemes import Lexemes, read_lexemes
+from evenhand.languages.similarity import Lexemes, read_lexemes
 from evenhand.reports.pages.environment import render_page
 from evenhand.reports.pages.source_view import highlight
 from evenhand.reports.text import clip, split_lines

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
-from evenhand.languages.lexemes import Lexemes
+from evenhand.languages.similarity import Lexemes
 
 _SHORTEST = 12  # tokens
 _MOST_PLACES = 30  # that are tried for one run, so that very repetitive code costs little

@@ -4,7 +4,6 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from evenhand.intake import File
 from evenhand.languages.base import Environment
-from evenhand.languages.graph import reachable
 from evenhand.languages.java.analysis.bodies import JavaBody
 from evenhand.languages.java.analysis.model import Hierarchy, JavaProgram
 from evenhand.languages.java.analysis.outline import inherited_members, outline
@@ -17,6 +16,7 @@ from evenhand.languages.java.recovery.annotate import annotate
 from evenhand.languages.java.recovery.course_errors import as_unmet, seeing
 from evenhand.languages.java.recovery.partial_build import COURSE, PartialBuild, library_of, prepare_sources
 from evenhand.languages.java.toolchain.jars import classes_in
+from evenhand.languages.shared.graph import reachable
 from evenhand.result import Finding, Problem
 
 

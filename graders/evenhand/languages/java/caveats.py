@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 
 from evenhand.intake import File
-from evenhand.languages.caveats import replaced_copy
 from evenhand.languages.java.analysis.imports import is_library
 from evenhand.languages.java.analysis.survey import qualified_names, survey
 from evenhand.languages.java.analysis.tokens import tokenize
 from evenhand.languages.outline import Program
+from evenhand.languages.shared.caveats import replaced_copy
 from evenhand.result import Finding
 
 _ABSENT = re.compile(r"package ([\w.]+) does not exist")

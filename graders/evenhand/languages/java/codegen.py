@@ -13,7 +13,7 @@ from evenhand.languages.java.expressions import LIBRARY, constant
 from evenhand.languages.java.hints import SAME_STRING
 from evenhand.languages.java.signatures import any_value, quoted, scalar
 from evenhand.languages.outline import Class, Member, Program
-from evenhand.languages.walkthrough import walkthrough
+from evenhand.languages.shared.codegen import walkthrough
 from evenhand.proxy.protocol import (
     Callback,
     Equals,

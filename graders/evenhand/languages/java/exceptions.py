@@ -3,8 +3,8 @@
 import re
 
 from evenhand.languages.base import Diagnosis, Thrown
-from evenhand.languages.meanings import Meanings, meaning_of
 from evenhand.languages.outline import Program
+from evenhand.languages.shared.exceptions import Meanings, meaning_of
 
 KINDS = {
     "argument": ("IllegalArgumentException",),

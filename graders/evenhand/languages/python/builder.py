@@ -9,7 +9,6 @@ from typing import Any
 from evenhand.errors import GraderError
 from evenhand.intake import File
 from evenhand.languages.base import Environment
-from evenhand.languages.graph import reachable
 from evenhand.languages.outline import Program, Survey, Use
 from evenhand.languages.python.analysis import declarations, forbidden, syntax
 from evenhand.languages.python.analysis.demo import is_runnable
@@ -23,6 +22,7 @@ from evenhand.languages.python.recovery.partial_build import read
 from evenhand.languages.python.recovery.patched_source import PatchedModule
 from evenhand.languages.python.toolchain.compiler import compile_tree, describe
 from evenhand.languages.python.toolchain.packages import Packages, find_packages
+from evenhand.languages.shared.graph import reachable
 
 _SECONDS_FOR_PACKAGES = 15
 _TEST_FRAMEWORKS = {"unittest", "pytest", "nose", "nose2"}

@@ -4,9 +4,9 @@ import ast
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import zip_longest
 
-from evenhand.languages.caveats import replaced_copy
 from evenhand.languages.python.analysis.imports import WINDOWED, Imports
 from evenhand.languages.python.analysis.source import PythonSource
+from evenhand.languages.shared.caveats import replaced_copy
 from evenhand.result import Finding
 
 

@@ -4,8 +4,8 @@ import re
 import sys
 
 from evenhand.languages.base import Diagnosis, Thrown
-from evenhand.languages.meanings import Meanings, meaning_of
 from evenhand.languages.outline import Program
+from evenhand.languages.shared.exceptions import Meanings, meaning_of
 
 KINDS = {
     "argument": ("ValueError",),

@@ -11,7 +11,6 @@ from pathlib import PurePosixPath
 
 from evenhand.intake import File
 from evenhand.languages import mutation
-from evenhand.languages.graph import reachable
 from evenhand.languages.mutation import BAD_NAME, BOUNDS, NEW_NAME, NEW_PACKAGE, Edit, Kind, Mutant
 from evenhand.languages.python.analysis.syntax import (
     Definition,
@@ -23,6 +22,7 @@ from evenhand.languages.python.analysis.syntax import (
     last_name,
     targets_of,
 )
+from evenhand.languages.shared.graph import reachable
 
 _WORDS = {"and": "or", "or": "and", "is": "is not", "is not": "is", "in": "not in", "not in": "in"}
 _OPERATORS = mutation.OPERATORS | _WORDS | {"//": "*", "**": "*", "//=": "*="}

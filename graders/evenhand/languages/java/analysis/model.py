@@ -4,9 +4,9 @@ from dataclasses import dataclass, field
 
 from tree_sitter import Node
 
-from evenhand.languages.graph import reachable
 from evenhand.languages.java.analysis.syntax import JavaSource
 from evenhand.languages.outline import Class, Member, Program
+from evenhand.languages.shared.graph import reachable
 
 
 @dataclass(eq=False)

@@ -8,7 +8,6 @@ from pathlib import Path
 from evenhand.errors import RubricError
 from evenhand.intake import File
 from evenhand.languages.base import Environment
-from evenhand.languages.graph import reachable
 from evenhand.languages.java.analysis.declarations import Declaration, TypeDeclaration, walk
 from evenhand.languages.java.analysis.splitter import split_declarations
 from evenhand.languages.java.analysis.survey import survey
@@ -16,6 +15,7 @@ from evenhand.languages.java.builder import build
 from evenhand.languages.java.recovery.partial_build import library_of
 from evenhand.languages.java.testing.packages import moved
 from evenhand.languages.java.toolchain.jars import classes_in, with_companions
+from evenhand.languages.shared.graph import reachable
 from evenhand.languages.testing import BuiltTests, ListedFile, ListedTest
 
 _MARKS = {"Test", "Theory", "ParameterizedTest", "RepeatedTest", "TestFactory", "TestTemplate"}

@@ -7,13 +7,13 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
-from evenhand.languages.graph import reachable
 from evenhand.languages.outline import CONSTRUCTOR, Member, Parameter
 from evenhand.languages.python.analysis import syntax
 from evenhand.languages.python.analysis.assignments import Origin, assigned_functions
 from evenhand.languages.python.analysis.bodies import ANY_ARGUMENTS, PythonBody
 from evenhand.languages.python.analysis.notation import plain_name, type_of
 from evenhand.languages.python.analysis.source import PythonSource
+from evenhand.languages.shared.graph import reachable
 
 _PROPERTIES = {"property", "cached_property", "abstractproperty", "getter"}
 

@@ -8,11 +8,11 @@ from pathlib import Path, PurePosixPath
 from evenhand.errors import RubricError
 from evenhand.intake import File
 from evenhand.languages.base import Environment
-from evenhand.languages.graph import reachable
 from evenhand.languages.python import builder
 from evenhand.languages.python.analysis import syntax
 from evenhand.languages.python.recovery.partial_build import read
 from evenhand.languages.python.toolchain.packages import find_packages, is_installed
+from evenhand.languages.shared.graph import reachable
 from evenhand.languages.testing import BuiltTests, ListedFile, ListedTest
 from evenhand.rubric.names import words
 

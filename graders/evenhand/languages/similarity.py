@@ -1,4 +1,4 @@
-"""Source text as the tokens that a disguise leaves alone. Any text is accepted, whether or not it compiles.
+"""Reads source text as the tokens that `evenhand similar` compares. The text does not have to compile.
 
 Every name that the author chose becomes the same token. What can be changed without understanding the program is
 dropped: layout, imports, modifiers, braces, grouping and annotations. Regular expressions do this faster than a lexer.
