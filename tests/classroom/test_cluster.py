@@ -4,7 +4,7 @@ import pytest
 
 from classroom.classes import RIGHT, WRONG
 from commands import write
-from evenhand.classroom import cluster
+from evenhand.classroom.batch import cluster
 from evenhand.errors import GraderError, InputError
 
 distributed = pytest.importorskip("distributed")

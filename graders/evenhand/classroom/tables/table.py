@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from pathlib import Path
 
-from evenhand.classroom import workbooks
+from evenhand.classroom.tables import workbooks
 from evenhand.errors import InputError
 from evenhand.intake import decode_text, encoding_of
 from evenhand.reports.text import printable

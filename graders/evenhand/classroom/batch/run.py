@@ -10,7 +10,7 @@ from evenhand.classroom.adjustments.decisions import without
 from evenhand.classroom.adjustments.file import AdjustmentFile, template
 from evenhand.classroom.adjustments.lines import LineReader, merged
 from evenhand.classroom.adjustments.names import Names
-from evenhand.classroom.cluster import open_cluster
+from evenhand.classroom.batch.cluster import open_cluster
 from evenhand.classroom.incremental import IncrementalGrader
 from evenhand.classroom.lms import Download, open_download
 from evenhand.classroom.lms.layouts import MOODLE

@@ -1,0 +1,5 @@
+"""`evenhand batch`: one run over a class, from its download to its reports and tables."""
+
+from evenhand.classroom.batch.run import Request, grade_class
+
+__all__ = ["Request", "grade_class"]
