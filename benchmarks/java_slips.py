@@ -9,8 +9,8 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from evenhand.intake import File
-from evenhand.languages.java import LANGUAGE
 from evenhand.languages.java.analysis.tokens import Token, tokenize
+from evenhand.languages.java.language import LANGUAGE
 from evenhand.languages.java.recovery.partial_build import PartialBuild, library_of, prepare_sources
 from evenhand.languages.outline import Program
 

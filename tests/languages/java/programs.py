@@ -5,7 +5,7 @@ from pathlib import Path
 from textwrap import dedent
 
 from evenhand.intake import File
-from evenhand.languages.java import LANGUAGE
+from evenhand.languages.java.language import LANGUAGE
 from evenhand.sandbox import Budget
 
 ROOT = Path(__file__).parents[3]

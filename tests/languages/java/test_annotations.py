@@ -2,7 +2,7 @@
 
 import pytest
 
-from evenhand.languages.java import LANGUAGE
+from evenhand.languages.java.language import LANGUAGE
 from languages.java.programs import build, member_of
 
 pytestmark = pytest.mark.java

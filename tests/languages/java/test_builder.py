@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from evenhand.errors import GraderError, RubricError
-from evenhand.languages.java import LANGUAGE
+from evenhand.languages.java.language import LANGUAGE
 from evenhand.languages.java.toolchain import compiler
 from evenhand.languages.java.toolchain.jdk import find_jdk
 from languages.java.programs import ROOT, build, class_of, sources_in

@@ -3,7 +3,7 @@
 import pytest
 
 from evenhand.languages.base import Step
-from evenhand.languages.java import LANGUAGE
+from evenhand.languages.java.language import LANGUAGE
 from evenhand.proxy.client.replies import read_value
 from evenhand.proxy.protocol import Equals, Get, Invoke, Iterate, Main, New, Ref, Set, ToText, request_json
 from languages.java.programs import build, member_of

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from evenhand.languages.java import LANGUAGE
+from evenhand.languages.java.language import LANGUAGE
 from evenhand.rubric.signature import parse_signature, parse_type
 from languages.java.programs import build, class_of, file, member_of
 

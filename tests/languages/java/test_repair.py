@@ -2,8 +2,8 @@
 
 import pytest
 
-from evenhand.languages.java import LANGUAGE
 from evenhand.languages.java.analysis.tokens import tokenize
+from evenhand.languages.java.language import LANGUAGE
 from languages.java.programs import build
 
 pytestmark = pytest.mark.java

@@ -4,7 +4,7 @@ from fractions import Fraction
 
 import pytest
 
-from evenhand.languages.java import LANGUAGE
+from evenhand.languages.java.language import LANGUAGE
 from languages.java.programs import build
 
 pytestmark = pytest.mark.java

@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from evenhand.errors import GraderError
-from evenhand.languages.java import LANGUAGE
+from evenhand.languages.java.language import LANGUAGE
 from evenhand.languages.java.toolchain import compiler, launcher
 from evenhand.languages.java.toolchain.jdk import find_jdk
 from languages.java.programs import ROOT, build, file
