@@ -27,3 +27,19 @@ def decode_name(raw: bytes, code_page: str = "cp1252") -> str:
     """A file's name, from UTF-8 or `code_page`. A name is too short to choose among several code pages."""
     # ASCII skips the call, since an upload may have 50,000 names.
     return raw.decode("ascii" if raw.isascii() else encoding_of(raw, ("utf-8", code_page)), "replace")
+
+
+def line_that_spoils_utf8(data: bytes) -> int | None:
+    """In a file that is partly UTF-8, the number of the first line that is not. No one encoding reads both parts."""
+    if b"\0" in data:
+        return None  # UTF-16 or UTF-32
+    has_utf8, spoilt = False, None
+    for number, line in enumerate(data.splitlines(), 1):
+        if not line.isascii():
+            readable = line.decode("utf-8", "ignore")
+            stray_bytes = len(line) - len(readable.encode())
+            # A code page makes a few characters of UTF-8 by chance, among many more stray bytes.
+            has_utf8 |= sum(not character.isascii() for character in readable) >= stray_bytes
+            if stray_bytes and not spoilt:
+                spoilt = number
+    return spoilt if has_utf8 else None
