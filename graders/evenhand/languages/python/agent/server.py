@@ -14,21 +14,19 @@ from .callbacks import Function, exception_of
 from .console import Console
 from .failures import Failures, Refusal, message_of
 from .interpreter import Interpreter
+from .introspection import lineage, name_of
 from .modules import Modules
-from .operators import Operators
-from .values import Values, is_a, lineage, name_of, spellings
+from .operations import Operations
+from .values import Values
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
-    from types import FrameType
     from typing import Any
 
     Message = dict[str, Any]
 
-_MOST_SEEN = 60
 _SECONDS_AHEAD = 0.02  # after which the requests that were sent along are dropped
-_COLLECTIONS = {"list", "set", "map"}
 
 
 def _own_copy(name: str) -> Any:
@@ -53,13 +51,11 @@ class Agent:
     def __init__(self, console: Console) -> None:
         self._console = console
         self._interpreter = Interpreter()
-        self._seen: list[Message] | None = None
         self._reserve = b""
         self._limit = 1 << 20
         self._turn = threading.RLock()  # held by the thread that talks to the grader
         self._owes_answer = False
         self._went_well = False
-        self._callee: object = None
         self._error: BaseException | None = None
 
     def serve(self, request: Message) -> None:
@@ -88,7 +84,7 @@ class Agent:
             self._values.start_reply()
             given = [self._values.encode(argument) for argument in (*arguments, *keywords.values())]
             message: Message = {"callback": number, "args": given, "keywords": list(keywords)}
-            before = self._callee, self._failures.reached
+            before = self._operations.callee, self._failures.reached
             while True:
                 self._console.answer(_to_json(message))
                 request = _from_json(self._console.requests.readline().decode())
@@ -96,16 +92,15 @@ class Agent:
                     break
                 message = self._attempt(request)
             latest, self._error = self._error, None
-            self._callee, self._failures.reached = before
+            self._operations.callee, self._failures.reached = before
             self._values.start_reply()
             if request.get("rethrow") and latest:
                 raise latest
             if request.get("family"):
                 raise exception_of(request["family"], request.get("message", ""))
-            return self._arguments(request)[0]
+            return self._operations.arguments(request)[0]
 
     def _answer(self, request: Message) -> str:
-        self._seen = None
         try:
             if request["op"] == "load":
                 self._install(request)
@@ -124,8 +119,8 @@ class Agent:
             if request["op"] == "main" and (errors := self._console.errors() + _parting_words(self._error)):
                 answer["stderr"] = errors[: self._limit // 16]
             self._error = None
-            if self._seen is not None:
-                answer["seen"] = self._seen
+            if self._operations.seen is not None:
+                answer["seen"], self._operations.seen = self._operations.seen, None
             if threading.active_count() > 1 or not self._reserve:
                 answer["needs_restart"] = True
             reply = _to_json(answer)
@@ -157,7 +152,7 @@ class Agent:
     def _refresh(self) -> None:
         self._console.mute(True)
         self._values = Values(self._modules, self._limit, lambda number: Function(number, self._call_back))
-        self._operators = Operators()
+        self._operations = Operations(self._modules, self._values)
         self._modules.forget()
         self._failures.lost.clear()
         if self._has_finalisers:  # or they would print in the middle of a later check
@@ -171,10 +166,10 @@ class Agent:
         self._console.reset()
 
     def _attempt(self, request: Message) -> Message:
-        operation = getattr(self, f"_do_{request['op']}")
+        operation = self._load if request["op"] == "load" else getattr(self._operations, f"do_{request['op']}")
         self._failures.reached = None
         self._values.start_reply()
-        self._callee = None
+        self._operations.callee = None
         try:
             answer: Message = operation(request)
         except BaseException as error:
@@ -215,124 +210,15 @@ class Agent:
 
     def _declaration(self) -> list[Message]:
         """Where the callee is, for a call that failed before entering it, as when it lacks `self`."""
-        code = getattr(self._callee, "__code__", None)
+        code = getattr(self._operations.callee, "__code__", None)
         if code is None or code.co_filename not in self._failures.files:
             return []
         return [{"file": code.co_filename, "line": code.co_firstlineno, "function": code.co_qualname}]
 
-    def _value(self, value: object) -> Message:
-        return {"value": self._values.encode(value)}
-
-    def _target(self, request: Message) -> Any:
-        return self._values.decode(request["on"]) if "on" in request else self._values.find(request["class"])
-
-    def _arguments(self, request: Message) -> list[Any]:
-        return list(map(self._values.decode, request.get("args", ())))
-
-    def _do_load(self, request: Message) -> Message:
+    def _load(self, request: Message) -> Message:
         for source in () if request.get("lazy") else self._modules.sources.values():
             self._modules.load(source)
         return {"value": list(self._failures.problems.values())}
-
-    def _do_new(self, request: Message) -> Message:
-        kind = self._values.find(request["class"])
-        self._callee = kind.__init__
-        positional, keywords = _split(self._arguments(request), request)
-        return self._value(kind(*positional, **keywords))
-
-    def _do_call(self, request: Message) -> Message:
-        target = self._target(request)
-        if "on" in request and "class" in request:
-            owner = self._values.find(request["class"])
-            stored = [vars(c)[n] for n in spellings(owner, request["member"]) for c in lineage(owner) if n in vars(c)]
-            if not stored:
-                raise Refusal("missing", f"{name_of(owner)} has no {request['member']}.")
-            self._callee = callee = stored[0].__get__(target, type(target))
-        else:
-            self._callee = callee = self._values.member(target, request["member"])
-        arguments = self._arguments(request)
-        positional, keywords = _split(arguments, request)
-        result = callee(*positional, **keywords)
-        if (times := request.get("times", 1)) > 1:
-            has_collection = any(type(part) is dict and part.keys() & _COLLECTIONS for part in request.get("args", ()))
-            for _ in range(times - 1):
-                if has_collection:  # the last call may have changed it
-                    positional, keywords = _split(self._arguments(request), request)
-                result = callee(*positional, **keywords)
-        return self._value(arguments[request["report"]] if "report" in request else result)
-
-    def _do_operate(self, request: Message) -> Message:
-        positional, keywords = _split(self._arguments(request), request)
-        operands = (
-            [*positional, self._target(request)] if request["reflected"] else [self._target(request), *positional]
-        )
-        return self._value(self._operators.apply(request["operator"], operands, keywords))
-
-    def _do_get(self, request: Message) -> Message:
-        return self._value(self._values.member(self._target(request), request["member"]))
-
-    def _do_set(self, request: Message) -> Message:
-        target = self._target(request)
-        names = spellings(target, request["member"])
-        name = next((parameter for parameter in names[:-1] if hasattr(target, parameter)), names[0])
-        setattr(target, name, *self._arguments(request))
-        return {"value": None}
-
-    def _do_str(self, request: Message) -> Message:
-        target = self._target(request)
-        self._callee = type(target).__str__
-        return self._value(str.__str__(str(target)))
-
-    def _do_eq(self, request: Message) -> Message:
-        target = self._target(request)
-        self._callee = type(target).__eq__
-        return {"value": bool(target == self._arguments(request)[0])}
-
-    def _do_items(self, request: Message) -> Message:
-        items = self._operators.items(self._target(request))
-        return {"value": {"list": [self._values.encode(item) for item in items]}}
-
-    def _do_fields(self, request: Message) -> Message:
-        return self._values.fields(self._target(request))
-
-    def _do_main(self, request: Message) -> Message:
-        source = self._modules.sources.get(request["class"].partition("//")[0])
-        if source is None:
-            raise Refusal("missing", f"There is no {request['class']}.")
-        if request.get("watch"):
-            self._seen, self._watched = [], request["watch"]
-            sys.setprofile(self._watch)
-        try:
-            self._modules.run_script(source, request.get("args", ()))
-        finally:
-            sys.setprofile(None)
-        return {"value": None}
-
-    def _watch(self, frame: FrameType, event: str, _: object) -> None:
-        code = frame.f_code
-        if event != "call" or code.co_name != "__init__" or not code.co_argcount or self._seen is None:
-            return
-        count = code.co_argcount + code.co_kwonlyargcount
-        made, *arguments = (frame.f_locals.get(name) for name in code.co_varnames[:count])
-        identity = None if is_a(made, type) else self._values.identify(type(made))
-        constructor = getattr(type(made), "__init__", None)
-        # A call that is handed up to a superclass is not another object.
-        if identity in self._watched and getattr(constructor, "__code__", None) is code:
-            if code.co_flags & 4:  # *args
-                arguments += frame.f_locals[code.co_varnames[count]]
-            try:
-                self._seen.append({"class": identity, "args": list(map(self._values.encode, arguments))})
-            except Refusal:
-                sys.setprofile(None)
-            if len(self._seen) == _MOST_SEEN:
-                sys.setprofile(None)
-
-
-def _split(arguments: list[Any], request: Message) -> tuple[list[Any], dict[str, Any]]:
-    """The positional arguments, and the last ones by the request's `keywords`."""
-    if not (names := request.get("keywords")):
-        return arguments, {}
-    return arguments[: -len(names)], dict(zip(names, arguments[-len(names) :], strict=True))
 
 
 def _parting_words(error: BaseException | None) -> str:

@@ -31,7 +31,10 @@ _PARTS = (
     "callbacks",
     "operators",
     "tagged",
+    "introspection",
     "values",
+    "fields",
+    "operations",
     "server",
 )
 
