@@ -50,6 +50,12 @@ def test_the_repair_penalty_applies_only_where_it_helps(grade_counter, penalty, 
     assert adjust(result, [Adjustment(comment="Seen.")]).score == score
 
 
+def test_a_grader_error_on_the_repaired_copy_is_owned_up_to(grade_counter):
+    result = grade_counter(suite=("== 2", "== 2 / 0"), solution=("amount):", "amount)"))
+    assert (result.score, result.repaired_score) == (1, None)
+    assert "went wrong while grading that" in result.caveats[-1].message
+
+
 def test_code_that_compiles_has_no_repaired_score(grade_counter):
     assert grade_counter(solution=("+=", "-=")).repaired_score is None
 

@@ -23,6 +23,10 @@ from evenhand.sandbox import protections
 from evenhand.storage import discard_damaged_bytecode
 
 _TRIES = 3
+_COPY_NOT_GRADED = (
+    "A few small edits would make your code compile. The grader tried them on a copy, "
+    "but went wrong while grading that, so it cannot say what the copy is worth."
+)
 
 
 def grade_submission(submission: Submission, only: str | None = None) -> Result:
@@ -80,6 +84,7 @@ def _add_repair(
     copy = replace(submission, selection=replace(selection, files=list(repair.files)))
     mended, _ = _grade_as_it_is(copy, only, charges_kills)
     if mended.score is None or result.score is None:
+        result.caveats.append(Finding(message=_COPY_NOT_GRADED))
         return
     result.repaired_score, result.repairs = mended.score, list(repair.edits)
     penalty = assignment.rubric.repair_penalty
