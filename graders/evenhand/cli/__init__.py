@@ -1,5 +1,7 @@
 """The `evenhand` command. A command imports what it needs only when it runs, so that `--help` is quick."""
 
+import atexit
+import gc
 import os
 import sys
 from typing import Annotated
@@ -66,6 +68,7 @@ def _options(
 
 def main() -> None:
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")  # the search reads every installed package
+    atexit.register(gc.freeze)  # or Python would spend a tenth of a run on freeing memory as it exits
     guard_log()
     try:
         app(prog_name="evenhand")

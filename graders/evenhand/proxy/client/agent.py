@@ -80,6 +80,7 @@ class Agent:
         self._unloadable: Fault | None = None
         self._fresh = True
         self._needs_restart = False
+        self._is_folder_clean = False  # known to be as it was handed in, since nothing has run
         self._conversation: Conversation | None = None
         self._ahead: deque[Call] = deque()  # sent with an earlier call: the agent is at work on the first
         self.loans = Loans()
@@ -115,23 +116,25 @@ class Agent:
         self._drop_ahead()
         if self._needs_restart:
             self.close()
-        is_changed = self._folder is not None and self._folder.is_changed()
+        is_changed = self._folder is not None and not self._is_folder_clean and self._folder.is_changed()
         if self._folder and is_changed:
             if self._process and self._process.clings_to_folder:
                 self.close()
             if not keep_folder:
                 self._folder.restore()
+        self._is_folder_clean = not (is_changed and keep_folder)
         self._fresh, self.death = True, None
         self.loans.clear()
         self.life += 1
-        return is_changed and keep_folder
+        return not self._is_folder_clean
 
     def ask(self, call: Call, then: Iterable[Call] = ()) -> Value:
         """Run `call`, fill in its outcome, and give its value. Raises Fault where the student's code fails.
 
         `then` are the calls that will be asked for next. The agent may get on with them meanwhile.
         """
-        if isinstance(call.request, WriteFile | ReadFile):
+        if isinstance(call.request, (WriteFile, ReadFile)):
+            self._is_folder_clean = False
             return access(call, self._folder)
         call.failed = True
         if self._ahead and self._ahead[0] is call:
@@ -274,6 +277,7 @@ class Agent:
         assert self._process
         if self.was_killed and not self._charges_kills:
             raise KilledError
+        self._is_folder_clean = False
         exchange = self._process.exchange(line, budget)
         if self._ahead and exchange.reply and exchange.reply.startswith(MORE):
             exchange.reply = exchange.reply.removeprefix(MORE)

@@ -9,8 +9,6 @@ from importlib import metadata
 from importlib.util import find_spec
 from pathlib import Path
 
-from packaging.requirements import Requirement
-
 import evenhand
 from evenhand.errors import GraderError, RubricError
 
@@ -86,6 +84,8 @@ def _installs(distribution: metadata.Distribution, name: str) -> bool:
 
 
 def _dependencies(distribution: metadata.Distribution) -> Iterator[metadata.Distribution]:
+    from packaging.requirements import Requirement  # slow to import, and most rubrics name no package
+
     for text in distribution.requires or ():
         with suppress(metadata.PackageNotFoundError, ValueError):  # importing the package will show if it matters
             wanted = Requirement(text)
