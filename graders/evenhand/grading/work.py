@@ -15,9 +15,9 @@ from evenhand.proxy.codec.values import Option
 from evenhand.proxy.fault import Fault
 from evenhand.proxy.objects.discovery import discover_members
 from evenhand.proxy.objects.functions import Function
+from evenhand.proxy.objects.options import Options, choice_options, enum_options
 from evenhand.proxy.objects.programs import Programs
 from evenhand.proxy.objects.proxies import ClassProxy, Instance
-from evenhand.proxy.options import Options, choice_options, enum_options
 from evenhand.proxy.session import Session
 from evenhand.result import Finding
 from evenhand.rubric.names import words

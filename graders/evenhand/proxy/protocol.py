@@ -265,7 +265,7 @@ def leaves(*parts: Request | Value) -> Iterator[Value]:
     for part in parts:
         match part:
             case Request():
-                yield from leaves(*part.args)
+                yield from leaves(part.on, *part.args)
             case Items():
                 yield from leaves(*part.items)
             case Pairs():
@@ -282,17 +282,7 @@ def callbacks(*parts: Request | Value) -> list[Callback]:
 
 def refs(*parts: Request | Value) -> Iterator[Ref]:
     """Each object within these requests and values."""
-    for part in parts:
-        match part:
-            case Ref():
-                yield part
-            case Request():
-                yield from refs(part.on, *part.args)
-            case Items():
-                yield from refs(*part.items)
-            case Pairs():
-                for pair in part.pairs:
-                    yield from refs(*pair)
+    return (leaf for leaf in leaves(*parts) if isinstance(leaf, Ref))
 
 
 def request_json(request: Request, *, fresh: bool = False) -> dict[str, Any]:

@@ -17,7 +17,7 @@ from evenhand.matching.differences import (
 from evenhand.matching.members import has_setter
 from evenhand.proxy.failures import does_not_compile
 from evenhand.proxy.fault import Fault
-from evenhand.proxy.options import enum_options
+from evenhand.proxy.objects.options import enum_options
 from evenhand.result import Finding, Status
 from evenhand.rubric.model import Stock
 from evenhand.rubric.names import subject
