@@ -2,13 +2,15 @@
 
 import csv
 import io
-import zipfile
 from dataclasses import dataclass
 from pathlib import Path
+
+import openpyxl
 
 from commands import evenhand, write
 from evenhand.classroom.batch import Request, grade_class
 from evenhand.rubric.course import Assignment
+from intake.packing import zipped as zipped
 from rubrics import small_rubric
 
 _DECLARED = '[classes.Counter]\nmembers = ["public Counter()", "public int one()", "public int two()"]'
@@ -51,11 +53,11 @@ WRONG = RIGHT.replace("return 2", "return 3")
 JAVA = "public class Counter { public int one() { return 0; } public int two() { return 2; } }"
 
 
-def zipped(files):
-    content = io.BytesIO()
-    with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, data in files.items():
-            archive.writestr(name, data)
+def to_xlsx(rows):
+    workbook, content = openpyxl.Workbook(), io.BytesIO()
+    for row in rows:
+        workbook.active.append(row)
+    workbook.save(content)
     return content.getvalue()
 
 

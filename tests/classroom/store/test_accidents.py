@@ -7,9 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from classroom.classes import RIGHT, RUBRIC, WRONG, zipped
+from classroom.classes import RIGHT, RUBRIC, WRONG, to_xlsx, zipped
 from commands import ROOT, evenhand, write
-from evenhand.classroom.tables import to_xlsx
 from evenhand.errors import InputError
 from evenhand.reports.summary import Concern
 from evenhand.rubric.course import Assignment

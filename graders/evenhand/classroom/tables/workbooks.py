@@ -1,9 +1,9 @@
-"""Reads and writes Excel workbooks, for `tables`."""
+"""Reads Excel workbooks, and fills in a column of one."""
 
 import io
 import re
 import warnings
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from datetime import datetime, time
 from decimal import Decimal
 from pathlib import Path
@@ -12,11 +12,8 @@ import openpyxl
 from openpyxl.cell.cell import Cell, MergedCell
 
 from evenhand.errors import InputError
-from evenhand.reports.text import printable
 
 _MOST_CELLS = 5_000_000
-
-Value = str | float | None
 
 
 def read_sheets(path: Path, data: bytes) -> Iterator[tuple[str, list[list[str]]]]:
@@ -32,25 +29,16 @@ def read_sheets(path: Path, data: bytes) -> Iterator[tuple[str, list[list[str]]]
 
 
 def with_column(path: Path, data: bytes, title: str, column: int, values: Mapping[int, str]) -> bytes:
-    """The workbook with `values`, keyed by row number, in one column of a sheet. A number is stored as one."""
+    """The workbook with the numbers in `values`, keyed by row number, in one column of a sheet."""
     workbook = _load(path, data, data_only=False)
     for line, value in values.items():
         cell = workbook[title].cell(line, column + 1)
         if isinstance(cell, MergedCell):
             raise InputError(f"{path}, line {line}: the cell to fill is merged with another. Unmerge them.")
-        is_number = re.fullmatch(r"-?\d+([.,]\d+)?", value)
-        _put(cell, float(value.replace(",", ".")) if is_number else value)
-    return _saved(workbook)
-
-
-def new_workbook(rows: Iterable[Sequence[Value]]) -> bytes:
-    workbook = openpyxl.Workbook()
-    for line, row in enumerate(rows, 1):
-        for column, value in enumerate(row, 1):
-            cell = workbook.worksheets[0].cell(line, column)
-            assert isinstance(cell, Cell)
-            _put(cell, value)
-    return _saved(workbook)
+        cell.value = float(value.replace(",", "."))
+    content = io.BytesIO()
+    workbook.save(content)
+    return content.getvalue()
 
 
 def _load(path: Path, data: bytes, *, data_only: bool) -> openpyxl.Workbook:
@@ -81,17 +69,3 @@ def _digits(number: Decimal) -> str:
     """A fourth decimal keeps 1.125 from looking like a thousand and more."""
     number = number.normalize()
     return f"{number:.4f}" if number.as_tuple().exponent == -3 else f"{number:f}"
-
-
-def _put(cell: Cell, value: Value) -> None:
-    if isinstance(value, str) and value:
-        cell.value = printable(value)
-        cell.data_type = "s"  # or text that begins with = would be a formula
-    else:
-        cell.value = None if value == "" else value
-
-
-def _saved(workbook: openpyxl.Workbook) -> bytes:
-    content = io.BytesIO()
-    workbook.save(content)
-    return content.getvalue()

@@ -5,13 +5,13 @@ import zipfile
 
 import pytest
 
-from classroom.classes import zipped
 from commands import ROOT, write
 from evenhand.classroom.lms import open_download
 from evenhand.errors import InputError
 from evenhand.intake import tree
 from evenhand.rubric.course import Assignment
 from evenhand.storage import claim_output
+from intake.packing import zipped
 
 RUBRIC = Assignment(ROOT / "rubric" / "module02").rubric
 
@@ -31,7 +31,7 @@ def download_of(request, tmp_path):
     def make(files):
         if request.param == "folder":
             return read(write(tmp_path / "class", files))
-        prefix = "export/" * (request.param != "zip")
+        prefix = "" if request.param == "zip" else "export/"
         content = zipped({"__MACOSX/._x": "", **{prefix + name: data for name, data in files.items()}})
         return read(write(tmp_path, {"class.zip": content}) / "class.zip")
 

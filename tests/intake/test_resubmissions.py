@@ -1,28 +1,19 @@
 """Which of a student's uploads count."""
 
-import io
-import tarfile
-
 import pytest
 
-from classroom.classes import zipped
 from commands import write
 from evenhand.classroom.lms import open_download
+from intake.packing import tarred, zipped
 
 OLD = {"card.py": "old, and longer", "deck.py": "old", "extra.py": "old"}
 NEW = {"card.py": "new", "deck.py": "new"}
 
 
 def packed(name, files):
-    if name.endswith(".zip"):
-        return zipped(files)
-    content = io.BytesIO()
-    with tarfile.open(fileobj=content, mode="w:gz") as archive:
-        for path, text in files.items():
-            member = tarfile.TarInfo(path)
-            member.size = len(text)
-            archive.addfile(member, io.BytesIO(text.encode()))
-    return content.getvalue()
+    return (
+        zipped(files) if name.endswith(".zip") else tarred({path: text.encode() for path, text in files.items()}, "gz")
+    )
 
 
 def read(tmp_path, files):
