@@ -34,3 +34,10 @@ def test_a_file_in_two_encodings_is_pointed_out(data, line):
 )
 def test_a_file_in_one_encoding_is_not(text, encoding):
     assert not list(mixed_encodings([File("card.py", f"# {text}\n".encode(encoding))]))
+
+
+def test_the_caveat_comes_with_lost_points(grade_counter, tmp_path):
+    (tmp_path / "work").mkdir()
+    (tmp_path / "work/suits.py").write_bytes(SUITS + b"\n# it\x92s\n")
+    result = grade_counter(solution=("        self._total += amount", "        from suits import SUITS"))
+    assert [(caveat.file, caveat.line) for caveat in result.caveats] == [("suits.py", 2)]

@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from evenhand.grading.data_files import furnish
+from evenhand.grading.encodings import mixed_encodings
 from evenhand.grading.identify import Submission
 from evenhand.grading.supplied import equipped, supplied_sources
 from evenhand.languages.base import Style
@@ -101,6 +102,7 @@ def open_work(submission: Submission, *, whole: bool = False, charges_kills: boo
     with Folder() as folder, closing(Agent(language, rubric.limits, folder, charges_kills=charges_kills)) as agent:
         names = submission.selection.names
         program = language.build(submission.selection.files, names, supplied_sources(assignment, language))
+        program.caveats += mixed_encodings(submission.selection.files)
         if whole and program.whole_code:
             program.code = program.whole_code
         binding = Binding(rubric, language, program, submission.selection)
