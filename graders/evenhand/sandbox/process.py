@@ -126,17 +126,22 @@ class Process:
             return True
         return not child.is_in(self._folder.working) or child.holds_files(self._folder.root)
 
-    def exchange(self, request: bytes | None, budget: Budget) -> Exchange:
-        """Send one line, given without its newline, and wait for the reply or a limit. For None, only wait."""
-        if request and b"\n" in request:
+    def send(self, request: bytes) -> None:
+        """Send one line, given without its newline, and do not wait."""
+        if b"\n" in request:
             raise ValueError("A request is one line, so it cannot hold a newline.")
+        if self._release.alive:
+            self._child.send(request + b"\n")
+
+    def exchange(self, request: bytes | None, budget: Budget) -> Exchange:
+        """Send a request, unless it has gone ahead, and wait for the reply or a limit."""
+        if request is not None:
+            self.send(request)
         if not self._release.alive:
             return Exchange(None, "", self._ending())
         threads = budget.threads + (self._own_threads or _START_UP_THREADS)
         meter = Meter(budget, memory=self._memory, threads=threads)
         try:
-            if request is not None:
-                self._child.send(request + b"\n")
             outcome = self._await_reply(budget, meter, threads)
         except BaseException:
             self.close()  # its late reply would be taken for the answer to the next request
