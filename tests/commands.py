@@ -1,29 +1,56 @@
 """Running the real command, and making submissions for it."""
 
+import atexit
+import json
 import os
 import shutil
 import subprocess
 import sys
+import threading
+from functools import cache
 from pathlib import Path
+from subprocess import PIPE
+from tempfile import NamedTemporaryFile
 
 import pytest
 
 ROOT = Path(__file__).resolve().parents[1]
 LANGUAGES = [pytest.param("java", marks=pytest.mark.java), "python"]
+READ_AT_START = ("PYTHON", "LANG", "LC_", "LD_")  # Python reads these variables before a fork could set them
+_FIRST_ENVIRONMENT = dict(os.environ)
+_TURN = threading.Lock()
 
 
 def evenhand(*arguments, cwd, env=None):
-    """`env` is laid over this process's environment, less what would make the command believe that it is in Actions."""
-    inherited = {name: value for name, value in os.environ.items() if not name.startswith("GITHUB_")}
+    """Run the command in a process of its own: a fork of command_server.py, where that comes to the same.
+
+    `env` is laid over this process's environment, less what would make the command believe that it is in Actions.
+    """
+    arguments = list(map(str, arguments))
+    environment = {name: value for name, value in os.environ.items() if not name.startswith("GITHUB_")} | (env or {})
+    if sys.platform == "linux" and not any(name.startswith(READ_AT_START) for name in env or ()):
+        with _TURN:
+            return _in_fork(arguments, cwd, environment)
+    command = [sys.executable, "-m", "evenhand", *arguments]
     return subprocess.run(
-        [sys.executable, "-m", "evenhand", *map(str, arguments)],
-        cwd=cwd,
-        env=inherited | (env or {}),
-        stdin=subprocess.DEVNULL,
-        capture_output=True,
-        encoding="utf-8",
-        check=False,
+        command, cwd=cwd, env=environment, stdin=subprocess.DEVNULL, capture_output=True, encoding="utf-8", check=False
     )
+
+
+def _in_fork(arguments, cwd, environment):
+    with NamedTemporaryFile("r", encoding="utf-8") as stdout, NamedTemporaryFile("r", encoding="utf-8") as stderr:
+        streams = os.devnull, stdout.name, stderr.name
+        command = {"arguments": arguments, "cwd": str(Path(cwd).absolute()), "environment": environment}
+        print(json.dumps(command | {"streams": streams}), file=_server().stdin, flush=True)
+        return subprocess.CompletedProcess(arguments, int(_server().stdout.readline()), stdout.read(), stderr.read())
+
+
+@cache
+def _server():
+    command = [sys.executable, "-P", Path(__file__).with_name("command_server.py")]
+    server = subprocess.Popen(command, cwd="/", env=_FIRST_ENVIRONMENT, stdin=PIPE, stdout=PIPE, text=True)
+    atexit.register(server.communicate)
+    return server
 
 
 def copy_reference(assignment, language, folder, edits=()):
