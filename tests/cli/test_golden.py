@@ -17,13 +17,8 @@ UPDATING = bool(os.environ.get("UPDATE_GOLDEN"))
 @pytest.fixture(scope="module")
 def graded(tmp_path_factory):
     folder = tmp_path_factory.mktemp("golden")
-    run = evenhand(
-        "grade",
-        ROOT / "examples/submissions/sleuth-python",
-        cwd=folder,
-        env={"COLUMNS": "100"},
-        env={"PYTHONHASHSEED": "random"},
-    )
+    settings = {"COLUMNS": "100", "PYTHONHASHSEED": "random"}  # the seed makes it a new Python, not a fork
+    run = evenhand("grade", ROOT / "examples/submissions/sleuth-python", cwd=folder, env=settings)
     result = json.loads((folder / "evenhand-out/result.json").read_text("utf-8"))
     # The protections, and the line that names missing ones, depend on the machine.
     said = re.sub(r"Graded without some.*?\n(?=Report:)", "", run.stdout, flags=re.DOTALL)
