@@ -1,36 +1,41 @@
 """Reads source text as the tokens that `evenhand similar` compares. The text does not have to compile.
 
 Every name that the author chose becomes the same token. What can be changed without understanding the program is
-dropped: layout, imports, modifiers, braces, grouping and annotations. Regular expressions do this faster than a lexer.
+dropped: layout, imports, modifiers, braces, grouping and annotations. A whole class is read at once, so this uses
+regular expressions, which are several times as fast as a lexer of Pygments.
 """
 
 import keyword
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass, field
-
-from evenhand.languages.java.analysis.tokens import KEYWORDS, MODIFIERS
+from functools import cache
+from typing import NamedTuple
 
 NAME = "<name>"
 
-_JAVA = r"""
+_JAVA_TEXT = r"""
     (?P<comment>//[^\n]*|/\*.*?(?:\*/|\Z))
     |(?P<string>\"\"\".*?(?:\"\"\"|\Z)|"(?:\\.|[^"\\\n])*"?|'(?:\\.|[^'\\\n])*'?)
-    |(?P<dropped>(?:import|package)\s[\w.*\ ]*|this\s*\.|@\w+|[;{}])
-    |(?P<name>(?!\d)[\w$]+)
-    |\d[\w.]*|\S
 """
-_PYTHON = r"""
+_JAVA_CODE = r"""
+    (?P<dropped>(?:import|package)\s[\w.*\ ]*|this\s*\.|@\w+|[;{}])
+    |(?P<name>(?!\d)[\w$]+)
+"""
+_PYTHON_TEXT = r"""
     (?P<comment>\#[^\n]*|^[ \t]*[rR]?(?:\"\"\".*?(?:\"\"\"|\Z)|'''.*?(?:'''|\Z)))
     |(?P<string>[rRbBfFuU]{0,2}
         (?:\"\"\".*?(?:\"\"\"|\Z)|'''.*?(?:'''|\Z)|"(?:\\.|[^"\\\n])*"?|'(?:\\.|[^'\\\n])*'?))
-    |(?P<dropped>(?:from\ +[\w.]+\ +)?import\ *\([\w\s,]*\)|(?:from\ +[\w.]+\ +)?import\ [\w.,*\ ]*
+"""
+_PYTHON_CODE = r"""
+    (?P<dropped>(?:from\ +[\w.]+\ +)?import\ *\([\w\s,]*\)|(?:from\ +[\w.]+\ +)?import\ [\w.,*\ ]*
         |self\b\ *[.,]?|@[\w.]+|[;\\]
         |->[^:\n]{0,80}  # the type of a result, and then of a parameter or a variable
         |:\ *(?:[A-Za-z][\w.]*(?:\[[^\n=()]{0,60}\])?(?:\ *\|\ *\w+)*\ *(?=[,)=]))?)
     |(?P<name>(?!\d)\w+)
-    |\d[\w.]*|\S
 """
+_FLAGS = re.DOTALL | re.MULTILINE | re.VERBOSE
+_START = r"(?:(?=\S)|^|$)"  # this fails at once in white space, which is half of a program
 _STRING_PREFIX = "rRbBfFuU"
 _PLACEHOLDER = re.compile(r"\{[^{}]*\}")
 
@@ -44,24 +49,32 @@ class Lexemes:
     starts: list[int] = field(default_factory=list)  # the index of the first token of each class or member
     comments: list[tuple[int, str]] = field(default_factory=list)  # a line at a time
     strings: list[tuple[int, str]] = field(default_factory=list)
-    names: list[tuple[int, str]] = field(default_factory=list)
+    names: dict[str, int] = field(default_factory=dict)  # each with the line of its first use
 
 
-@dataclass(frozen=True)
-class _Grammar:
-    pattern: re.Pattern[str]
+class _Grammar(NamedTuple):
+    text: str  # the pattern of comments and strings
+    code: str  # the pattern of names, and of what is dropped
     keywords: frozenset[str]
     openers: frozenset[str]  # words that begin a class or a member
     dropped: frozenset[str] = frozenset()
 
 
-_FLAGS = re.DOTALL | re.MULTILINE | re.VERBOSE
-_GRAMMARS = {
-    "java": _Grammar(
-        re.compile(rf"\n|{_JAVA}", _FLAGS), KEYWORDS, MODIFIERS - {"final"} | {"class", "enum"}, MODIFIERS
-    ),
-    "python": _Grammar(re.compile(rf"\n|{_PYTHON}", _FLAGS), frozenset(keyword.kwlist), frozenset({"def", "class"})),
-}
+@cache
+def _grammar(language: str) -> _Grammar:
+    if language == "python":
+        return _Grammar(_PYTHON_TEXT, _PYTHON_CODE, frozenset(keyword.kwlist), frozenset({"def", "class"}))
+    from evenhand.languages.java.analysis.tokens import KEYWORDS, MODIFIERS  # slow, and a class may have no Java
+
+    return _Grammar(_JAVA_TEXT, _JAVA_CODE, KEYWORDS, MODIFIERS - {"final"} | {"class", "enum"}, MODIFIERS)
+
+
+@cache
+def coloured_parts(language: str) -> re.Pattern[str]:
+    """Finds what a page shows in colour. A match's `lastgroup` is comment, string, keyword or number."""
+    grammar = _grammar(language)
+    keywords = "|".join(sorted(grammar.keywords))
+    return re.compile(rf"{_START}(?:{grammar.text}|\b(?:(?P<keyword>{keywords})\b|(?P<number>\d[\w.]*)))", _FLAGS)
 
 
 def read_lexemes(texts: Iterable[str], language: str) -> list[Lexemes]:
@@ -70,31 +83,39 @@ def read_lexemes(texts: Iterable[str], language: str) -> list[Lexemes]:
     A name that only ever follows a dot, such as `nextInt`, is a library's. It cannot be changed, so it is kept.
     """
     chosen: set[str] = set()
-    files = [_read_file(text, _GRAMMARS[language], chosen) for text in texts]
+    files = [_read_file(text, _grammar(language), chosen) for text in texts]
     for file in files:
         file.tokens = [NAME if token in chosen else token for token in file.tokens]
     return files
 
 
 def _read_file(text: str, grammar: _Grammar, chosen: set[str]) -> Lexemes:
-    found, previous = Lexemes(), ""
+    """The file's lexemes, with its names as they are written. Those that its author chose are added to `chosen`."""
+    pattern = re.compile(rf"{_START}(?:\n|{grammar.text}|{grammar.code}|\d[\w.]*|\S)", _FLAGS)
+    found, previous, next_line = Lexemes(), "", 1
     calls: list[bool] = []  # for each open parenthesis, whether it holds arguments
-    for kind, token, line in _scan(text, grammar):
-        is_kept = kind not in ("comment", "dropped") and token not in grammar.dropped
-        if token in grammar.openers:
-            found.starts.append(len(found.tokens))
-        if kind == "name":
-            found.names.append((line, token))
+    for match in pattern.finditer(text.replace("\r\n", "\n").replace("\r", "\n")):
+        token, kind, line = match[0], match.lastgroup, next_line
+        if "\n" in token:
+            next_line += token.count("\n")
+        is_kept = kind != "dropped" and token != "\n"
+        if token in grammar.keywords:
+            kind, is_kept = None, token not in grammar.dropped
+            if token in grammar.openers:
+                found.starts.append(len(found.tokens))
+        elif kind == "name":
+            found.names.setdefault(token, line)
             if previous != ".":
                 chosen.add(token)
         elif kind == "comment":
             found.comments += enumerate(token.split("\n"), line)
+            is_kept = False
         elif kind == "string":
             content = token.lstrip(_STRING_PREFIX).strip("\"'")
             found.strings.append((line, content))
             token = '"' + _PLACEHOLDER.sub("{}", content)
         elif token == "(":
-            is_kept = previous == "name"
+            is_kept = previous == NAME
             calls.append(is_kept)
         elif token in (")", "]", "}"):
             if previous == ",":
@@ -105,15 +126,5 @@ def _read_file(text: str, grammar: _Grammar, chosen: set[str]) -> Lexemes:
         if is_kept:
             found.tokens.append(token)
             found.lines.append(line)
-            previous = "name" if kind == "name" else token
+            previous = NAME if kind == "name" else token
     return found
-
-
-def _scan(text: str, grammar: _Grammar) -> Iterator[tuple[str | None, str, int]]:
-    """The kind, text and line of everything but white space."""
-    line = 1
-    for match in grammar.pattern.finditer(text.replace("\r\n", "\n").replace("\r", "\n")):
-        written = match[0]
-        if written != "\n":
-            yield None if written in grammar.keywords else match.lastgroup, written, line
-        line += written.count("\n")

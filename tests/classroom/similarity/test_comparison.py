@@ -142,7 +142,7 @@ def test_a_late_student_is_the_only_one_read_again(tmp_path, monkeypatch):
     students, taken = honest(), []
     compare(tmp_path, students)
     take = comparison.take_fingerprint
-    monkeypatch.setattr(comparison, "take_fingerprint", lambda work: taken.append(work.files) or take(work))
+    monkeypatch.setattr(comparison, "take_fingerprint", lambda one: taken.append(one.work.files) or take(one))
     late = disguise(students["ann"])
     assert listed(compare(tmp_path, {"late": late})) == [["ann", "late"]]
     assert taken[0] == late

@@ -3,13 +3,13 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
+from typing import NamedTuple
 
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from evenhand.classroom.similarity.work import Work, digest
+from evenhand.classroom.similarity.work import WrongAnswer, digest
 from evenhand.languages.similarity import Lexemes
 
 ANSWER, SPELLING, COMMENT, STRING = KINDS = ("Wrong answer", "Spelling", "Comment", "String")
@@ -23,8 +23,7 @@ _MOST_OF_A_KIND = 5
 Place = tuple[str, int]  # a file and a line
 
 
-@dataclass(frozen=True)
-class Trait:
+class Trait(NamedTuple):
     """Something in one submission that another may have too."""
 
     kind: str
@@ -32,8 +31,7 @@ class Trait:
     place: Place | None
 
 
-@dataclass(frozen=True)
-class Clue:
+class Clue(NamedTuple):
     """A rare trait that both submissions of a pair have."""
 
     kind: str
@@ -43,14 +41,15 @@ class Clue:
     places: tuple[Place | None, Place | None]
 
 
-def find_traits(work: Work, files: Sequence[Lexemes]) -> dict[str, Trait]:
+def find_traits(wrong_answers: Iterable[WrongAnswer], files: Mapping[str, Lexemes]) -> dict[str, Trait]:
     """Each trait by a key that is equal across submissions. A word's key is the word itself."""
     traits = {}
-    for wrong in work.wrong_answers:
+    for wrong in wrong_answers:
         place = (wrong.file, wrong.line) if wrong.file and wrong.line else None
         traits[f"#{digest(wrong.check, wrong.answer)}"] = Trait(ANSWER, f"{wrong.title}: {wrong.answer}", place)
-    for path, file in zip(work.files, files, strict=True):
-        for kind, texts in (COMMENT, file.comments), (STRING, file.strings), (SPELLING, file.names):
+    for path, file in files.items():
+        names = [(line, name) for name, line in file.names.items()]
+        for kind, texts in (COMMENT, file.comments), (STRING, file.strings), (SPELLING, names):
             for line, text in texts:
                 words = _words(text)
                 if kind != SPELLING and len(words) >= _SHORTEST_PHRASE:
@@ -71,23 +70,27 @@ class Census:
         self._given = f" {' '.join(given_words)} "
         common = [key for key, count in self._counts.items() if count > 1 and not key.startswith("#")]
         self._vocabulary = sorted({*common, *given_words})
+        self._remark = cache(self._find_remark)  # the pairs of a cluster share most of their traits
 
-    def clues(self, a: Mapping[str, Trait], b: Mapping[str, Trait], cluster: Mapping[str, int]) -> list[Clue]:
-        """The rarest clues of each kind. `cluster` counts the traits of the pair's cluster, who make none common."""
+    def clues(self, a: Mapping[str, Trait], b: Mapping[str, Trait], cluster: Counter[str]) -> list[Clue]:
+        """The rarest clues of each kind. Holders in the pair's own `cluster` do not make a trait common."""
         found = []
         for key, trait in a.items():
             holders = self._counts[key]
-            if key not in b or holders - cluster[key] > self.size * _RARE_SHARE or self._is_given(trait):
-                continue
-            usual = self._usual_spelling(key) if trait.kind == SPELLING else ""
-            if usual or trait.kind != SPELLING:
-                remark = f"elsewhere “{usual}”" if usual else ""
+            is_rare = key in b and holders - cluster[key] <= self.size * _RARE_SHARE
+            if is_rare and (remark := self._remark(trait.kind, trait.text)) is not None:
                 found.append(Clue(trait.kind, trait.text, remark, holders, (trait.place, b[key].place)))
         found.sort(key=lambda clue: (clue.holders, -len(clue.text)))
         return [clue for kind in KINDS for clue in [one for one in found if one.kind == kind][:_MOST_OF_A_KIND]]
 
-    def _is_given(self, trait: Trait) -> bool:
-        return trait.kind != ANSWER and f" {' '.join(_words(trait.text))} " in self._given
+    def _find_remark(self, kind: str, text: str) -> str | None:
+        """What to say beside a trait. None if it is no clue: it is from the task, or a word spelt as usual."""
+        if kind != ANSWER and f" {' '.join(_words(text))} " in self._given:
+            return None
+        if kind != SPELLING:
+            return ""
+        usual = self._usual_spelling(text)
+        return f"elsewhere “{usual}”" if usual else None
 
     def _usual_spelling(self, word: str) -> str:
         """A word one slip away that the task or more of the class uses. Another ending is grammar, not a slip."""

@@ -25,7 +25,7 @@ class Match(NamedTuple):
 
 
 class Ranking:
-    """The pairs of one language."""
+    """Scores the pairs of one language, and says which of them stand out."""
 
     def __init__(
         self, authors: Sequence[Author], fingerprints: Sequence[Fingerprint], given: Fingerprint | None
@@ -38,15 +38,13 @@ class Ranking:
         stock = set(filter(scores.is_stock, range(len(authors))))
         self.majority = stock if len(stock) > len(authors) / 2 else set()
         self._ring = self.majority if given else set()
-        every = [match.score for match in self.matches()]
-        self.typical = statistics.median([score for score in every if score] or [0])
+        self.typical = statistics.median([match.score for match in self.matches() if match.score] or [0])
         # A small class shows less of what honest solutions have in common, so it needs a higher score.
         self._threshold = min(_ALWAYS, max((1 + self.typical) / 2, 0.55 + 0.7 / scores.teams))
 
     def matches(self) -> Iterator[Match]:
-        authors, teams = self._authors, [author.team for author in self._authors]
-        for a, b in combinations(range(len(authors)), 2):
-            if teams[a] != teams[b] and not (authors[a].is_outside and authors[b].is_outside):
+        for (a, first), (b, second) in combinations(enumerate(self._authors), 2):
+            if first.pairs_with(second):
                 yield Match(self._scores.score(a, b), a, b)
 
     def stands_out(self, match: Match) -> bool:

@@ -9,7 +9,6 @@ from evenhand.classroom.similarity.comparison import TABLE, Destination, compare
 from evenhand.classroom.similarity.overview import Overview
 from evenhand.classroom.similarity.work import Author, Work, WrongAnswer, digest, given_files
 from evenhand.errors import EvenhandError
-from evenhand.languages import SUFFIXES
 from evenhand.reports.summary import StudentSummary
 from evenhand.result import Result, Status
 from evenhand.rubric.course import Assignment
@@ -35,8 +34,7 @@ def compare_class(
         for student in (summary.student for summary in summaries):
             read = partial(_read, result_of, student.key)
             authors.append(Author(student.key, student.name, digest(read()), read, groups.get(student.key, "")))
-        given = {language: given_files(assignment, language) for language in SUFFIXES}
-        overview = compare(authors, given, Destination(out, _FOLDER, "index.html#similar"))
+        overview = compare(authors, partial(given_files, assignment), Destination(out, _FOLDER, "index.html#similar"))
     except EvenhandError as error:
         overview = Overview(failure=str(error))
     except Exception as error:

@@ -1,44 +1,34 @@
 """The page that shows two submissions side by side."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
+from typing import NamedTuple
 
 from markupsafe import Markup
 
-from evenhand.classroom.similarity.clues import Census, Clue, find_traits
+from evenhand.classroom.similarity.analysis import Analysis
+from evenhand.classroom.similarity.clues import Clue, Place
 from evenhand.classroom.similarity.overview import Baseline, Pair
 from evenhand.classroom.similarity.passages import Span, find_passages
-from evenhand.classroom.similarity.work import Work
-from evenhand.languages.similarity import Lexemes, read_lexemes
 from evenhand.reports.pages.environment import render_page
-from evenhand.reports.pages.source_view import highlight
-from evenhand.reports.text import clip, split_lines
-
-_LINES_SHOWN, _LINE_LENGTH = 3000, 500
-_MOST_COLOURED = 30_000  # characters of a submission, since the lexer is slow
 
 
-@dataclass(frozen=True)
-class _Line:
+class _Line(NamedTuple):
+    """One line of a file. Passages and clues are numbered from 1."""
+
     number: int
     html: Markup
-    passage: int  # its number, or 0
+    passage: int  # or 0
+    begins_passage: bool
     clues: list[tuple[int, Clue]]
 
 
-def pair_clues(works: Sequence[Work], census: Census, cluster: Mapping[str, int]) -> list[Clue]:
-    a, b = (find_traits(work, list(_lexemes(work).values())) for work in works)
-    return census.clues(a, b, cluster)
-
-
 def render_pair(
-    pair: Pair, works: Sequence[Work], given: Work, clues: Sequence[Clue], baseline: Baseline, back: str
+    pair: Pair, a: Analysis, b: Analysis, starter: Analysis, clues: Sequence[Clue], baseline: Baseline, back: str
 ) -> str:
-    """`back` is the address of the list."""
-    passages = find_passages(_lexemes(works[0]), _lexemes(works[1]), _lexemes(given))
-    sides = [_listing(work, side, [spans[side] for spans in passages], clues) for side, work in enumerate(works)]
-    is_identical = sorted(works[0].files.values()) == sorted(works[1].files.values())
+    """`back` is the address of the list of pairs."""
+    passages = find_passages(a.tokens, b.tokens, starter.tokens)
+    sides = [_files(one, side, passages, clues) for side, one in enumerate((a, b))]
     return render_page(
         "pair.html",
         pair=pair,
@@ -47,27 +37,27 @@ def render_pair(
         clues=clues,
         baseline=baseline,
         back=back,
-        is_identical=is_identical,
+        is_identical=sorted(a.work.files.values()) == sorted(b.work.files.values()),
     )
 
 
-def _lexemes(work: Work) -> dict[str, Lexemes]:
-    return dict(zip(work.files, read_lexemes(work.files.values(), work.language), strict=True))
-
-
-def _listing(work: Work, side: int, spans: Sequence[Span], clues: Sequence[Clue]) -> dict[str, tuple[list[_Line], int]]:
+def _files(
+    analysis: Analysis, side: int, passages: Sequence[tuple[Span, Span]], clues: Sequence[Clue]
+) -> dict[str, tuple[list[_Line], int]]:
     """Each file's lines, and how many more it has."""
-    marks = {
-        (span.file, line): number for number, span in enumerate(spans, 1) for line in range(span.first, span.last + 1)
-    }
-    beside = defaultdict(list)
+    passage_at = {}
+    for number, spans in enumerate(passages, 1):
+        file, first, last = spans[side]
+        passage_at |= {(file, line): number for line in range(first, last + 1)}
+    clues_at: dict[Place | None, list[tuple[int, Clue]]] = defaultdict(list)
     for number, clue in enumerate(clues, 1):
-        beside[clue.places[side]].append((number, clue))
-    language = work.language if sum(map(len, work.files.values())) <= _MOST_COLOURED else "text"
-    listing = {}
-    for path, text in work.files.items():
-        lines = split_lines(text)
-        shown = highlight("".join(f"{clip(line, _LINE_LENGTH)}\n" for line in lines[:_LINES_SHOWN]), language)
-        rows = [_Line(line, html, marks.get((path, line), 0), beside[path, line]) for line, html in enumerate(shown, 1)]
-        listing[path] = rows, len(lines) - len(rows)
-    return listing
+        clues_at[clue.places[side]].append((number, clue))
+    files = {}
+    for path, (lines, omitted) in analysis.listings.items():
+        rows, before = [], 0
+        for number, html in enumerate(lines, 1):
+            passage = passage_at.get((path, number), 0)
+            rows.append(_Line(number, html, passage, passage not in (0, before), clues_at[path, number]))
+            before = passage
+        files[path] = rows, omitted
+    return files

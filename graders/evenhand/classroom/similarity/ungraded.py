@@ -40,7 +40,7 @@ def compare_download(
         for number, other in enumerate(against, 1):
             authors += reader.outsiders(other, number)
         claim_output(out, [TABLE, PAGE, _FOLDER])
-        overview = compare(authors, given, Destination(out, _FOLDER, PAGE), every=every)
+        overview = compare(authors, given.__getitem__, Destination(out, _FOLDER, PAGE), every=every)
     title = assignment.rubric.title if assignment else path.resolve().name
     page = render_page("similar_list.html", similarity=overview, title=title, knows_starter=any(given.values()))
     write_atomically(out / PAGE, page)

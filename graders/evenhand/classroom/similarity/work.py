@@ -2,15 +2,16 @@
 
 import hashlib
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
 
 from evenhand.intake import decode_text
 from evenhand.languages import SUFFIXES
 from evenhand.rubric.course import Assignment
 
 
-@dataclass(frozen=True)
-class WrongAnswer:
+class WrongAnswer(NamedTuple):
     """How one check failed."""
 
     check: str
@@ -20,12 +21,11 @@ class WrongAnswer:
     line: int | None = None
 
 
-@dataclass(frozen=True)
-class Work:
+class Work(NamedTuple):
     """One submission's source files, by path. It has none if nothing could be read."""
 
     language: str = ""
-    files: Mapping[str, str] = field(default_factory=dict)
+    files: Mapping[str, str] = {}
     wrong_answers: tuple[WrongAnswer, ...] = ()
 
 
@@ -40,10 +40,14 @@ class Author:
     group: str = ""
     is_outside: bool = False
 
-    @property
+    @cached_property
     def team(self) -> tuple[str, str]:
         """Equal for authors who worked together."""
         return (self.group, "") if self.group else ("", self.key)
+
+    def pairs_with(self, other: "Author") -> bool:
+        """Whether the two are compared: they did not work together, and at least one is in the class."""
+        return self.team != other.team and not (self.is_outside and other.is_outside)
 
 
 def given_files(assignment: Assignment, language: str) -> dict[str, str]:
@@ -55,4 +59,5 @@ def given_files(assignment: Assignment, language: str) -> dict[str, str]:
 
 
 def digest(*parts: object) -> str:
+    """A short digest, which may be part of a file's name."""
     return hashlib.sha256(ascii(parts).encode()).hexdigest()[:20]

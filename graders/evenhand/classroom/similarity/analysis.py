@@ -1,0 +1,33 @@
+"""All that is derived from one submission. Each part is made once, however many pairs the submission is in."""
+
+from functools import cached_property
+
+from evenhand.classroom.similarity.clues import Trait, find_traits
+from evenhand.classroom.similarity.listing import Listing, list_file
+from evenhand.classroom.similarity.passages import Tokens
+from evenhand.classroom.similarity.work import Work
+from evenhand.languages.similarity import Lexemes, read_lexemes
+
+
+class Analysis:
+    """One submission's lexemes, traits, tokens and coloured lines."""
+
+    def __init__(self, work: Work) -> None:
+        self.work = work
+
+    @cached_property
+    def lexemes(self) -> dict[str, Lexemes]:
+        files = self.work.files
+        return dict(zip(files, read_lexemes(files.values(), self.work.language), strict=True))
+
+    @cached_property
+    def traits(self) -> dict[str, Trait]:
+        return find_traits(self.work.wrong_answers, self.lexemes)
+
+    @cached_property
+    def tokens(self) -> Tokens:
+        return Tokens(self.lexemes)
+
+    @cached_property
+    def listings(self) -> dict[str, Listing]:
+        return {path: list_file(text, self.work.language) for path, text in self.work.files.items()}
