@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from copy import copy
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from evenhand.errors import EvenhandError, RubricError
 from evenhand.grading.archive import as_handed_in
@@ -21,8 +21,7 @@ from evenhand.rubric.course import HIDDEN, RUBRIC_FILE, Assignment
 from evenhand.rubric.loader import load_rubric
 
 
-@dataclass(frozen=True)
-class Claim:
+class Claim(NamedTuple):
     """A statement about an assignment. It holds if there are no breaches."""
 
     text: str
@@ -115,24 +114,25 @@ def _located(problem: Problem) -> str:
 
 
 def _shortfalls(result: Result, upload: Upload, assignment: Assignment) -> Iterator[str]:
+    """Each way in which the reference falls short of full marks."""
     failures = list(result.failures())
     hidden = hidden_failures(upload, assignment, result.language) if failures else []
     known = {(outcome.entry.criterion, outcome.entry.title) for outcome in hidden}
     for criterion, check in failures:
         if (criterion.id, check.title) not in known:
-            yield _told(check.id, dict(check))
-    yield from (_told(outcome.entry.id, outcome.fields) for outcome in hidden)
+            yield _describe(check.id, dict(check))
+    yield from (_describe(outcome.entry.id, outcome.fields) for outcome in hidden)
     if result.unchecked:
         yield f"No check gives {number(result.unchecked)} of the points. Is the folder {HIDDEN}/ missing?"
 
 
-def _told(name: str, fields: Mapping[str, object]) -> str:
+def _describe(name: str, fields: Mapping[str, object]) -> str:
     details = [f"{key} {fields[key]!r}" for key in ("expected", "actual") if fields.get(key) is not None]
     return f"{name}: {fields['message']}" + (f" ({', '.join(details)})" if details else "")
 
 
 def hidden_failures(upload: Upload, assignment: Assignment, language: str) -> list[Outcome]:
-    """A result keeps from students why a hidden check failed. Its author needs to know, so it is run again."""
+    """Run the suite again, to learn why each hidden check fails. A result does not say, since students read it."""
     if not (assignment.folder / HIDDEN).is_dir():
         return []
     with open_work(identify(upload, assignment.course, assignment, language)) as work:

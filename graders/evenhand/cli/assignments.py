@@ -6,16 +6,12 @@ from evenhand.cli.terminal import say
 
 def list_assignments(course: CourseOption = None) -> None:
     """List the course's assignments."""
-    from evenhand.rubric.course import find_course
+    from evenhand.student.record import course_here
 
+    rubrics = {assignment.name: assignment.rubric for assignment in course_here(course)[0].assignments}
     rows = [
-        (
-            assignment.name,
-            f"{float(assignment.rubric.points):g} points",
-            ", ".join(assignment.rubric.languages),
-            assignment.rubric.title,
-        )
-        for assignment in find_course(course).assignments
+        (name, f"{float(rubric.points):g} points", ", ".join(rubric.languages), rubric.title)
+        for name, rubric in rubrics.items()
     ]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     for name, points, languages, title in rows:

@@ -1,7 +1,6 @@
 """`evenhand bundle`"""
 
 from enum import StrEnum
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -82,56 +81,53 @@ def bundle(
 def _for_students(assignment: "Assignment", out: Path | None) -> None:
     from evenhand.authoring.bundles.destination import write_zip
     from evenhand.authoring.bundles.students import student_bundle
-    from evenhand.rubric.bundle import is_bundle
 
     default = options.DEFAULT_OUT / f"{assignment.name}-students.zip"
-    path = write_zip(student_bundle(assignment), out, default, is_bundle)
+    path = write_zip(student_bundle(assignment), out, default)
     say(f"Wrote {path}")
     _say_withheld(assignment)
     say(f"Students begin with:\n  evenhand start {path.name} --language {assignment.rubric.languages[0]}")
 
 
 def _for_gradescope(assignment: "Assignment", out: Path | None, language: str | None) -> None:
-    from evenhand.authoring.bundles.destination import has_comment, write_zip
-    from evenhand.authoring.bundles.gradescope import COMMENT, gradescope_bundle
+    from evenhand.authoring.bundles.destination import write_zip
+    from evenhand.authoring.bundles.gradescope import gradescope_bundle
     from evenhand.reports.wording import count
 
     default = options.DEFAULT_OUT / f"{assignment.name}-gradescope.zip"
-    path = write_zip(gradescope_bundle(assignment, language), out, default, partial(has_comment, COMMENT))
+    path = write_zip(gradescope_bundle(assignment, language), out, default)
     rubric = assignment.rubric
-    points = float(sum(criterion.points for criterion in rubric.criteria.values() if not criterion.manual))
+    points = float(rubric.automatic_points)
     say(f"Wrote {path}\nUpload it as the autograder of a programming assignment, worth {count(points, 'point')}.")
-    if manual := float(rubric.points) - points:
+    if manual := float(rubric.points - rubric.automatic_points):
         say(f"Enable manual grading there for the other {count(manual, 'point')}.")
-    if any(criterion.hidden or criterion.hidden_checks for criterion in rubric.criteria.values()):
+    if rubric.has_hidden_checks:
         say("It holds the hidden checks: keep it from students.")
     if (needed := rubric.limits.memory_mb + _GRADER_MB) > _GRADESCOPE_MB:
         say(f"The rubric allows {rubric.limits.memory_mb} MB, so give the container at least {needed} MB.")
 
 
 def _for_github(assignment: "Assignment", out: Path | None, wanted: str | None, fail_under: float | None) -> None:
-    from evenhand.authoring.bundles.destination import has_comment, write_zip
-    from evenhand.authoring.bundles.github import starter_files, write_starter
+    from evenhand.authoring.bundles.destination import write_zip
+    from evenhand.authoring.bundles.github import COMMENT, repository_files, write_repository
     from evenhand.authoring.bundles.students import student_bundle
     from evenhand.grading.archive import zipped
     from evenhand.student.record import RECORD_FILE, Record, read_record
 
-    is_zip = out is not None and out.suffix.lower() == ".zip"
-    folder = out or options.DEFAULT_OUT / f"{assignment.name}-{f'{wanted}-' if wanted else ''}github"
+    folder = out or options.DEFAULT_OUT / "-".join(filter(None, [assignment.name, wanted, "github"]))
     earlier = read_record(folder)
     language = wanted or (earlier.language if earlier else assignment.rubric.languages[0])
     if earlier and (earlier.assignment, earlier.language) != (assignment.name, language):
         raise InputError(f"{folder} holds {earlier.assignment} in {earlier.language}. Choose another --out.")
     record = Record(assignment.name, language, student_bundle(assignment))  # so that `check` needs no arguments
-    files = starter_files(assignment, language, fail_under) | {RECORD_FILE: record.to_bytes()}
+    files = repository_files(assignment, language, fail_under) | {RECORD_FILE: record.to_bytes()}
     kept = []
-    if is_zip:
-        comment = b"A starter repository, written by Evenhand"
-        write_zip(zipped(files, comment), out, folder, partial(has_comment, comment))
+    if out and out.suffix.lower() == ".zip":
+        write_zip(zipped(files, COMMENT), out, folder)
     else:
         if out is None:
             claim_output(folder.parent, [folder.name])
-        kept = write_starter(files, folder, RECORD_FILE)
+        kept = write_repository(files, folder, RECORD_FILE)
     say(f"Wrote a starter repository in {language.capitalize()} to {folder}")
     for name in kept:
         say(f"  kept your {name}")

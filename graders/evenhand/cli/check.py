@@ -114,7 +114,7 @@ class _Session:
 
         try:
             result = check_work(submission, self.only)
-        except WorkerDiedError:  # which may be the machine's doing
+        except WorkerDiedError:  # the machine may have killed it, so it gets a second try
             result = check_work(submission, self.only)
         report = self._claim_report()
         screen = Screen(result, submission, open_console(), everything=self.everything)

@@ -34,16 +34,14 @@ def doctor(
     from evenhand.grading.identify import require_language
     from evenhand.grading.libraries import try_libraries
     from evenhand.languages import SUFFIXES
-    from evenhand.rubric.course import find_course
     from evenhand.sandbox import diagnose_protections
+    from evenhand.student.record import course_here
 
     require_language(language)
-    assignments = find_course(course).assignments
-    if language:
-        names = [language]
-    else:
-        accepted = {name for assignment in assignments for name in assignment.rubric.languages}
-        names = [name for name in SUFFIXES if name in accepted]
+    found, started_in = course_here(course)
+    assignments, language = found.assignments, language or started_in
+    accepted = {language} if language else {name for assignment in assignments for name in assignment.rubric.languages}
+    names = [name for name in SUFFIXES if name in accepted]
     languages = _show("Languages", try_languages(names))
     working = [name for name, diagnostic in zip(names, languages, strict=True) if diagnostic.works]
     offered = [
@@ -66,7 +64,7 @@ def doctor(
 
 
 def _show(title: str, diagnostics: "list[Diagnostic]") -> "list[Diagnostic]":
-    """Advice that holds for several diagnostics in a row is given once, after the last."""
+    """Print the diagnostics and return them. Advice that several in a row share is given once, after the last."""
     say(title)
     for diagnostic, following in zip(diagnostics, [*diagnostics[1:], None], strict=True):
         say(f"  {'ok' if diagnostic.works else 'MISSING':7}  {diagnostic.name}")

@@ -39,7 +39,7 @@ def grade(
       evenhand grade my-work/ -a gofish --out graded --fail-under 60
       evenhand grade . --junit junit.xml --json
     """
-    from evenhand.reports.formats.writer import require_writable
+    from evenhand.reports.formats.destination import require_writable
 
     with outputs.open_outputs(junit, markdown, as_json) as other_formats:
         # Refuse an unusable folder now, but leave nothing in it if the submission is then refused.

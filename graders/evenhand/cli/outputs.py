@@ -23,8 +23,12 @@ JsonOption = Annotated[
 
 
 @contextmanager
-def open_outputs(junit: Path | None, markdown: Path | None, as_json: bool) -> Iterator["FormatWriter"]:
+def open_outputs(junit: Path | None, markdown: Path | None, as_json: bool) -> Iterator["FormatWriter | _NoFormats"]:
     """The writer for these flags. With `as_json`, whatever is printed inside the block goes to standard error."""
+    if not (junit or markdown or as_json or _in_actions()):
+        yield _NoFormats()
+        return
+
     from evenhand.reports.formats.writer import FormatWriter
 
     guard_log()
@@ -32,6 +36,14 @@ def open_outputs(junit: Path | None, markdown: Path | None, as_json: bool) -> It
     with redirect_stdout(sys.stderr if as_json else sys.stdout):
         log = partial(say, stream=_unguarded(sys.stdout)) if _in_actions() else None
         yield FormatWriter(junit, markdown, json_stream, log, warn=partial(say, stream=sys.stderr))
+
+
+class _NoFormats:
+    """Stands in for the writer in most runs, which then need not import it."""
+
+    def write_result(self, *result: object) -> None: ...
+
+    def write_class(self, *students: object) -> None: ...
 
 
 def guard_log() -> None:

@@ -11,7 +11,7 @@ _SECRETS = ("rubric", "reference", ".git")
 
 
 def kept_from_students(course: Path | None, uploads: Path, out: Path) -> AbstractContextManager[None]:
-    """`course` is the value of --course."""
+    """Close the course, the uploads and the results to student code. `course` is the value of --course."""
     from evenhand.rubric.course import find_course
     from evenhand.sandbox import kept_private
 

@@ -1,16 +1,15 @@
 """What `batch` prints while it works, and when it is done."""
 
 import statistics
+import sys
 import time
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from typing import Self
-
-import rich.progress
+from contextlib import ExitStack
 
 from evenhand.classroom.lms import Download
 from evenhand.classroom.store.outputs import Finished
-from evenhand.cli.terminal import open_console, say
+from evenhand.cli.terminal import progress_bar, say
 from evenhand.reports.summary import Concern, StudentSummary
 from evenhand.reports.wording import count, number
 from evenhand.rubric.model import Rubric
@@ -19,48 +18,30 @@ _MOST_NAMED = 20
 _SHOWN = (Concern.GRADER_ERROR, Concern.UNGRADABLE, Concern.ADJUSTMENT, Concern.CAVEAT, Concern.DOUBT, Concern.REPAIR)
 
 
-class Progress:
+class Progress(ExitStack):
     """A bar on a terminal, and a plain line for each student in a log."""
 
-    def __init__(self) -> None:
-        console = open_console()
-        columns = (rich.progress.BarColumn(), rich.progress.MofNCompleteColumn(), "{task.description}")
-        # A thread that refreshed the bar would keep the runner from forking its workers.
-        self._bar = rich.progress.Progress(
-            *columns,
-            console=console,
-            auto_refresh=False,
-            transient=True,
-            redirect_stdout=False,
-            redirect_stderr=False,
-            disable=not console.is_interactive,
-        )
-        self._done = self._graded = self._total = 0
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *error: object) -> None:
-        self._bar.live.stop()
-
     def start(self, download: Download) -> Callable[[StudentSummary], None]:
-        self._total, self._began = len(download.students), time.monotonic()
+        """Announce the download, and return the function to call as each student is done."""
+        self._total, self._done, self._graded, self._began = len(download.students), 0, 0, time.monotonic()
         source = f", from {download.system}" if download.system else ""
         say(f"Found {count(self._total, 'submission')}{source}.")
-        self._task = self._bar.add_task("", total=self._total)
-        self._bar.start()
+        self._bar = self.enter_context(progress_bar(self._total, "", sys.stdout)) if sys.stdout.isatty() else None
         return self._advance
 
     def _advance(self, summary: StudentSummary) -> None:
         self._done += 1
-        self._graded += not summary.is_kept and bool(summary.language)  # the others take no time
-        self._bar.update(self._task, completed=self._done, description=self._time_left(), refresh=True)
-        if self._bar.disable and not summary.is_kept:
+        if summary.language and not summary.is_kept:  # the others take no time
+            self._graded += 1
+        if self._bar:
+            self._bar.label = self._time_left()
+            self._bar.update(1)
+        elif not summary.is_kept:
             outcome = summary.status if summary.score is None else number(summary.score)
             say(f"[{self._done}/{self._total}] {summary.student.label}: {outcome}")
 
     def _time_left(self) -> str:
-        if not self._graded:
+        if not self._graded or self._done == self._total:
             return ""
         seconds = round((time.monotonic() - self._began) / self._graded * (self._total - self._done))
         return f"{seconds // 60}:{seconds % 60:02} left"
@@ -69,10 +50,7 @@ class Progress:
 def closing_lines(finished: Finished, rubric: Rubric) -> Iterator[str]:
     summaries = finished.summaries
     scores = [summary.score for summary in summaries if summary.score is not None]
-    kept, pending = (
-        sum(summary.is_kept for summary in summaries),
-        sum(summary.status == "pending" for summary in summaries),
-    )
+    kept = sum(summary.is_kept for summary in summaries)
     unchanged = f" ({kept} unchanged since the last run)" if kept else ""
     median = f" The median is {number(statistics.median(scores))} / {number(float(rubric.points))}." if scores else ""
     yield f"Scored {len(scores)} of {len(summaries)}{unchanged}.{median}"
@@ -80,7 +58,7 @@ def closing_lines(finished: Finished, rubric: Rubric) -> Iterator[str]:
         yield finished.late_rule
     if concerned := sum(bool(summary.concerns) for summary in summaries):
         yield f"The class page lists {count(concerned, 'submission')} for your attention."
-    if pending:
+    if pending := sum(summary.status == "pending" for summary in summaries):
         yield f"Pending: {pending} still need your score for a criterion, in the file of adjustments."
     yield from _listed("Scores that changed since the run before", [str(change) for change in finished.changes])
     for concern in _SHOWN:

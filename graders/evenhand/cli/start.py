@@ -33,7 +33,7 @@ def start(
     """
     from evenhand.authoring.bundles.students import student_bundle
     from evenhand.rubric.course import bundled_course
-    from evenhand.student.start import start_work, task_among
+    from evenhand.student.start import start_work
     from evenhand.student.workspace import shown
 
     chosen = _choose(assignment, course)
@@ -43,7 +43,7 @@ def start(
     for verb, names in ("wrote", done.written), ("kept your", done.kept):
         for name in names:
             say(f"  {verb} {name}")
-    task = task_among([*done.written, *done.kept])
+    task = chosen.task(done.language)
     say(f"\nRead {task}, and check your work as you go:" if task else "\nCheck your work as you go:")
     if done.folder.resolve() != Path.cwd().resolve():
         say(f"  cd {shown(done.folder)}")
@@ -51,6 +51,7 @@ def start(
 
 
 def _choose(name: str, course: Path | None) -> "Assignment":
+    """The course's assignment of that name, or else the one in the bundle at that path."""
     from evenhand.rubric.bundle import BUNDLE_MANIFEST
     from evenhand.rubric.course import find_course
 

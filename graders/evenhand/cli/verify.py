@@ -8,14 +8,14 @@ from typing import TYPE_CHECKING, Annotated, TypeVar
 import typer
 
 from evenhand.cli import options
-from evenhand.cli.terminal import open_console, say
+from evenhand.cli.terminal import progress_bar, say
 from evenhand.errors import InputError
 
 if TYPE_CHECKING:
     from evenhand.rubric.course import Assignment
 
 Item = TypeVar("Item")
-_ITEMS_A_LINE = 25  # of progress, in a log
+_ITEMS_A_LINE = 25  # a log gets a line of progress after so many
 
 
 def verify(
@@ -56,9 +56,8 @@ def verify(
         raise InputError(f"No fault has '{only[0]}' in its name. Give --only a class or a member, as in Card.equals.")
     say(f"{count(run.failures, 'failure')}." if run.failures else "Everything holds.")
     if mutants:
-        say(
-            f"{sum(tally.caught for tally in run.tallies)} of {sum(tally.total for tally in run.tallies)} faults caught"
-        )
+        caught, total = sum(tally.caught for tally in run.tallies), sum(tally.total for tally in run.tallies)
+        say(f"{caught} of {total} faults caught")
     if run.failures:
         raise typer.Exit(1)
 
@@ -77,12 +76,11 @@ def _assignments(folder: Path | None, name: str | None) -> list["Assignment"]:
 
 def _track(items: Iterable[Item], total: int, label: str) -> Iterator[Item]:
     """A bar on a terminal, and now and then a plain line in a log."""
-    from rich.progress import track
-
-    console = open_console(stderr=True)
-    if console.is_interactive:
-        # A thread that refreshed the bar would keep the runner from forking its workers.
-        yield from track(items, f"{'':10}{label}", total, auto_refresh=False, console=console, transient=True)
+    if sys.stderr.isatty():
+        with progress_bar(total, label, sys.stderr) as bar:
+            for item in items:
+                bar.update(1)
+                yield item
         return
     for done, item in enumerate(items, 1):
         if done % _ITEMS_A_LINE == 0 or done == total:

@@ -2,7 +2,6 @@
 
 import re
 import unicodedata
-from dataclasses import dataclass
 from difflib import SequenceMatcher
 from itertools import groupby, zip_longest
 from typing import Literal, NamedTuple
@@ -34,8 +33,7 @@ class Side(NamedTuple):
     after: list[Piece]
 
 
-@dataclass(frozen=True)
-class Comparison:
+class Comparison(NamedTuple):
     """Two values, each cut around the first difference, with a remark on it and a legend of symbols."""
 
     expected: Side
@@ -43,6 +41,10 @@ class Comparison:
     differs: bool
     remark: str
     legend: dict[str, str]
+
+    @property
+    def legend_text(self) -> str:
+        return "".join(f"  {symbol} is {meaning}" for symbol, meaning in self.legend.items())
 
 
 class ItemPair(NamedTuple):
@@ -58,7 +60,7 @@ _REST = ItemPair("gap", note="the rest is not shown")
 
 
 def compare(expected: str, actual: str) -> Comparison:
-    """StudentSummary the first words that differ, and keep only the text around them."""
+    """Mark the first words that differ, and keep only the text around them."""
     differs = expected != actual
     shorter = min(len(expected), len(actual))
     at = next((i for i in range(shorter) if expected[i] != actual[i]), shorter) if differs else 0

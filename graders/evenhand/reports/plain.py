@@ -18,8 +18,7 @@ def tell_fix(fix: Fix) -> str:
     """What goes under the fix's title."""
     if fix.problem and fix.problem.message == wording.fix_title(fix):
         return printable(clip(fix.problem.explanation or "", _LONGEST_FIELD))
-    check = wording.lead(fix)
-    return tell_check(check) if check else _tell_problem(fix.problem) if fix.problem else ""
+    return _tell_problem(fix.problem) if fix.problem else tell_check(wording.clearest(fix))
 
 
 def name_fix(fix: Fix) -> str:
@@ -73,8 +72,7 @@ def _values(check: Check) -> Iterator[tuple[str, str | None]]:
         comparison = compare(check.expected, check.actual)
         for label, side in (("Expected", comparison.expected), ("Actual", comparison.actual)):
             yield label, _text([*side.before, *side.marked, *side.after]) or "(nothing)"
-        legend = "".join(f"  {symbol} is {meaning}" for symbol, meaning in comparison.legend.items())
-        yield "", (comparison.remark + legend).strip()
+        yield "", (comparison.remark + comparison.legend_text).strip()
     else:
         for label, value in (("Expected", check.expected), ("Actual", check.actual)):
             yield label, value and _text(reveal(value))

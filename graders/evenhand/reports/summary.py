@@ -27,6 +27,7 @@ class Concern(Enum):
     PENDING = "Waiting for your score"
     REPAIR = "A small slip keeps the code from compiling"
     PROBLEM = "Some of the code could not run"
+    NO_WORK = "None of the assignment is written"
     LIMIT = "Stopped at a limit"
     LOW = f"Scored under {_LOW_SHARE:.0%}"
     LATE = "Handed in late"
@@ -177,6 +178,7 @@ def _doubts_on_adjustments(result: Result) -> Iterator[str]:
 
 
 def _concerns(result: Result, grader_error: str) -> Iterator[tuple[Concern, str]]:
+    """Each reason for a person to look at this result, with a detail."""
     if grader_error:
         yield Concern.GRADER_ERROR, grader_error
     if result.ungradable and result.score is None:
@@ -196,7 +198,10 @@ def _concerns(result: Result, grader_error: str) -> Iterator[tuple[Concern, str]
     elif result.problems:
         problem = result.problems[0]
         first_line = next(iter(split_lines(problem.message)), "")
-        yield Concern.PROBLEM, ": ".join(filter(None, [wording.place(problem), first_line]))
+        # A problem with no file may also say that the work is only the starter, or has none of the classes.
+        is_blank = result.todo and not (problem.file or limits or any(check.score for check in result.checks))
+        concern = Concern.NO_WORK if is_blank else Concern.PROBLEM
+        yield concern, ": ".join(filter(None, [wording.place(problem), first_line]))
     if limits:
         yield Concern.LIMIT, f"{wording.LABELS[limits[0].status]}: {limits[0].title}"
     if not result.problems and not limits and result.score < (result.max_score - result.pending) * _LOW_SHARE:

@@ -22,6 +22,8 @@ def is_invisible(character: str) -> bool:
 
 def printable(text: str) -> str:
     """Spell out what a page or a terminal would obey, drop or choke on: escape codes, NUL, lone surrogates."""
+    if text.isprintable():
+        return text
     return _UNUSUAL.sub(
         lambda found: found[0] if found[0].isprintable() else f"<{code_point(found[0])}>", text.replace("\r\n", "\n")
     )

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from decimal import ROUND_DOWN, Decimal
+from functools import lru_cache
 from typing import Literal
 
 from evenhand.reports.text import clip
@@ -34,6 +35,7 @@ LABELS = {
 }
 
 
+@lru_cache
 def number(value: float | None) -> str:
     """At most two decimals, rounded down so that nothing short of full marks reads as full marks."""
     if value is None:
@@ -55,6 +57,7 @@ def share(part: Result | Section | Criterion) -> float:
 
 
 def standing(part: Result | Section | Criterion) -> Standing:
+    """How a part has fared, which decides its colour and its icon."""
     criteria = [part] if isinstance(part, Criterion) else part.criteria
     statuses = {check.status for criterion in criteria if not criterion.adjusted for check in criterion.checks}
     if Status.GRADER_FAULT in statuses:
@@ -78,6 +81,7 @@ def label(check: Check) -> str:
 
 
 def headline(result: Result) -> str:
+    """The few words beside the score."""
     if result.score is None:
         return "This could not be scored"
     if not result.checks and result.adjustments:
@@ -195,12 +199,12 @@ def place(where: Finding | Check | Adjustment) -> str:
 
 
 def lead(fix: Fix) -> Check | None:
-    """The check that shows a fix best. A compile problem speaks for itself."""
-    return None if fix.problem else _clearest(fix)
+    """The check that shows a fix best. None where the fix is a compile problem, which is shown instead."""
+    return None if fix.problem else clearest(fix)
 
 
 def fix_title(fix: Fix) -> str:
-    return problem_title(fix.problem) if fix.problem else _clearest(fix).title
+    return problem_title(fix.problem) if fix.problem else clearest(fix).title
 
 
 def fix_in_brief(fix: Fix) -> str:
@@ -216,7 +220,8 @@ def problem_title(problem: Problem) -> str:
     return f"An error {f'at line {problem.line} of' if problem.line else 'in'} {problem.file.rpartition('/')[2]}"
 
 
-def _clearest(fix: Fix) -> Check:
+def clearest(fix: Fix) -> Check:
+    """The first visible check that waits on a fix, or else its first hidden one."""
     return next((check for _, check in fix.checks if not check.hidden), fix.checks[0][1])
 
 
@@ -231,7 +236,7 @@ def stake(fix: Fix) -> str:
 
 
 def aside(fix: Fix) -> str:
-    """The stake, to follow a heading."""
+    """The points that wait on a fix, in brackets, to follow a heading."""
     return f" ({stake(fix).lower()})" if stake(fix) else ""
 
 

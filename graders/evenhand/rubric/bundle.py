@@ -5,6 +5,7 @@ import io
 import json
 import zipfile
 import zlib
+from contextlib import suppress
 from pathlib import Path, PurePosixPath
 
 from evenhand.errors import InputError
@@ -13,17 +14,20 @@ from evenhand.storage import cache_folder, write_atomically
 BUNDLE_MANIFEST = "evenhand-bundle.json"
 BUNDLE_SCHEMA = 1
 
-_MAX_BUNDLE_BYTES = 250_000_000
+MAX_BUNDLE_BYTES = 250_000_000
 
 
 def is_bundle(path: Path) -> bool:
-    if not path.is_file():
-        return False
-    try:
-        with zipfile.ZipFile(path) as archive:
-            return BUNDLE_MANIFEST in archive.namelist()
-    except (OSError, ValueError, NotImplementedError, zipfile.BadZipFile):
-        return False
+    return BUNDLE_MANIFEST in zip_listing(path)[1]
+
+
+def zip_listing(source: Path | io.BytesIO) -> tuple[bytes, dict[str, int]]:
+    """A zip's comment, and its members' checksums by name. Both are empty for anything but a zip."""
+    with suppress(OSError, ValueError, NotImplementedError, zipfile.BadZipFile):
+        if isinstance(source, io.BytesIO) or source.is_file():  # opening a pipe would block
+            with zipfile.ZipFile(source) as archive:
+                return archive.comment, {member.filename: member.CRC for member in archive.infolist()}
+    return b"", {}
 
 
 def bundle_home(bundle: bytes) -> Path:
@@ -47,19 +51,11 @@ def unpack_bundle(bundle: bytes, label: str) -> Path:
     return home
 
 
-def read_bundle(path: Path) -> bytes:
-    try:
-        with path.open("rb") as stream:
-            return stream.read(_MAX_BUNDLE_BYTES)
-    except OSError as error:
-        raise InputError(f"Cannot read {path}: {error.strerror}. Check its permissions.") from error
-
-
 def _unzip(bundle: bytes, label: str) -> dict[str, bytes]:
     with zipfile.ZipFile(io.BytesIO(bundle)) as archive:
         members = [member for member in archive.infolist() if not member.is_dir()]
-        if sum(member.file_size for member in members) > _MAX_BUNDLE_BYTES:
-            raise InputError(f"{label} holds more than {_MAX_BUNDLE_BYTES // 1_000_000} MB, too much for a bundle.")
+        if sum(member.file_size for member in members) > MAX_BUNDLE_BYTES:
+            raise InputError(f"{label} holds more than {MAX_BUNDLE_BYTES // 1_000_000} MB, too much for a bundle.")
         if json.loads(archive.read(BUNDLE_MANIFEST))["schema"] > BUNDLE_SCHEMA:
             raise InputError(f"{label} was made by a newer Evenhand. Ask your instructor for that version.")
         for name in (member.filename for member in members):

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from evenhand.errors import InputError, RubricError
-from evenhand.rubric.bundle import read_bundle, unpack_bundle
+from evenhand.rubric.bundle import MAX_BUNDLE_BYTES, unpack_bundle
 from evenhand.storage import written_by_us
 
 if TYPE_CHECKING:
@@ -64,11 +64,15 @@ class Assignment:
         """The files that students begin with."""
         return {name: path.read_bytes() for name, path in files_under(self.template(language)).items()}
 
+    def task(self, language: str) -> str | None:
+        """The name of the starter file that says what to write."""
+        return next((name for name in files_under(self.template(language)) if name.lower().startswith("task.")), None)
+
     def reference(self, language: str) -> Path:
         return self.course.folder / "reference" / self.name / language
 
     def supplied(self, language: str, *, hidden: bool = False) -> dict[str, str]:
-        """The sources that the rubric builds beside every submission, or else those beside its hidden tests."""
+        """The instructor's sources that are built beside every submission. With `hidden`, those in hidden/."""
         sources = {}
         for name, path in files_under(self.sources_folder(language, hidden=hidden)).items():
             try:
@@ -129,12 +133,14 @@ class Course:
 
 
 def bundled_course() -> Course:
+    """The course that comes with Evenhand."""
     package = Path(__file__).resolve().parents[1]
     # A wheel carries the course inside the package; a checkout has it at the top.
     return Course(package / "course" if (package / "course").is_dir() else package.parents[1])
 
 
 def enclosing_course(folder: Path) -> Course | None:
+    """The nearest course at or above `folder`."""
     courses = (Course(parent) for parent in (folder, *folder.parents))
     return next((course for course in courses if course.assignments), None)
 
@@ -145,12 +151,15 @@ def find_course(folder: Path | None = None) -> Course:
         return enclosing_course(Path.cwd()) or bundled_course()
     if not folder.exists():
         raise InputError(f"{folder} is not a course: there is no such folder or file.")
-    course = open_bundle(read_bundle(folder), str(folder)) if folder.is_file() else Course(folder.resolve())
+    course = Course(unpack_bundle(_read(folder), str(folder)) if folder.is_file() else folder.resolve())
     if not course.assignments:
         raise InputError(f"{folder} is not a course: it has no rubric/<assignment>/{RUBRIC_FILE}.")
     return course
 
 
-def open_bundle(bundle: bytes, label: str) -> Course:
-    """The course in a students' bundle. `label` names the bundle in errors."""
-    return Course(unpack_bundle(bundle, label))
+def _read(bundle: Path) -> bytes:
+    try:
+        with bundle.open("rb") as stream:
+            return stream.read(MAX_BUNDLE_BYTES)
+    except OSError as error:
+        raise InputError(f"Cannot read {bundle}: {error.strerror}. Check its permissions.") from error

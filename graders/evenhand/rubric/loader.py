@@ -19,7 +19,7 @@ _PLAIN = {
     "model_type": "must be a table",
     "string_pattern_mismatch": "may hold only letters, digits, '_', '-' and '.'",
 }
-_OF_THE_TOP = ("functions", "libraries", "languages", "package", "archive", "reveal", "repair_penalty")
+_TOP_LEVEL_KEYS = ("functions", "libraries", "languages", "package", "archive", "reveal", "repair_penalty")
 
 
 def _utf8(data: bytes) -> str:
@@ -28,7 +28,7 @@ def _utf8(data: bytes) -> str:
 
 
 def read_toml(path: Path, decode: Callable[[bytes], str] = _utf8) -> dict[str, Any]:
-    """One of a course's TOML files, unless it is for a newer Evenhand."""
+    """Read one of a course's TOML files. One that is for a newer Evenhand is refused."""
     try:
         data = tomllib.loads(decode(path.read_bytes()))
     except OSError as error:
@@ -53,6 +53,7 @@ def load_rubric(path: Path) -> Rubric:
 
 
 def _describe(mistake: ErrorDetails, data: Any) -> str:
+    """The key, as in `section[card].points`, and what is wrong with it."""
     key = ""
     for part in mistake["loc"]:
         try:
@@ -64,6 +65,6 @@ def _describe(mistake: ErrorDetails, data: Any) -> str:
         else:
             key += f"[{data['id'] if isinstance(data, dict) and 'id' in data else part + 1}]"
     cause = _PLAIN.get(mistake["type"]) or mistake["msg"].removeprefix("Value error, ")
-    if mistake["type"] == "extra_forbidden" and mistake["loc"][-1] in _OF_THE_TOP:
+    if mistake["type"] == "extra_forbidden" and mistake["loc"][-1] in _TOP_LEVEL_KEYS:
         cause += ". Move it above the first table in [ ]"
     return f"{key[1:]}: {cause}" if key else cause

@@ -34,6 +34,8 @@ class Limits(Table):
 
 
 class StyleRules(Table):
+    """What the stock check `conventions` asks for."""
+
     rules: tuple[Rule, ...] = Field(default=("naming", "indentation", "imports"), min_length=1)
     tolerance: int = Field(default=0, ge=0)  # breaches of each rule that cost nothing
     allowed_names: tuple[str, ...] = ()
@@ -106,6 +108,8 @@ class RubricCriterion(Table):
 
 
 class RubricSection(Table):
+    """A group of criteria."""
+
     id: Id
     title: str
     points: ExactPoints
@@ -143,8 +147,17 @@ class Rubric(Table):
         return {criterion.id: criterion for section in self.sections for criterion in section.criteria}
 
     @property
+    def automatic_points(self) -> Fraction:
+        """The points that checks give, rather than a person."""
+        return self.points - sum(criterion.points for criterion in self.criteria.values() if criterion.manual)
+
+    @property
+    def has_hidden_checks(self) -> bool:
+        return any(criterion.hidden or criterion.hidden_checks for criterion in self.criteria.values())
+
+    @property
     def stock_checks(self) -> dict[str, Stock]:
-        """By the id that each has in a result."""
+        """Every stock check, by the id that it has in a result."""
         return {f"{name}.{stock.name}": stock for name, criterion in self.criteria.items() for stock in criterion.stock}
 
     @property
@@ -219,6 +232,7 @@ class Rubric(Table):
                 raise ValueError(f"classes.{name}.members: '{member.name}' needs a result type, such as void")
 
     def _mistake_in(self, stock: Stock) -> str | None:
+        """What is wrong with the keys of a stock check, if anything."""
         if bool(stock.names) != (stock.check == "forbidden"):
             return "it takes no `names`" if stock.names else "it needs `names`, a list of what may not be used"
         if stock.runs_tests:

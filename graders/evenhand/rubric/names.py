@@ -1,9 +1,8 @@
 """How near a student's name is to a declared one."""
 
 import re
+from collections import Counter
 from functools import lru_cache
-
-from rapidfuzz.distance import OSA
 
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
 _OPPOSITES = ({"get", "set"}, {"min", "max"}, {"next", "prev"})
@@ -36,6 +35,12 @@ def edit_distance(declared: str, found: str) -> int | None:
         return None
     first, second = "".join(ours), "".join(theirs)
     allowed = min(2, max(len(first), len(second)) // 5)
+    # An edit takes one letter away at most. Nearly every pair ends here, which saves a slow import.
+    if (Counter(first) - Counter(second)).total() > allowed or (Counter(second) - Counter(first)).total() > allowed:
+        return None
+
+    from rapidfuzz.distance import OSA
+
     # Two long names that differ in one short word (`sortByAge`, `sortByTag`) are different names.
     if len(ours) == len(theirs) and any(
         OSA.distance(a, b) > max(1, len(a) // 3) for a, b in zip(ours, theirs, strict=True)

@@ -93,12 +93,15 @@ def parse_signature(text: str) -> Signature:
 
 
 def _tokens(text: str) -> list[str]:
-    """Last first, so that the next one can be popped. Annotations say nothing that is graded."""
+    """The tokens in reverse, so that the next one can be popped. Annotations are left out, as none is graded."""
     return [token for token in re.findall(r"@?\w+|\[\]|\.\.\.|\S", text)[::-1] if token[0] != "@"]
 
 
 def _take(tokens: list[str], wanted: str) -> bool:
-    return bool(tokens) and tokens[-1] == wanted and bool(tokens.pop())
+    """Pop the next token if it is `wanted`, and say whether it was."""
+    if is_next := tokens[-1:] == [wanted]:
+        tokens.pop()
+    return is_next
 
 
 def _take_name(tokens: list[str], what: str) -> str:

@@ -1,14 +1,13 @@
 """Makes the archive to hand in."""
 
 import hashlib
-import zipfile
 import zlib
-from collections.abc import Iterable
 from pathlib import Path
 
 from evenhand.errors import InputError
 from evenhand.grading.archive import archive_name, zipped
 from evenhand.grading.identify import Submission
+from evenhand.rubric.bundle import zip_listing
 from evenhand.storage import write_atomically
 from evenhand.student.workspace import shown
 
@@ -56,21 +55,16 @@ def _members(path: Path, files: dict[str, bytes]) -> dict[str, bytes]:
     return _MANIFEST | files if path.suffix.lower() == ".jar" else files
 
 
-def _seal(checksums: Iterable[tuple[str, int]]) -> bytes:
+def _seal(checksums: dict[str, int]) -> bytes:
     """The zip comment that shows that `pack` made an archive, and that nobody has changed it."""
-    return b"evenhand pack " + hashlib.sha256(ascii(list(checksums)).encode()).hexdigest()[:16].encode()
+    return b"evenhand pack " + hashlib.sha256(ascii(list(checksums.items())).encode()).hexdigest()[:16].encode()
 
 
 def _seal_for(members: dict[str, bytes]) -> bytes:
-    return _seal((name, zlib.crc32(data)) for name, data in members.items())
+    return _seal({name: zlib.crc32(data) for name, data in members.items()})
 
 
 def _seal_on(path: Path) -> bytes | None:
-    if not path.is_file():
-        return None
-    try:
-        with zipfile.ZipFile(path) as archive:
-            seal = _seal((member.filename, member.CRC) for member in archive.infolist())
-            return seal if archive.comment == seal else None
-    except (OSError, ValueError, NotImplementedError, zipfile.BadZipFile):
-        return None
+    """The archive's seal, if it has one that still fits its members."""
+    comment, checksums = zip_listing(path)
+    return comment if comment == _seal(checksums) else None

@@ -2,29 +2,50 @@
 
 import base64
 import json
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from evenhand.errors import InputError
+from evenhand.rubric.bundle import unpack_bundle
+from evenhand.rubric.course import Course, bundled_course, find_course
 
 # Intake unpacks no .json file, so the course inside is never taken for the student's work.
 RECORD_FILE = ".evenhand.json"
 _SCHEMA = 1
 
 
-@dataclass(frozen=True)
-class Record:
+class Record(NamedTuple):
     """The assignment and the language that a folder was started for."""
 
     assignment: str
     language: str
     bundle: bytes | None = None  # the course, unless Evenhand carries it
 
+    def course(self) -> Course:
+        if self.bundle is None:
+            return bundled_course()
+        return Course(unpack_bundle(self.bundle, f"The course in {RECORD_FILE}"))
+
     def to_bytes(self) -> bytes:
         fields = {"schema": _SCHEMA, "assignment": self.assignment, "language": self.language}
         if self.bundle:
             fields["bundle"] = base64.b64encode(self.bundle).decode()
         return f"{json.dumps(fields, indent=1)}\n".encode()
+
+
+def course_here(given: Path | None) -> tuple[Course, str | None]:
+    """The course to work with in the current folder, and the language if `start` chose one. `given` is --course."""
+    if given is None and (started := find_record(Path.cwd())):
+        return started[1].course(), started[1].language
+    return find_course(given), None
+
+
+def find_record(place: Path) -> tuple[Path, Record] | None:
+    """The nearest started folder at or above `place`, and its record."""
+    for folder in (place, *place.parents):
+        if (folder / RECORD_FILE).is_file() and (record := read_record(folder)):
+            return folder, record
+    return None
 
 
 def read_record(folder: Path) -> Record | None:

@@ -1,20 +1,19 @@
 """Writes an assignment's template into a folder, beside whatever is there already."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from evenhand.errors import InputError
 from evenhand.intake import File
 from evenhand.languages import language_named
-from evenhand.rubric.course import Assignment, open_bundle
+from evenhand.rubric.bundle import unpack_bundle
+from evenhand.rubric.course import Assignment
 from evenhand.storage import write_atomically
-from evenhand.student.record import RECORD_FILE, Record, read_record
+from evenhand.student.record import RECORD_FILE, Record, find_record, read_record
 from evenhand.student.workspace import choose_language, holds_everything, loose_sources, shown
 
 
-@dataclass(frozen=True)
-class Start:
+class Start(NamedTuple):
     """What `start` did."""
 
     folder: Path
@@ -37,32 +36,22 @@ def start_work(assignment: Assignment, folder: Path | None, language: str | None
             "Name another folder after the assignment."
         )
     language = choose_language(assignment, earlier.language if earlier else language)
-    starters = starter_files(assignment, language)
+    starters = assignment.starter(language)
     kept = _already_there(starters, folder, language)
     written = [name for name in starters if name not in kept]
     if bundle:
-        open_bundle(bundle, assignment.name)  # which makes it a course that this user has chosen
+        unpack_bundle(bundle, assignment.name)  # `check` trusts a course that is in the cache already
     write_atomically(folder / RECORD_FILE, Record(assignment.name, language, bundle).to_bytes())
     for name in written:
         write_atomically(folder / name, starters[name])
     return Start(folder, language, written, kept)
 
 
-def starter_files(assignment: Assignment, language: str) -> dict[str, bytes]:
-    return assignment.starter(language)
-
-
-def task_among(names: Iterable[str]) -> str | None:
-    """The starter file that says what to write."""
-    return next((name for name in names if name.lower().startswith("task.")), None)
-
-
 def _default_folder(assignment: Assignment) -> Path:
     """A new folder, unless the command was typed inside work on the same assignment."""
-    here = Path.cwd()
-    for folder in (here, *here.parents):
-        if record := read_record(folder):
-            return folder if record.assignment == assignment.name else folder.parent / assignment.name
+    if started := find_record(Path.cwd()):
+        folder, record = started
+        return folder if record.assignment == assignment.name else folder.parent / assignment.name
     return Path(assignment.name)
 
 

@@ -13,8 +13,8 @@ from evenhand.intake import File, Upload, read_upload
 from evenhand.languages import SUFFIXES, language_named
 from evenhand.matching.selection import Candidates
 from evenhand.rubric.bundle import bundle_home, is_bundle
-from evenhand.rubric.course import Assignment, Course, bundled_course, find_course, open_bundle
-from evenhand.student.record import RECORD_FILE, Record, read_record
+from evenhand.rubric.course import Assignment, Course, find_course
+from evenhand.student.record import RECORD_FILE, Record, find_record
 
 _HOW_TO_BEGIN = (
     "\nGo to the folder that holds your work, or begin with:\n  evenhand start ASSIGNMENT --language LANGUAGE"
@@ -78,9 +78,8 @@ def open_workspace(path: Path | None, assignment: str | None, language: str | No
     if path and not path.exists():
         raise InputError(f"{path} does not exist.{_HOW_TO_BEGIN}")
     here = (path or Path()).resolve()
-    home = next((folder for folder in (here, *here.parents) if (folder / RECORD_FILE).is_file()), None)
-    record = read_record(home) if home else None
-    if home and record:
+    if started := find_record(here):
+        home, record = started
         found = find_course(course) if course else _course_of(record, home)
         chosen = found.assignment(assignment or record.assignment)
         is_source = here.suffix in SUFFIXES.values()
@@ -95,6 +94,7 @@ def open_workspace(path: Path | None, assignment: str | None, language: str | No
 
 
 def choose_language(assignment: Assignment, language: str | None) -> str:
+    """`language` if the rubric allows it, or else the rubric's only one."""
     allowed = assignment.rubric.languages
     if language is None and len(allowed) > 1:
         raise InputError(f"Choose a language: add {' or '.join(f'--language {name}' for name in allowed)}.")
@@ -120,15 +120,13 @@ def shown(path: Path) -> str:
 
 
 def _course_of(record: Record, home: Path) -> Course:
-    if record.bundle is None:
-        return bundled_course()
     # A suite runs unconfined, so a submission that brings its own must not be run by merely being named.
-    if not Path.cwd().resolve().is_relative_to(home) and not bundle_home(record.bundle).is_dir():
+    if record.bundle and not Path.cwd().resolve().is_relative_to(home) and not bundle_home(record.bundle).is_dir():
         raise InputError(
             f"{shown(home)} brings checks of its own, which would run with all your rights. If it is your folder, "
             "run this command inside it. For somebody else's work, use `evenhand grade`."
         )
-    return open_bundle(record.bundle, f"The course in {home / RECORD_FILE}")
+    return record.course()
 
 
 def _refuse_wrong_folder(folder: Path) -> None:

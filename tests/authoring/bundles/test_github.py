@@ -15,7 +15,7 @@ import yaml
 
 from authoring.bundles.courses import HIDDEN_WORD, REFERENCE_WORD, RIGHT, everything_in, secret_course
 from commands import ROOT, copy_reference, evenhand, write
-from evenhand.authoring.bundles.github import WORKFLOW, starter_files
+from evenhand.authoring.bundles.github import WORKFLOW, repository_files
 from evenhand.rubric.course import bundled_course
 
 
@@ -48,7 +48,7 @@ def test_a_starter_grades_the_visible_checks_and_holds_no_secret(tmp_path):
 
 def test_a_repository_need_not_hold_the_archive_to_hand_in(tmp_path):
     starter = copy_reference("module02", "python", tmp_path / "starter")
-    for name, content in starter_files(bundled_course().assignment("module02"), "python", None).items():
+    for name, content in repository_files(bundled_course().assignment("module02"), "python", None).items():
         if name.startswith(".github"):
             (starter / name).parent.mkdir(parents=True, exist_ok=True)
             (starter / name).write_bytes(content)
@@ -79,7 +79,7 @@ def test_actionlint_accepts_every_workflow(tmp_path):
     if not program:
         pytest.skip("needs actionlint")
     sleuth = bundled_course().assignment("sleuth")
-    workflows = [starter_files(sleuth, *each)[WORKFLOW].decode() for each in (("java", None), ("python", 60))]
+    workflows = [repository_files(sleuth, *each)[WORKFLOW].decode() for each in (("java", None), ("python", 60))]
     workflows += re.findall(r"```yaml\n(.*?)```", (ROOT / "docs/ci.md").read_text("utf-8"), re.DOTALL)
     assert len(workflows) > 2
     write(tmp_path, {f"{n}.yml": text for n, text in enumerate(workflows)})

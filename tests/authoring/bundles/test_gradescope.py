@@ -23,7 +23,7 @@ from authoring.bundles.courses import (
     secret_course,
 )
 from commands import copy_reference, evenhand, write
-from evenhand.authoring.bundles.github import WORKFLOW, starter_files
+from evenhand.authoring.bundles.github import WORKFLOW, repository_files
 from evenhand.authoring.bundles.gradescope import gradescope_bundle
 from evenhand.rubric.course import Course, bundled_course
 from evenhand.storage import cache_folder
@@ -205,13 +205,13 @@ def test_both_bundles_install_the_rubrics_libraries(tmp_path):
     rubric.write_text(rubric.read_text().replace("\nreveal", '\nlibraries = ["psutil"]\nreveal'))
     assignment = Course(course).assignments[0]
     setup = (unpack(assignment, tmp_path / "root") / "source/setup.sh").read_text()
-    for script in (setup, starter_files(assignment, "python", None)[WORKFLOW].decode()):
+    for script in (setup, repository_files(assignment, "python", None)[WORKFLOW].decode()):
         assert re.search(rf"pip install .* psutil=={psutil.__version__}\b", script)
 
 
 def test_gradescope_and_github_ask_for_the_same_python_and_jdk(tmp_path):
     sleuth = bundled_course().assignment("sleuth")
     setup = (unpack(sleuth, tmp_path) / "source/setup.sh").read_text()
-    python, jdk = re.findall(r'-version: "(.+)"', starter_files(sleuth, "java", None)[WORKFLOW].decode())
+    python, jdk = re.findall(r'-version: "(.+)"', repository_files(sleuth, "java", None)[WORKFLOW].decode())
     assert f"wanted=python{python}\n" in setup
     assert f"find_jdk || {{ add openjdk-{jdk}-jdk-headless" in setup

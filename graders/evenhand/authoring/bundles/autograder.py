@@ -40,6 +40,7 @@ def _try_image(root: Path, languages: list[str]) -> None:
 
 
 def _grade(root: Path, languages: list[str]) -> dict[str, Any]:
+    """The content of results.json."""
     assignment, folder = _assignment(root), root / "submission"
     course = assignment.course
     if not folder.is_dir():
@@ -51,8 +52,7 @@ def _grade(root: Path, languages: list[str]) -> dict[str, Any]:
         reason = str(error)
         if isinstance(error, MixedLanguagesError):  # its own advice is a flag, which a student cannot give here
             reason = f"{folder.name} holds the work in more than one language. Hand in the files of one language only."
-        points = sum(criterion.points for criterion in assignment.rubric.criteria.values() if not criterion.manual)
-        return gradescope.refusal(reason, float(points))
+        return gradescope.refusal(reason, float(assignment.rubric.automatic_points))
     language = submission.language.name
     if archive_name(assignment, language).endswith(".zip"):  # Gradescope has unpacked it
         submission = identify(as_handed_in(upload, assignment, language), course, assignment, language)
@@ -64,7 +64,7 @@ def _grade(root: Path, languages: list[str]) -> dict[str, Any]:
 
 
 def _is_hidden(check_id: str, declared: RubricCriterion) -> bool:
-    """A hidden check may go by another name in the result, so it is told by not being one of the visible ones."""
+    """A hidden check may have another id in the result, so any check that is not declared as visible counts."""
     visible = {f"{declared.id}.{name}" for name in declared.shares if name not in declared.hidden_checks}
     return declared.hidden or (bool(declared.hidden_checks) and check_id not in visible)
 

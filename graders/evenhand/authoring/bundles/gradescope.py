@@ -3,14 +3,15 @@
 import json
 import shlex
 
-from evenhand.authoring.bundles.renderer import fill, libraries
 from evenhand.authoring.bundles.wheel import WHEEL_NAME, own_wheel
+from evenhand.authoring.renderer import render
 from evenhand.errors import RubricError
 from evenhand.grading.archive import zipped
+from evenhand.grading.supplied import requirements_of
 from evenhand.reports.formats.gradescope import grader_error
 from evenhand.rubric.course import Assignment
 
-COMMENT = b"A Gradescope autograder, written by Evenhand"
+_COMMENT = b"A Gradescope autograder, written by Evenhand"
 
 
 def gradescope_bundle(assignment: Assignment, language: str | None) -> bytes:
@@ -26,8 +27,8 @@ def gradescope_bundle(assignment: Assignment, language: str | None) -> bytes:
     values = {
         "wheel": WHEEL_NAME,
         "languages": languages,
-        "libraries": libraries(assignment) if "python" in languages else None,
+        "libraries": requirements_of(assignment) if "python" in languages else [],
         "unfinished": shlex.quote(json.dumps(unfinished)),
     }
-    scripts = {name: fill(name, **values) for name in ("setup.sh", "run_autograder")}
-    return zipped(files | scripts, COMMENT, executables=scripts)
+    scripts = {name: render(name, **values) for name in ("setup.sh", "run_autograder")}
+    return zipped(files | scripts, _COMMENT, executables=scripts)

@@ -35,10 +35,10 @@ def student_files(assignment: Assignment) -> dict[str, bytes]:
         if inside.startswith("reference/") or _is_hidden(inside):
             raise RubricError(f"{name} is a link to {inside}, which students must not have. Remove the link.")
     files = {name: path.read_bytes() for name, path in paths.items()}
-    secret = _hidden_stock(assignment)
-    if secret or any(criterion.hidden or criterion.hidden_checks for criterion in assignment.rubric.criteria.values()):
+    hidden_files = _hidden_test_files(assignment)
+    if hidden_files or assignment.rubric.has_hidden_checks:
         name = f"rubric/{assignment.name}/{RUBRIC_FILE}"
-        files[name] = _without_secrets(read_toml(paths[name]), secret).encode()
+        files[name] = _without_secrets(read_toml(paths[name]), hidden_files).encode()
     return files
 
 
@@ -80,14 +80,14 @@ def _is_optional(name: str, assignment: Assignment) -> bool:
     return top == "rubric" and not is_supplied and not _FOUND_BY_PYTEST.fullmatch([first, *rest][-1])
 
 
-def _hidden_stock(assignment: Assignment) -> set[str | None]:
+def _hidden_test_files(assignment: Assignment) -> set[str | None]:
     """The names of the hidden test files that stock checks run."""
     stock = [stock for stock in assignment.rubric.stock_checks.values() if stock.runs_tests]
     return {check.of for check in stock if (file := find_file(assignment, check)) and file.hidden}
 
 
 def _without_secrets(rubric: dict[str, Any], hidden_files: set[str | None]) -> str:
-    """The rubric less its comments, and the names and hints of hidden checks."""
+    """The rubric without its comments, and without the names and hints of hidden checks."""
     for criterion in (criterion for section in rubric["section"] for criterion in section["criterion"]):
         for stock in [stock for stock in criterion.get("stock", ()) if stock["check"] in ("junit", "pytest")]:
             if stock["of"] in hidden_files:

@@ -2,7 +2,7 @@
 
 import difflib
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from evenhand.authoring.claims import read_sources
@@ -40,6 +40,7 @@ class NamedMutant:
 
 
 def plan(assignment: Assignment, language: str) -> list[NamedMutant]:
+    """Every mutant of the reference that the rubric should catch."""
     upload = as_handed_in(read_sources(assignment.reference(language), language), assignment, language)
     submission = identify(upload, assignment.course, assignment, language)
     named = []
@@ -58,13 +59,14 @@ def _that_apply(submission: Submission) -> Iterator[Mutant]:
     yield from (mutant for mutant in mutants if _applies(mutant, rubric, declared.get(mutant.within)))
     if any(stock.check == "conventions" for stock in rubric.stock_checks.values()):
         for rule in rubric.style.rules:
-            yield from _joined(
-                [mutant for mutant in mutants if mutant.kind is _CONVENTIONS[rule]], rubric.style.tolerance + 1
-            )
+            breaches = [mutant for mutant in mutants if mutant.kind is _CONVENTIONS[rule]][: rubric.style.tolerance + 1]
+            if len(breaches) > rubric.style.tolerance:  # one mutant, with one more breach than the rubric tolerates
+                yield replace(breaches[0], edits=tuple(edit for breach in breaches for edit in breach.edits))
     for name in dict.fromkeys(name for stock in rubric.stock_checks.values() for name in stock.names):
         if selection.files and (edit := submission.language.planted_use(selection.files[0], name)):
             yield Mutant(Kind.FORBIDDEN, name, (edit,))
-    for file, name in list(selection.found.values())[:1] if rubric.archive else ():
+    if rubric.archive and selection.found:
+        file, name = next(iter(selection.found.values()))
         yield Mutant(Kind.ARCHIVE, name, moves=((file, replace(file, archives=())),))
 
 
@@ -85,13 +87,8 @@ def _applies(mutant: Mutant, rubric: Rubric, name: str | None) -> bool:
     return mutant.kind not in IN_STYLE
 
 
-def _joined(breaches: Sequence[Mutant], needed: int) -> Iterator[Mutant]:
-    """One more breach than the rubric tolerates."""
-    if len(breaches) >= needed:
-        yield replace(breaches[0], edits=tuple(edit for breach in breaches[:needed] for edit in breach.edits))
-
-
 def _quotation(mutant: Mutant) -> str:
+    """The part of a mutant's name that quotes its edit."""
     if mutant.kind not in IN_BEHAVIOUR:
         return ""
     edit = mutant.edits[0]

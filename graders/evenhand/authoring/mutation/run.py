@@ -1,9 +1,9 @@
 """Grading mutants, and judging whether the rubric caught each."""
 
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass
 from enum import Enum, auto
 from functools import partial
+from typing import NamedTuple
 
 from evenhand.authoring.claims import hidden_failures, is_in_the_code
 from evenhand.authoring.mutation.plan import IN_BEHAVIOUR, IN_STYLE, NamedMutant
@@ -21,17 +21,16 @@ class Fate(Enum):
     UNGRADED = auto()  # a check broke on it, as it would on a student's work
 
 
-@dataclass(frozen=True)
-class Verdict:
+class Verdict(NamedTuple):
     """What became of one mutant."""
 
     fate: Fate
     criteria: tuple[str, ...] = ()  # those that caught it
-    why: str = ""  # it was not graded
+    why: str = ""  # the error, where it was not graded
 
 
 def judge(result: Result, kind: Kind, style_checks: Collection[str]) -> Verdict:
-    """Only a check on style catches a mutant of style, and it catches no other: an import left unused is no proof."""
+    """The verdict on a graded mutant. Style checks count only for mutants of style, and other checks for the rest."""
     failures = list(result.failures())
     for _, check in failures:
         if check.status is Status.GRADER_FAULT:

@@ -1,12 +1,13 @@
 """An assignment drafted from an existing solution, which becomes its reference."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path, PurePosixPath
+from typing import NamedTuple
 
+from evenhand.authoring.renderer import render
 from evenhand.authoring.scaffold.declarations import Declaration, declare, split_functions
-from evenhand.authoring.scaffold.existing_suite import list_tests, read_tests
-from evenhand.authoring.scaffold.renderer import render
+from evenhand.authoring.scaffold.existing_suite import count_tests, read_tests
 from evenhand.errors import InputError
 from evenhand.intake import File, Upload, read_upload
 from evenhand.languages import SUFFIXES, language_named
@@ -17,24 +18,25 @@ from evenhand.rubric.names import words
 from evenhand.rubric.signature import parse_signature
 
 
-@dataclass(frozen=True)
-class DraftAssignment:
+class DraftAssignment(NamedTuple):
+    """The files of a drafted assignment, before they are written."""
+
     files: dict[str, bytes]  # by path in the course
     language: str
     problems: list[Problem]  # of the solution
 
 
 def draft_from(solution: Path, name: str, wanted: str | None, tests: Sequence[Path] = ()) -> DraftAssignment:
-    """With `tests`, those give all the points, and only what they use is declared."""
+    """Draft the assignment `name`. With `tests`, those give all the points, and only what they use is declared."""
     upload = read_upload(solution, SUFFIXES.values())
-    by_suffix = [language for language, suffix in SUFFIXES.items() if tests and tests[0].suffix == suffix]
-    language = language_named(_language_of(upload, wanted or "".join(by_suffix)))
+    of_the_tests = (language for language, suffix in SUFFIXES.items() if tests and tests[0].suffix == suffix)
+    language = language_named(_language_of(upload, wanted or next(of_the_tests, None)))
     test_files = read_tests(tests, language)
     sources = [file for file in _sources(upload, language) if file.name not in {test.name for test in test_files}]
     folders = [solution if solution.is_dir() else solution.parent, *(path.parent for path in tests)]
     jars, packages = language.tests.libraries_for([*sources, *test_files], folders)
     language = language.within(Environment(jars=tuple(jars), packages=tuple(packages)))
-    drafted = list_tests(test_files, language) if tests else []
+    counts = count_tests(test_files, language) if tests else {}
     program = language.build(sources, (), {})
     classes = declare(program, language)
     if not classes:
@@ -42,19 +44,19 @@ def draft_from(solution: Path, name: str, wanted: str | None, tests: Sequence[Pa
     classes, functions = split_functions(_used_by(test_files, classes, language) or classes)
     members = {declared.name: declared.members for declared in classes} | {"": functions}
     spelt = {owner: [language.spell(parse_signature(text))[1] for text in texts] for owner, texts in members.items()}
-    facts = {"language": language, "classes": classes, "functions": functions}
+    facts = {"name": name, "language": language, "classes": classes, "functions": functions}
     rubric, template = f"rubric/{name}", f"student_template/{name}/{language.name}"
     files = {
-        f"{rubric}/{RUBRIC_FILE}": render("draft/rubric.toml.jinja", name, **facts, packages=packages, tests=drafted),
+        f"{rubric}/{RUBRIC_FILE}": render("draft/rubric.toml", **facts, packages=packages, tests=counts),
         **{f"{rubric}/{language.name}/{file.path}": file.data for file in test_files},
         **{f"{rubric}/{language.name}/{jar.name}": jar.read_bytes() for jar in jars},
-        f"{template}/TASK.md": render("draft/TASK.md.jinja", name, **facts, spelt=spelt),
+        f"{template}/TASK.md": render("draft/TASK.md", **facts, spelt=spelt),
         **{f"{template}/{path}": text.encode() for path, text in _empty_classes(classes, language).items()},
         **{f"reference/{name}/{language.name}/{file.path}": file.data for file in sources},
     }
     if not tests:
         first = (classes[0].id, classes[0].name) if classes else ("functions", parse_signature(functions[0]).name)
-        files[f"{rubric}/test_behaviour.py"] = render("draft/test_behaviour.py.jinja", name, first=first)
+        files[f"{rubric}/test_behaviour.py"] = render("draft/test_behaviour.py", first=first)
     return DraftAssignment(files, language.name, program.problems)
 
 

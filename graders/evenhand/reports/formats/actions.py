@@ -3,8 +3,8 @@
 import os
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from evenhand.reports import wording
 from evenhand.reports.plain import name_fix, one_line, tell_check, tell_fix
@@ -26,8 +26,9 @@ def defuse(text: str, line_so_far: str = "") -> str:
     return " ".join(text[start:end] for start, end in zip([0, *cuts], [*cuts, None], strict=True))
 
 
-@dataclass(frozen=True)
-class Annotation:
+class Annotation(NamedTuple):
+    """A remark that GitHub shows on a run, or beside a line. As text, it is the workflow command."""
+
     level: str
     title: str
     message: str
@@ -43,7 +44,7 @@ class Annotation:
 
 
 def annotate_result(result: Result, path: Path | None) -> Iterator[Annotation]:
-    """Most urgent first. `path` is where the submission lies."""
+    """The annotations for one submission, the most urgent first. `path` is where the submission lies."""
     yield from _grader_errors(result, "")
     for caveat in result.caveats:
         yield Annotation("warning", wording.CAVEATS, caveat.message, *_locate(caveat, path))
@@ -66,8 +67,8 @@ def annotate_entry(entry: ClassEntry) -> Iterator[Annotation]:
     if entry.result is None:
         title = f"{entry.student.label}: {'Grader error' if entry.has_grader_error else 'not graded'}"
         yield Annotation("error" if entry.has_grader_error else "warning", title, entry.reason)
-    elif fault := next(_grader_errors(entry.result, f"{entry.student.label}: "), None):
-        yield fault
+    elif error := next(_grader_errors(entry.result, f"{entry.student.label}: "), None):
+        yield error
     elif fixes := entry.result.fixes():
         title = f"{entry.student.label} ({wording.score_of(entry.result)}): {name_fix(fixes[0])}"
         place = _locate(_place(fixes[0]), entry.path)

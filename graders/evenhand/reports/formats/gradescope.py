@@ -15,7 +15,7 @@ _GRADER_ERROR = (
 
 
 def results(result: Result, hidden: Collection[str]) -> dict[str, Any]:
-    """The checks whose ids are in `hidden` are shown, and count in the overview, only once grades are published."""
+    """The results of graded work. The checks whose ids are in `hidden` are shown only once grades are published."""
     tests = [
         {
             "name": one_line(f"{criterion.title}: {check.title}"),
@@ -39,19 +39,20 @@ def results(result: Result, hidden: Collection[str]) -> dict[str, Any]:
 
 
 def refusal(reason: str, points: float) -> dict[str, Any]:
-    """For an upload with nothing to grade."""
+    """The results for an upload with nothing to grade."""
     reason = printable(clip(reason, 2_000))
     test = _failed("The submission can be graded", reason) | {"score": 0, "max_score": points}
     return _page(0, reason, [test])
 
 
 def grader_error(cause: str) -> dict[str, Any]:
-    """For a run that failed. Gradescope demands a score, so the text says that this one means nothing."""
+    """The results for a run that failed. Gradescope demands a score, so the text says that this one means nothing."""
     test = _failed("Grader error", cause) | {"tags": ["grader_fault"]}
     return _page(0, f"{_GRADER_ERROR}\n\n{cause}", [test], has_grader_error=True)
 
 
 def _overview(result: Result, hidden: Collection[str]) -> Iterator[str]:
+    """The paragraphs above the tests. They do not depend on a hidden check."""
     visible = result.model_copy(deep=True)
     for criterion in visible.criteria:
         criterion.checks = [check for check in criterion.checks if check.id not in hidden]
@@ -64,7 +65,7 @@ def _overview(result: Result, hidden: Collection[str]) -> Iterator[str]:
         yield "Hidden checks also count. You will see them when the grades are published."
     if result.pending:
         yield f"A person has yet to score another {wording.count(result.pending, 'point')}."
-    if repair := wording.repair(result, with_score=not hidden):  # which would give the hidden checks away
+    if repair := wording.repair(result, with_score=not hidden):  # the score would give the hidden checks away
         yield f"{repair}\n{tell_list(result.repairs)}"
     if result.caveats:
         yield f"{wording.CAVEATS}. {wording.CAVEATS_ADVICE}\n{tell_list(result.caveats)}"

@@ -16,6 +16,7 @@ _ACTIVE = re.compile(r"[\\`*\[\]|~$]|(?<![^\W_])_|_(?![^\W_])|(?<=www)\.|:(?=\S)
 
 
 def result_blocks(result: Result) -> Iterator[str]:
+    """One result, in blocks after which the page may be cut short."""
     yield f"## {_prose(result.title)}: {wording.score_of(result)}\n\n"
     yield f"{_code(result.submission)} ({_prose(result.language)}). {wording.headline(result).removesuffix('.')}\n\n"
     for remark in filter(None, [*wording.score_remarks(result), wording.protections_off(result)]):
@@ -31,7 +32,7 @@ def result_blocks(result: Result) -> Iterator[str]:
     for index, fix in enumerate(result.fixes()):
         check = wording.lead(fix)
         title = f"{wording.label(check)}: {_prose(check.title)}" if check else _code(wording.fix_title(fix))
-        heading = (f"### {wording.first_heading(fix)}\n\n", "### Then\n\n", "")[min(index, 2)]
+        heading = {0: f"### {wording.first_heading(fix)}\n\n", 1: "### Then\n\n"}.get(index, "")
         stake = wording.stake(fix) and f"{wording.stake(fix)}.\n\n"
         yield f"{heading}#### {title}\n\n{stake}{_block(tell_fix(fix))}"
     for check in wording.grader_errors(result):
@@ -52,10 +53,8 @@ def class_heading(title: str, students: int, scores: list[float]) -> str:
 
 def class_row(entry: ClassEntry) -> str:
     if entry.result is None:
-        score, remark = (
-            "No score",
-            f"Grader error: {_code(entry.reason)}" if entry.has_grader_error else _code(entry.reason),
-        )
+        score = "No score"
+        remark = f"Grader error: {_code(entry.reason)}" if entry.has_grader_error else _code(entry.reason)
     else:
         score = wording.score_of(entry.result)
         remark = "Grader error" if entry.result.score is None else wording.headline(entry.result)
@@ -89,8 +88,8 @@ def _code(text: str) -> str:
 
 def _prose(text: str) -> str:
     """An author's sentence, in which backticks mark code."""
-    parts = re.split(r"`([^`]+)`", one_line(text))
-    return "".join(f"<code>{_literal(part)}</code>" if n % 2 else _literal(part) for n, part in enumerate(parts))
+    parts = map(_literal, re.split(r"`([^`]+)`", one_line(text)))
+    return "".join(f"<code>{part}</code>" if index % 2 else part for index, part in enumerate(parts))
 
 
 def _block(text: str) -> str:

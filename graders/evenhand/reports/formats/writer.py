@@ -10,6 +10,7 @@ from typing import Any, TextIO
 
 from evenhand.errors import InputError
 from evenhand.reports.formats import actions, junit, markdown
+from evenhand.reports.formats.destination import require_writable
 from evenhand.reports.summary import ClassEntry, StudentId, status_of
 from evenhand.result import Result
 from evenhand.storage import write_atomically
@@ -48,8 +49,6 @@ class FormatWriter:
 
     def write_class(self, assignment: str, title: str, entries: Iterable[ClassEntry]) -> None:
         """Write a class. `entries` is read at most once, so it can load each result in turn."""
-        if not (self.junit_file or self.markdown_file or self.json_stream or self.actions_log):
-            return
         suites, table, scores = junit.JUnit(), [], []
         self._print_json(f'{{"schema": 1, "assignment": {json.dumps(assignment)}, "students": [')
         for index, entry in enumerate(entries):
@@ -105,15 +104,6 @@ def _as_data(entry: ClassEntry) -> dict[str, Any]:
         "reason": entry.reason or None,
         "result": result,
     }
-
-
-def require_writable(path: Path) -> None:
-    """Raise InputError if `path` could not be written. Nothing is made."""
-    folder = next(parent for parent in path.absolute().parents if os.path.lexists(parent))
-    if not os.path.isdir(folder):  # noqa: PTH112 (never raises)
-        raise InputError(f"Cannot write {path}: {folder} is not a folder. Choose another place.")
-    if not os.access(folder, os.W_OK | os.X_OK):
-        raise InputError(f"Cannot write {path}: {folder} is read-only. Choose a place that you can write to.")
 
 
 def _require_ours(path: Path) -> None:

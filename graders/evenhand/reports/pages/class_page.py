@@ -3,8 +3,9 @@
 import statistics
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from functools import cache
 from itertools import groupby
+from typing import NamedTuple
 from urllib.parse import quote
 
 from evenhand.reports.pages.environment import render_page
@@ -17,16 +18,16 @@ _COMMON = 6
 _NEARLY_ALL, _FEWEST_FOR_NEARLY_ALL = 0.8, 3
 
 
-@dataclass(frozen=True)
-class _Failure:
+class _Failure(NamedTuple):
+    """A check, and how many students failed it."""
+
     criterion: Criterion
     check: Check  # as one student failed it
     example: StudentSummary
     students: int
 
 
-@dataclass(frozen=True)
-class _Band:
+class _Band(NamedTuple):
     """One criterion across the class."""
 
     criterion: Criterion
@@ -44,10 +45,9 @@ def render_class_page(
     late_rule: str = "",
     similarity: object = None,
 ) -> str:
-    """`blank` gives the rubric, and `load` a student's result by their key."""
-    scored = sorted(
-        (summary for summary in summaries if summary.score is not None), key=lambda summary: -(summary.score or 0)
-    )
+    """The whole page. `blank` is an unscored result that gives the rubric, and `load` reads a result by its key."""
+    scored = [summary for summary in summaries if summary.score is not None]
+    scored.sort(key=lambda summary: -(summary.score or 0))
     scores = [summary.score or 0 for summary in scored]
     checked = [summary for summary in scored if summary.language]
     counts = Counter(name for summary in checked for name in summary.failed).most_common()
@@ -123,12 +123,10 @@ def _failures(
     With `most`, at most so many are returned, and one for each criterion.
     """
     found: list[_Failure] = []
-    results: dict[str, Result] = {}
+    load = cache(load)
     for name, students in counts:
         example = next(summary for summary in summaries if name in summary.failed)
-        if example.student.key not in results:
-            results[example.student.key] = load(example.student.key)
-        criterion, check = next(pair for pair in results[example.student.key].failures() if pair[1].id == name)
+        criterion, check = next(pair for pair in load(example.student.key).failures() if pair[1].id == name)
         if not most or all(failure.criterion.id != criterion.id for failure in found):
             found.append(_Failure(criterion, check, example, students))
         if len(found) == most:

@@ -1,17 +1,16 @@
 """The declared classes, arranged as inheritance trees."""
 
 import re
-from dataclasses import dataclass, field
 
 from evenhand.result import DiagramClass
 
 
-@dataclass
 class Node:
     """A class and those drawn beneath it."""
 
-    declared: DiagramClass
-    children: list["Node"] = field(default_factory=list)
+    def __init__(self, declared: DiagramClass) -> None:
+        self.declared = declared
+        self.children: list[Node] = []
 
     @property
     def width(self) -> int:

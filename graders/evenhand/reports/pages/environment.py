@@ -1,4 +1,4 @@
-"""Rendering a page. A page's template extends `base.html`, and so gets the look, the icons and offline safety."""
+"""Renders a page. A page's template extends `base.html`, which has the styles, the icons and the security policy."""
 
 import re
 from contextlib import suppress
@@ -26,6 +26,12 @@ def render_page(template: str, /, **values: object) -> str:
 def render_page_from(folder: Path, template: str, /, **values: object) -> str:
     """The same for a template in `folder`, which may use those in `templates`."""
     return _environment(folder).get_template(template).render(values)
+
+
+def load_templates() -> None:
+    """Load the templates now, so that each fork of this process need not."""
+    for name in _environment().list_templates():
+        _environment().get_template(name)
 
 
 class _OptionalCache(FileSystemBytecodeCache):
@@ -56,6 +62,8 @@ def _environment(*folders: Path) -> Environment:
     )
     environment.globals.update(words=wording, difference=difference, highlight=highlight, version=__version__)
     environment.filters.update(number=wording.number, count=wording.count, prose=_prose, clip=clip)
+    # A report has a hundred icons of a few kinds, and calling a macro is slow.
+    environment.globals["icon"] = cache(vars(environment.get_template("parts.html").module)["icon"])
     return environment
 
 
@@ -67,4 +75,5 @@ def _as_text(value: object) -> object:
 
 def _prose(text: str) -> Markup:
     """An author's sentence, in which backticks mark code."""
-    return Markup(re.sub(r"`([^`\n]+)`", r"<code>\1</code>", str(escape(_as_text(text)))))
+    html = escape(_as_text(text))
+    return Markup(re.sub(r"`([^`\n]+)`", r"<code>\1</code>", str(html))) if "`" in text else html

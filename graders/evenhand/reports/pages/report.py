@@ -13,8 +13,7 @@ from evenhand.storage import REPORT, RESULT, write_atomically
 
 def render_report(result: Result) -> str:
     """The whole page. It can always be encoded as UTF-8, and the same result gives the same text."""
-    links = _Links(result)
-    return render_page("report.html", result=result, links=links, diagram=diagram)
+    return render_page("report.html", result=result, links=_Links(result), diagram=diagram)
 
 
 def write_result(result: Result, folder: Path, page: str | None = None) -> None:
@@ -50,13 +49,13 @@ class _Links:
         return fix if check.cause else None
 
     def _annotate(self, result: Result) -> None:
+        """Put a remark beside each line of source that the result refers to."""
         for index, adjustment in enumerate(result.adjustments, 1):
-            said = " ".join(
-                filter(None, [adjustment.comment, wording.effect(adjustment) and f"({wording.effect(adjustment)})"])
-            )
-            message = f"From your instructor: {said} {adjustment.warning}".strip()
+            effect = wording.effect(adjustment)
+            said = ["From your instructor:", adjustment.comment, effect and f"({effect})", adjustment.warning]
             kind = "partial" if adjustment.outdated else "note"
-            self._remark(adjustment.file, adjustment.line, Remark(kind, message, f"adjustment{index}"))
+            remark = Remark(kind, " ".join(filter(None, said)), f"adjustment{index}")
+            self._remark(adjustment.file, adjustment.line, remark)
         for problem in result.problems:
             summary = next(iter(split_lines(problem.message)), "")
             self._remark(problem.file, problem.line, Remark("none", summary, self.anchor(problem)))
