@@ -4,11 +4,10 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from pathlib import Path
-from typing import TYPE_CHECKING, Protocol
+from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from evenhand.intake import File
 from evenhand.languages.outline import Member, Program, Survey, Use
-from evenhand.languages.testing import Framework
 from evenhand.proxy.protocol import Request, Value
 from evenhand.result import Finding
 from evenhand.rubric.signature import Signature, Type
@@ -16,6 +15,7 @@ from evenhand.sandbox import Folder, Process
 
 if TYPE_CHECKING:
     from evenhand.languages.mutation import Edit, Mutant
+    from evenhand.languages.testing import Framework
 
 
 @dataclass(frozen=True)
@@ -31,8 +31,7 @@ class Step:
     caught: bool = False  # it throws, as it should, and the program goes on
 
 
-@dataclass(frozen=True)
-class Thrown:
+class Thrown(NamedTuple):
     """An exception that came out of the student's code."""
 
     family: Sequence[str]  # the names of its class and its superclasses
@@ -51,8 +50,7 @@ class Diagnosis:
     too_deep: bool = False  # calls went on calling, until the stack was full
 
 
-@dataclass(frozen=True)
-class Style:
+class Style(NamedTuple):
     """How a program keeps the customs of its language."""
 
     # One entry for each thing that needs a doc comment: its credit from 0 to 1, and what it lacks.
@@ -60,16 +58,14 @@ class Style:
     breaches: dict[str, list[Finding]]  # under "naming", "indentation" and "imports"
 
 
-@dataclass(frozen=True)
-class Repair:
+class Repair(NamedTuple):
     """A copy of a submission that compiles, and the few small edits that made it."""
 
     files: Sequence[File]  # all of them, under their own paths and with their own line numbers
     edits: Sequence[Finding]  # each worded as an instruction: "Add a `;` at the end of this line."
 
 
-@dataclass(frozen=True, kw_only=True)
-class Features:
+class Features(NamedTuple):
     """The ways in which languages differ, as far as matching and calling the student's code go."""
 
     static_types: bool = False  # declared types are binding
@@ -85,8 +81,7 @@ class Features:
     enum_aliases: bool = False  # two names of an enum may stand for one value
 
 
-@dataclass(frozen=True, kw_only=True)
-class Advice:
+class Advice(NamedTuple):
     """What students are told in their own language's terms."""
 
     addresses: str  # why output shows objects' addresses in place of their text
@@ -120,7 +115,7 @@ class Language(Protocol):
     sample: str  # the source of an empty class named Sample
 
     @property
-    def tests(self) -> Framework:
+    def tests(self) -> "Framework":
         """What runs an instructor's existing test file."""
 
     def within(self, environment: Environment) -> "Language":

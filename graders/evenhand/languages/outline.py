@@ -1,7 +1,8 @@
 """What a submission declares, in the same terms for every language."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from evenhand.intake import File
 from evenhand.result import Finding, Problem
@@ -9,9 +10,10 @@ from evenhand.rubric.signature import Type
 
 CONSTRUCTOR = "new"
 
+MemberKind = Literal["constructor", "method", "property", "field", "constant", "value"]  # a value is an enum's
 
-@dataclass(frozen=True)
-class Survey:
+
+class Survey(NamedTuple):
     """A quick look at one file, which may be broken. It decides whether the file counts."""
 
     declares: tuple[str, ...]  # its types, nested ones too
@@ -22,13 +24,10 @@ class Survey:
     runnable: bool  # it has a main, or does work when run as a script
     is_test: bool  # it uses a unit-testing framework
     functions: frozenset[str] = frozenset()  # the names of its functions and static methods
-    methods: frozenset[str] = (
-        frozenset()
-    )  # of all its methods, where one that needs an object may be meant as a function
+    methods: frozenset[str] = frozenset()  # of all its methods, since one of them may be meant as a function
 
 
-@dataclass(frozen=True)
-class Use:
+class Use(NamedTuple):
     """A line that uses a forbidden name."""
 
     name: str  # as the rubric writes it
@@ -57,7 +56,7 @@ class Member:
     # The name without the language's customs: `_value` is "value", `__str__` (or `__repr__` alone) "toString",
     # `__eq__` "equals", `__len__` "size", and every constructor is CONSTRUCTOR.
     plain_name: str
-    kind: Literal["constructor", "method", "property", "field", "constant", "value"]  # a value is an enum's
+    kind: MemberKind
     visibility: Literal["public", "protected", "package", "private"]
     file: str
     line: int
@@ -101,6 +100,13 @@ class Class:
     calls: frozenset[str] | None = None  # where its file runs as a script: plain names that any code in it calls
 
 
+class Variant(NamedTuple):
+    """Another choice of the top-level lines that run on import, for the checks that failed with the first."""
+
+    is_whole: bool = False  # every line runs, as it does for the student
+    demo_starts: tuple[tuple[str, int], ...] = ()  # files, each with the line at which its demo code is taken to begin
+
+
 @dataclass(eq=False)
 class Program:
     """A submission, built as far as it can be."""
@@ -116,3 +122,11 @@ class Program:
     supplied: list[Class] = field(default_factory=list)  # the course's own classes, which a check may use too
     unmet: list[Problem] = field(default_factory=list)  # where the course's code needs what the student's lacks
     start_up: float = 0  # the seconds that its libraries may take to load, which are not the student's
+    variants: list[Variant] = field(default_factory=list)  # those worth a try, likeliest first
+    variant: Variant | None = None  # the one that `code` holds
+    recompile: Callable[[Variant], dict[str, Any]] | None = None  # gives what a variant changes in `code`
+
+    def switch_to(self, variant: Variant | None) -> None:
+        """Make `code` that of a variant, if there is one."""
+        if variant and self.recompile:
+            self.variant, self.code = variant, self.code | self.recompile(variant)

@@ -1,16 +1,15 @@
 """What the engine asks of a language in order to run an instructor's existing test file."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Protocol
+from types import MappingProxyType
+from typing import NamedTuple, Protocol
 
 from evenhand.intake import File
 from evenhand.languages.outline import Program
 
 
-@dataclass(frozen=True)
-class ListedTest:
+class ListedTest(NamedTuple):
     """One test method or function, with all its cases."""
 
     name: str  # unique in its file: "pops", or "WhenEmpty.pops"
@@ -19,16 +18,14 @@ class ListedTest:
     line: int
 
 
-@dataclass(frozen=True)
-class ListedFile:
+class ListedFile(NamedTuple):
     """A test file, and the tests in it that are not switched off."""
 
     path: str
     tests: Sequence[ListedTest]
 
 
-@dataclass(frozen=True)
-class BuiltTests:
+class BuiltTests(NamedTuple):
     """A submission, built together with a test file and our runner.
 
     The runner's `run(address)` gives five texts: how many cases passed, how many there are, and of the first failure
@@ -38,7 +35,7 @@ class BuiltTests:
 
     program: Program
     runner: str  # the id of its class
-    files: Mapping[str, str] = field(default_factory=dict)  # for the working folder
+    files: Mapping[str, str] = MappingProxyType({})  # for the working folder
     arguments: tuple[tuple[str, ...], ...] = ()  # lists that `run` takes after the address
 
 

@@ -1,28 +1,30 @@
 """Python submissions: outlined and compiled here without being run, then run by the agent."""
 
 import sys
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from pathlib import Path
 from types import MappingProxyType
+from typing import TYPE_CHECKING
 
 from evenhand.errors import GraderError
 from evenhand.intake import File
-from evenhand.languages.base import Advice, Environment, Features, Language
-from evenhand.languages.outline import Program
+from evenhand.languages.base import Advice, Environment, Features, Language, Repair, Style
+from evenhand.languages.outline import Program, Survey, Use
 from evenhand.languages.python import builder, codegen, signatures, style
-from evenhand.languages.python.analysis.forbidden import planted_use
+from evenhand.languages.python.analysis.survey import survey
 from evenhand.languages.python.exceptions import KINDS, UNINTENDED, diagnose
-from evenhand.languages.python.mutants import mutants
-from evenhand.languages.python.recovery import repair
-from evenhand.languages.python.testing.pytests import Pytest
+from evenhand.languages.python.reader import read
 from evenhand.languages.python.toolchain import launcher
 from evenhand.languages.python.toolchain.packages import Packages, find_packages
-from evenhand.languages.testing import Framework
 from evenhand.sandbox import Folder, Process
+
+if TYPE_CHECKING:
+    from evenhand.languages.mutation import Edit, Mutant
+    from evenhand.languages.testing import Framework
 
 
 class Python:
-    """The `Language` for Python."""
+    """The `Language` for Python. What most runs do not need, and is slow to import, is imported late."""
 
     name = "python"
     title = "Python"
@@ -47,22 +49,18 @@ class Python:
     )
     sample = "class Sample: ..."
 
-    survey = staticmethod(builder.survey)
-    repair = staticmethod(repair.repair)
     diagnose = staticmethod(diagnose)
-    review = staticmethod(style.review)
     spell = staticmethod(signatures.spell)
     spell_type = staticmethod(signatures.spell_type)
     write = staticmethod(codegen.write)
-    forbidden_uses = staticmethod(builder.forbidden_uses)
-    planted_use = staticmethod(planted_use)
-    mutants = staticmethod(mutants)
 
     def __init__(self, environment: Environment) -> None:
         self._environment = environment
 
     @property
-    def tests(self) -> Framework:
+    def tests(self) -> "Framework":
+        from evenhand.languages.python.testing.pytests import Pytest
+
         return Pytest(self._environment)
 
     def within(self, environment: Environment) -> Language:
@@ -83,11 +81,37 @@ class Python:
         except GraderError:
             return None
 
+    def survey(self, file: File) -> Survey:
+        return survey(read(file))
+
     def build(self, files: Sequence[File], declared: Collection[str], supplied: Mapping[str, str]) -> Program:
         return builder.build(files, declared, supplied, self._environment)
 
+    def repair(self, program: Program, declared: Collection[str], supplied: Mapping[str, str]) -> Repair | None:
+        from evenhand.languages.python.recovery.repair import repair
+
+        return repair(list(map(read, program.files)))
+
     def launch(self, memory: int, folder: Folder | Path | None) -> Process:
         return launcher.launch(memory, folder, self._packages.readable)
+
+    def review(self, program: Program, allowed: Collection[str]) -> Style:
+        return style.review(list(map(read, program.files)), allowed)
+
+    def forbidden_uses(self, files: Sequence[File], names: Sequence[str], supplied: Collection[str]) -> Iterator[Use]:
+        from evenhand.languages.python.analysis.forbidden import forbidden_uses
+
+        return forbidden_uses(list(map(read, files)), names, supplied)
+
+    def planted_use(self, file: File, name: str) -> "Edit | None":
+        from evenhand.languages.python.mutants import planted_use
+
+        return planted_use(file, name)
+
+    def mutants(self, files: Sequence[File]) -> Iterator["Mutant"]:
+        from evenhand.languages.python.mutants import mutants
+
+        return mutants(files)
 
     @property
     def _packages(self) -> Packages:

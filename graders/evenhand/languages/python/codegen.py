@@ -11,7 +11,7 @@ from evenhand.languages.outline import Program
 from evenhand.languages.python.analysis.source import PythonSource
 from evenhand.languages.python.analysis.syntax import is_dunder, is_standard
 from evenhand.languages.python.expressions import constant, operation
-from evenhand.languages.python.recovery.partial_build import read
+from evenhand.languages.python.reader import read
 from evenhand.languages.python.signatures import snake_case
 from evenhand.languages.shared.codegen import walkthrough
 from evenhand.proxy.protocol import (

@@ -1,8 +1,10 @@
 """Makes mutants of Python code that compiles."""
 
 import ast
+import builtins
 import keyword
 import re
+import sys
 import textwrap
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -12,16 +14,7 @@ from pathlib import PurePosixPath
 from evenhand.intake import File
 from evenhand.languages import mutation
 from evenhand.languages.mutation import BAD_NAME, BOUNDS, NEW_NAME, NEW_PACKAGE, Edit, Kind, Mutant
-from evenhand.languages.python.analysis.syntax import (
-    Definition,
-    Function,
-    dotted,
-    is_dunder,
-    is_main_guard,
-    is_text,
-    last_name,
-    targets_of,
-)
+from evenhand.languages.python.analysis import syntax
 from evenhand.languages.shared.graph import reachable
 
 _WORDS = {"and": "or", "or": "and", "is": "is not", "is not": "is", "in": "not in", "not in": "in"}
@@ -48,13 +41,29 @@ def mutants(files: Sequence[File]) -> Iterator[Mutant]:
         yield Mutant(Kind.PACKAGE, name, mutation.renaming(files, name, NEW_PACKAGE), moves)
 
 
+def planted_use(file: File, name: str) -> Edit | None:
+    """A function that uses `name` and is never called, unless the name can only be another language's."""
+    name = name.removesuffix(".*")
+    head = name.partition(".")[0]
+    if head in vars(builtins):
+        body = f"return {name}"
+    elif head in sys.stdlib_module_names:
+        body = f"import {head}\n    return {name}"
+    elif any(hasattr(kind, name) for kind in (list, str, dict, set, tuple)):
+        body = f"return items.{name}()"
+    else:
+        return None
+    end = len(file.text.encode())
+    return Edit(file, end, end, f"\n\ndef _shortcut(items):\n    {body}\n")
+
+
 class _Module:
     """One parsed file, which turns its nodes into edits."""
 
     def __init__(self, file: File) -> None:
         self.file, self.stem = file, PurePosixPath(file.path).stem
         self.tree = ast.parse(file.text)
-        self.classes = [node for node in ast.walk(self.tree) if isinstance(node, ast.ClassDef)]
+        self.classes = syntax.only(ast.ClassDef, ast.walk(self.tree))
         self._data = file.text.encode()
         self._line_starts = [0, 0, *accumulate(map(len, self._data.splitlines(keepends=True)))]
 
@@ -95,9 +104,9 @@ class _Module:
 
 def _in_code(module: _Module, node: ast.AST, place: str, *, runs: bool = False) -> Iterator[Mutant]:
     """The mutants of a node and all below it. `runs` is true inside a function or a main guard."""
-    if isinstance(node, Definition) and not runs:
+    if isinstance(node, syntax.Definition) and not runs:
         place = node.name if isinstance(node, ast.ClassDef) else f"{place}.{node.name}"
-    runs = runs or isinstance(node, Function) or is_main_guard(node)
+    runs = runs or isinstance(node, syntax.Function) or syntax.is_main_guard(node)
     for kind, edit in (*_operators(module, node), *_conditions(module, node), *_literals(module, node)):
         yield Mutant(kind, place, (edit,))
     for field, value in ast.iter_fields(node):
@@ -105,7 +114,7 @@ def _in_code(module: _Module, node: ast.AST, place: str, *, runs: bool = False) 
             if isinstance(node, ast.JoinedStr):
                 is_field = isinstance(child, ast.FormattedValue) and module.is_in_place(child.value)
                 child = child.value if is_field else None
-            if not isinstance(child, ast.AST) or field in ("annotation", "returns") or is_text(child):
+            if not isinstance(child, ast.AST) or field in ("annotation", "returns") or syntax.is_text(child):
                 continue
             if isinstance(child, ast.stmt) and _is_step(child) and (runs or isinstance(child, ast.Expr)):
                 yield Mutant(Kind.STATEMENT, place, (module.without(child, value),))
@@ -175,15 +184,17 @@ def _literal_parts(text: str) -> Iterator[tuple[int, int]]:
 
 def _in_module(module: _Module) -> Iterator[Mutant]:
     body, name = module.tree.body, module.stem
-    yield from _removed_members(module, name, body, [node for node in body if isinstance(node, Function)])
-    if not module.classes or any(map(is_main_guard, body)):  # its own name is what the rubric knows it by
+    yield from _removed_members(module, name, body, [node for node in body if isinstance(node, syntax.Function)])
+    if not module.classes or any(map(syntax.is_main_guard, body)):  # its own name is what the rubric knows it by
         yield Mutant(Kind.CLASS_NAME, name, moves=(mutation.moving(module.file, name, NEW_NAME.lower()),))
     if name == "__init__":
         return
     yield Mutant(Kind.NAMING, name, (module.appending(f"{BAD_NAME} = 0"),))
     yield Mutant(Kind.IMPORTS, name, (module.appending("import colorsys"),))
     functions = [
-        node for node in ast.walk(module.tree) if isinstance(node, Function) and node.body[0].lineno > node.lineno
+        node
+        for node in ast.walk(module.tree)
+        if isinstance(node, syntax.Function) and node.body[0].lineno > node.lineno
     ]
     for function in functions[1:2]:  # the first sets the usual width
         block = Edit(module.file, module.span(function.body[0])[0], module.span(function)[1], "")
@@ -197,7 +208,7 @@ def _in_class(module: _Module, owner: ast.ClassDef, files: Sequence[File]) -> It
     if owner.bases:
         bases = Edit(module.file, module.span(owner.bases[0])[0], module.span(owner.bases[-1])[1], "object")
         yield Mutant(Kind.SUPERCLASS, name, (bases,))
-    if is_text(owner.body[0]):
+    if syntax.is_text(owner.body[0]):
         yield Mutant(Kind.DOC_COMMENT, name, (module.without(owner.body[0], owner.body),))
     yield from _removed_members(module, name, owner.body, owner.body)
 
@@ -206,15 +217,19 @@ def _removed_members(
     module: _Module, place: str, block: list[ast.stmt], members: Sequence[ast.stmt]
 ) -> Iterator[Mutant]:
     for member in members:
-        names = [member.name] if isinstance(member, Function) else [dotted(target) for target, _ in targets_of(member)]
-        if names and (is_dunder(names[0]) or not names[0].startswith("_")):
+        names = (
+            [member.name]
+            if isinstance(member, syntax.Function)
+            else [syntax.dotted(target) for target, _ in syntax.targets_of(member)]
+        )
+        if names and (syntax.is_dunder(names[0]) or not names[0].startswith("_")):
             yield Mutant(Kind.MEMBER, f"{place}.{names[0]}", (module.without(member, block),))
 
 
 def _fields_of(owner: ast.ClassDef) -> list[str]:
     stored = (node for node in ast.walk(owner) if isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Store))
-    own = [node.attr for node in stored if dotted(node.value) == "self"]
-    shared = [dotted(target) for statement in owner.body for target, _ in targets_of(statement)]
+    own = [node.attr for node in stored if syntax.dotted(node.value) == "self"]
+    shared = [syntax.dotted(target) for statement in owner.body for target, _ in syntax.targets_of(statement)]
     return [
         name
         for name in dict.fromkeys([*own, *shared])
@@ -223,7 +238,7 @@ def _fields_of(owner: ast.ClassDef) -> list[str]:
 
 
 def _opened_fields(owner: ast.ClassDef, modules: Sequence[_Module]) -> Iterator[Mutant]:
-    taken = {node.name for node in owner.body if isinstance(node, Function)}
+    taken = {node.name for node in owner.body if isinstance(node, syntax.Function)}
     for name in _fields_of(owner):
         opened = name.lstrip("_")
         opened = f"open_{opened}" if opened in taken or keyword.iskeyword(opened) else opened
@@ -232,7 +247,7 @@ def _opened_fields(owner: ast.ClassDef, modules: Sequence[_Module]) -> Iterator[
             (module.file, range(*module.span(other)))
             for module in modules
             for other in module.classes
-            if f"self.{name}" in map(dotted, ast.walk(other))
+            if f"self.{name}" in map(syntax.dotted, ast.walk(other))
             if owner.name not in _lineage(other, modules) and other.name not in _lineage(owner, modules)
         ]
         edits = mutation.renaming([module.file for module in modules], name, opened)
@@ -242,4 +257,4 @@ def _opened_fields(owner: ast.ClassDef, modules: Sequence[_Module]) -> Iterator[
 
 def _lineage(heir: ast.ClassDef, modules: Sequence[_Module]) -> list[str]:
     bases = {owner.name: owner.bases for module in modules for owner in module.classes}
-    return reachable([heir.name], lambda name: map(last_name, bases.get(name, ())))
+    return reachable([heir.name], lambda name: map(syntax.last_name, bases.get(name, ())))

@@ -1,8 +1,9 @@
 """What a function takes, and what its body does."""
 
 import ast
+from collections import defaultdict
 from collections.abc import Iterator, Set
-from functools import cached_property
+from typing import Any
 
 from evenhand.languages.outline import CONSTRUCTOR, Parameter
 from evenhand.languages.python.analysis import syntax
@@ -29,37 +30,31 @@ class PythonBody:
         self.node = node
         self.owner = owner
         self.nodes = [inner for statement in node.body for inner in syntax.nodes_in(statement)]
-        decorators = syntax.decorators_of(node)
-        self.static = not owner or bool(decorators & {"staticmethod", "classmethod"})
+        self._by_kind: defaultdict[type, list[Any]] = defaultdict(list)
+        for inner in self.nodes:
+            self._by_kind[type(inner)].append(inner)
+        self._kinds = set(self._by_kind)
+        self.decorators = syntax.decorators_of(node)
+        self.static = not owner or bool(self.decorators & {"staticmethod", "classmethod"})
         names = [argument.arg for argument in (*node.args.posonlyargs, *node.args.args)]
-        is_bound = bool(owner) and "staticmethod" not in decorators
-        uses_self = "self" in syntax.variables(self.nodes)
-        is_alone = not names and not node.args.vararg
-        self.lacks_self = is_bound and not self.static and "self" not in names and (uses_self or is_alone)
-        self._skipped = int(is_bound and not self.lacks_self)
-        self.receiver = "self" if self.lacks_self else "".join(names[: self._skipped])
+        needs_self = "self" in syntax.variables(self.all(ast.Name)) or not (names or node.args.vararg)
+        self.lacks_self = not self.static and "self" not in names and needs_self
+        self._skipped = int(bool(owner) and "staticmethod" not in self.decorators and not self.lacks_self)
+        self.receiver = "self" if self.lacks_self else "".join(names[: self._skipped])  # `self` or `cls`, by any name
         self.takes = set(names[self._skipped :])
-
-    @cached_property
-    def assignments(self) -> list[tuple[ast.expr, ast.expr | None]]:
-        found = [pair for node in self.nodes for pair in syntax.targets_of(node)]
-        for call in self._calls:  # as a frozen dataclass must
-            if syntax.last_name(call) in ("setattr", "__setattr__") and len(call.args) == 3:
-                on, name, value = call.args
-                if isinstance(name, ast.Constant) and isinstance(name.value, str):
-                    found.append((ast.copy_location(ast.Attribute(on, name.value, ast.Store()), call), value))
-        return sorted(found, key=lambda pair: pair[0].lineno)
-
-    @cached_property
-    def writes(self) -> list[tuple[ast.Attribute, ast.expr | None]]:
-        """Its assignments to attributes of its own object or class."""
-        return [
+        self.assignments = sorted(self._assignments(), key=lambda pair: pair[0].lineno)
+        self.writes = [  # its assignments to attributes of its own object or class
             (target, value)
             for target, value in self.assignments
             if isinstance(target, ast.Attribute) and (self.is_own(target) or self.is_shared(target))
         ]
 
+    def all(self, kind: type[syntax.Node]) -> list[syntax.Node]:
+        """Its nodes of one kind."""
+        return self._by_kind[kind]
+
     def is_own(self, attribute: ast.Attribute) -> bool:
+        """Whether it is reached through the method's own object."""
         return bool(self.receiver) and syntax.dotted(attribute.value) == self.receiver and not self.static
 
     def is_shared(self, attribute: ast.Attribute) -> bool:
@@ -75,67 +70,68 @@ class PythonBody:
         listed = [*arguments.posonlyargs, *arguments.args]
         required = len(listed) - len(arguments.defaults)
         found = [
-            Parameter(given.arg, type_of(given.annotation), index >= required, self._roles(given.arg))
-            for index, given in enumerate(listed)
+            Parameter(own.arg, type_of(own.annotation), index >= required, tuple(dict.fromkeys(self._roles(own.arg))))
+            for index, own in enumerate(listed[self._skipped :], self._skipped)
         ]
-        return (*found[self._skipped :], *(ANY_ARGUMENTS if arguments.vararg else ()))
+        return (*found, *(ANY_ARGUMENTS if arguments.vararg else ()))
 
     def calls(self, routines: Set[str]) -> frozenset[str]:
-        """`routines` are the program's functions and properties, which also count where they are only named."""
-        found = {
-            syntax.last_name(call.func) for call in self._calls if not isinstance(call.func, ast.Call | ast.Subscript)
-        }
-        implied = {name for cause in (*found, *map(type, self.nodes)) for name in _BEHIND.get(cause, ())}
-        implied |= {node.attr for node in self.nodes if isinstance(node, ast.Attribute)}
+        """The plain names of what it calls. The program's own `routines` also count where they are only named."""
+        callees = (call.func for call in self.all(ast.Call))
+        found = {syntax.last_name(callee) for callee in callees if isinstance(callee, (ast.Name, ast.Attribute))}
+        implied = {name for cause in _BEHIND.keys() & (found | self._kinds) for name in _BEHIND[cause]}
+        implied |= {node.attr for node in self.all(ast.Attribute)}
         found |= implied & routines
-        return frozenset(map(plain_name, (found | {"__str__"} if "__repr__" in found else found) - {""}))
+        return frozenset(map(plain_name, found | {"__str__"} if "__repr__" in found else found))
 
     def super_calls(self, ancestors: Set[str]) -> frozenset[str]:
-        """What it calls or reads through `super()`, or through the name of one of its `ancestors`."""
-        arguments = {call.func: len(call.args) + len(call.keywords) for call in self._calls}
+        """What it calls or reads through `super()`, or calls through the name of one of its `ancestors`."""
+        counts = {call.func: len(call.args) + len(call.keywords) for call in self.all(ast.Call)}
         found = set()
-        for node in self.nodes:
-            if isinstance(node, ast.Attribute) and syntax.last_name(node.value) in {"super", *ancestors}:
-                is_named = syntax.last_name(node.value) != "super"
-                if is_named and (isinstance(node.value, ast.Call) or node not in arguments):
-                    continue
-                if (name := plain_name(node.attr)) != CONSTRUCTOR or arguments.get(node, 0) > is_named:
+        for node in self.all(ast.Attribute):
+            holder = syntax.last_name(node.value)
+            by_name = holder in ancestors and node in counts and not isinstance(node.value, ast.Call)
+            if holder == "super" or by_name:
+                has_arguments = counts.get(node, 0) > (1 if by_name else 0)  # beside `self`
+                if (name := plain_name(node.attr)) != CONSTRUCTOR or has_arguments:
                     found.add(name)
         return frozenset(found)
 
-    @cached_property
-    def _calls(self) -> list[ast.Call]:
-        return [node for node in self.nodes if isinstance(node, ast.Call)]
+    def passes(self) -> Iterator[tuple[str, str, int]]:
+        """Each parameter that it hands on by position: its name, the callee's, and the position after any `self`."""
+        for call in self.all(ast.Call) if self.takes else ():
+            names = [syntax.dotted(argument) for argument in call.args]
+            is_unbound = isinstance(call.func, ast.Attribute) and syntax.last_name(call.func.value)[:1].isupper()
+            names = names[1:] if is_unbound and names[:1] == [self.receiver] else names
+            yield from ((name, syntax.last_name(call), index) for index, name in enumerate(names) if name in self.takes)
 
-    def _roles(self, name: str) -> tuple[str, ...]:
-        return tuple(dict.fromkeys(self._uses(name)))
+    def _assignments(self) -> Iterator[tuple[ast.expr, ast.expr | None]]:
+        for statement in (*self.all(ast.Assign), *self.all(ast.AnnAssign), *self.all(ast.AugAssign)):
+            yield from syntax.targets_of(statement)
+        for call in self.all(ast.Call):  # a frozen dataclass has no other way
+            match call.args:
+                case [on, ast.Constant(str(name)), value] if syntax.last_name(call) in ("setattr", "__setattr__"):
+                    yield ast.copy_location(ast.Attribute(on, name, ast.Store()), call), value
 
-    def _uses(self, name: str) -> Iterator[str]:
+    def _roles(self, name: str) -> Iterator[str]:
+        """The names of what a parameter is stored in, passed as, or compared with."""
+
         def holds(node: ast.AST | None) -> bool:
             return node is not None and name in syntax.variables(syntax.nodes_in(node))
 
         yield from (plain_name(target.attr) for target, value in self.writes if holds(value))
-        for node in self.nodes:
-            if isinstance(node, ast.keyword) and node.arg and syntax.dotted(node.value) == name:
-                yield node.arg
-            elif isinstance(node, ast.Compare) and name in map(syntax.dotted, sides := [node.left, *node.comparators]):
+        yield from (node.arg for node in self.all(ast.keyword) if node.arg and syntax.dotted(node.value) == name)
+        for node in self.all(ast.Compare):
+            if name in map(syntax.dotted, sides := [node.left, *node.comparators]):
                 others = (syntax.last_name(side) for side in sides if not holds(side))
                 yield from (plain_name(other) for other in others if other and not syntax.is_dunder(other))
 
-    def passes(self) -> Iterator[tuple[str, ast.expr, int]]:
-        """Each parameter that it hands on by position: its name, the callee, and the position after any `self`."""
-        for call in self._calls:
-            names = [syntax.dotted(argument) for argument in call.args]
-            is_unbound = isinstance(call.func, ast.Attribute) and syntax.last_name(call.func.value)[:1].isupper()
-            names = names[1:] if is_unbound and names[:1] == [self.receiver] else names
-            yield from ((name, call.func, index) for index, name in enumerate(names) if name in self.takes)
-
 
 def names_called(tree: ast.Module) -> frozenset[str]:
-    """The plain names of what is called: directly, through a variable, or by a function that it is handed to."""
-    nodes = [node for statement in _live_statements(tree) for node in ast.walk(statement)]
+    """The plain names of what a script calls: directly, through a variable, or by a function that it is handed to."""
+    nodes = [node for statement in _live_statements(tree) for node in syntax.nodes_in(statement)]
     callees: list[ast.expr] = []
-    for call in (node for node in nodes if isinstance(node, ast.Call)):
+    for call in syntax.only(ast.Call, nodes):
         callees.append(call.func)
         if syntax.last_name(call.func) not in _NEVER_CALL_THEIR_ARGUMENTS:
             callees += [*call.args, *(keyword.value for keyword in call.keywords)]
@@ -147,7 +143,7 @@ def names_called(tree: ast.Module) -> frozenset[str]:
 
 def _live_statements(tree: ast.Module) -> list[ast.stmt]:
     """All but the functions that nothing names. A decorator or a test runner may call one without its name."""
-    named = {syntax.last_name(node) for node in ast.walk(tree) if isinstance(node, ast.Name | ast.Attribute)}
-    functions = [node for node in tree.body if isinstance(node, ast.FunctionDef) and not node.decorator_list]
+    named = syntax.identifiers(syntax.nodes_in(tree))
+    functions = [node for node in syntax.only(ast.FunctionDef, tree.body) if not node.decorator_list]
     unused = [node for node in functions if node.name not in named and not node.name.startswith("test")]
     return [node for node in tree.body if node not in unused]

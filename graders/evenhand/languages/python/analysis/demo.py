@@ -1,172 +1,199 @@
 """Tells a module's set-up, which its definitions need, from demo code, which only tries them out.
 
-This is a guess. A check that fails without the demo code is tried again with it, so a wrong guess costs no point.
+This is a guess, and it may be wrong either way. So a check that fails is tried again with the module whole, and with
+the demo code taken to begin at each of the lines that `DemoFinder.demo_starts` gives.
 """
 
 import ast
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Set
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Sequence, Set
 from functools import cached_property, lru_cache
+from typing import NamedTuple
 
-from evenhand.languages.python.analysis.assignments import assigned_functions
-from evenhand.languages.python.analysis.effects import EVERYTHING, EffectFinder, Effects
+from evenhand.languages.python.analysis import syntax
+from evenhand.languages.python.analysis.effects import EVERYTHING, EffectFinder, Effects, is_print
 from evenhand.languages.python.analysis.source import PythonSource
-from evenhand.languages.python.analysis.syntax import (
-    Definition,
-    Import,
-    bound_by,
-    flattened,
-    globals_read,
-    inner_statements,
-    is_main_guard,
-    nodes_in,
-    root_name,
-    targets_of,
-)
 
 
-@dataclass(frozen=True)
-class _Statement:
+class _Statement(NamedTuple):
+    """A top-level statement, which may stand inside an `if`, `try` or `with`."""
+
     node: ast.stmt
-    reads: set[str]  # with those of the conditions round it
     effects: Effects
-    is_guarded: bool
+    conditions: tuple[ast.AST, ...]  # what the `if` and `with` statements round it evaluate
+    is_guarded: bool  # it is meant only for a run as a script
+
+    @property
+    def reads(self) -> set[str]:
+        return syntax.globals_read(self.node, *self.conditions)
+
+    @property
+    def writes(self) -> Set[str]:
+        return self.effects.binds | self.effects.changes
+
+    @property
+    def is_noisy(self) -> bool:
+        return self.effects.prints or self.effects.stops or isinstance(self.node, ast.Assert)
 
 
 class DemoFinder:
-    """Sorts the top-level statements of one module into set-up and demo code."""
+    """Sorts the top-level statements of one module. `wanted` are always the names that other files take from it."""
 
     def __init__(self, source: PythonSource) -> None:
         self._source = source
-        self._finder = EffectFinder(source)
-        self.effects = self._finder.of
-        self._statements = list(self._leaves(source.tree.body, set(), is_guarded=False))
+        self.effects = EffectFinder(source).of
+        self._statements = list(self._leaves(source.tree.body, (), is_guarded=False))
         self._unguarded = [statement for statement in self._statements if not statement.is_guarded]
-        definitions = (statement.node.lineno for statement in self._unguarded if isinstance(statement.node, Definition))
-        self._last_definition = max(definitions, default=0)
-        self._has_demo = any(statement.effects.prints or statement.effects.stops for statement in self._unguarded)
+        self._first_binders = {name: first for first in reversed(self._unguarded) for name in first.effects.binds}
+        self._declarations = list(filter(self._is_declaration, self._statements))
 
     def set_up(self, wanted: Set[str] = frozenset()) -> set[ast.stmt]:
-        """The statements to run on import, given the names that other files want of this one."""
-        writers = self._writers()
-        kept = [statement for statement in self._statements if self._declares(statement)]
+        """The likeliest set-up: the declarations, and each quiet statement that gives them data."""
+        return self._with_writers(self._declarations, wanted, self._quiet_writes)
+
+    def least_set_up(self, wanted: Set[str], demo_start: float = 0) -> set[ast.stmt]:
+        """What has to run if demo code begins at a line: all above it, and below it only names' first values."""
+        certain = [statement for statement in self._declarations if not self._may_be_sample(statement)]
+        above = {statement.node for statement in self._unguarded if statement.node.lineno < demo_start}
+        return above | self._with_writers(certain, wanted, self._first_writes)
+
+    def demo_starts(self, wanted: Set[str]) -> list[int]:
+        """The lines at which demo code may begin, where that would leave other data than `set_up` does."""
+        likeliest, least = self.set_up(wanted), self.least_set_up(wanted)
+        open_to_doubt = [statement for statement in self._unguarded if statement.node not in least]
+        if not any(statement.writes for statement in open_to_doubt):
+            return []
+        needed = {*wanted, *syntax.globals_read(*least)}
+        steps = [statement for statement in open_to_doubt if statement.node in likeliest or statement.writes & needed]
+        steps.sort(key=lambda step: step.node.lineno)
+        starts = []
+        for index, step in enumerate(steps):
+            # To stop half-way through `add("Al")`, `add("Bo")` could only make a wrong count come out right.
+            is_like_previous = index > 0 and _likeness(step) == _likeness(steps[index - 1])
+            if not is_like_previous and steps[:index] != [other for other in steps if other.node in likeliest]:
+                starts.append(step.node.lineno)
+            if isinstance(step.node, ast.Assert) or any(map(is_print, syntax.nodes_in(step.node))):
+                break  # demo code has surely begun
+        return starts
+
+    def class_demo(self, node: ast.ClassDef) -> set[ast.stmt]:
+        """The statements in a class's body that do a program's work there."""
+        methods = {inner.name for inner in node.body if isinstance(inner, syntax.Definition)}
+        others = [inner for inner in node.body if not isinstance(inner, syntax.Definition)]
+        found = set()
+        for inner in others:
+            calls_method = isinstance(inner, ast.Expr) and syntax.root_name(inner.value) in methods
+            if calls_method or syntax.is_main_guard(inner) or self.effects(inner).prints or self.effects(inner).stops:
+                found.add(inner)
+        lost = {node.name, *syntax.bound_by(*found)}  # the class does not exist yet
+        for inner in others if found else ():
+            if syntax.globals_read(inner) & lost:
+                found.add(inner)
+                lost |= syntax.bound_by(inner)
+        return found
+
+    @cached_property
+    def has_class_demo(self) -> bool:
+        return any(map(self.class_demo, syntax.only(ast.ClassDef, self._source.types.values())))
+
+    @cached_property
+    def has_work(self) -> bool:
+        """Whether the module does anything as a script, beyond its set-up."""
+        kept = self.set_up()
+        others = (statement for statement in self._statements if statement.node not in kept or statement.effects.stops)
+        return any(map(self._is_work, others)) or self.has_class_demo
+
+    def is_guard(self, node: ast.If) -> bool:
+        """Whether its body is meant only for a run as a script."""
+        return syntax.is_main_guard(node) or self.effects(node.test).stops
+
+    def _with_writers(
+        self, kept: Sequence[_Statement], wanted: Set[str], writes: Callable[[_Statement], Set[str]]
+    ) -> set[ast.stmt]:
+        """`kept`, the first values that are written out, and each statement that `writes` a name that is needed."""
+        found = {statement.node for statement in (*kept, *filter(self._is_first_literal, self._unguarded))}
+        writers = defaultdict(list)
+        for statement in self._statements:
+            for name in writes(statement) if statement.node not in found else ():
+                writers[name].append(statement)
+        if not writers:  # as in most modules, which saves a walk over all of their code
+            return found
         needed = {EVERYTHING, *wanted}.union(*(statement.reads | statement.effects.binds for statement in kept))
-        found = {statement.node for statement in [*kept, *filter(self._is_first_value, self._unguarded)]}
         while needed:
             for writer in writers.pop(needed.pop(), ()):
                 found.add(writer.node)
                 needed |= writer.reads
         return found
 
-    def class_demo(self, node: ast.ClassDef) -> set[ast.stmt]:
-        """The statements in a class's body that do a program's work there."""
-        methods = {inner.name for inner in node.body if isinstance(inner, Definition)}
-        effects = {inner: self.effects(inner) for inner in node.body if not isinstance(inner, Definition)}
-        found = {inner for inner, does in effects.items() if does.prints or does.stops or is_main_guard(inner)}
-        found |= {inner for inner in effects if isinstance(inner, ast.Expr) and root_name(inner.value) in methods}
-        lost = {node.name}.union(*map(bound_by, found)) if found else set()  # the class does not exist yet
-        for statement in effects:
-            if globals_read(statement) & lost:
-                found.add(statement)
-                lost |= bound_by(statement)
-        return found
-
-    @cached_property
-    def has_work(self) -> bool:
-        """Whether it does anything as a script, beyond its set-up."""
-        kept = self.set_up()
-        classes = (node for node in self._source.types.values() if isinstance(node, ast.ClassDef))
-        is_working = (
-            self._is_work(statement)
-            for statement in self._statements
-            if statement.node not in kept or statement.effects.stops
-        )
-        return any(is_working) or any(map(self.class_demo, classes))
-
-    def _is_work(self, statement: _Statement) -> bool:
-        node, does = statement.node, statement.effects
-        if statement.is_guarded or node in self._source.breaks:
-            return not isinstance(node, ast.Pass | Import)
-        is_call = isinstance(node, ast.Expr) and isinstance(node.value, ast.Call)
-        return does.prints or does.stops or does.runs_own or (is_call and node.lineno > self._last_definition)
-
-    def _declares(self, statement: _Statement) -> bool:
-        """Whether a check may ask for what it binds: a definition, an import or a constant."""
-        node, does = statement.node, statement.effects
+    def _first_writes(self, statement: _Statement) -> Set[str]:
+        """The names to which a statement gives their first values."""
         if statement.is_guarded:
-            return isinstance(node, Definition) and self._is_only_source(statement)
-        if broken := self._source.breaks.get(node):
-            return broken.kind in ("function", "class", "import") or any(map(str.isupper, does.binds))
-        if isinstance(node, Definition | Import):
-            return True
-        if not targets_of(node) or not does.binds or does.stops:
-            return False
-        is_constant = any(map(str.isupper, does.binds)) and self._is_first(statement) and not does.prints
-        return bool(does.binds & self._routines) or (is_constant and not (does.runs_own and self._is_amid_demo(node)))
+            return statement.effects.binds if not statement.is_noisy and self._is_only_source(statement) else set()
+        return {name for name in statement.effects.binds if self._first_binders[name] is statement}
 
-    def _is_first_value(self, statement: _Statement) -> bool:
-        return _is_literal(statement.node) and self._is_first(statement)
+    def _quiet_writes(self, statement: _Statement) -> Set[str]:
+        """All that a statement writes. Of what is plainly demo code, only first values count."""
+        return self._first_writes(statement) if statement.is_guarded or statement.is_noisy else statement.writes
+
+    def _is_declaration(self, statement: _Statement) -> bool:
+        """Whether a check may ask for what it binds: a function, a class, an import or a constant."""
+        node, effects = statement.node, statement.effects
+        is_upper_case = any(map(str.isupper, effects.binds))
+        if statement.is_guarded:
+            return isinstance(node, syntax.Definition) and self._is_only_source(statement)
+        if broken := self._source.breaks.get(node):
+            return broken.kind in ("function", "class", "import") or is_upper_case
+        if isinstance(node, syntax.Definition | syntax.Import):
+            return True
+        if not syntax.targets_of(node) or effects.stops:
+            return False
+        return self._makes_routine(statement) or (is_upper_case and self._is_first(statement) and not effects.prints)
+
+    def _may_be_sample(self, declaration: _Statement) -> bool:
+        """Whether a constant comes from the student's code, as in `FIRST = Ticket()`, and so may leave traces."""
+        return declaration.effects.runs_own and not self._makes_routine(declaration)
+
+    def _makes_routine(self, statement: _Statement) -> bool:
+        """Whether it is an assignment that makes a function or a class."""
+        made = (name for name, node in self._source.types.items() if isinstance(node, ast.Call))
+        return not statement.effects.binds.isdisjoint([*made, *self._source.assigned_functions])
+
+    def _is_first_literal(self, statement: _Statement) -> bool:
+        """Whether it always gives a name a first value that is written out, such as `0` or `{}`."""
+        parts = [part for _, value in syntax.targets_of(statement.node) if value for part in syntax.nodes_in(value)]
+        return bool(parts) and not syntax.variables(parts) and not statement.conditions and self._is_first(statement)
 
     def _is_first(self, statement: _Statement) -> bool:
         binds = statement.effects.binds
         return bool(binds) and all(self._first_binders[name] is statement for name in binds)
 
-    def _writers(self) -> dict[str, list[_Statement]]:
-        """For each name, the statements to run if it is needed."""
-        writers = defaultdict(list)
-        for statement in self._statements:
-            does = statement.effects
-            is_noisy = does.prints or does.stops or isinstance(statement.node, ast.Assert)
-            if statement.is_guarded:
-                names = does.binds if not is_noisy and self._is_only_source(statement) else set()
-            elif is_noisy or self._is_trial(statement):
-                names = {name for name in does.binds if self._first_binders[name] is statement}
-            else:
-                names = does.binds | does.changes
-            for name in names:
-                writers[name].append(statement)
-        return writers
-
-    def _is_trial(self, statement: _Statement) -> bool:
-        """Whether it puts sample values in a variable, or hands them to the student's code."""
-        node, written = statement.node, statement.effects.binds | statement.effects.changes
-        if not self._is_amid_demo(node) or not all(isinstance(target, ast.Name) for target, _ in targets_of(node)):
-            return False
-        calls = (inner for inner in nodes_in(node) if isinstance(inner, ast.Call) and self._finder.is_own(inner))
-        return _is_literal(node) or any(root_name(value) not in written for call in calls for value in call.args)
-
-    def _is_amid_demo(self, node: ast.stmt) -> bool:
-        return self._has_demo and node.lineno > self._last_definition
-
     def _is_only_source(self, guarded: _Statement) -> bool:
+        """Whether nothing outside the main guard sets the same names."""
         return guarded.effects.binds.isdisjoint(self._first_binders)
 
-    @cached_property
-    def _first_binders(self) -> dict[str, _Statement]:
-        return {name: statement for statement in reversed(self._unguarded) for name in statement.effects.binds}
+    def _is_work(self, statement: _Statement) -> bool:
+        node, effects = statement.node, statement.effects
+        if statement.is_guarded or node in self._source.breaks:
+            return not isinstance(node, ast.Pass | syntax.Import)
+        if effects.prints or effects.stops or effects.runs_own:
+            return True
+        # A call of a library at the end, such as `unittest.main()`.
+        later = (other.node for other in self._unguarded if other.node.lineno >= node.lineno)
+        is_call = isinstance(node, ast.Expr) and isinstance(node.value, ast.Call)
+        return is_call and not any(isinstance(other, syntax.Definition) for other in later)
 
-    @cached_property
-    def _routines(self) -> set[str]:
-        """The functions and classes that are made by assignment."""
-        made = {name for name, node in self._source.types.items() if isinstance(node, ast.Call)}
-        return made.union(assigned_functions(list(flattened(self._source.tree.body))))
-
-    def _leaves(self, body: Iterable[ast.stmt], conditions: set[str], *, is_guarded: bool) -> Iterator[_Statement]:
+    def _leaves(
+        self, body: Iterable[ast.stmt], conditions: tuple[ast.AST, ...], *, is_guarded: bool
+    ) -> Iterator[_Statement]:
         for node in body:
             if isinstance(node, ast.If) and self.is_guard(node):
                 yield from self._leaves(node.body, conditions, is_guarded=True)
                 yield from self._leaves(node.orelse, conditions, is_guarded=is_guarded)
-            elif inner := inner_statements(node):
+            elif inner := syntax.inner_statements(node):
                 tests = [node.test] if isinstance(node, ast.If) else getattr(node, "items", [])
-                yield from self._leaves(inner, conditions.union(*map(globals_read, tests)), is_guarded=is_guarded)
+                yield from self._leaves(inner, (*conditions, *tests), is_guarded=is_guarded)
             else:
-                does = Effects(binds=bound_by(node)) if isinstance(node, Definition | Import) else self.effects(node)
-                yield _Statement(node, conditions | globals_read(node), does, is_guarded)
-
-    def is_guard(self, node: ast.stmt) -> bool:
-        """Whether its body is for a run as a script."""
-        return is_main_guard(node) or (isinstance(node, ast.If) and self.effects(node.test).stops)
+                yield _Statement(node, self.effects(node), conditions, is_guarded)
 
 
 @lru_cache(maxsize=64)
@@ -175,10 +202,11 @@ def demo_finder(source: PythonSource) -> DemoFinder:
 
 
 def is_runnable(source: PythonSource) -> bool:
+    """Whether a file is a program."""
     return demo_finder(source).has_work or (source.stem == "__main__" and bool(source.tree.body))
 
 
-def _is_literal(node: ast.stmt) -> bool:
-    """Whether it assigns a value that is written out, such as `0` or `{}`."""
-    parts = [part for _, value in targets_of(node) if value for part in nodes_in(value)]
-    return bool(parts) and not any(isinstance(part, ast.Name) for part in parts)
+def _likeness(statement: _Statement) -> tuple[object, ...]:
+    """What the statements of one series have in common."""
+    calls = syntax.only(ast.Call, syntax.nodes_in(statement.node))
+    return type(statement.node), statement.effects.changes, {syntax.dotted(call.func) for call in calls}

@@ -2,7 +2,8 @@
 
 import ast
 import builtins
-from dataclasses import dataclass, field
+from collections.abc import Set
+from typing import NamedTuple
 
 from evenhand.languages.python.analysis import syntax
 from evenhand.languages.python.analysis.source import PythonSource
@@ -15,12 +16,11 @@ _STOPS = {"input", "exit", "quit", "sys.exit", "os._exit", "time.sleep", "sleep"
 _CONFIGURES = {"setrecursionlimit", "set_int_max_str_digits", "total_ordering", "register", "setattr"}
 
 
-@dataclass
-class Effects:
+class Effects(NamedTuple):
     """What running one statement does."""
 
-    binds: set[str] = field(default_factory=set)  # the module's names that it gives a value
-    changes: set[str] = field(default_factory=set)  # those whose objects it changes in place
+    binds: Set[str] = frozenset()  # the module's names that it gives a value
+    changes: Set[str] = frozenset()  # those whose objects it changes in place
     prints: bool = False
     stops: bool = False  # it may wait for input, end the program or never end
     runs_own: bool = False  # it calls the student's code
@@ -30,52 +30,59 @@ class EffectFinder:
     """Finds a statement's effects. It follows calls into the module's own functions, but not into other modules."""
 
     def __init__(self, source: PythonSource) -> None:
-        top = list(syntax.flattened(source.tree.body))
-        self._functions = {node.name: node for node in top if isinstance(node, syntax.Function)}
+        self._functions = {node.name: node for node in source.statements if isinstance(node, syntax.Function)}
         for owner, node in source.types.items():
             if isinstance(node, ast.ClassDef):
                 methods = (method for method in node.body if isinstance(method, syntax.Function))
                 self._functions |= {f"{owner}.{method.name}": method for method in methods}
-        self._classes = {name.rpartition(".")[2] for name in source.types}
+        self._classes = source.type_names
         self._library = {name for node in source.imports for name in _library_names(node)}
-        self._imported = {name for node in source.imports for name in syntax.bound_by(node)}
+        self._imported = syntax.bound_by(*source.imports)
+        self._known: dict[ast.AST, Effects] = {}
 
-    def of(self, start: ast.AST) -> Effects:
-        effects = Effects(binds=syntax.bound_by(start) if isinstance(start, ast.stmt) else set())
+    def of(self, node: ast.AST) -> Effects:
+        if node not in self._known:
+            self._known[node] = self._find(node)
+        return self._known[node]
+
+    def _find(self, start: ast.AST) -> Effects:
+        binds = syntax.bound_by(start) if isinstance(start, ast.stmt) else set()
+        if isinstance(start, syntax.Definition | syntax.Import):
+            return Effects(binds)
+        changes: set[str] = set()
+        reached: list[ast.AST] = []
         waiting = [start]
         for scope in waiting:  # which grows as we go
             body = scope.body if isinstance(scope, syntax.Function) else [scope]
             nodes = [node for statement in body for node in syntax.walk_scope(statement)]
-            changed = {name for node in nodes for name in self._changed_by(node)}
+            changed = set().union(*map(self._changed_by, nodes))
             if isinstance(scope, syntax.Function):
-                changed = changed - syntax.locals_of(scope) | ({EVERYTHING} if "cls" in changed else set())
-                assigned = {name for node in nodes if isinstance(node, ast.Assign) for name in syntax.bound_by(node)}
-                effects.binds |= assigned - syntax.locals_of(scope)
-            effects.changes |= changed
-            effects.stops |= any(map(_may_stop, nodes))
-            for call in (node for node in nodes if isinstance(node, ast.Call)):
-                effects.prints |= syntax.dotted(call.func) in _PRINTS
-                effects.runs_own |= self.is_own(call)
+                own = syntax.locals_of(scope)
+                binds |= syntax.bound_by(*syntax.only(ast.Assign, nodes)) - own
+                changed = changed - own | ({EVERYTHING} if "cls" in changed else set())
+            changes |= changed
+            reached += nodes
+            for call in syntax.only(ast.Call, nodes):
                 if (callee := self._functions.get(syntax.dotted(call.func))) and callee not in waiting:
                     waiting.append(callee)
-        return effects
+        calls = syntax.only(ast.Call, reached)
+        stops = any(map(_may_stop, reached))
+        return Effects(binds, changes, any(map(is_print, calls)), stops, any(map(self._is_own, calls)))
 
-    def is_own(self, call: ast.Call) -> bool:
+    def _is_own(self, call: ast.Call) -> bool:
         """Whether it calls a function, class or module of the student's."""
         root = syntax.root_name(call)
         if syntax.dotted(call.func) in self._functions or syntax.last_name(call) in self._classes:
             return True
-        if root in self._library or syntax.type_maker(call) or root == "__broken__":
+        if root in self._library or syntax.makes_class(call) or root == "__broken__":
             return False
         return root in self._imported or (isinstance(call.func, ast.Name) and not hasattr(builtins, root))
 
     def _changed_by(self, node: ast.AST) -> set[str]:
-        if isinstance(node, ast.Attribute | ast.Subscript) and not isinstance(node.ctx, ast.Load):
-            return (
-                {EVERYTHING}
-                if syntax.root_name(node) in ("globals", "vars")
-                else {syntax.root_name(node)} - {"", "sys"}
-            )
+        """The names whose objects a node changes in place."""
+        if isinstance(node, (ast.Attribute, ast.Subscript)) and not isinstance(node.ctx, ast.Load):
+            root = syntax.root_name(node)
+            return {EVERYTHING} if root in ("globals", "vars") else {root} - {"", "sys"}
         if not isinstance(node, ast.Expr) or not isinstance(call := node.value, ast.Call):
             return set()
         root = syntax.root_name(call)
@@ -83,7 +90,7 @@ class EffectFinder:
             filled = {syntax.root_name(inner) for inner in syntax.nodes_in(function) if syntax.may_change(inner)}
             pairs = zip(syntax.parameters_of(function), call.args, strict=False)
             return {syntax.dotted(argument) for parameter, argument in pairs if parameter.arg in filled} - {""}
-        if root == "globals" or (syntax.last_name(call) in _CONFIGURES and not self.is_own(call)):
+        if root == "globals" or (syntax.last_name(call) in _CONFIGURES and not self._is_own(call)):
             return {EVERYTHING}
         if not isinstance(call.func, ast.Attribute) or root in self._library:
             return set()
@@ -91,10 +98,15 @@ class EffectFinder:
         return set() if is_on_new_object or (root in self._imported and not syntax.may_change(call)) else {root}
 
 
+def is_print(node: ast.AST) -> bool:
+    return isinstance(node, ast.Call) and syntax.dotted(node.func) in _PRINTS
+
+
 def _library_names(node: syntax.Import) -> set[str]:
+    """The names that an import takes from the standard library."""
     if isinstance(node, ast.ImportFrom):
         return syntax.bound_by(node) if not node.level and syntax.is_standard(node.module or "") else set()
-    return {alias.asname or alias.name.partition(".")[0] for alias in node.names if syntax.is_standard(alias.name)}
+    return {syntax.imported_name(alias) for alias in node.names if syntax.is_standard(alias.name)}
 
 
 def _may_stop(node: ast.AST) -> bool:

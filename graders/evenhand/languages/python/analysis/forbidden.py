@@ -7,11 +7,9 @@ import sys
 from collections import ChainMap
 from collections.abc import Collection, Iterable, Iterator, Sequence
 
-from evenhand.intake import File
-from evenhand.languages.mutation import Edit
 from evenhand.languages.outline import Use
 from evenhand.languages.python.analysis import syntax
-from evenhand.languages.python.analysis.declarations import statement
+from evenhand.languages.python.analysis.snippets import try_statement_at
 from evenhand.languages.python.analysis.source import BrokenSpan, PythonSource
 
 # What each name of a scope stands for: the dotted name of something imported, or None for the student's own.
@@ -20,24 +18,17 @@ Names = ChainMap[str, str | None]  # of a scope, then of those around it
 
 _CONTAINERS = {kind.__name__: kind for kind in (list, str, dict, set, tuple)}
 _DISPLAYS = {ast.List: "list", ast.ListComp: "list", ast.Dict: "dict", ast.DictComp: "dict", ast.JoinedStr: "str"}
-_SCOPES = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda, ast.ClassDef)
-_COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
 _NOT_CODE = re.compile(r"""#.*|(\"\"\"|''')[\s\S]*?\1|(["'])(?:\\.|(?!\2)[^\\\n])*\2?""")
 _DOTTED = re.compile(r"(?<!def )(?<!class )(?<![\w.])(\.?[^\W\d]\w*(?:\.[^\W\d]\w*)*)(?![\w.]|\s*=[^=])(\s*\()?")
+_IMPORTERS = ("__import__", "import_module")
 _UNKNOWN = "?"  # in place of an object whose class the code does not show
 
 
 def forbidden_uses(sources: Sequence[PythonSource], names: Sequence[str], supplied: Collection[str]) -> Iterator[Use]:
     modules = [_Module(source) for source in sources]
     own = {name: module for module in modules for name in (module.source.import_name, *module.source.folders)}
-    methods = {
-        member.name
-        for source in sources
-        for node in source.nodes
-        if isinstance(node, ast.ClassDef)
-        for member in node.body
-        if isinstance(member, syntax.Function)
-    }
+    classes = [node for source in sources for node in syntax.only(ast.ClassDef, source.nodes)]
+    methods = {member.name for node in classes for member in node.body if isinstance(member, syntax.Function)}
     for module in modules:
         for dotted, line in module.references(own):
             head, _, method = dotted.partition(".")
@@ -45,23 +36,8 @@ def forbidden_uses(sources: Sequence[PythonSource], names: Sequence[str], suppli
                 yield from (Use(name, module.source.path, line) for name in names if _is_use(dotted, name))
 
 
-def planted_use(file: File, name: str) -> Edit | None:
-    """A function that uses `name` and is never called, unless the name can only be another language's."""
-    name = name.removesuffix(".*")
-    head = name.partition(".")[0]
-    if head in vars(builtins):
-        body = f"return {name}"
-    elif head in sys.stdlib_module_names:
-        body = f"import {head}\n    return {name}"
-    elif any(hasattr(kind, name) for kind in _CONTAINERS.values()):
-        body = f"return items.{name}()"
-    else:
-        return None
-    end = len(file.text.encode())
-    return Edit(file, end, end, f"\n\ndef _shortcut(items):\n    {body}\n")
-
-
 def _is_use(dotted: str, forbidden: str) -> bool:
+    """Whether a dotted name in the code is the forbidden one, or a part of it."""
     forbidden = forbidden.removesuffix(".*").removeprefix("builtins.")
     if f"{dotted}.".startswith(f"{forbidden}."):
         return True
@@ -83,9 +59,9 @@ class _Module:
         nodes = [*source.nodes, *(node for fragments in self._fragments.values() for node in fragments)]
         starred = (node for node in nodes if isinstance(node, ast.ImportFrom) and node.names[0].name == "*")
         self._starred = [node.module or "" for node in starred]
-        self._classes: dict[str, set[str | None]] = {}  # of what each variable or attribute is assigned
+        self._classes: dict[str, set[str | None]] = {}  # for each variable, the classes of its values
         for target, value in (pair for node in source.nodes for pair in syntax.targets_of(node)):
-            self._classes.setdefault(syntax.dotted(target) or "", set()).add(_class_of(value))
+            self._classes.setdefault(syntax.dotted(target), set()).add(_class_of(value))
 
     def references(self, own: "dict[str, _Module]") -> Iterator[tuple[str, int]]:
         """The dotted name and the line of each thing that it uses, and that is not the student's."""
@@ -101,6 +77,7 @@ class _Module:
                 yield ".".join(parts[1:] if parts[1:] and parts[0] in ("builtins", "__builtins__") else parts), line
 
     def _written(self, own: "dict[str, _Module]") -> Iterator[tuple[str, int]]:
+        """The same, before the student's own modules are seen through."""
         handed_on = [own[name].bindings for module in self._starred if (name := module.rpartition(".")[2]) in own]
         everywhere = ChainMap(self.bindings, *handed_on)
         so_far: Names = ChainMap({}, *handed_on)
@@ -121,15 +98,13 @@ class _Module:
             waiting += self._children(node, scope)
 
     def _meanings(self, node: ast.AST, scope: Names) -> Iterator[str]:
+        """The dotted names that one node uses."""
         match node:
             case ast.Import():
                 yield from (alias.name for alias in node.names)
             case ast.ImportFrom(module=str(module), level=0):
                 yield from (f"{module}.{alias.name}" for alias in node.names)
-            case ast.Call(args=[ast.Constant(value=str(module)), *_]) if syntax.last_name(node.func) in (
-                "__import__",
-                "import_module",
-            ):
+            case ast.Call(args=[ast.Constant(value=str(module)), *_]) if syntax.last_name(node.func) in _IMPORTERS:
                 yield module
             case ast.Name(ctx=ast.Load()) | ast.Attribute(ctx=ast.Load()) if resolved := self._resolved(node, scope):
                 yield from resolved
@@ -140,7 +115,7 @@ class _Module:
 
     def _resolved(self, node: ast.expr, scope: Names) -> list[str]:
         """What a dotted name may stand for."""
-        head, dot, rest = (syntax.dotted(node) or "").partition(".")
+        head, dot, rest = syntax.dotted(node).partition(".")
         if head in scope:
             return [f"{scope[head]}{dot}{rest}"] if scope[head] else []
         if not head:
@@ -149,12 +124,12 @@ class _Module:
         return [*starred, f"{head}{dot}{rest}"] if starred or not dot or _may_be_global(head) else []
 
     def _children(self, node: ast.AST, scope: Names) -> Iterator[tuple[ast.AST, Names]]:
-        """An annotation uses nothing, and a class's names are not seen from its methods."""
+        """Each child with the names that it sees. Annotations are left out, and a method sees no name of its class."""
         inner = scope
-        if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda):
+        if isinstance(node, syntax.Function | ast.Lambda):
             body = node.body if isinstance(node.body, list) else [node.body]
             inner = scope.new_child(self._bindings([*_parameters(node), *body], scope))
-        elif isinstance(node, _COMPREHENSIONS):
+        elif isinstance(node, syntax.Comprehension):
             scope = scope.new_child(self._bindings(loop.target for loop in node.generators))
         for field, value in ast.iter_fields(node):
             for child in value if isinstance(value, list) else [value]:
@@ -169,10 +144,8 @@ class _Module:
         for node in waiting:  # which grows as we go
             match node:
                 case ast.Import():
-                    heads = {alias: alias.name.partition(".")[0] for alias in node.names}
-                    found |= {
-                        alias.asname or head: alias.name if alias.asname else head for alias, head in heads.items()
-                    }
+                    for alias in node.names:
+                        found[syntax.imported_name(alias)] = alias.name if alias.asname else syntax.imported_name(alias)
                 case ast.ImportFrom():
                     prefix = f"{node.module}." if node.module else ""
                     found |= {alias.asname or alias.name: prefix + alias.name for alias in node.names}
@@ -181,8 +154,8 @@ class _Module:
                 case ast.FunctionDef(name=name) | ast.AsyncFunctionDef(name=name) | ast.ClassDef(name=name):
                     found[name] = None
                 case ast.Assign(targets=[ast.Name(id=name)]):
-                    aliases.append((name, syntax.dotted(node.value) or ""))
-            if not isinstance(node, _SCOPES + _COMPREHENSIONS):
+                    aliases.append((name, syntax.dotted(node.value)))
+            if not isinstance(node, syntax.Definition | ast.Lambda | syntax.Comprehension):
                 waiting += self._fragments.get(node, ()) if isinstance(node, ast.stmt) else ()
                 waiting += ast.iter_child_nodes(node)
         for name, dotted in aliases:  # as in `m = math`
@@ -194,8 +167,7 @@ class _Module:
 
 def _parameters(node: ast.AST) -> list[ast.arg]:
     arguments = getattr(node, "args", None)
-    children = ast.iter_child_nodes(arguments) if isinstance(arguments, ast.arguments) else ()
-    return [child for child in children if isinstance(child, ast.arg)]
+    return syntax.only(ast.arg, syntax.children(arguments)) if isinstance(arguments, ast.arguments) else []
 
 
 def _may_have(module: str, name: str) -> bool:
@@ -225,10 +197,10 @@ def _fragments(span: BrokenSpan) -> Iterator[ast.stmt]:
         text = text.strip()
         if span.kind == "text" or text.startswith(("def ", "class ")):
             continue
-        if whole := statement(text, line) or statement(f"{text.rstrip(':')}: pass", line):
+        if whole := try_statement_at(line, text) or try_statement_at(line, f"{text.rstrip(':')}: pass"):
             yield whole
             continue
         for name, bracket in _DOTTED.findall(text):
             receiver = "(...)" if name.startswith(".") else ""
-            if part := statement(f"{receiver}{name}()" if bracket else receiver + name, line):
+            if part := try_statement_at(line, f"{receiver}{name}()" if bracket else receiver + name):
                 yield part

@@ -7,10 +7,10 @@ from importlib.util import find_spec
 
 from evenhand.languages.python.agent.modules import STAND_INS
 from evenhand.languages.python.analysis import syntax
-from evenhand.languages.python.analysis.declarations import words_in
 from evenhand.languages.python.analysis.source import PythonSource
+from evenhand.languages.shared.graph import reachable
 from evenhand.result import Problem
-from evenhand.rubric.names import edit_distance
+from evenhand.rubric.names import is_near_miss
 
 WINDOWED = {"tkinter", "turtle"}
 
@@ -23,28 +23,57 @@ class Imports:
         self._sources = sources
         self._modules = {name.lower() for source in sources for name in (source.stem, *source.folders)}
         self._homes = {name: source for source in sources for name in source.types}
+        self._importers: dict[str, list[str]] = {}  # for each module, those that import it, all in lower case
+        for source in sources:
+            for name in source.refers:
+                self._importers.setdefault(name.lower(), []).append(source.import_name.lower())
+
+    def is_circular(self, node: syntax.Import, source: PythonSource) -> bool:
+        """Whether an import in `source` leads back to it. A package's own imports never count."""
+        named = {name.lower() for name in source.modules_named(node)} if source.stem != "__init__" else set()
+        _, *importers = reachable([source.import_name.lower()], lambda name: self._importers.get(name, ()))
+        return not named.isdisjoint(importers)
+
+    def wanted_from(self, source: PythonSource) -> set[str]:
+        """The names that the other files may take from one, also by way of a third."""
+        found: set[str] = set()
+        module = source.import_name.lower()
+        modules = {other.import_name for other in self._sources}
+        for importer in (other for other in self._sources if other.file != source.file):
+            aliases = {module}
+            for node, alias in _aliases(importer):
+                if alias.asname and _last_part(alias.name) in aliases:
+                    aliases.add(alias.asname.lower())
+                if not isinstance(node, ast.ImportFrom) or not importer.modules_named(node):
+                    continue
+                if alias.name == "*":
+                    found |= syntax.globals_read(importer.tree) - syntax.bound_by(*importer.tree.body)
+                elif _last_part(node.module or "") == module or alias.name not in modules:
+                    found.add(alias.name)
+            attributes = syntax.only(ast.Attribute, importer.nodes)
+            found |= {node.attr for node in attributes if syntax.last_name(node.value).lower() in aliases}
+        return found
 
     def shadows_library(self, source: PythonSource) -> bool:
         """Whether a file that is named like a standard module has something that another file takes from that name."""
         if not syntax.is_standard(source.stem):
             return False
-        statements = (node for node in syntax.flattened(source.tree.body) if not isinstance(node, syntax.Import))
-        defined = {name for node in statements for name in syntax.bound_by(node)}
+        defined = syntax.bound_by(*(node for node in source.statements if not isinstance(node, syntax.Import)))
         return any(defined & _taken(other, source.stem) for other in self._sources if other is not source)
 
     def needless(self, source: PythonSource) -> set[ast.alias]:
         """What it imports from an absent library for annotations alone, which are never evaluated."""
-        absent = [alias for node, alias in _aliases(source) if self._absent(node, alias)]
+        absent = [alias for node, alias in _aliases(source) if self._is_absent(node, alias)]
         if not absent:
             return set()
         annotating = _names_in_annotations(source) - _names_evaluated(source)
-        return {alias for alias in absent if (alias.asname or alias.name.partition(".")[0]) in annotating}
+        return {alias for alias in absent if syntax.imported_name(alias) in annotating}
 
     def mistaken(self, source: PythonSource) -> dict[ast.alias, Problem]:
         """Each `import Deck` that is meant to bring the class Deck, where no file has just that name."""
         found = {}
         stems = {other.stem for other in self._sources}
-        for alias in (alias for node in source.tree.body if isinstance(node, ast.Import) for alias in node.names):
+        for alias in (alias for node in syntax.only(ast.Import, source.tree.body) for alias in node.names):
             name, home = alias.name, self._homes.get(alias.name)
             if home is None or name in stems or syntax.is_standard(name):
                 continue
@@ -65,35 +94,39 @@ class Imports:
         for node, alias in sorted(_aliases(source), key=lambda pair: pair[1].lineno):
             library = _module_of(node, alias).partition(".")[0]
             needs_screen = library in WINDOWED and library not in self._modules
-            if alias not in needless and (needs_screen or (self._absent(node, alias) and not self._is_slip(library))):
+            is_lacking = self._is_absent(node, alias) and not self._is_misspelt(library)
+            if alias not in needless and (needs_screen or is_lacking):
                 found.setdefault(library, alias.lineno)
         return found
 
-    def _absent(self, node: syntax.Import, alias: ast.alias) -> bool:
+    def _is_absent(self, node: syntax.Import, alias: ast.alias) -> bool:
+        """Whether an import names a library that is not here."""
         parts = _module_of(node, alias).split(".")
         if parts[0] in ("", *STAND_INS) or parts[0] in self.packages or parts[-1].lower() in self._modules:
             return False
         if syntax.is_standard(parts[0]):
             return not _is_installed(parts[0])
         # Where an LMS has dropped the folders, a package is known only by what is taken from it.
-        return alias.name.lower() not in self._modules and "__init__" not in self._flat_stems()
+        is_flattened = any(source.stem == "__init__" and not source.folders for source in self._sources)
+        return alias.name.lower() not in self._modules and not is_flattened
 
-    def _flat_stems(self) -> set[str]:
-        return {source.stem for source in self._sources if not source.folders}
-
-    def _is_slip(self, library: str) -> bool:
-        """A misspelling of one of the student's own names is no library."""
-        return any(edit_distance(name, library) is not None for name in (*self._modules, *self._homes))
+    def _is_misspelt(self, library: str) -> bool:
+        """Whether it is nearly one of the student's own names, and so no library."""
+        return any(is_near_miss(name, library) for name in (*self._modules, *self._homes))
 
 
 @cache
 def _is_installed(standard: str) -> bool:
-    """Some of the standard library exists only on one system, as `winsound` does."""
+    """Whether a standard module is here. Some exist only on one system, as `winsound` does."""
     return find_spec("_tkinter" if standard in WINDOWED else standard) is not None
 
 
 def _aliases(source: PythonSource) -> list[tuple[syntax.Import, ast.alias]]:
     return [(node, alias) for node in source.imports for alias in node.names]
+
+
+def _last_part(module: str) -> str:
+    return module.rpartition(".")[2].lower()
 
 
 def _module_of(node: syntax.Import, alias: ast.alias) -> str:
@@ -104,41 +137,37 @@ def _module_of(node: syntax.Import, alias: ast.alias) -> str:
 
 
 def _taken(importer: PythonSource, module: str) -> set[str]:
-    """The names that a file takes from a module."""
+    """The names that a file certainly takes from the module with just this name."""
     found: set[str] = set()
     for node, alias in _aliases(importer):
         if _module_of(node, alias) != module:
             continue
         if isinstance(node, ast.Import):
-            attributes = (node for node in importer.nodes if isinstance(node, ast.Attribute))
-            found |= {
-                attribute.attr for attribute in attributes if syntax.dotted(attribute.value) == (alias.asname or module)
-            }
+            attributes = syntax.only(ast.Attribute, importer.nodes)
+            found |= {use.attr for use in attributes if syntax.dotted(use.value) == (alias.asname or module)}
         else:
             found |= _names_evaluated(importer) if alias.name == "*" else {alias.name}
     return found
 
 
 def _is_used_as_class(source: PythonSource, name: str) -> bool:
-    called = [node.func for node in source.nodes if isinstance(node, ast.Call)]
-    bases = [base for node in source.nodes if isinstance(node, ast.ClassDef) for base in node.bases]
+    called = [node.func for node in syntax.only(ast.Call, source.nodes)]
+    bases = [base for node in syntax.only(ast.ClassDef, source.nodes) for base in node.bases]
     return name in map(syntax.dotted, called + bases)
 
 
-def _annotation_of(node: ast.AST) -> ast.AST | None:
-    return getattr(node, "annotation", None) or getattr(node, "returns", None)
+def _annotation_nodes(source: PythonSource) -> set[ast.AST]:
+    annotations = (getattr(node, "annotation", None) or getattr(node, "returns", None) for node in source.nodes)
+    return {node for annotation in annotations if annotation for node in syntax.nodes_in(annotation)}
 
 
 def _names_evaluated(source: PythonSource) -> set[str]:
-    nodes: list[ast.AST] = [source.tree]
-    for node in nodes:  # which grows as we go
-        nodes += [child for child in syntax.children(node) if child is not _annotation_of(node)]
-    return {node.id for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load)}
+    names = syntax.only(ast.Name, set(source.nodes) - _annotation_nodes(source))
+    return {name.id for name in names if isinstance(name.ctx, ast.Load)}
 
 
 def _names_in_annotations(source: PythonSource) -> set[str]:
-    nodes = [
-        node for annotation in map(_annotation_of, source.nodes) if annotation for node in syntax.nodes_in(annotation)
-    ]
-    quoted = {word for node in nodes if isinstance(node, ast.Constant) for word in words_in(str(node.value))}
-    return quoted | syntax.variables(nodes)
+    nodes = _annotation_nodes(source)
+    return syntax.variables(nodes).union(
+        *(syntax.words_in(str(node.value)) for node in syntax.only(ast.Constant, nodes))
+    )

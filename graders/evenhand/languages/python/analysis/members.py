@@ -1,237 +1,217 @@
-"""The members that one class or module declares."""
+"""Reads the members of each class and module."""
 
 import ast
-import re
 from collections.abc import Iterator, Sequence, Set
 from dataclasses import replace
-from functools import cached_property
 from typing import Any
 
-from evenhand.languages.outline import CONSTRUCTOR, Member, Parameter
+from evenhand.languages.outline import CONSTRUCTOR, Member, MemberKind
 from evenhand.languages.python.analysis import syntax
 from evenhand.languages.python.analysis.assignments import Origin, assigned_functions
 from evenhand.languages.python.analysis.bodies import ANY_ARGUMENTS, PythonBody
 from evenhand.languages.python.analysis.notation import plain_name, type_of
+from evenhand.languages.python.analysis.scope import Scope, options_of, scopes_of
+from evenhand.languages.python.analysis.snippets import statement_at
 from evenhand.languages.python.analysis.source import PythonSource
-from evenhand.languages.shared.graph import reachable
 
+MARKER_BASES = {"object", "ABC", "Generic", "Protocol"}  # which bring no members
 _PROPERTIES = {"property", "cached_property", "abstractproperty", "getter"}
 
 
-class Scope:
-    """A module, a class statement, or a call such as `Enum(...)` that makes a class. `path` is its dotted name."""
+def read_scopes(sources: Sequence[PythonSource]) -> list[Scope]:
+    """Each module and class, with its members."""
+    scopes = scopes_of(sources)
+    routines = {body.node.name for scope in scopes for body in scope.bodies}
+    for scope in sorted(scopes, key=lambda scope: len(scope.ancestors)):  # parents first
+        reader = _MemberReader(scope, routines)
+        scope.members = reader.data() | reader.routines()
+        if scope.is_class and not scope.is_enum:
+            scope.members |= {member.name: member for member in reader.implicit() if member.name not in scope.members}
+    for scope in scopes:
+        for body in scope.bodies:
+            _add_roles(body, scope, scopes)
+    return scopes
 
-    def __init__(self, source: PythonSource, path: str, node: ast.Module | ast.ClassDef | ast.Call) -> None:
-        self.source = source
-        self.path = path
-        self.name = path.rpartition(".")[2]
-        self.node = node
-        self.line: int = getattr(node, "lineno", 1)
-        body = [] if isinstance(node, ast.Call) else node.body
-        self.statements = list(syntax.flattened(statement for statement in body if not syntax.is_main_guard(statement)))
-        self.bodies = [PythonBody(inner, self.name) for inner in self.statements if isinstance(inner, syntax.Function)]
-        self.assignments = [
-            (target.id, value, statement)
-            for statement in self.statements
-            for target, value in syntax.targets_of(statement)
-            if isinstance(target, ast.Name) and not syntax.type_maker(value)
-        ]
-        self.parents: list[Scope] = []  # the student's own
-        self.members: dict[str, Member] = {}
 
-    @cached_property
-    def bases(self) -> list[str]:
-        """The simple names of its base classes, as they were before any `import ... as`."""
-        renamed = {alias.asname: alias.name for node in self.source.imports for alias in node.names}
-        return [renamed.get(name, name) for name in map(syntax.last_name, self.written_bases)]
+class _MemberReader:
+    """Reads one scope, whose ancestors have been read. `routines` are the names of all the program's functions."""
 
-    @property
-    def written_bases(self) -> Sequence[ast.expr]:
-        return [self.node] if isinstance(self.node, ast.Call) else getattr(self.node, "bases", [])
+    def __init__(self, scope: Scope, routines: Set[str]) -> None:
+        self._scope = scope
+        self._routines = routines
 
-    @cached_property
-    def ancestors(self) -> "list[Scope]":
-        return reachable([self], lambda scope: scope.parents)[1:]
-
-    @cached_property
-    def family(self) -> set[str]:
-        """The names of all the classes that it inherits from."""
-        return {name for scope in (self, *self.ancestors) for name in scope.bases}
-
-    @property
-    def is_enum(self) -> bool:
-        return bool(self.family & syntax.ENUMS)
-
-    @property
-    def is_tuple(self) -> bool:
-        return bool(syntax.NAMED_TUPLES.intersection(self.bases))
-
-    @cached_property
-    def dataclass(self) -> dict[str | None, object] | None:
-        """The options of its `@dataclass`, if it has one."""
-        decorators = self.node.decorator_list if isinstance(self.node, ast.ClassDef) else []
-        return next(
-            (_options(decorator) for decorator in decorators if syntax.last_name(decorator) == "dataclass"), None
-        )
-
-    @cached_property
-    def record(self) -> dict[str, Parameter]:
-        """What the constructor of a dataclass or a named tuple takes."""
-        if self.dataclass is None and not self.is_tuple:
-            return {}
-        found = {name: parameter for parent in reversed(self.ancestors) for name, parameter in parent.record.items()}
-        found |= {name: Parameter(name, None) for name in self._listed()}
-        for name, value, statement in self.assignments:
-            if isinstance(statement, ast.AnnAssign) and syntax.last_name(statement.annotation) != "ClassVar":
-                is_field = isinstance(value, ast.Call) and syntax.last_name(value) == "field"
-                options = _options(value) if is_field else {}
-                has_default = bool(options.keys() & {"default", "default_factory"}) if is_field else value is not None
-                if options.get("init", True):
-                    found[name] = Parameter(name, type_of(statement.annotation), has_default)
+    def routines(self) -> dict[str, Member]:
+        """Its constructor, methods and properties. Of two with one name, Python keeps the later."""
+        found: dict[str, Member] = {}
+        for body in self._scope.bodies:
+            member = self._routine(body)
+            if "setter" in body.decorators:
+                getter = found.setdefault(member.name, replace(member, kind="property", parameters=()))
+                getter.final, getter.assigns = False, getter.assigns | member.assigns
+            elif "deleter" not in body.decorators:
+                found[member.name] = member
+        functions = assigned_functions(self._scope.statements)
+        for name, value, statement in self._scope.assignments:
+            if isinstance(value, ast.Call) and syntax.last_name(value) == "property":
+                has_setter = len(value.args) > 1 or "fset" in options_of(value)
+                found[name] = self._member(name, "property", statement, final=not has_setter, mentions=_mentions(value))
+            elif name in functions and value:
+                found[name] = self._assigned_routine(name, value, functions[name], found)
+        if "__repr__" in found and "__str__" not in found:
+            found["__repr__"].plain_name = "toString"
         return found
 
-    def member(self, name: str, kind: Any, line: int, **facts: Any) -> Member:
-        is_private = name.startswith("_") and not syntax.is_dunder(name)
-        plain = CONSTRUCTOR if kind == "constructor" else plain_name(name)
-        return Member(name, plain, kind, "private" if is_private else "public", self.source.path, line, **facts)
-
-    def read_routines(self, routines: Set[str]) -> None:
-        """`routines` are the names of all the program's functions. Of two with one name, Python keeps the later."""
-        for body in self.bodies:
-            decorators, earlier = syntax.decorators_of(body.node), self.members.get(body.node.name)
-            member = self._routine(body, routines)
-            if not decorators & {"setter", "deleter"}:
-                self.members[member.name] = member
-            elif "setter" in decorators:
-                self.members[member.name] = getter = earlier or replace(member, kind="property", parameters=())
-                getter.final, getter.assigns = False, getter.assigns | member.assigns
-        functions = assigned_functions(self.statements)
-        for name, value, statement in self.assignments:
-            if isinstance(value, ast.Call) and syntax.last_name(value) == "property":
-                has_setter = len(value.args) > 1 or "fset" in _options(value)
-                facts = {"final": not has_setter, "mentions": frozenset(syntax.identifiers(value))}
-                self.members[name] = self.member(name, "property", statement.lineno, **facts)
-            elif name in functions and value:
-                self.members[name] = self._assigned_routine(name, value, functions[name], routines)
-        if "__repr__" in self.members and "__str__" not in self.members:
-            self.members["__repr__"].plain_name = "toString"
-
-    def read_data(self) -> None:
-        """Its ancestors must have been read: an attribute that one of them has is not a new one."""
-        inherited = {name for scope in self.ancestors for name in scope.members if not name.startswith("__")}
-        data: dict[str, Member] = {}
+    def data(self) -> dict[str, Member]:
+        """Its fields, constants and enum values. An attribute that an ancestor has is not a new one."""
+        inherited = {name for scope in self._scope.ancestors for name in scope.members if not name.startswith("__")}
+        found: dict[str, Member] = {}
         for member in self._declared_data():
-            data.setdefault(member.name, member)
-        for body in sorted(self.bodies, key=lambda body: body.node.name != "__init__"):
+            found.setdefault(member.name, member)
+        for body in sorted(self._scope.bodies, key=lambda body: body.node.name != "__init__"):
             for target, value in body.writes:
-                name, is_shared = target.attr, body.is_shared(target)
-                if name not in data and name not in inherited:
-                    is_fixed = name.isupper() and not (value and syntax.identifiers(value) & body.takes)
-                    kind = "constant" if is_fixed else "field"
-                    data[name] = self.member(name, kind, target.lineno, static=is_shared, final=is_fixed)
-                if name in data and data[name].kind == "field":
-                    data[name].static &= is_shared
-                    data[name].mentions |= syntax.identifiers(value) if value else set()
-        self.members = {name: member for name, member in data.items() if not syntax.is_dunder(name)} | self.members
+                name, is_shared, mentions = target.attr, body.is_shared(target), _mentions(value)
+                if name not in found and name not in inherited:
+                    is_fixed = name.isupper() and not mentions & body.takes
+                    kind: MemberKind = "constant" if is_fixed else "field"
+                    found[name] = self._member(name, kind, target, static=is_shared, final=is_fixed)
+                if name in found and found[name].kind == "field":
+                    found[name].static &= is_shared
+                    found[name].mentions |= mentions
+        return {name: member for name, member in found.items() if not syntax.is_dunder(name)}
 
-    def _routine(self, body: PythonBody, routines: Set[str]) -> Member:
-        node, decorators = body.node, syntax.decorators_of(body.node)
-        broken = self.source.breaks.get(node)
-        is_property = bool(decorators & _PROPERTIES)
-        is_constructor = node.name == "__init__" and bool(self.path)
-        return self.member(
+    def implicit(self) -> Iterator[Member]:
+        """The constructor that Python makes or inherits, and what a record or `@total_ordering` brings."""
+        scope, options = self._scope, self._scope.dataclass or {}
+        yield self._implicit_constructor()
+        is_ordered = options.get("order") or "total_ordering" in map(syntax.last_name, scope.decorators)
+        comparisons = ["__lt__", "__le__", "__gt__", "__ge__"] if is_ordered else []
+        if scope.is_record and options.get("eq", True):
+            comparisons.append("__eq__")
+        for name in comparisons:
+            yield self._member(name, "method", scope.node, parameters=ANY_ARGUMENTS[:1], implicit=True)
+        if scope.is_record and options.get("repr", True) and not scope.has("__str__"):
+            yield replace(self._member("__repr__", "method", scope.node, implicit=True), plain_name="toString")
+
+    def _implicit_constructor(self) -> Member:
+        scope = self._scope
+        constructor = self._member("__init__", "constructor", scope.node, implicit=True)
+        inherited = next((parent.members["__init__"] for parent in scope.parents if "__init__" in parent.members), None)
+        if "__new__" in scope.members:
+            constructor.parameters = scope.members["__new__"].parameters
+        elif scope.is_record and (scope.dataclass or {}).get("init", True):
+            constructor.parameters = tuple(scope.record_fields.values())
+            constructor.calls = frozenset(scope.members.keys() & {"__post_init__"})
+        elif inherited:
+            constructor.parameters, constructor.calls = inherited.parameters, inherited.calls
+        elif not MARKER_BASES.issuperset(scope.bases):
+            constructor.parameters = ANY_ARGUMENTS
+        hands_up = not scope.is_record or any(parent.record_fields for parent in scope.parents)
+        if inherited and inherited.parameters and hands_up:
+            constructor.super_calls = frozenset([CONSTRUCTOR])
+        return constructor
+
+    def _member(self, name: str, kind: MemberKind, place: ast.AST, **facts: Any) -> Member:
+        is_special = syntax.is_dunder(name)
+        return Member(
+            name=name,
+            plain_name=CONSTRUCTOR if kind == "constructor" else plain_name(name),
+            kind=kind,
+            visibility="private" if name.startswith("_") and not is_special else "public",
+            file=self._scope.source.path,
+            line=getattr(place, "lineno", 1),
+            customary=kind in ("method", "property") and (name == "main" or is_special),
+            **facts,
+        )
+
+    def _kind_of_routine(self, name: str) -> MemberKind:
+        return "constructor" if name == "__init__" and self._scope.is_class else "method"
+
+    def _routine(self, body: PythonBody) -> Member:
+        node, scope = body.node, self._scope
+        kind = "property" if body.decorators & _PROPERTIES else self._kind_of_routine(node.name)
+        broken = scope.source.breaks.get(node)
+        return self._member(
             node.name,
-            "constructor" if is_constructor else "property" if is_property else "method",
-            node.lineno,
-            type=None if is_constructor else type_of(node.returns),
+            kind,
+            node,
+            type=None if kind == "constructor" else type_of(node.returns),
             parameters=body.parameters(),
-            keyword_only=tuple(argument.arg for argument in body.node.args.kwonlyargs),
+            keyword_only=tuple(argument.arg for argument in node.args.kwonlyargs),
             static=body.static,
-            final=is_property or "final" in decorators,
-            abstract=bool(decorators & {"abstractmethod", "abstractproperty"}),
-            customary=node.name == "main" or (syntax.is_dunder(node.name) and not is_constructor),
-            calls=body.calls(routines),
-            super_calls=body.super_calls(self.family.union(map(syntax.last_name, self.written_bases))),
+            final=kind == "property" or "final" in body.decorators,
+            abstract=bool(body.decorators & {"abstractmethod", "abstractproperty"}),
+            calls=body.calls(self._routines),
+            super_calls=body.super_calls(scope.family.union(map(syntax.last_name, scope.written_bases))),
             assigns=frozenset(plain_name(target.attr) for target, _ in body.writes),
-            mentions=frozenset().union(*map(syntax.identifiers, node.body)),
+            mentions=frozenset(syntax.identifiers(body.nodes)),
             broken=broken.problem if broken else None,
         )
 
-    def _assigned_routine(self, name: str, value: ast.expr, origin: Origin, routines: Set[str]) -> Member:
-        """`__repr__ = __str__`, `size = lambda self: ...` or `twice = partial(times, 2)`."""
-        wrappers = [value.func] if isinstance(value, ast.Call) else []
+    def _assigned_routine(self, name: str, value: ast.expr, origin: Origin, known: dict[str, Member]) -> Member:
+        """The member that `__repr__ = __str__`, `size = lambda self: ...` or `twice = partial(times, 2)` makes."""
         if isinstance(origin, ast.Lambda):
-            function = ast.parse("def _(): pass").body[0]
+            function = statement_at(value.lineno, f"def {name}(): pass")
             assert isinstance(function, ast.FunctionDef)
-            function.name, function.args, function.decorator_list = name, origin.args, wrappers
-            function.body, function.lineno = [ast.Return(origin.body)], value.lineno
-            return self._routine(PythonBody(function, self.name), routines)
-        is_static = not self.path or syntax.last_name(value) in ("staticmethod", "classmethod", "partial")
-        named = self.member(name, "constructor" if name == "__init__" else "method", value.lineno)
-        named.customary = name == "main" or (syntax.is_dunder(name) and name != "__init__")
-        original = self.members.get(origin.name) if origin else None
-        if origin is None or original is None:
-            return replace(
-                named, parameters=ANY_ARGUMENTS, static=is_static, mentions=frozenset(syntax.identifiers(value))
-            )
-        if is_static and not original.static:  # its first parameter is no `self` after all
-            original = replace(original, static=True)
-            if syntax.last_name(value) == "staticmethod":
-                original.parameters = PythonBody(origin, "").parameters()
-        kind = "property" if original.kind == "property" else named.kind
-        alias = replace(original, name=name, kind=kind, implicit=name != origin.name)
-        return replace(alias, plain_name=named.plain_name, visibility=named.visibility, customary=named.customary)
+            function.args, function.body = origin.args, [ast.Return(origin.body)]
+            function.decorator_list = [value.func] if isinstance(value, ast.Call) else []
+            return self._routine(PythonBody(function, self._scope.name))
+        wrapper = syntax.last_name(value)
+        is_static = not self._scope.is_class or wrapper in ("staticmethod", "classmethod", "partial")
+        named = self._member(name, self._kind_of_routine(name), value, static=is_static)
+        if origin is None or origin.name not in known:
+            return replace(named, parameters=ANY_ARGUMENTS, mentions=_mentions(value))
+        alias = replace(known[origin.name], name=name, implicit=name != origin.name)
+        alias.plain_name, alias.visibility, alias.customary = named.plain_name, named.visibility, named.customary
+        if alias.kind != "property":
+            alias.kind = named.kind
+        if wrapper == "staticmethod" and not alias.static:  # its first parameter is no `self` after all
+            alias.parameters = PythonBody(origin, "").parameters()
+        alias.static |= is_static
+        return alias
 
     def _declared_data(self) -> Iterator[Member]:
-        is_record = self.dataclass is not None or self.is_tuple
-        is_frozen = self.is_tuple or bool(self.dataclass and self.dataclass.get("frozen"))
-        for name in self._listed():
-            yield self.member(name, "value" if self.is_enum else "field", self.line, static=self.is_enum, final=True)
-        for name, value, statement in self.assignments:
+        """The data that is named outside the methods."""
+        scope = self._scope
+        is_frozen = scope.is_tuple or bool(scope.dataclass and scope.dataclass.get("frozen"))
+        for name in scope.listed_names:
+            yield self._member(
+                name, "value" if scope.is_enum else "field", scope.node, static=scope.is_enum, final=True
+            )
+        for name, value, statement in scope.assignments:
             annotation = statement.annotation if isinstance(statement, ast.AnnAssign) else None
-            is_slot = is_record and annotation is not None and syntax.last_name(annotation) != "ClassVar"
+            is_slot = scope.is_record and annotation is not None and syntax.last_name(annotation) != "ClassVar"
             is_constant = name.isupper() and value is not None
-            is_value = self.is_enum and value is not None and not name.startswith("__") and not name.endswith("_")
-            broken = self.source.breaks.get(statement)
-            if syntax.last_name(annotation) != "InitVar" and (is_value or not self.is_enum):
-                yield self.member(
+            is_value = scope.is_enum and value is not None and not name.startswith("__") and not name.endswith("_")
+            broken = scope.source.breaks.get(statement)
+            if syntax.last_name(annotation) != "InitVar" and (is_value or not scope.is_enum):
+                yield self._member(
                     name,
                     "value" if is_value else "constant" if is_constant else "field",
-                    statement.lineno,
+                    statement,
                     type=type_of(annotation),
                     static=is_constant or (value is not None and not is_slot),
                     final=is_value or is_constant or (is_slot and is_frozen),
-                    mentions=frozenset(syntax.identifiers(value) if value else ()),
+                    mentions=_mentions(value),
                     broken=broken.problem if broken else None,
                 )
 
-    def _listed(self) -> list[str]:
-        """The names in `Enum("Suit", "SPADES HEARTS")` or `namedtuple("Card", ["rank", "suit"])`."""
-        for call in (base for base in self.written_bases if isinstance(base, ast.Call) and syntax.type_maker(base)):
-            given = [
-                *call.args[1:],
-                *(keyword.value for keyword in call.keywords if keyword.arg in ("names", "field_names")),
-            ]
-            earlier = {
-                syntax.dotted(target): value
-                for node in self.source.tree.body
-                for target, value in syntax.targets_of(node)
-            }
-            return _names_in(earlier.get(syntax.dotted(given[0]) or "?", given[0])) if given else []
-        return []
+
+def _mentions(value: ast.expr | None) -> frozenset[str]:
+    return frozenset(syntax.identifiers(syntax.nodes_in(value)) if value else ())
 
 
-def _options(node: ast.expr | None) -> dict[str | None, object]:
-    keywords = node.keywords if isinstance(node, ast.Call) else []
-    return {keyword.arg: getattr(keyword.value, "value", True) for keyword in keywords}
-
-
-def _names_in(node: ast.expr | None) -> list[str]:
-    match node:
-        case ast.Constant(value=str(text)) | ast.Call(func=ast.Attribute(value=ast.Constant(value=str(text)))):
-            return re.findall(r"\w+", text)
-        case ast.List(elts=items) | ast.Tuple(elts=items):
-            return [name for item in items for name in _names_in(item)[:1]]
-        case ast.Dict(keys=keys):
-            return [name for key in keys for name in _names_in(key)]
-    return []
+def _add_roles(body: PythonBody, scope: Scope, scopes: Sequence[Scope]) -> None:
+    """Give a parameter that is handed on the roles of the one that receives it."""
+    member = scope.members.get(body.node.name)
+    if member is None:
+        return
+    for name, called, index in body.passes():
+        homes = scope.ancestors if called == "__init__" else [scope, *scopes]
+        callees = (home.members.get("__init__" if home.name == called else called) for home in homes)
+        fitting = (callee for callee in callees if callee and callee is not member and index < len(callee.parameters))
+        if callee := next(fitting, None):
+            roles = (callee.parameters[index].name, *callee.parameters[index].roles)
+            member.parameters = tuple(
+                replace(own, roles=tuple(dict.fromkeys(own.roles + roles))) if own.name == name else own
+                for own in member.parameters
+            )

@@ -2,6 +2,8 @@
 
 import re
 
+from evenhand.languages.python.analysis.syntax import indent_of
+
 DEFINITION = re.compile(r"\s*(?:@\w|(?:async\s+)?def\b|class\b)")
 
 _TOKEN = re.compile(
@@ -40,10 +42,6 @@ def statement_starts(text: str) -> list[int]:
         for number, content in enumerate(lines)
         if number not in continued and content.strip()[:1] not in ("", "#")
     ]
-
-
-def indent_of(line: str) -> str:
-    return line[: len(line) - len(line.lstrip())]
 
 
 def width_of(line: str) -> int:

@@ -1,33 +1,43 @@
 """Small questions about syntax trees. They walk without recursion, since a tree may be very deep."""
 
 import ast
+import keyword
+import re
 import sys
 from collections.abc import Iterable, Iterator
+from typing import TypeVar
 from weakref import WeakKeyDictionary
 
 Function = ast.FunctionDef | ast.AsyncFunctionDef
 Definition = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
 Import = ast.Import | ast.ImportFrom
+Comprehension = ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
+Assignment = ast.Assign | ast.AnnAssign | ast.AugAssign
+Node = TypeVar("Node", bound=ast.AST)
 
+NAME = r"[^\W\d]\w*"
 ENUMS = frozenset({"Enum", "IntEnum", "StrEnum", "Flag", "IntFlag"})
 NAMED_TUPLES = frozenset({"namedtuple", "NamedTuple"})
 LISTS = frozenset({"list", "List", "UserList"})
 
-_NODES: WeakKeyDictionary[ast.AST, list[ast.AST]] = WeakKeyDictionary()
+_DESCENDANTS: WeakKeyDictionary[ast.AST, list[ast.AST]] = WeakKeyDictionary()
 
 
 def nodes_in(node: ast.AST) -> list[ast.AST]:
     """Like `ast.walk`, but quicker, and remembered. So a node must not change once it has been asked about."""
-    known: list[ast.AST] | None = _NODES.get(node)
+    known: list[ast.AST] | None = _DESCENDANTS.get(node)
     if known is None:
-        known = _NODES[node] = children(node)
+        known = _DESCENDANTS[node] = children(node)
         for inner in known:  # which grows as we go
             known += children(inner)
     return [node, *known]
 
 
 def children(node: ast.AST) -> list[ast.AST]:
-    found = []
+    """Like `ast.iter_child_nodes`, but quicker, and without the nodes that mark a load or a store."""
+    found: list[ast.AST] = []
+    if type(node) is ast.Name or type(node) is ast.Constant:
+        return found
     for name in node._fields:
         value = getattr(node, name, None)
         if type(value) is list:
@@ -37,9 +47,36 @@ def children(node: ast.AST) -> list[ast.AST]:
     return found
 
 
+def only(kind: type[Node], nodes: Iterable[ast.AST]) -> list[Node]:
+    """The nodes of one kind."""
+    return [node for node in nodes if type(node) is kind]
+
+
 def variables(nodes: Iterable[ast.AST]) -> set[str]:
     """The bare names among `nodes`, whether read or written."""
-    return {node.id for node in nodes if isinstance(node, ast.Name)}
+    return {node.id for node in nodes if type(node) is ast.Name}
+
+
+def identifiers(nodes: Iterable[ast.AST]) -> set[str]:
+    """Every name among `nodes`. `a.b` gives "a", "b" and "a.b"."""
+    found: set[str] = set()
+    for node in nodes:
+        if type(node) is ast.Name:
+            found.add(node.id)
+        elif type(node) is ast.Attribute:
+            found.add(node.attr)
+            if isinstance(node.value, (ast.Name, ast.Attribute)):
+                found.add(f"{last_name(node.value)}.{node.attr}")
+    return found
+
+
+def words_in(text: str) -> list[str]:
+    """The names in text that may not parse."""
+    return [word for word in re.findall(NAME, text) if word.isidentifier() and not keyword.iskeyword(word)]
+
+
+def indent_of(line: str) -> str:
+    return line[: len(line) - len(line.lstrip())]
 
 
 def dotted(node: ast.AST | None) -> str:
@@ -53,16 +90,23 @@ def dotted(node: ast.AST | None) -> str:
 
 def last_name(node: ast.AST | None) -> str:
     """The `c` of `a.b.c`, `a.b().c`, `c(...)` and `c[...]`."""
-    while isinstance(node, ast.Call | ast.Subscript):
+    while isinstance(node, (ast.Call, ast.Subscript)):
         node = node.func if isinstance(node, ast.Call) else node.value
-    return node.attr if isinstance(node, ast.Attribute) else node.id if isinstance(node, ast.Name) else ""
+    if isinstance(node, ast.Attribute):
+        return node.attr
+    return node.id if isinstance(node, ast.Name) else ""
 
 
 def root_name(node: ast.AST) -> str:
     """The `a` of `a.b[1].c()`."""
-    while isinstance(node, ast.Attribute | ast.Subscript | ast.Call):
+    while isinstance(node, (ast.Attribute, ast.Subscript, ast.Call)):
         node = node.func if isinstance(node, ast.Call) else node.value
     return node.id if isinstance(node, ast.Name) else ""
+
+
+def imported_name(alias: ast.alias) -> str:
+    """The name that an import binds: the `a` of `import a.b`, or the `c` of `import a.b as c`."""
+    return alias.asname or alias.name.partition(".")[0]
 
 
 def is_dunder(name: str) -> bool:
@@ -78,6 +122,7 @@ def is_future(node: ast.AST) -> bool:
 
 
 def is_main_guard(node: ast.AST) -> bool:
+    """Whether it is `if __name__ == "__main__"`, in any of its forms."""
     if not isinstance(node, ast.If):
         return False
     test = node.test.values[0] if isinstance(node.test, ast.BoolOp) else node.test
@@ -87,7 +132,7 @@ def is_main_guard(node: ast.AST) -> bool:
 
 
 def is_text(node: ast.AST) -> bool:
-    """A docstring, or a string that serves as a comment."""
+    """Whether it is a docstring, or a string that serves as a comment."""
     return isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant) and isinstance(node.value.value, str)
 
 
@@ -96,7 +141,9 @@ def inner_statements(node: ast.AST) -> list[ast.stmt]:
     if isinstance(node, ast.Try):
         handled = (statement for handler in node.handlers for statement in handler.body)
         return [*handled, *node.body, *node.orelse, *node.finalbody]
-    return [*node.orelse, *node.body] if isinstance(node, ast.If) else node.body if isinstance(node, ast.With) else []
+    if isinstance(node, ast.If):
+        return [*node.orelse, *node.body]
+    return node.body if isinstance(node, ast.With) else []
 
 
 def flattened(body: Iterable[ast.stmt]) -> Iterator[ast.stmt]:
@@ -115,7 +162,7 @@ def walk_scope(node: ast.AST) -> Iterator[ast.AST]:
     waiting = [node]
     while waiting:
         yield (node := waiting.pop())
-        if isinstance(node, Function | ast.Lambda):
+        if isinstance(node, (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda)):
             waiting += [*node.args.defaults, *filter(None, node.args.kw_defaults), *getattr(node, "decorator_list", ())]
         elif isinstance(node, ast.AnnAssign):
             waiting += filter(None, [node.target, node.value])
@@ -133,12 +180,12 @@ def decorators_of(node: Definition) -> set[str]:
 
 def targets_of(node: ast.AST) -> list[tuple[ast.expr, ast.expr | None]]:
     """What an assignment writes, each with its value where that can be told."""
-    if isinstance(node, ast.AnnAssign | ast.AugAssign):
+    if not isinstance(node, Assignment):
+        return []
+    if not isinstance(node, ast.Assign):
         return [(node.target, node.value)]
-    waiting: list[tuple[ast.expr, ast.expr | None]] = []
-    if isinstance(node, ast.Assign):
-        waiting = [(target, node.value) for target in node.targets]
-    found = []
+    found: list[tuple[ast.expr, ast.expr | None]] = []
+    waiting = [(target, node.value) for target in node.targets]
     for target, value in waiting:  # which grows as we go
         if not isinstance(target, ast.Tuple | ast.List):
             found.append((target, value))
@@ -149,32 +196,33 @@ def targets_of(node: ast.AST) -> list[tuple[ast.expr, ast.expr | None]]:
     return found
 
 
-def bound_by(node: ast.stmt) -> set[str]:
-    """The names that a statement gives a value in its own scope."""
+def bound_by(*statements: ast.stmt) -> set[str]:
+    """The names that statements give a value in their own scope."""
     found: set[str] = set()
-    waiting: list[ast.AST] = [node]
+    waiting: list[ast.AST] = list(statements)
     while waiting:
         inner = waiting.pop()
         if isinstance(inner, Definition):
             found.add(inner.name)
         elif isinstance(inner, ast.alias):
-            found.add(inner.asname or inner.name.partition(".")[0])
+            found.add(imported_name(inner))
         elif isinstance(inner, ast.Name) and not isinstance(inner.ctx, ast.Load):
             found.add(inner.id)
-        elif not isinstance(inner, ast.Lambda | ast.comprehension):
+        elif not isinstance(inner, (ast.Lambda, ast.comprehension)):
             waiting += children(inner)
     return found
 
 
-def globals_read(node: ast.AST) -> set[str]:
-    """The module's names that `node` reads, now or when its functions are called."""
+def globals_read(*nodes: ast.AST) -> set[str]:
+    """The module's names that `nodes` read, now or when their functions are called."""
     found: set[str] = set()
-    waiting = [node]
+    waiting = list(nodes)
     while waiting:
         inner = waiting.pop()
-        if isinstance(inner, Function | ast.Lambda | ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp):
+        if isinstance(inner, Function | ast.Lambda | Comprehension):
             found |= variables(nodes_in(inner)) - locals_of(inner)
-            found |= variables(walk_scope(inner)) if isinstance(inner, Function) else set()
+            if isinstance(inner, Function):
+                found |= variables(walk_scope(inner))  # its defaults and decorators
         elif isinstance(inner, ast.Name) and not isinstance(inner.ctx, ast.Store):
             found.add(inner.id)
         else:
@@ -185,37 +233,20 @@ def globals_read(node: ast.AST) -> set[str]:
 
 
 def locals_of(function: ast.AST) -> set[str]:
-    own: set[str] = set()
-    shared: set[str] = set()
-    for node in nodes_in(function):
-        if isinstance(node, ast.arg):
-            own.add(node.arg)
-        elif isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
-            own.add(node.id)
-        elif isinstance(node, ast.Global):
-            shared.update(node.names)
-    return own - shared
+    """The names that are a function's own: its parameters, and what it assigns without `global`."""
+    nodes = nodes_in(function)
+    own = {node.id for node in only(ast.Name, nodes) if isinstance(node.ctx, ast.Store)}
+    own |= {node.arg for node in only(ast.arg, nodes)}
+    return own.difference(*(node.names for node in only(ast.Global, nodes)))
 
 
-def identifiers(node: ast.AST) -> set[str]:
-    """Every name in `node`. `a.b` gives "a", "b" and "a.b"."""
-    found: set[str] = set()
-    for inner in nodes_in(node):
-        if isinstance(inner, ast.Name):
-            found.add(inner.id)
-        elif isinstance(inner, ast.Attribute):
-            owner = "" if isinstance(inner.value, ast.Call | ast.Subscript) else last_name(inner.value)
-            found |= {inner.attr, f"{owner}.{inner.attr}".lstrip(".")}
-    return found
-
-
-def type_maker(value: ast.AST | None) -> str:
-    """The "Enum" of `Enum("Suit", ...)` or the "namedtuple" of `namedtuple("Card", ...)`, else ""."""
-    name = last_name(value) if isinstance(value, ast.Call) else ""
-    return name if name in ENUMS or name in NAMED_TUPLES else ""
+def makes_class(value: ast.AST | None) -> bool:
+    """Whether it is a call such as `Enum("Suit", ...)` or `namedtuple("Card", ...)`."""
+    return isinstance(value, ast.Call) and last_name(value) in ENUMS | NAMED_TUPLES
 
 
 def may_change(node: ast.AST) -> bool:
+    """Whether it may change an object in place."""
     if isinstance(node, ast.Call):
         return last_name(node) in ("append", "add", "extend", "update", "insert", "setdefault", "sort")
     return isinstance(node, ast.Attribute | ast.Subscript) and isinstance(node.ctx, ast.Store)

@@ -6,7 +6,7 @@ import sys
 
 from evenhand.errors import GraderError
 from evenhand.languages.python.analysis.source import PythonSource
-from evenhand.languages.python.analysis.syntax import bound_by, dotted
+from evenhand.languages.python.analysis.syntax import bound_by, dotted, only
 from evenhand.languages.python.toolchain.compiler import parse, parse_only
 
 _NEW_NAMES = {
@@ -19,6 +19,7 @@ _NEW_NAMES = {
     (3, 15): "builtins.frozendict builtins.sentinel math.integer math.fmax math.fmin math.isnormal "
     "math.issubnormal math.signbit re.prefixmatch typing.TypeForm typing.disjoint_base",
 }
+_VERSION_ADDING = {name: version for version, names in _NEW_NAMES.items() for name in names.split()}
 _EXCEPTION = r"(?:\w+\.[\w.]+|[A-Z]\w+)"  # not the `e` of Python 2's `except ValueError, e`
 # The syntax of 3.14 and 3.15: a pattern, and what an older Python would accept in its place.
 _NEW_SYNTAX = [
@@ -28,34 +29,30 @@ _NEW_SYNTAX = [
     ((3, 15), r"([\[({]\s*)\*\*?(?=[^,]*?\bfor\b|[\w.]+\(.*\)\s+for\b)", r"\1"),
     ((3, 15), r"(^[ \t]*case\b.*?)\+(?=\d)", r"\1"),
 ]
-_TYPE_STATEMENT = re.compile(r"^([ \t]*)type +(\w+) *(?:\[.*?\])? *=", re.MULTILINE)
-_TYPE_PARAMETERS = re.compile(r"^([ \t]*(?:async +)?(?:def|class) +\w+) *\[\*{0,2}\w.*?\](?= *[(:])", re.MULTILINE)
-_F_STRING = re.compile(r"""(?<![\w"'])(?:[fF][rR]?|[rR][fF])(\"\"\"|'''|"|')""")
+_TYPE_STATEMENT = r"(?m)^([ \t]*)type +(\w+) *(?:\[.*?\])? *="
+_TYPE_PARAMETERS = r"(?m)^([ \t]*(?:async +)?(?:def|class) +\w+) *\[\*{0,2}\w.*?\](?= *[(:])"
+_F_STRING = r"""(?<![\w"'])(?:[fF][rR]?|[rR][fF])(\"\"\"|'''|"|')"""
 _LONGEST_FIELD = 300
 
 
 def refuse_newer(source: PythonSource) -> None:
     """Raises GraderError if a newer Python would accept what this one cannot."""
     needs = [(_syntax_version(span.text, span.kind == "class"), span.problem.line) for span in source.breaks.values()]
-    needs += [(version, line) for name, line in _library_names(source) for version in _versions_adding(name)]
-    for version, line in sorted(needs, key=lambda need: need[0], reverse=True):
-        if version > sys.version_info[:2]:
-            wanted, running = ".".join(map(str, version)), ".".join(map(str, sys.version_info[:2]))
-            raise GraderError(
-                f"{source.path}, line {line}, needs Python {wanted} or newer, and Evenhand is running on {running}. "
-                "Install Evenhand under a newer Python, and grade this submission again."
-            )
-
-
-def _versions_adding(name: str) -> list[tuple[int, int]]:
-    return [version for version, names in _NEW_NAMES.items() if name in names.split()]
+    needs += [(_VERSION_ADDING[name], line) for name, line in _library_names(source) if name in _VERSION_ADDING]
+    version, line = max(needs, key=lambda need: need[0], default=((0, 0), 0))
+    if version > sys.version_info[:2]:
+        wanted, running = ".".join(map(str, version)), ".".join(map(str, sys.version_info[:2]))
+        raise GraderError(
+            f"{source.path}, line {line}, needs Python {wanted} or newer, and Evenhand is running on {running}. "
+            "Install Evenhand under a newer Python, and grade this submission again."
+        )
 
 
 def _library_names(source: PythonSource) -> list[tuple[str, int]]:
-    """What it takes from other modules. Inside `try` or `if`, an import may have a fallback."""
-    found = [(dotted(node), node.lineno) for node in source.nodes if isinstance(node, ast.Attribute)]
-    imported = {alias.name for node in source.imports if isinstance(node, ast.Import) for alias in node.names}
-    found = [(name, line) for name, line in found if name.rpartition(".")[0] in imported]
+    """What it takes from other modules. An import inside `try` or `if` does not count, as it may have a fallback."""
+    imported = {alias.name for node in only(ast.Import, source.imports) for alias in node.names}
+    attributes = only(ast.Attribute, source.nodes) if imported else []
+    found = [(dotted(node), node.lineno) for node in attributes if dotted(node.value) in imported]
     found += [(f"builtins.{name.id}", name.lineno) for name in _new_builtins(source)]
     for node in source.tree.body:
         if isinstance(node, ast.ImportFrom):
@@ -67,12 +64,12 @@ def _library_names(source: PythonSource) -> list[tuple[str, int]]:
 
 def _new_builtins(source: PythonSource) -> list[ast.Name]:
     """Calls of a built-in function of a newer Python, where the file gives that name no meaning of its own."""
-    called = (node.func for node in source.nodes if isinstance(node, ast.Call) and node.args)
-    found = [name for name in called if isinstance(name, ast.Name) and _versions_adding(f"builtins.{name.id}")]
+    called = only(ast.Name, (node.func for node in only(ast.Call, source.nodes) if node.args))
+    found = [name for name in called if f"builtins.{name.id}" in _VERSION_ADDING]
     if not found:
         return []
-    bound = {name for node in source.nodes if isinstance(node, ast.stmt) for name in bound_by(node)}
-    bound |= {node.arg for node in source.nodes if isinstance(node, ast.arg)}
+    bound = bound_by(*(node for node in source.nodes if isinstance(node, ast.stmt)))
+    bound |= {node.arg for node in only(ast.arg, source.nodes)}
     return [name for name in found if bound.isdisjoint((name.id, "*"))]
 
 
@@ -80,9 +77,9 @@ def _syntax_version(text: str, is_header: bool) -> tuple[int, int]:
     """The version that a broken piece needs, if it compiles once the newer syntax is taken out of it."""
     if not text or _compiles(text, is_header):
         return (0, 0)
-    has_default = any("=" in match[0] for match in _TYPE_PARAMETERS.finditer(text))
-    older = _TYPE_STATEMENT.sub(r"\1\2 =", text)
-    generics = ((3, 13) if has_default else (3, 12), _TYPE_PARAMETERS.pattern, r"\1")
+    has_default = any("=" in match[0] for match in re.finditer(_TYPE_PARAMETERS, text))
+    older = re.sub(_TYPE_STATEMENT, r"\1\2 =", text)
+    generics = ((3, 13) if has_default else (3, 12), _TYPE_PARAMETERS, r"\1")
     for version, pattern, replacement in [generics, *_NEW_SYNTAX]:
         older = re.sub(pattern, replacement, older, flags=re.MULTILINE)
         plain = _without_f_strings(older)
@@ -92,8 +89,10 @@ def _syntax_version(text: str, is_header: bool) -> tuple[int, int]:
 
 
 def _compiles(text: str, is_header: bool) -> bool:
+    above = "class _:\n" if text[0].isspace() else ""
+    below = f"\n{' ' * 99}pass" if is_header else ""
     try:
-        parse(("class _:\n" if text[0].isspace() else "") + text + ("\n" + " " * 99 + "pass" if is_header else ""))
+        parse(above + text + below)
     except SyntaxError:
         return False
     return True
@@ -102,7 +101,7 @@ def _compiles(text: str, is_header: bool) -> bool:
 def _without_f_strings(text: str) -> str:
     """Empty each f-string whose fields are sound by the rules of 3.12, which let them hold any quotes."""
     position = 0
-    while opening := _F_STRING.search(text, position):
+    while opening := re.compile(_F_STRING).search(text, position):
         end = _end_of_f_string(text, opening.end(), opening[1])
         text = f"{text[: opening.start()]}''{text[end:]}" if end else text
         position = opening.start() + 2

@@ -5,15 +5,15 @@ import keyword
 import re
 from bisect import bisect_left
 from collections import Counter
-from dataclasses import dataclass
-from functools import lru_cache
 from itertools import pairwise
-from typing import Literal
+from typing import NamedTuple
 
 from evenhand.intake import File
 from evenhand.languages.python.analysis import declarations
-from evenhand.languages.python.analysis.source import BrokenSpan, PythonSource
-from evenhand.languages.python.analysis.splitter import DEFINITION, indent_of, statement_starts, width_of
+from evenhand.languages.python.analysis.snippets import statement_at
+from evenhand.languages.python.analysis.source import BrokenSpan, PythonSource, SpanKind
+from evenhand.languages.python.analysis.splitter import DEFINITION, statement_starts, width_of
+from evenhand.languages.python.analysis.syntax import indent_of
 from evenhand.languages.python.toolchain.compiler import describe, parse
 from evenhand.result import Problem
 
@@ -27,18 +27,13 @@ _DEEPEST = 20
 _MOST_STATEMENTS = 5000  # each is parsed behind as many blank lines as precede it, so the cost grows as the square
 
 
-@lru_cache(maxsize=64)
-def read(file: File) -> PythonSource:
-    """Parse a file, or as much of it as can be parsed."""
-    try:
-        return PythonSource(file, parse(file.text))
-    except SyntaxError as error:
-        partial = _PartialParse(file.path, file.text, error)
-        return PythonSource(file, partial.tree, partial.breaks)
+def parse_in_pieces(file: File, error: SyntaxError) -> PythonSource:
+    """Parse as much as can be parsed of a file. `error` is what Python says of the whole."""
+    partial = _PartialParse(file.path, file.text, error)
+    return PythonSource(file, partial.tree, partial.breaks)
 
 
-@dataclass(frozen=True)
-class _Block:
+class _Block(NamedTuple):
     """The inside of a module, a class or a main guard."""
 
     opener: str  # a line that opens such a block, or "" for a module
@@ -63,6 +58,7 @@ class _PartialParse:
         self.tree = ast.Module(body, [])
 
     def _block(self, span: range, block: _Block) -> list[ast.stmt]:
+        """The statements in some lines of a block, with stubs for those that do not compile."""
         pieces: list[tuple[range, list[ast.stmt] | SyntaxError]] = []
         for piece in self._split(span, block):
             outcome = self._parse(piece, block)
@@ -76,10 +72,11 @@ class _PartialParse:
         return [
             node
             for piece, outcome in pieces
-            for node in (self._mend(piece, outcome, block) if isinstance(outcome, SyntaxError) else outcome)
+            for node in (self._salvage(piece, outcome, block) if isinstance(outcome, SyntaxError) else outcome)
         ]
 
     def _split(self, span: range, block: _Block) -> list[range]:
+        """The lines of each of a block's statements, as far as indentation tells."""
         cuts: list[int] = []
         header = previous = ""
         body_width: int | None = None
@@ -136,7 +133,8 @@ class _PartialParse:
         needs_function = fails and re.search(r"\b(?:self|return)\b", text) is not None
         return needs_function or (is_adrift and adjoins) or (fails and "triple" in earlier_error)
 
-    def _mend(self, piece: range, error: SyntaxError, block: _Block) -> list[ast.stmt]:
+    def _salvage(self, piece: range, error: SyntaxError, block: _Block) -> list[ast.stmt]:
+        """What can be kept of a piece that does not compile."""
         starts = self._starts_in(piece)
         statements = [(start + 1, self._text(range(start, stop))) for start, stop in pairwise([*starts, piece.stop])]
         count = next((index for index, (_, text) in enumerate(statements) if not text.lstrip().startswith("@")), 0)
@@ -147,16 +145,16 @@ class _PartialParse:
         node: ast.stmt | None = None
         if (_CLASS.match(header) or _GUARD.match(header)) and block.depth < _DEEPEST:
             body = range([*starts, piece.stop][count + 1], piece.stop)
-            node = self._mend_block(range(piece.start, body.start), body, error, block)
+            node = self._salvage_block(range(piece.start, body.start), body, error, block)
         elif _is_function(header) and (node := declarations.function(statements[count:])):
-            self.breaks[node] = BrokenSpan(problem, "function", piece, self._text(piece))
+            self._note(node, problem, "function", piece)
         if isinstance(node, ast.FunctionDef | ast.ClassDef):
             node.decorator_list = declarations.decorators(statements[:count])
             node.end_lineno = piece.stop
         return [node or self._stub(piece, problem)]
 
-    def _mend_block(self, head: range, body: range, error: SyntaxError, outer: _Block) -> ast.stmt | None:
-        """A class or a main guard, whose first line and whose statements stand or fall apart."""
+    def _salvage_block(self, head: range, body: range, error: SyntaxError, outer: _Block) -> ast.stmt | None:
+        """A class or a main guard. Its first line and each of its statements are judged by themselves."""
         line = self._header_line(head)
         is_class = bool(_CLASS.match(self._lines[line]))
         indent = self._member_indent(body, width_of(self._lines[line]), is_class)
@@ -165,9 +163,9 @@ class _PartialParse:
         if not isinstance(parsed, SyntaxError):
             node = parsed[0]
         elif is_class:
-            node = declarations.frame(self._text(range(line, head.stop)), line + 1)
+            node = declarations.empty_class(self._text(range(line, head.stop)), line + 1)
         else:
-            node = declarations.statement("if __name__ == '__main__': pass", line + 1)
+            node = statement_at(line + 1, "if __name__ == '__main__': pass")
         if not isinstance(node, ast.ClassDef | ast.If):
             return None
         known = len(self.breaks)
@@ -175,7 +173,7 @@ class _PartialParse:
         if isinstance(parsed, SyntaxError) or len(self.breaks) == known:
             problem = describe(parsed if isinstance(parsed, SyntaxError) else error, self._path, head)
             if is_class:
-                self.breaks[node] = BrokenSpan(problem, "class", head, self._text(head))
+                self._note(node, problem, "class", head)
             else:
                 inside.insert(0, self._stub(head, problem))
         node.body = inside or node.body
@@ -183,7 +181,7 @@ class _PartialParse:
         return node
 
     def _member_indent(self, body: range, header_width: int, is_class: bool) -> str:
-        """How far in most of a block's own statements are, even if the first is not."""
+        """The indentation of most of a block's own statements, even if the first has another."""
         starts = (self._lines[number] for number in self._starts_in(body))
         lines = [line for line in starts if width_of(line) > header_width]
         if not lines:
@@ -196,7 +194,7 @@ class _PartialParse:
         """A statement that raises the agent's marker, in place of what it would have assigned."""
         text = self._text(piece)
         targets = declarations.written_by(text)
-        kind: Literal["import", "assignment", "statement", "text"]
+        kind: SpanKind
         if re.match(r"\s*(?:from\b|[\w. ]*\bimport\b|try\b.*\s+(?:from|import)\b)", text):
             kind, targets = "import", []
         elif not text or re.match(r"""\s*["']""", text) or ("triple" in problem.message and not targets):
@@ -204,9 +202,14 @@ class _PartialParse:
         else:
             kind = "assignment" if targets and not _OPENS.match(text) else "statement"
         code = "".join(f"{target} = " for target in targets) + f"__broken__({problem.cause!r})"
-        node = declarations.made_up("pass" if kind == "text" else code, piece.start + 1)
-        self.breaks[node] = BrokenSpan(problem, kind, piece, text)
+        node = statement_at(piece.start + 1, "pass" if kind == "text" else code)
+        self._note(node, problem, kind, piece)
         return node
+
+    def _note(self, node: ast.stmt, problem: Problem, kind: SpanKind, piece: range) -> None:
+        text = self._text(piece)
+        literals = declarations.literals_in("" if kind == "text" else text)
+        self.breaks[node] = BrokenSpan(problem, kind, piece, text, literals)
 
     def _starts_in(self, span: range) -> list[int]:
         return self._starts[bisect_left(self._starts, span.start) : bisect_left(self._starts, span.stop)]

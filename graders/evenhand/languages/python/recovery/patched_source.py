@@ -1,214 +1,215 @@
-"""The forms in which a module runs: imported without its demo code, imported whole, and as a script.
+"""Rewrites a module into the forms in which the agent runs it.
 
-They call functions that the agent provides: `__broken__`, `__failed__` and `__limited__`.
+| Form | What it holds |
+|---|---|
+| `imported` | The module without its demo code, or with some of it for a second try |
+| `late` | The imports that can wait until the other modules in their circle have run |
+| `script` | Every line |
+
+The forms call functions that the agent provides: `__broken__`, `__failed__` and `__limited__`.
 """
 
 import ast
-from collections.abc import Callable, Iterable, Iterator, Set
+from collections.abc import Callable, Iterable, Set
 from copy import copy
 from typing import Literal
 
-from evenhand.languages.python.analysis import declarations, syntax
+from evenhand.languages.python.analysis import syntax
 from evenhand.languages.python.analysis.demo import demo_finder, is_runnable
 from evenhand.languages.python.analysis.effects import Effects
 from evenhand.languages.python.analysis.imports import Imports
+from evenhand.languages.python.analysis.snippets import statement_at
 from evenhand.languages.python.analysis.source import PythonSource
 
-Form = Literal["imported", "whole", "script"]
-
-
+_ClassDemo = Literal["left out", "guarded", "as written"]  # what becomes of demo code in the body of a class
 _BINDING_DECORATORS = ("property", "cached_property", "staticmethod", "classmethod", "setter", "deleter")
 
 
 class PatchedModule:
-    """One module, rewritten so that a statement that fails does not take the others with it.
+    """One module, rewritten so that a statement that fails does not take the others with it."""
 
-    `wanted` are the names that other files take from it, and `is_circular` tells an import that leads back to it.
-    """
-
-    def __init__(
-        self, source: PythonSource, wanted: Set[str], is_circular: Callable[[syntax.Import], bool], imports: Imports
-    ) -> None:
-        self._source = source
+    def __init__(self, source: PythonSource, imports: Imports) -> None:
+        self.source = source
+        self._imports = imports
         self._demo = demo_finder(source)
-        self._kept = self._demo.set_up(wanted)
-        self._wanted = wanted
-        self._is_circular = is_circular
+        self._wanted = imports.wanted_from(source)
         self._needless = imports.needless(source)
         self._mistaken = imports.mistaken(source)
+        self._body = self._with_single_imports(source.tree.body)
+        self._set_up = self._demo.set_up(self._wanted)
+        self._likeliest = self._with_single_imports(self._pruned(source.tree.body, self._set_up))
 
-    def trees(self) -> dict[str, ast.Module]:
-        """The form "late" holds the imports that can wait until the modules in their circle have run."""
-        body = self._single_imports(self._pruned(self._source.tree.body))
-        late = [node for node in body if isinstance(node, syntax.Import) and self._can_wait(node, body)]
+    def forms(self) -> dict[str, list[ast.stmt]]:
+        """The statements of each form that has any."""
+        late = [node for node in self._likeliest if self._can_wait(node, self._likeliest)]
         forms = {
-            "imported": [self._guarded(node, "imported") for node in body if node not in late],
-            "whole": self._whole(late) if self._leaves_lines_out() else [],
-            "late": [self._guarded(node, "imported") for node in late],
-            "script": self._script() if is_runnable(self._source) else [],
+            "imported": [self._guarded(node, "left out") for node in self._likeliest if node not in late],
+            "late": [self._guarded(node, "left out") for node in late],
+            "script": list(map(self._in_script, self._body)) if is_runnable(self.source) else [],
         }
-        return {name: ast.Module(statements, []) for name, statements in forms.items() if statements}
+        return {name: statements for name, statements in forms.items() if statements}
 
-    def _leaves_lines_out(self) -> bool:
-        """Whether an import under plain Python would run more than the set-up."""
-        classes = (node for node in self._source.types.values() if isinstance(node, ast.ClassDef))
-        return any(map(self._has_demo, self._unguarded())) or any(map(self._demo.class_demo, classes))
+    def imported_up_to(self, demo_start: float) -> list[ast.stmt]:
+        """Another `imported` form: every line above `demo_start`, and only what is certainly needed from there on."""
+        kept = self._demo.least_set_up(self._wanted, demo_start)
+        body: list[ast.stmt] = []
+        for node in self.source.tree.body:
+            is_above = (node.end_lineno or 0) < demo_start and not syntax.is_main_guard(node)
+            body += self._with_single_imports([node] if is_above else self._pruned([node], kept))
+        return [
+            self._guarded(node, "guarded" if node.lineno < demo_start else "left out", is_demo=self._has_demo(node))
+            for node in body
+            if not self._can_wait(node, [*body, *self._likeliest])
+        ]
+
+    def demo_starts(self) -> list[int]:
+        return self._demo.demo_starts(self._wanted)
+
+    def leaves_lines_out(self) -> bool:
+        """Whether an import under plain Python would run more than the `imported` form does."""
+        blocks = (
+            node.orelse if isinstance(node, ast.If) and syntax.is_main_guard(node) else [node] for node in self._body
+        )
+        return any(self._has_demo(node) for block in blocks for node in block) or self._demo.has_class_demo
 
     def _has_demo(self, node: ast.stmt) -> bool:
         if inner := syntax.inner_statements(node):
             return any(map(self._has_demo, inner))
-        is_idle = syntax.is_text(node) or isinstance(node, ast.Pass | ast.Global) or node in self._source.breaks
-        return node not in self._kept and not is_idle
+        is_idle = syntax.is_text(node) or isinstance(node, ast.Pass | ast.Global) or node in self.source.breaks
+        return node not in self._set_up and not is_idle and not isinstance(node, syntax.Import)
 
-    def _unguarded(self) -> Iterator[ast.stmt]:
-        for node in self._source.tree.body:
-            if isinstance(node, ast.If) and syntax.is_main_guard(node):
-                yield from [*self._pruned(node.body), *node.orelse]
-            elif not isinstance(node, ast.Global):
-                yield node
-
-    def _whole(self, late: list[syntax.Import]) -> list[ast.stmt]:
-        """Every line. A late import comes in its own place too where demo code needs it."""
-        waiting = [node.names for node in late]
-        found = []
-        for node in self._single_imports(self._unguarded()):
-            if not isinstance(node, syntax.Import) or node.names not in waiting or self._is_used_by_demo(node):
-                is_demo = self._has_demo(node) and not isinstance(node, syntax.Import)
-                found.append(self._guarded(node, "whole", is_demo=is_demo))
-        return found
-
-    def _is_used_by_demo(self, node: syntax.Import) -> bool:
-        demo = (
-            inner for statement in filter(self._has_demo, self._unguarded()) for inner in syntax.walk_scope(statement)
-        )
-        return not syntax.bound_by(node).isdisjoint(syntax.variables(demo))
-
-    def _script(self) -> list[ast.stmt]:
-        found = []
-        for node in self._single_imports(self._source.tree.body):
-            if isinstance(node, syntax.Definition | syntax.Import) or self._is_data(node):
-                found.append(self._guarded(node, "script"))
-            elif not isinstance(node, ast.Global):
-                found.append(self._mended(node, "script"))
-        return found
+    def _in_script(self, node: ast.stmt) -> ast.stmt:
+        """A script stops where one of its steps fails, but goes on without a definition or an import."""
+        if isinstance(node, syntax.Definition | syntax.Import) or self._is_data(node):
+            return self._guarded(node, "as written")
+        return self._patched(node, "as written")
 
     def _is_data(self, node: ast.stmt) -> bool:
-        """Whether it is an assignment that is no step of the program, so that a script can go on without it."""
-        if node not in self._kept or not syntax.targets_of(node):
+        """Whether it is an assignment that is no step of the program."""
+        if node not in self._set_up or not syntax.targets_of(node):
             return False
-        if broken := self._source.breaks.get(node):
+        if broken := self.source.breaks.get(node):
             return broken.kind != "statement"
-        does = self._demo.effects(node)
-        return not does.stops and not does.prints and (not does.runs_own or any(map(str.isupper, does.binds)))
+        effects = self._demo.effects(node)
+        is_constant = any(map(str.isupper, effects.binds))
+        return not effects.stops and not effects.prints and (is_constant or not effects.runs_own)
 
-    def _single_imports(self, body: Iterable[ast.stmt]) -> list[ast.stmt]:
-        """An import for each name, so that one that is missing does not take the others with it."""
+    def _with_single_imports(self, body: Iterable[ast.stmt]) -> list[ast.stmt]:
+        """`body` with an import for each name, so that one that is missing does not take the others with it."""
         found: list[ast.stmt] = []
         for node in body:
-            if not isinstance(node, syntax.Import):
+            if not isinstance(node, syntax.Import | ast.Global):
                 found.append(node)
-            elif not syntax.is_future(node):
+            elif isinstance(node, syntax.Import) and not syntax.is_future(node):
                 for alias in (alias for alias in node.names if alias not in self._needless):
-                    found.append(part := copy(node))
-                    part.names = [alias]
+                    found.append(single := copy(node))
+                    single.names = [alias]
         return found
 
-    def _pruned(self, body: Iterable[ast.stmt]) -> list[ast.stmt]:
+    def _pruned(self, body: Iterable[ast.stmt], kept: Set[ast.stmt]) -> list[ast.stmt]:
+        """The statements of `body` that are `kept`, inside their `if`, `try` and `with` statements."""
         found: list[ast.stmt] = []
         for node in body:
             if isinstance(node, ast.If) and self._demo.is_guard(node):
-                found += self._pruned([*node.body, *node.orelse])
-            elif not syntax.inner_statements(node):
-                found += [node] if node in self._kept else []
-            elif any(inner in self._kept for inner in syntax.nodes_in(node)):
-                found.append(_with_blocks(node, self._pruned))
+                found += self._pruned([*node.body, *node.orelse], kept)
+            elif node in kept:
+                found.append(node)
+            elif syntax.inner_statements(node) and not kept.isdisjoint(syntax.nodes_in(node)):
+                found.append(_with_blocks(node, lambda block: self._pruned(block, kept)))
         return found
 
-    def _can_wait(self, node: syntax.Import, body: list[ast.stmt]) -> bool:
-        if self._source.stem == "__init__" or not self._is_circular(node):
+    def _can_wait(self, node: ast.stmt, body: list[ast.stmt]) -> bool:
+        """Whether it is an import that leads back to this module, and that nothing needs while `body` runs."""
+        if not isinstance(node, syntax.Import) or not self._imports.is_circular(node, self.source):
             return False
         used = syntax.variables(inner for statement in body for inner in syntax.walk_scope(statement))
         if "*" not in syntax.bound_by(node):
-            return not syntax.bound_by(node) & (used | self._wanted)
-        own = {
-            name
-            for inner in syntax.nodes_in(self._source.tree)
-            if isinstance(inner, ast.stmt)
-            for name in syntax.bound_by(inner)
-        }
+            return syntax.bound_by(node).isdisjoint(used | self._wanted)
+        own = syntax.bound_by(*(inner for inner in self.source.nodes if isinstance(inner, ast.stmt)))
         return not any(name[0].isupper() for name in used - own)
 
-    def _guarded(self, node: ast.stmt, form: Form, *, is_demo: bool = False, in_class: bool = False) -> ast.stmt:
+    def _guarded(
+        self, node: ast.stmt, class_demo: _ClassDemo, *, is_demo: bool = False, owner: ast.ClassDef | None = None
+    ) -> ast.stmt:
         """A statement whose failure loses only the names that it would have set. Demo code fails in silence."""
-        if _cannot_fail(node):
-            return self._mended(node, form)
-        broken = self._source.breaks.get(node)
-        names = {"*"} if broken and broken.kind == "import" else syntax.bound_by(node)
+        patched = self._patched(node, class_demo)
+        if _cannot_fail(node, owner):
+            return patched
         is_plain = not isinstance(node, syntax.Definition | syntax.Import)
-        if is_plain:
-            stores = [inner for inner in syntax.walk_scope(node) if isinstance(getattr(inner, "ctx", None), ast.Store)]
-            names |= {f".{store.attr}" for store in stores if isinstance(store, ast.Attribute)}
-            names |= {syntax.root_name(store) for store in stores if isinstance(store, ast.Subscript)} - set(
-                self._source.types
-            )
-        if in_class:
-            names |= {f".{name}" for name in names}
-        does = self._demo.effects(node) if is_plain else Effects()
-        is_quiet = is_demo or does.stops
-        unbind = is_plain and not is_quiet and not in_class and not syntax.inner_statements(node)
-        handler = f"__failed__(*{sorted(names | does.binds)}, unbind={unbind}, quiet={is_quiet})"
+        effects = self._demo.effects(node) if is_plain else Effects()
+        is_quiet = is_demo or effects.stops
+        unbind = is_plain and not is_quiet and not owner and not syntax.inner_statements(node)
+        names = self._names_set_by(node)
+        names |= {f".{name}" for name in names if owner} | effects.binds
+        handler = f"__failed__(*{sorted(names)}, unbind={unbind}, quiet={is_quiet})"
         if isinstance(node, syntax.Function):
             handler = f"{node.name} = {handler}"
         loops = is_plain and any(isinstance(inner, ast.While | ast.For) for inner in syntax.nodes_in(node))
-        may_not_end = is_quiet or does.runs_own or loops
+        may_not_end = is_quiet or effects.runs_own or loops
         action = f"with __limited__({node.lineno}, quiet={is_quiet}): pass" if may_not_end else "pass"
-        guard = declarations.statement(f"try:\n {action}\nexcept:\n {handler}", node.lineno)
+        guard = statement_at(node.lineno, f"try:\n {action}\nexcept:\n {handler}")
         assert isinstance(guard, ast.Try)
         holder = guard.body[0] if isinstance(guard.body[0], ast.With) else guard
-        holder.body = [self._mended(node, form)]
+        holder.body = [patched]
         return guard
 
-    def _mended(self, node: ast.stmt, form: Form) -> ast.stmt:
+    def _names_set_by(self, node: ast.stmt) -> set[str]:
+        """As the agent knows them: ".size" is an attribute, and "*" any name of this file."""
+        broken = self.source.breaks.get(node)
+        names = {"*"} if broken and broken.kind == "import" else syntax.bound_by(node)
+        for inner in () if isinstance(node, syntax.Definition) else syntax.walk_scope(node):
+            if isinstance(inner, ast.Attribute) and isinstance(inner.ctx, ast.Store):
+                names.add(f".{inner.attr}")
+            elif isinstance(inner, ast.Subscript) and isinstance(inner.ctx, ast.Store):
+                names |= {syntax.root_name(inner)} - self.source.types.keys()
+        return names
+
+    def _patched(self, node: ast.stmt, class_demo: _ClassDemo) -> ast.stmt:
         """A statement with its broken functions replaced, and the statements of its classes guarded."""
-        broken = self._source.breaks.get(node)
+        broken = self.source.breaks.get(node)
         if broken and isinstance(node, syntax.Function):
             text = f"def {node.name}(*_, **__): __broken__({broken.problem.cause!r})"
-            stub = declarations.statement(text, broken.problem.line or node.lineno)
+            stub = statement_at(broken.problem.line or node.lineno, text)
             assert isinstance(stub, syntax.Function)
             stub.decorator_list = [
                 decorator for decorator in node.decorator_list if syntax.last_name(decorator) in _BINDING_DECORATORS
             ]
             return stub
         if isinstance(node, syntax.Import):
-            return self._mended_import(node)
-        if not isinstance(node, ast.ClassDef):
-            return _with_blocks(node, lambda body: [self._mended(inner, form) for inner in body])
-        demo = self._demo.class_demo(node)
-        mended = copy(node)
-        mended.body = [
-            inner
-            if inner in demo and form == "script"
-            else self._guarded(inner, form, is_demo=inner in demo, in_class=True)
-            for inner in node.body
-            if form != "imported" or inner not in demo
-        ] or [_nothing(node)]
-        return mended
+            return self._patched_import(node)
+        if isinstance(node, ast.ClassDef):
+            return self._patched_class(node, class_demo)
+        return _with_blocks(node, lambda block: [self._patched(inner, class_demo) for inner in block])
 
-    def _mended_import(self, node: syntax.Import) -> ast.stmt:
+    def _patched_class(self, node: ast.ClassDef, class_demo: _ClassDemo) -> ast.stmt:
+        demo = self._demo.class_demo(node)
+        body = []
+        for inner in node.body:
+            if inner not in demo or class_demo == "guarded":
+                body.append(self._guarded(inner, class_demo, is_demo=inner in demo, owner=node))
+            elif class_demo == "as written":
+                body.append(inner)
+        patched = copy(node)
+        patched.body = body or _pass_at(node)
+        return patched
+
+    def _patched_import(self, node: syntax.Import) -> ast.stmt:
         if problem := self._mistaken.get(node.names[0]):
-            return declarations.made_up(f"__broken__({problem.cause!r})", node.lineno)
+            return statement_at(node.lineno, f"__broken__({problem.cause!r})")
         eager = copy(node)
         vars(eager).update(is_lazy=0)  # Python 3.15 allows no lazy import inside `try`, and so inside a guard
         return eager
 
 
-def _cannot_fail(node: ast.stmt) -> bool:
+def _cannot_fail(node: ast.stmt, owner: ast.ClassDef | None) -> bool:
     """Whether a statement needs no guard. Most need none, and guarding them all would double the time to build."""
-    if isinstance(node, syntax.Function):
-        inputs = [*node.decorator_list, *node.args.defaults, *filter(None, node.args.kw_defaults)]
-        return all(
-            isinstance(value, ast.Constant) or syntax.dotted(value) in ("property", "staticmethod") for value in inputs
-        )
+    match node:
+        case ast.FunctionDef():
+            inputs = [*node.decorator_list, *node.args.defaults, *filter(None, node.args.kw_defaults)]
+            harmless = ("property", "staticmethod")
+            return all(isinstance(value, ast.Constant) or syntax.dotted(value) in harmless for value in inputs)
+        case ast.Assign([ast.Name()], ast.Constant()) | ast.AnnAssign(ast.Name(), value=ast.Constant()):
+            return not (owner and owner.bases)  # an enum refuses a name that it has already
     return syntax.is_text(node) or isinstance(node, ast.Pass)
 
 
@@ -217,16 +218,16 @@ def _with_blocks(node: ast.stmt, change: Callable[[list[ast.stmt]], list[ast.stm
     if not isinstance(node, ast.If | ast.Try | ast.With):
         return node
     changed = copy(node)
-    changed.body = change(node.body) or [_nothing(node)]
+    changed.body = change(node.body) or _pass_at(node)
     if not isinstance(changed, ast.With):
         changed.orelse = change(changed.orelse)
     if isinstance(changed, ast.Try):
-        changed.finalbody = change(changed.finalbody) or [_nothing(node)]
+        changed.finalbody = change(changed.finalbody) or _pass_at(node)
         changed.handlers = [copy(handler) for handler in changed.handlers]
         for handler in changed.handlers:
-            handler.body = change(handler.body) or [_nothing(node)]
+            handler.body = change(handler.body) or _pass_at(node)
     return changed
 
 
-def _nothing(place: ast.stmt) -> ast.stmt:
-    return declarations.placed(ast.Pass(), place.lineno)
+def _pass_at(place: ast.stmt) -> list[ast.stmt]:
+    return [ast.copy_location(ast.Pass(), place)]

@@ -3,15 +3,15 @@
 import ast
 import keyword
 import re
-from collections.abc import Collection, Iterator, Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import NamedTuple
 
 from evenhand.intake import File
 from evenhand.languages.base import Repair
-from evenhand.languages.outline import Program
-from evenhand.languages.python.analysis.splitter import indent_of, statement_starts, width_of
-from evenhand.languages.python.analysis.syntax import last_name, nodes_in
-from evenhand.languages.python.recovery.partial_build import read
+from evenhand.languages.python.analysis.source import PythonSource
+from evenhand.languages.python.analysis.splitter import statement_starts, width_of
+from evenhand.languages.python.analysis.syntax import indent_of, last_name, nodes_in, only
 from evenhand.languages.python.toolchain.compiler import parse, parse_only
 from evenhand.result import Finding
 
@@ -36,8 +36,7 @@ _SETTINGS = {
 _RETURN_NOTHING = {"print", "append", "extend", "insert", "remove", "sort", "shuffle", "__init__"}
 
 
-@dataclass(frozen=True)
-class _Fix:
+class _Fix(NamedTuple):
     """Puts `new` in place of `old`, at a position in a statement. Either may be empty."""
 
     position: int
@@ -63,14 +62,11 @@ class _Fix:
         return f"Add a `{self.new}` {place}."
 
 
-def repair(program: Program, declared: Collection[str], supplied: Mapping[str, str]) -> Repair | None:
+def repair(sources: Sequence[PythonSource]) -> Repair | None:
     files: list[File] = []
     edits: list[Finding] = []
-    for file in program.files:
-        if not read(file).breaks:
-            files.append(file)
-            continue
-        mended = _mend_file(file, _MOST_EDITS - len(edits))
+    for source in sources:
+        mended = _mend_file(source.file, _MOST_EDITS - len(edits)) if source.breaks else Repair([source.file], [])
         if mended is None:
             return None
         files += mended.files
@@ -79,6 +75,7 @@ def repair(program: Program, declared: Collection[str], supplied: Mapping[str, s
 
 
 def _mend_file(file: File, room: int) -> Repair | None:
+    """Make a file compile with no more than `room` edits."""
     lines = file.text.split("\n")
     edits: list[Finding] = []
     for span, has_body in _statements(file.text):
@@ -114,6 +111,7 @@ def _statements(text: str) -> Iterator[tuple[range, bool]]:
 
 
 def _goes_on(statement: list[str], line: str) -> bool:
+    """Whether `line` belongs to a statement that has left a bracket open."""
     words = [token[0] for token in _tokens("\n".join(statement))]
     if sum(word in _OPENERS for word in words) <= sum(word in _CLOSERS for word in words):
         return False
@@ -127,6 +125,7 @@ def _tokens(text: str) -> list[re.Match[str]]:
 
 
 def _parse_alone(text: str, has_body: bool) -> ast.Module | SyntaxError:
+    """Parse one statement or header, with whatever has to stand round it."""
     text = text.removeprefix(indent_of(text))
     first = re.match(r"\w+|", text)
     word = "@" if text.startswith("@") else first[0] if first else ""
@@ -197,8 +196,8 @@ def _separators(tokens: list[re.Match[str]], error: SyntaxError) -> Iterator[_Fi
 
 
 def _makes_sense(tree: ast.Module) -> bool:
-    """Nobody means `print(a), b` or `cards.append(a).b()`, though they parse."""
+    """Whether anybody could mean it. Nobody means `print(a), b` or `cards.append(a).b()`, though they parse."""
     values = {node.value for node in tree.body if isinstance(node, ast.Expr)}
-    calls = (node for node in nodes_in(tree) if isinstance(node, ast.Call))
+    calls = only(ast.Call, nodes_in(tree))
     is_useful = all(isinstance(value, ast.Call | ast.Await | ast.Yield | ast.YieldFrom) for value in values)
     return is_useful and all(call in values for call in calls if last_name(call.func) in _RETURN_NOTHING)

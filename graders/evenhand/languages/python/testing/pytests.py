@@ -10,7 +10,7 @@ from evenhand.intake import File
 from evenhand.languages.base import Environment
 from evenhand.languages.python import builder
 from evenhand.languages.python.analysis import syntax
-from evenhand.languages.python.recovery.partial_build import read
+from evenhand.languages.python.reader import read
 from evenhand.languages.python.toolchain.packages import find_packages, is_installed
 from evenhand.languages.shared.graph import reachable
 from evenhand.languages.testing import BuiltTests, ListedFile, ListedTest
@@ -39,12 +39,8 @@ class Pytest:
         if path is None:
             return None
         trees = {other: _parse(other, text) for other, text in sources.items() if other.endswith(".py")}
-        classes = {
-            node.name: node
-            for tree in (*trees.values(), trees[path])
-            for node in ast.walk(tree)
-            if isinstance(node, ast.ClassDef)
-        }
+        nodes = (node for tree in (*trees.values(), trees[path]) for node in ast.walk(tree))
+        classes = {node.name: node for node in syntax.only(ast.ClassDef, nodes)}
         tests = {test.name: test for test in _tests_in(trees[path].body, [path], classes)}
         return ListedFile(path, list(tests.values()))
 
@@ -77,7 +73,7 @@ class Pytest:
         """Raise RubricError for an import that is not the student's to provide, and that nothing else provides."""
         known = {*sys.stdlib_module_names, *find_packages(self._environment.packages).modules, *modules}
         expected = set(map(words, self._environment.expected))
-        attributes = [node for node in ast.walk(tree) if isinstance(node, ast.Attribute)]
+        attributes = syntax.only(ast.Attribute, ast.walk(tree))
         for node in (node for node in tree.body if isinstance(node, syntax.Import)):
             for alias in node.names:
                 module = alias.name if isinstance(node, ast.Import) else node.module or ""
@@ -107,13 +103,13 @@ def _parse(path: str, text: str) -> ast.Module:
 def _tests_in(body: Sequence[ast.stmt], place: list[str], classes: Mapping[str, ast.ClassDef]) -> Iterator[ListedTest]:
     """What pytest would collect by its usual names. `place` is the file, and then the classes round `body`."""
     for node in body:
-        if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef):
-            if node.name.startswith("test") and not {"skip", "fixture"} & _decorators(node):
+        if isinstance(node, syntax.Function):
+            if node.name.startswith("test") and not {"skip", "fixture"} & syntax.decorators_of(node):
                 title = " ".join((ast.get_docstring(node) or "").partition("\n\n")[0].split())
                 yield ListedTest(
                     ".".join([*place[1:], node.name]), "::".join([*place, node.name]), title or None, node.lineno
                 )
-        elif isinstance(node, ast.ClassDef) and "skip" not in _decorators(node):
+        elif isinstance(node, ast.ClassDef) and "skip" not in syntax.decorators_of(node):
             lineage = reachable([node], lambda heir: (classes[name] for name in _bases(heir) if name in classes))
             members = {
                 getattr(member, "name", ""): member for ancestor in reversed(lineage) for member in ancestor.body
@@ -125,7 +121,3 @@ def _tests_in(body: Sequence[ast.stmt], place: list[str], classes: Mapping[str, 
 
 def _bases(node: ast.ClassDef) -> list[str]:
     return list(map(syntax.last_name, node.bases))
-
-
-def _decorators(node: ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef) -> set[str]:
-    return {syntax.last_name(mark.func if isinstance(mark, ast.Call) else mark) for mark in node.decorator_list}
