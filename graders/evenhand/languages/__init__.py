@@ -18,7 +18,7 @@ SUFFIXES = {"java": ".java", "python": ".py"}
 @cache
 def language_named(name: str) -> "Language":
     """The language called `name`, which is imported only now."""
-    language: Language = import_module(f"{__name__}.{name}").LANGUAGE
+    language: Language = import_module(f"{__name__}.{name}.language").LANGUAGE
     return language
 
 

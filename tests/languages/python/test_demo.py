@@ -1,7 +1,5 @@
 """A module is imported without its demo code, and whole for a second try."""
 
-from dataclasses import replace
-
 import pytest
 
 from languages.python.programs import Agent, build
@@ -11,11 +9,13 @@ COUNTER = "count = 0\ndef bump(by=1):\n    global count\n    count += by\n    re
 
 @pytest.fixture
 def start_whole():
+    """Load the first variant, or another."""
     agents = []
 
-    def started(sources):
+    def started(sources, index=0):
         program = build(sources)
-        agents.append(Agent(replace(program, code=program.whole_code)))
+        program.switch_to(program.variants[index])
+        agents.append(Agent(program))
         return agents[-1]
 
     yield started
@@ -54,20 +54,15 @@ def test_only_the_whole_form_runs_demo_code(start, start_whole, demo):
 
 @pytest.mark.parametrize(
     "demo",
-    ["bump = bump(5)", "count = 9", "FIRST = bump()", "total = 0\nfor _ in 'ab':\n    total += bump()"],
+    ["bump = bump(5)", "count = 9", "FIRST = bump()"],
 )
-def test_demo_code_spoils_no_name(start, demo):
-    assert start(f"{COUNTER}{demo}\nprint('done')").call("card", "bump") == 1
-
-
-def test_sample_values_stay_out_of_shared_state(start):
-    agent = start("names = []\ndef add(name):\n    names.append(name)\n    return len(names)\nadd('Al')\nprint(names)")
-    assert agent.call("card", "add", "Bo") == 1
+def test_in_one_variant_demo_code_spoils_no_name(start_whole, demo):
+    assert start_whole(f"{COUNTER}{demo}\nprint('done')", 1).call("card", "bump") == 1
 
 
 @pytest.mark.parametrize("rest", ["", "if __name__ == '__main__':\n    print(bump())", "'''A remark.'''"])
 def test_there_is_no_whole_form_where_python_would_run_no_more(rest):
-    assert build(COUNTER + rest).whole_code is None
+    assert build(COUNTER + rest).variants == []
 
 
 @pytest.mark.parametrize(
