@@ -13,7 +13,7 @@ import pytest
 
 from evenhand.errors import GraderError
 from evenhand.intake import File
-from evenhand.languages.python import LANGUAGE
+from evenhand.languages.python.language import LANGUAGE
 from evenhand.result import Status
 from evenhand.sandbox import Budget, Folder
 
