@@ -3,17 +3,11 @@
 from pathlib import Path
 
 import evenhand
+from commands import write
 
 DEBIAN_JARS = Path("/usr/share/java")
 JUNIT4 = ("junit4.jar", "hamcrest-core.jar")
 JUNIT5 = ("junit-jupiter-engine.jar", "junit-jupiter-params.jar", "junit-platform-launcher.jar")
-
-
-def write(folder, files):
-    for name, content in files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_bytes(content if isinstance(content, bytes) else content.encode())
-    return folder
 
 
 def jars(names):

@@ -3,6 +3,7 @@
 from textwrap import dedent, indent
 
 import evenhand
+from commands import write
 from rubrics import small_rubric
 
 IMPORTS = """
@@ -28,9 +29,7 @@ def grade_checks(folder, declarations, sources, checks):
         "course/rubric/t/data/numbers.txt": "3 4\n",
         **{f"work/{name}": dedent(text) for name, text in sources.items()},
     }
-    for name, text in files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_text(text, "utf-8")
+    write(folder, files)
     result = evenhand.grade(folder / "work", "t", course=folder / "course")
     graded = {check.title: check for check in result.sections[0].criteria[0].checks}
     assert graded.keys() == checks.keys(), result

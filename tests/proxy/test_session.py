@@ -3,6 +3,7 @@
 import pytest
 
 import evenhand
+from commands import write
 from evenhand.result import Status
 from rubrics import small_rubric
 
@@ -20,9 +21,7 @@ def grade(tmp_path):
             "course/rubric/t/data/rates.txt": "3",
             f"work/{file}": source,
         }
-        for name, text in files.items():
-            (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
-            (tmp_path / name).write_text(text, "utf-8")
+        write(tmp_path, files)
         return evenhand.grade(tmp_path / "work", "t", course=tmp_path / "course")
 
     return graded

@@ -10,6 +10,7 @@ from operator import attrgetter
 import psutil
 import pytest
 
+from commands import write
 from evenhand.errors import RubricError
 from evenhand.grading.identify import identify
 from evenhand.grading.pipeline import grade_submission
@@ -17,7 +18,7 @@ from evenhand.grading.runner import Task, grade_all
 from evenhand.grading.suite.run import keep_collected
 from evenhand.intake import read_upload
 from evenhand.rubric.course import Assignment
-from grading.courses import rubric, write
+from grading.courses import rubric
 
 pytestmark = pytest.mark.linux
 
