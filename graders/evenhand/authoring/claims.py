@@ -10,7 +10,8 @@ from evenhand.grading.archive import as_handed_in
 from evenhand.grading.identify import identify
 from evenhand.grading.runner import Task, grade_all
 from evenhand.grading.starter import NOTHING_WRITTEN
-from evenhand.grading.suite.run import Outcome, run_suite, validate_suite
+from evenhand.grading.suite.outcomes import Outcome
+from evenhand.grading.suite.run import run_suite, validate_suite
 from evenhand.grading.supplied import equipped, supplied_sources
 from evenhand.grading.work import open_work
 from evenhand.intake import Upload, read_upload

@@ -30,9 +30,8 @@ def doctor(
       evenhand doctor --language python    needs no JDK
       evenhand doctor --require-sandbox    before you grade other people's code
     """
-    from evenhand.grading.diagnostics import try_languages
+    from evenhand.grading.diagnostics import try_languages, try_libraries
     from evenhand.grading.identify import require_language
-    from evenhand.grading.libraries import try_libraries
     from evenhand.languages import SUFFIXES
     from evenhand.sandbox import diagnose_protections
     from evenhand.student.record import course_here

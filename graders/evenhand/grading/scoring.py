@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from fractions import Fraction
 
 from evenhand.grading.suite.checklist import CheckEntry
-from evenhand.grading.suite.run import Outcome, by_check
+from evenhand.grading.suite.outcomes import Outcome, by_check
 from evenhand.result import Check, Criterion, Result, Section, Status, add_up
 from evenhand.rubric.course import Assignment
 from evenhand.rubric.model import Rubric, RubricCriterion

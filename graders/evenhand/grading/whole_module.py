@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from fractions import Fraction
 
 from evenhand.grading.identify import Submission
-from evenhand.grading.suite.run import Outcome, by_check, run_suite
+from evenhand.grading.suite.outcomes import Outcome, by_check
+from evenhand.grading.suite.run import run_suite
 from evenhand.grading.work import loaded_from, open_work
 from evenhand.languages.outline import Program
 from evenhand.result import Status
