@@ -186,5 +186,5 @@ def test_a_pair_shows_its_clues_and_links_its_passages(tmp_path, open_page):
     assert "plagiar" not in page.content().lower()
     page.locator(".passages a").last.click()
     for pane in page.locator(".pane").all():
-        assert 0 <= pane.locator(".line.chosen").first.bounding_box()["y"] - pane.bounding_box()["y"] < 800
+        assert 0 <= pane.locator(".passage.chosen").first.bounding_box()["y"] - pane.bounding_box()["y"] < 800
     assert page.locator(".pane").first.evaluate("pane => pane.scrollTop") > 0

@@ -5,8 +5,7 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from evenhand.classroom.lms.gradescope import METADATA
-from evenhand.classroom.lms.layouts import recognise
+from evenhand.classroom.lms.layouts import METADATA, recognise
 from evenhand.classroom.lms.student import Part, Student, give_keys
 from evenhand.errors import InputError
 from evenhand.intake import ARCHIVE_SUFFIXES, plain_suffix, split_copy

@@ -11,7 +11,6 @@ from evenhand.errors import InputError
 from evenhand.intake import UnreadableError, decode_text
 from evenhand.intake.tree import Node, read_start
 
-METADATA = "submission_metadata.yml"
 _MAX_BYTES = 100_000_000
 _DEEPEST = 100
 
@@ -45,7 +44,7 @@ def read_metadata(node: Node) -> defaultdict[str, Submission]:
                     people[folder, index][key] = value
     except (UnreadableError, yaml.YAMLError, ValueError) as error:
         reason = " ".join(str(error).replace('"<unicode string>"', "the file").split())
-        raise InputError(f"Cannot read {METADATA} ({reason}). Export the submissions from Gradescope again.") from None
+        raise InputError(f"Cannot read {node.name} ({reason}). Export the submissions from Gradescope again.") from None
     for (folder, _), fields in people.items():
         submissions[folder].submitters.append(Submitter(**fields))
     return submissions

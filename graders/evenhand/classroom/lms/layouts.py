@@ -8,13 +8,14 @@ from datetime import datetime
 from itertools import takewhile
 from typing import TypeVar
 
-from evenhand.classroom.lms import canvas, gradescope
+from evenhand.classroom.lms import canvas
 from evenhand.classroom.lms.student import Part, Student
 from evenhand.classroom.lms.times import parse_time
 from evenhand.intake import ARCHIVE_SUFFIXES, UnreadableError, decode_text, plain_suffix, split_archive_copy, split_copy
 from evenhand.intake.tree import Node, read_start
 
 CANVAS, MOODLE, BLACKBOARD, BRIGHTSPACE, GRADESCOPE = "Canvas", "Moodle", "Blackboard", "Brightspace", "Gradescope"
+METADATA = "submission_metadata.yml"  # Gradescope's
 
 Named = tuple[Node, re.Match[str]]
 Key = TypeVar("Key")
@@ -147,6 +148,8 @@ def _file_names(parts: Iterable[Part]) -> set[str]:
 
 def _gradescope(metadata: Node, entries: Sequence[Named]) -> Iterator[Student]:
     """Each member of a group is a student, with the group's work."""
+    from evenhand.classroom.lms import gradescope  # YAML is slow to import
+
     submissions = gradescope.read_metadata(metadata)
     attempts: dict[gradescope.Submitter, list[list[Named]]] = defaultdict(list)
     for node, found in sorted(entries, key=lambda entry: (submissions[entry[0].name].created, int(entry[1]["id"]))):
@@ -176,7 +179,7 @@ _GRADESCOPE = re.compile(r"submission_(?P<id>\d+)(?P<file>)")
 
 def recognise(nodes: Sequence[Node]) -> Layout | None:
     """The layout that explains most of a folder's entries, if any explains some."""
-    if metadata := next((node for node in nodes if node.name == gradescope.METADATA), None):
+    if metadata := next((node for node in nodes if node.name == METADATA), None):
         return Layout(GRADESCOPE, _GRADESCOPE, lambda entries: _gradescope(metadata, entries))
     layouts = [
         Layout(MOODLE, _MOODLE, _moodle),

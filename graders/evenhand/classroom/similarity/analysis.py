@@ -5,7 +5,7 @@ from functools import cached_property
 from evenhand.classroom.similarity.clues import Trait, find_traits
 from evenhand.classroom.similarity.listing import Listing, list_file
 from evenhand.classroom.similarity.passages import Tokens
-from evenhand.classroom.similarity.work import Work
+from evenhand.classroom.similarity.work import Work, digest
 from evenhand.languages.similarity import Lexemes, read_lexemes
 
 
@@ -14,6 +14,10 @@ class Analysis:
 
     def __init__(self, work: Work) -> None:
         self.work = work
+
+    @cached_property
+    def digest(self) -> str:
+        return digest(self.work)
 
     @cached_property
     def lexemes(self) -> dict[str, Lexemes]:

@@ -89,18 +89,17 @@ class _Folder:
         self._analyse = lru_cache(_MOST_ANALYSES)(lambda author: Analysis(author.read()))
 
     def fingerprint(self, author: Author) -> Fingerprint:
-        known = self._now.fingerprints.get(author.version) or self._before.fingerprints.get(author.version)
-        self._now.fingerprints[author.version] = known or take_fingerprint(self._analyse(author))
-        return self._now.fingerprints[author.version]
+        version = author.version or self._analyse(author).digest
+        known = self._now.fingerprints.get(version) or self._before.fingerprints.get(version)
+        self._now.fingerprints[version] = known or take_fingerprint(self._analyse(author))
+        return self._now.fingerprints[version]
 
     def pair_with_page(self, cohort: _Cohort, match: Match, cluster_traits: Counter[str]) -> Pair:
-        authors = cohort.authors[match.a], cohort.authors[match.b]
-        a, b = map(self._analyse, authors)
+        a, b = self._analyse(cohort.authors[match.a]), self._analyse(cohort.authors[match.b])
         pair, clues = cohort.pair(match), cohort.census.clues(a.traits, b.traits, cluster_traits)
         name = f"pair-{digest(pair.a.key, pair.b.key)}.html"
         pair.page, pair.clues = f"{self._destination.folder}/{name}", list(dict.fromkeys(clue.kind for clue in clues))
-        versions = [author.version for author in authors]
-        self._now.pages[name] = digest(pair, versions, cohort.starter.work, clues, cohort.baseline.typical)
+        self._now.pages[name] = digest(pair, a.digest, b.digest, cohort.starter.digest, clues, cohort.baseline.typical)
         if self._before.pages.get(name) != self._now.pages[name] or not (self._path / name).is_file():
             back = f"../{self._destination.list_page}"
             write_atomically(self._path / name, render_pair(pair, a, b, cohort.starter, clues, cohort.baseline, back))

@@ -4,7 +4,7 @@ import zlib
 from array import array
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from itertools import chain, pairwise
+from itertools import pairwise
 
 from pydantic import BaseModel, ConfigDict
 
@@ -35,7 +35,7 @@ def take_fingerprint(analysis: Analysis) -> Fingerprint:
 
 def _features(files: Iterable[Lexemes]) -> set[int]:
     """One feature for each run of tokens, and another each time that its count doubles."""
-    runs: list[tuple[int, ...]] = []
+    runs: list[int] = []
     for file in files:
         # Numbers hash alike in every process, which text does not.
         codes = {token: zlib.crc32(token.encode("utf-8", "replace")) for token in set(file.tokens)}
@@ -44,5 +44,6 @@ def _features(files: Iterable[Lexemes]) -> set[int]:
         for start, end in pairwise([0, *file.starts, len(tokens)]):
             # Runs of one to four tokens survive when statements are moved, split or padded.
             shifted = [tokens[start + offset : end] for offset in range(4)]
-            runs += chain.from_iterable(zip(*shifted[:length], strict=False) for length in (1, 2, 3, 4))
+            for length in (1, 2, 3, 4):
+                runs += map(hash, zip(*shifted[:length], strict=False))
     return {hash((run, doubling)) for run, count in Counter(runs).items() for doubling in range(count.bit_length())}

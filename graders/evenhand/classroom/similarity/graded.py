@@ -7,7 +7,7 @@ from pathlib import Path
 
 from evenhand.classroom.similarity.comparison import TABLE, Destination, compare
 from evenhand.classroom.similarity.overview import Overview
-from evenhand.classroom.similarity.work import Author, Work, WrongAnswer, digest, given_files
+from evenhand.classroom.similarity.work import Author, Work, WrongAnswer, given_files
 from evenhand.errors import EvenhandError
 from evenhand.reports.summary import StudentSummary
 from evenhand.result import Result, Status
@@ -30,10 +30,10 @@ def compare_class(
     try:
         claim_output(out, [TABLE, _FOLDER])
         is_claimed = True
-        authors = []
-        for student in (summary.student for summary in summaries):
-            read = partial(_read, result_of, student.key)
-            authors.append(Author(student.key, student.name, digest(read()), read, groups.get(student.key, "")))
+        authors = [
+            Author(student.key, student.name, partial(_read, result_of, student.key), groups.get(student.key, ""))
+            for student in (summary.student for summary in summaries)
+        ]
         overview = compare(authors, partial(given_files, assignment), Destination(out, _FOLDER, "index.html#similar"))
     except EvenhandError as error:
         overview = Overview(failure=str(error))

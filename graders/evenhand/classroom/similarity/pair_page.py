@@ -1,22 +1,21 @@
 """The page that shows two submissions side by side."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from markupsafe import Markup
 
 from evenhand.classroom.similarity.analysis import Analysis
-from evenhand.classroom.similarity.clues import Clue, Place
+from evenhand.classroom.similarity.clues import Clue
 from evenhand.classroom.similarity.overview import Baseline, Pair
 from evenhand.classroom.similarity.passages import Span, find_passages
 from evenhand.reports.pages.environment import render_page
 
 
-class _Line(NamedTuple):
-    """One line of a file. Passages and clues are numbered from 1."""
+class _Block(NamedTuple):
+    """Lines that are all in one passage, or in none, and the clues that follow them. Both are numbered from 1."""
 
-    number: int
     html: Markup
     passage: int  # or 0
     begins_passage: bool
@@ -43,21 +42,27 @@ def render_pair(
 
 def _files(
     analysis: Analysis, side: int, passages: Sequence[tuple[Span, Span]], clues: Sequence[Clue]
-) -> dict[str, tuple[list[_Line], int]]:
-    """Each file's lines, and how many more it has."""
-    passage_at = {}
-    for number, spans in enumerate(passages, 1):
-        file, first, last = spans[side]
-        passage_at |= {(file, line): number for line in range(first, last + 1)}
-    clues_at: dict[Place | None, list[tuple[int, Clue]]] = defaultdict(list)
-    for number, clue in enumerate(clues, 1):
-        clues_at[clue.places[side]].append((number, clue))
-    files = {}
+) -> Iterator[tuple[str, list[_Block], int]]:
+    """Each file's path, its lines, and how many more it has. `side` is 0 on the left, and 1 on the right."""
     for path, (lines, omitted) in analysis.listings.items():
-        rows, before = [], 0
-        for number, html in enumerate(lines, 1):
-            passage = passage_at.get((path, number), 0)
-            rows.append(_Line(number, html, passage, passage not in (0, before), clues_at[path, number]))
-            before = passage
-        files[path] = rows, omitted
-    return files
+        passage_at: dict[int, int] = {}
+        clues_at = defaultdict(list)
+        for number, spans in enumerate(passages, 1):
+            if spans[side].file == path:
+                passage_at |= dict.fromkeys(range(spans[side].first, spans[side].last + 1), number)
+        for number, clue in enumerate(clues, 1):
+            if (place := clue.places[side]) and place[0] == path:
+                clues_at[place[1]].append((number, clue))
+        yield path, list(_blocks(lines, passage_at, clues_at)), omitted
+
+
+def _blocks(
+    lines: Sequence[str], passage_at: Mapping[int, int], clues_at: Mapping[int, list[tuple[int, Clue]]]
+) -> Iterator[_Block]:
+    start = 0
+    for line in range(1, len(lines) + 1):
+        passage = passage_at.get(line, 0)
+        if line in clues_at or line == len(lines) or passage != passage_at.get(line + 1, 0):
+            is_first = passage not in (0, passage_at.get(start))
+            yield _Block(Markup("".join(lines[start:line])), passage, is_first, clues_at.get(line, []))
+            start = line

@@ -20,18 +20,20 @@ class Span(NamedTuple):
 
 
 class Tokens:
-    """All of a submission's tokens in one row, and each run of them that is as long as the shortest passage."""
+    """All of a submission's tokens in one row, with a hash of the shortest passage that begins at each."""
 
     def __init__(self, files: Mapping[str, Lexemes]) -> None:
         self.row: list[object] = []
-        self._places: list[tuple[str, int]] = []
+        self._paths: list[str] = []
+        self._lines: list[int] = []
         for path, file in files.items():
             self.row += [*file.tokens, object()]  # the end of a file matches nothing
-            self._places += [(path, line) for line in (*file.lines, 0)]
-        self.runs = list(zip(*(self.row[start:] for start in range(_SHORTEST)), strict=False))
+            self._paths += [path] * (len(file.tokens) + 1)
+            self._lines += [*file.lines, 0]
+        self.runs = list(map(hash, zip(*(self.row[start:] for start in range(_SHORTEST)), strict=False)))
 
     def span(self, start: int, length: int) -> Span:
-        return Span(*self._places[start], self._places[start + length - 1][1])
+        return Span(self._paths[start], self._lines[start], self._lines[start + length - 1])
 
 
 def find_passages(a: Tokens, b: Tokens, given: Tokens) -> list[tuple[Span, Span]]:

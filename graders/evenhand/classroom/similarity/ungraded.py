@@ -64,7 +64,7 @@ class _Reader:
             upload = student.read()
             version = digest(upload.digest, self._rubric_version)
             self._file_names.update(file.plain_name for file in upload.files)
-        return Author(student.key, student.name, version, partial(self._read, student), student.group)
+        return Author(student.key, student.name, partial(self._read, student), student.group, version)
 
     def outsiders(self, path: Path, number: int) -> Iterator[Author]:
         """An earlier class, or one solution. Loose files that are named like the class's own are one solution."""
@@ -76,11 +76,11 @@ class _Reader:
             if not upload.files:
                 raise InputError(f"There is no code to compare against in {path}. Found: {upload.describe()}.")
             work = self._work(upload)
-            yield Author(f"against-{number}/", name, digest(work), lambda: work, is_outside=True)
+            yield Author(f"against-{number}/", name, lambda: work, is_outside=True)
             return
         for author in map(self.author, students):
             key = f"against-{number}/{author.key}"
-            yield Author(key, f"{name}/{author.name}", author.version, author.read, is_outside=True)
+            yield Author(key, f"{name}/{author.name}", author.read, version=author.version, is_outside=True)
 
     @cached_property
     def _rubric_version(self) -> str:

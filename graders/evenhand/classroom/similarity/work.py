@@ -35,9 +35,9 @@ class Author:
 
     key: str
     name: str
-    version: str  # changes whenever the work does
     read: Callable[[], Work]
     group: str = ""
+    version: str = ""  # changes whenever the work does; it is given where that is quicker than to read the work
     is_outside: bool = False
 
     @cached_property
