@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from evenhand.checks import Fault, Snapshot, Work, fields, linked
+from evenhand.checks import Fault, Snapshot, Work, answers, fields, linked
 
 from .cards import FULL, Face
 
@@ -11,25 +11,27 @@ Route = str | None  # the field of Deck that leads to its cards, or None to ask 
 
 def face_of(card: Snapshot) -> Face:
     """A card's rank and suit, from its fields. What is no number or text is None."""
-    rank, suit = (part if isinstance(part, int | str) else None for part in (card["rank"], card["suit"]))
-    return rank, suit
+    rank, suit = card["rank"], card["suit"]
+    return (rank if isinstance(rank, int | str) else None), (suit if isinstance(suit, int | str) else None)
+
+
+def nodes_in(inside: Snapshot, route: Route) -> list[Snapshot]:
+    """The cards that a deck's field leads to. `inside` has the deck's fields."""
+    first = inside[route] if route else None
+    return [node for node in first if isinstance(node, Snapshot)] if isinstance(first, list) else linked(first)
 
 
 def faces_in(deck: Any, inside: Snapshot, route: Route) -> list[Face]:
-    """The cards of a deck, top first. `inside` has its fields."""
-    if route is None:
-        cards = [deck.get(index) for index in range(min(deck.getSize(), 2 * FULL))]
-        return [(card.getRank(), card.getSuit()) for card in cards]
-    nodes = inside[route] if isinstance(inside[route], list) else linked(inside[route])
-    return [face_of(node) for node in nodes if isinstance(node, Snapshot)]
+    if route:
+        return list(map(face_of, nodes_in(inside, route)))
+    return [(card.getRank(), card.getSuit()) for _, card in answers(deck.get, range(min(deck.getSize(), 2 * FULL)))]
 
 
 def best_route(work: Work) -> tuple[Route, list[Face]]:
-    """The route that finds most cards in a new deck, and those cards."""
+    """The first route that finds 52 cards in a new deck, or else the one that finds most; and those cards."""
     deck = work.Deck()
-    inside = fields(deck)
+    inside, found, faults = fields(deck), {}, []
     links_first = sorted(inside.fields, key=lambda field: isinstance(inside[field], list))
-    found, faults = {}, []
     for route in *links_first, None:
         try:
             if (faces := faces_in(deck, inside, route)) and not any(None in face for face in faces):

@@ -1,10 +1,9 @@
-from contextlib import suppress
-
 import pytest
 
-from evenhand.checks import Fault, Status, criterion, fail, hint, outline, reaches, without_addresses
+from evenhand.checks import Fault, Status, answers, criterion, either, fail, fields, hint, outline, reaches, works
 
 from .cards import FULL
+from .routes import face_of, nodes_in
 
 
 @criterion("deck.constructor")
@@ -12,17 +11,16 @@ def test_all_cards(work, cards, decks):
     """A new deck holds each of the 52 cards once."""
     for deck in work.Deck(), work.Deck():
         held = decks.read(deck)
-        for rank, _ in (cards[name] for name in held):
-            if isinstance(rank, str) and rank not in cards.ranks:
+        for rank, suit in held:
+            if isinstance(rank, str) and (rank, suit) not in cards.all:
                 message = "The deck's cards have text for their ranks. Ranks and suits have to be integers."
                 fail(message, expected="an integer for each rank", actual=f"the text {rank!r}")
         if len(cards.all) < FULL:  # neither the constants nor the deck show four suits and four named ranks
             expected = "52 cards: 2 to 10 and four more ranks, in each of four suits"
-            fail("A new deck holds the wrong cards.", expected=expected, actual=held)
-        if sorted(held) != sorted(cards.all):
-            put_in_order = sorted(held, key=[*cards.all, *held].index)
-            fail("A new deck holds the wrong cards (here put in order).", expected=cards.all, actual=put_in_order)
-        decks.expect_full_size(deck)
+            fail("A new deck holds the wrong cards.", expected=expected, actual=cards.named(held))
+        cards.expect_same(held, cards.all, "A new deck holds the wrong cards")
+        if difference := decks.wrong_size(deck, fields(deck), FULL, is_new=True):
+            fail("A new deck has the wrong size.", **difference)
 
 
 @criterion("deck.constructor")
@@ -33,25 +31,19 @@ def test_delegates(work):
 
 
 @criterion("deck.add_to_end")
-def test_add(cards, decks):
+def test_add(decks):
     """addToEnd puts a new card last."""
     deck, held = decks.holding(3)
     for _ in range(2):
-        name = cards.absent_from(held)
-        deck.addToEnd(*cards[name])
-        held.append(name)
-        decks.expect(deck, held, f"adding {name}")
+        decks.expect_to_add(deck, held)
 
 
 @criterion("deck.add_to_end")
-def test_add_to_empty(cards, decks):
+def test_add_to_empty(decks):
     """addToEnd works on a deck that has been emptied."""
     deck, held = decks.holding(0)
     for _ in range(2):
-        name = cards.absent_from(held)
-        deck.addToEnd(*cards[name])
-        held.append(name)
-        decks.expect(deck, held, f"adding {name} to an emptied deck")
+        decks.expect_to_add(deck, held, "to an emptied deck")
 
 
 def offer(deck, face):
@@ -68,25 +60,33 @@ def test_add_to_full(cards, decks):
     """A deck never grows past 52 cards."""
     deck, held = decks.full()
     for _ in range(FULL - len(held)):  # a new deck that is short is charged to the constructor
-        offer(deck, cards[cards.absent_from(held)])
+        offer(deck, cards.spare(held))
         held = decks.read(deck)
-    offer(deck, cards[cards.absent_from(held)])
+    offer(deck, cards.spare(held))
     with hint("Ask whether the deck is already full before anything is changed."):
         decks.expect(deck, held, "adding to a full deck")
 
 
 def samples(decks):
     """A short deck, if one can be made, and a full one."""
-    with suppress(Fault):
-        return [decks.holding(3), decks.full()]
-    return [decks.full()]
+    return either(lambda: [decks.holding(3), decks.full()], lambda: [decks.full()])
+
+
+def expect_card(cards, card, face, call):
+    if None in (found := face_of(fields(card))):
+        found = card.getRank(), card.getSuit()
+    if found != face:
+        fail(f"{call} returned the wrong card.", expected=cards.name(face), actual=cards.name(found))
 
 
 @criterion("deck.get")
-def test_get(work, decks):
+def test_get(cards, decks, route):
     """get returns the card at each index, counting from 0."""
-    deck = work.Deck()
-    held = decks.expect_in_turn(deck, FULL, deck.get, "get({})")
+    deck, held = decks.full()
+    nodes = nodes_in(fields(deck), route)
+    for index, card in answers(deck.get, range(len(held))):
+        if not (nodes and nodes[index].is_of(card)):  # a copy of the card will do as well
+            expect_card(cards, card, held[index], f"get({index})")
     decks.expect(deck, held, "getting each card")
 
 
@@ -107,7 +107,7 @@ def test_remove(decks, place):
         deck.remove(index)
         del held[index]
         decks.expect(deck, held, f"remove({index})")
-    decks.expect_to_grow(deck, held, "removing")
+    decks.expect_to_grow(deck, held, "remove")
 
 
 @criterion("deck.insert")
@@ -116,28 +116,30 @@ def test_insert(cards, decks, indexes):
     """insert puts a new card at the front, in the middle, or at the end."""
     deck, held = decks.holding(5)
     for index in indexes:
-        name = cards.absent_from(held)
-        deck.insert(*cards[name], index)
-        held.insert(index, name)
-        decks.expect(deck, held, f"inserting {name} at index {index}")
-    decks.expect_to_grow(deck, held, "inserting")
+        held.insert(index, cards.spare(held))
+        deck.insert(*held[index], index)
+        decks.expect(deck, held, f"inserting {cards.name(held[index])} at index {index}")
+    decks.expect_to_grow(deck, held, "insert")
 
 
 @criterion("deck.deal")
-def test_deal(work, decks):
+def test_deal(cards, decks):
     """deal takes the top card off the deck and returns it."""
-    deck = work.Deck()
+    deck, held = decks.full()
     for _ in range(3):
-        held = decks.expect_in_turn(deck, 1, lambda _: deck.deal(), "deal")
-        decks.expect(deck, held[1:], "dealing")
+        expect_card(cards, deck.deal(), held.pop(0), "deal")
+        decks.expect(deck, held, "dealing")
 
 
 @criterion("deck.deal")
-def test_deal_last(work, decks):
+def test_deal_last(cards, decks, route):
     """deal works down to the last card."""
-    deck = work.Deck()
-    held = decks.expect_in_turn(deck, FULL, lambda _: deck.deal(), "deal")
-    decks.expect(deck, held[FULL:], "dealing every card")
+    deck, held = decks.full()
+    nodes = nodes_in(fields(deck), route)
+    for index, (_, card) in enumerate(answers(deck.deal, [()] * len(held))):
+        if not (nodes and nodes[index].is_of(card)):
+            expect_card(cards, card, held[index], "deal")
+    decks.expect(deck, [], "dealing every card")
 
 
 @criterion("deck.contains_duplicates")
@@ -148,13 +150,11 @@ def test_no_duplicates(decks):
     decks.expect(deck, held, "looking for duplicates")
 
 
-def equals_looks_at_next(cards):
-    with suppress(Fault):
-        card, twin = cards.make(cards.samples[0]), cards.make(cards.samples[0])
-        if card.equals(twin):
-            card.setNext(cards.make(cards.samples[1]))
-            return not card.equals(twin)
-    return False
+def equals_looks_at_next(work, face):
+    card, twin = work.Card(*face), work.Card(*face)
+    was_equal = card.equals(twin)
+    card.setNext(work.Card(*face))
+    return was_equal and not card.equals(twin)
 
 
 # How many cards the deck starts with, and what is added: a copy of the card at an index, or another card.
@@ -164,19 +164,19 @@ def equals_looks_at_next(cards):
     [[(1, [0, None, None]), (4, [3, None])], [(12, [0, None]), (12, [2, None])], [(6, [0]), (6, [5]), (1, [0])]],
     ids=["neighbours", "far_apart", "last"],
 )
-def test_duplicates(cards, decks, layouts):
+def test_duplicates(work, cards, decks, layouts):
     """containsDuplicates finds a pair side by side, far apart, or with the last card in it."""
     cause = "Your equals compares `next` too. Two cards in one deck never have the same next card, so none are equal."
-    with hint(cause if equals_looks_at_next(cards) else None):
+    with hint(cause if works(equals_looks_at_next, work, cards.samples[0]) else None):
         for count, additions in layouts:
             deck, held = decks.extended(count, additions)
-            assert deck.containsDuplicates(), f"The pair in {' '.join(held)} was not found."
+            assert deck.containsDuplicates(), f"The pair in {' '.join(cards.named(held))} was not found."
 
 
 @criterion("deck.to_string")
-def test_text(decks, texts, a_card):
+def test_text(decks, texts):
     """A deck's text has every card, in order."""
     for deck, held in samples(decks):
-        shown = a_card.findall(without_addresses(deck.toString()))
-        assert shown == [texts.get(name, name) for name in held], "The deck's text does not show its cards."
+        shown, _ = texts.split(deck.toString())
+        assert shown == texts.of(held), "The deck's text does not show its cards."
         decks.expect(deck, held, "asking for its text")

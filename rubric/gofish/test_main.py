@@ -2,12 +2,11 @@
 
 import re
 from collections import Counter
-from contextlib import suppress
 from functools import cache
 
 import pytest
 
-from evenhand.checks import Fault, criterion, fail, hint, outline, reaches, runs, without_addresses
+from evenhand.checks import criterion, either, fail, hint, outline, reaches, runs, without_addresses
 
 from .transcript import HAND, Transcript
 
@@ -16,13 +15,11 @@ A_BOOLEAN = re.compile(r"\b(true|false)\b", re.IGNORECASE)
 
 
 @pytest.fixture(scope="session")
-def transcripts(work, decks, texts, a_card):
+def transcripts(work, decks, texts):
     deck, held = decks.full()
-    card_texts = [texts.get(name, name) for name in held]
-    deck_text = " ".join(card_texts)
-    with suppress(Fault):
-        deck_text = without_addresses(str(deck)).strip()
-    return [Transcript(run, a_card, card_texts, deck_text) for run in runs(work.TestDeck, least=2)]
+    card_texts = texts.of(held)
+    deck_text = either(lambda: without_addresses(str(deck)).strip(), lambda: " ".join(card_texts))
+    return [Transcript(run, texts, card_texts, deck_text) for run in runs(work.TestDeck, least=2)]
 
 
 @criterion("main.decks")
@@ -40,22 +37,21 @@ def test_after(transcripts, texts):
         if transcript.decks_printed < 2:
             transcript.run.lacks("the whole deck a second time, after shuffling")
     # A shuffle changes nothing less than once in 100,000, and there are at least two runs.
-    orders = (set(map(transcript.cards_in, transcript.listings)) for transcript in transcripts)
+    orders = (set(map(tuple, transcript.decks.values())) for transcript in transcripts)
     if all(len(in_one_run) == 1 for in_one_run in orders) and len(set(texts.values())) > 1:
         transcripts[0].run.fail("The deck is not shuffled.", expected="two orders", actual="the same order twice")
 
 
-def mentions(transcript, number):
-    return re.search(rf"(?<!\d){number}(?!\d)", transcript.words)
+def expect_size(transcripts, size, what):
+    for transcript in transcripts:
+        if not re.search(rf"(?<!\d){size}(?!\d)", transcript.words):
+            transcript.run.lacks(f"{what}, {size}")
 
 
 @criterion("main.reports")
 def test_size(transcripts, decks):
     """main prints the size of the full deck."""
-    size = len(decks.full()[1])
-    for transcript in transcripts:
-        if not mentions(transcript, size):
-            transcript.run.lacks(f"the size, {size}")
+    expect_size(transcripts, len(decks.full()[1]), "the size")
 
 
 @cache  # apart from the cards, most runs read the same
@@ -86,14 +82,15 @@ def test_duplicates(work, transcripts):
 
 def deals_from_the_top(transcript):
     """Whether a whole deck is followed by two hands, which together are its top 14 cards."""
-    hands = [(hand.start, Counter(transcript.cards_in(hand))) for hand in transcript.hands()]
+    hands = list(transcript.hands())
     if not transcript.is_faithful:
         return len(hands) > 1
-    last_start = {frozenset(cards.items()): start for start, cards in hands}
-    for listing in transcript.listings:
-        top = Counter(transcript.cards_in(listing)[: 2 * HAND])
-        for start, cards in hands:
-            if start >= listing.stop and cards <= top and last_start.get(frozenset((top - cards).items()), 0) > start:
+    for deck_start, deck in transcript.decks.items():
+        top = Counter(deck[: 2 * HAND])
+        later = Counter(tuple(sorted(hand)) for start, hand in hands if start >= deck_start + len(deck))
+        for hand in later:
+            other = tuple(sorted((top - Counter(hand)).elements()))
+            if later[other] >= (2 if other == hand else 1):
                 return True
     return False
 
@@ -101,17 +98,13 @@ def deals_from_the_top(transcript):
 @criterion("main.hands")
 def test_hands(transcripts):
     """main deals two hands of seven cards from the top of the shuffled deck, and prints them."""
+    hands = "two hands of 7 cards, which together are the top 14 of the shuffled deck"
     for transcript in transcripts:
         if not deals_from_the_top(transcript):
-            transcript.run.lacks(
-                "two hands of 7 cards, which together are the top 14 of the shuffled deck", of_objects=True
-            )
+            transcript.run.lacks(hands, of_objects=True)
 
 
 @criterion("main.hands")
 def test_size_after(transcripts, decks):
     """main prints the size of the deck after dealing."""
-    size = len(decks.full()[1]) - 2 * HAND
-    for transcript in transcripts:
-        if not mentions(transcript, size):
-            transcript.run.lacks(f"the size after dealing, {size}")
+    expect_size(transcripts, len(decks.full()[1]) - 2 * HAND, "the size after dealing")

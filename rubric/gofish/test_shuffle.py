@@ -7,16 +7,14 @@ import pytest
 from evenhand.checks import REPEATS, answers, criterion, depends_on, eventually, fail, hint
 
 
-def keeps_its_cards(decks, deck, held):
+def keeps_its_cards(cards, decks, deck, held):
     """A card that one shuffle loses stays lost, so a fault that shows one time in five shows after many."""
     orders = []
     for times in 1, 1, 1, REPEATS - 3:
-        list(answers(deck.shuffle, [() for _ in range(times)]))  # unlike `repeat`, with a time limit for each
-        orders.append(found := decks.read(deck))
-        if sorted(found) != sorted(held):
-            put_in_order = sorted(found, key=[*held, *found].index)
-            fail("After shuffling, the deck holds other cards (here put in order).", expected=held, actual=put_in_order)
-    decks.expect(deck, found, "shuffling")
+        list(answers(deck.shuffle, [()] * times))  # unlike `repeat`, with a time limit for each
+        orders.append(decks.read(deck))
+        cards.expect_same(orders[-1], held, "After shuffling, the deck holds other cards")
+    decks.expect(deck, orders[-1], "shuffling")
 
     def changes():
         deck.shuffle()
@@ -24,32 +22,32 @@ def keeps_its_cards(decks, deck, held):
 
     # Even five cards stay as they are less than one time in ten, so 12 times in a row is below 1e-12.
     if all(order == held for order in orders) and not eventually(changes):
-        fail("shuffle leaves the cards as they were.", expected="another order", actual=" ".join(held))
+        fail("shuffle leaves the cards as they were.", expected="another order", actual=" ".join(cards.named(held)))
 
 
 def moves(decks, deck):
     """Shuffle, and give for each index the one that its card came from."""
     before = decks.read(deck)
     deck.shuffle()
-    return {index: before.index(name) for index, name in enumerate(decks.read(deck)) if name in before}
+    return {index: before.index(face) for index, face in enumerate(decks.read(deck)) if face in before}
 
 
 @criterion("deck.shuffle")
-def test_same_cards(decks):
+def test_same_cards(cards, decks):
     """A shuffle changes the order and keeps the cards."""
-    keeps_its_cards(decks, *decks.full())
+    keeps_its_cards(cards, decks, *decks.full())
 
 
 @criterion("deck.shuffle")
-def test_part_dealt(decks):
+def test_part_dealt(cards, decks):
     """A deck that is partly dealt can be shuffled too."""
     with hint("A deck does not always hold 52 cards."):
         deck, held = decks.holding(5)
-        keeps_its_cards(decks, deck, held)
+        keeps_its_cards(cards, decks, deck, held)
     # The card that was last is still last one time in five, so 12 rounds all miss a stale end once in 200 million.
     for _ in range(12):
         deck.shuffle()
-        decks.expect_to_grow(deck, decks.read(deck), "shuffling")
+        decks.expect_to_grow(deck, decks.read(deck), "shuffle")
 
 
 @criterion("deck.shuffle")
@@ -86,10 +84,10 @@ def test_varies(work, decks):
 @criterion("deck.shuffle")
 @depends_on(test_mixes)
 @pytest.mark.parametrize("end", ["first", "last"])
-def test_ends_move(decks, end):
+def test_ends_move(cards, decks, end):
     """Over many shuffles, the first card and the last card both move."""
     deck, held = decks.full()
     place = 0 if end == "first" else len(held) - 1
     # Even a shuffle that barely mixes moves 6 cards of the 52. It misses one 200 times in a row below 1e-10.
     if not eventually(lambda: moves(decks, deck).get(place) != place, tries=200):
-        fail(f"The {end} card never moves.", expected="any card there", actual=f"always {held[place]}")
+        fail(f"The {end} card never moves.", expected="any card there", actual=f"always {cards.name(held[place])}")

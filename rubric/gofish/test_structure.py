@@ -82,7 +82,7 @@ def test_starts_empty(work):
     """A new hand is an empty list."""
     hand = outline(work.GoFishHand)
     if not hand.extends:
-        fail("GoFishHand is not a list yet.", blocked=True)
+        fail("GoFishHand is not a list yet.")
     signatures = [member.parameters for member in hand.members if member.kind == "constructor"]
     if signatures and not any(all(parameter.optional for parameter in parameters) for parameters in signatures):
         return  # The task lists no members, so a hand may need arguments of the student's choosing.

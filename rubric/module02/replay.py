@@ -1,43 +1,29 @@
-"""What main should print for its list, given the student's own ordering and play."""
+"""What main should print for its list: by the task, or by the student's own ordering and play."""
 
-import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cache, cmp_to_key
-from itertools import product
+from itertools import product, starmap
+from typing import Any
 
-from evenhand.checks import Fault, Work, printed
+from evenhand.checks import Fault, Run, Work, either, expect_in_order, printed
 
-from .cards import DRAWING, just_played, playing, winner
+from .cards import DRAWING, just_played, uno, winner
 from .transcript import Card, Shown, tidy
 
-Play = tuple[Shown, Shown]  # a card, and the top card
-
-
-def in_turn(deck: Sequence[Shown]) -> list[Play]:
-    """Each card on the one before it, and the first on itself."""
-    return list(zip(deck, [deck[0], *deck], strict=False))
+Plays = list[tuple[Shown, Shown]]  # each card, with its top card
 
 
 def by_the_task(card: Shown, top: Shown) -> list[str]:
-    """The lines that the task accepts for a play. There are none for a tie, whose wording is free."""
+    """The wordings that the task accepts for a play. That of a tie is free, so there nothing is demanded."""
     if not card.cards or not top.cards:
-        return []
+        return [""]
     ours, theirs = card.cards[0], top.cards[0]
-    if ours.kind == theirs.kind == "UnoCard":
-        return [playing(card.text) if ours.value == theirs.value or ours.option == theirs.option else DRAWING]
-    if card.text == top.text:
-        return just_played(card.text)
-    return [] if ours.value == theirs.value else winner((card if ours.value > theirs.value else top).text)
-
-
-def any_of(passages: list[list[str]], whole_lines: bool) -> re.Pattern[str]:
-    """Finds one of these passages of lines, and prefers the longest."""
-    one_line = r"^{}\n" if whole_lines else r"^.*{}(?!\d).*\n"
-    patterns = (
-        "".join(one_line.format(re.escape(line)) for line in lines) for lines in sorted(passages, key=len)[::-1]
-    )
-    return re.compile("|".join(patterns), re.IGNORECASE | re.MULTILINE)
+    if ours.kind == theirs.kind == uno:
+        return [f"Playing {card.text}" if ours.value == theirs.value or ours.option == theirs.option else DRAWING]
+    if ours.value != theirs.value:
+        return winner((card if ours.value > theirs.value else top).text)
+    return just_played(card.text) if card.text == top.text else ["", *just_played(card.text)]
 
 
 class Replay:
@@ -45,46 +31,35 @@ class Replay:
 
     def __init__(self, work: Work) -> None:
         self._work = work
-        self._compare = cache(lambda one, other: one.make(work).compareTo(other.make(work)))
-        self._printed = cache(self._play)
+        self._compare = cache(lambda one, other: self._make(one).compareTo(self._make(other)))
+        self._play = cache(self._play)
 
     def sorted_orders(self, deck: list[Shown]) -> Iterator[list[Shown]]:
         """The deck sorted by text, as the task says, and by the student's own ordering."""
         yield sorted(deck, key=lambda shown: shown.text)
         if all(shown.cards and shown.cards[0].option for shown in deck):
-            try:
-                yield sorted(deck, key=cmp_to_key(lambda one, other: self._compare(one.cards[0], other.cards[0])))
-            except Fault:
-                yield sorted(deck, key=lambda shown: shown.cards[0].value)
+            own = cmp_to_key(lambda one, other: self._compare(one.cards[0], other.cards[0]))
+            yield either(lambda: sorted(deck, key=own), lambda: sorted(deck, key=lambda shown: shown.cards[0].value))
 
-    def expected(self, plays: Sequence[Play]) -> list[str]:
-        """The lines to show the student as the right ones."""
-        return [line for play in plays for line in (self._own_lines(*play) or [by_the_task(*play)[:1]])[0]]
+    def leftovers(self, run: Run, loops: Iterable[Plays]) -> Iterator[str]:
+        """For each of these loops that the run shows, what else it printed."""
+        for plays in loops if run.lines else ():
+            for wordings in by_the_task, self.by_the_student:
+                with suppress(Fault):
+                    yield expect_in_order(run, starmap(wordings, plays))
 
-    def left_over(self, lines: list[str], plays: Sequence[Play], *, whole_lines: bool) -> list[str] | None:
-        """The lines that remain once each play is found in turn. None if some play is not there."""
-        text, skipped = "".join(f"{line}\n" for line in lines), ""
-        for play in plays:
-            accepted = by_the_task(*play)
-            first, _, rest = text.partition("\n")
-            if first in accepted:  # the usual case, which needs no replay
-                text = rest
-            elif found := any_of([*self._own_lines(*play), *([line] for line in accepted)], whole_lines).search(text):
-                skipped, text = skipped + text[: found.start()], text[found.end() :]
-            else:
-                return None
-        return (skipped + text).splitlines()
-
-    def _own_lines(self, card: Shown, top: Shown) -> list[list[str]]:
+    def by_the_student(self, card: Shown, top: Shown) -> list[str]:
         """What the student's play prints, for each pair of cards that these could be."""
-        return self._printed(card.cards, (None,) if card is top else top.cards)
+        pairs = product(card.cards, [None] if card is top else top.cards)
+        return [text for pair in pairs if (text := self._play(*pair)) is not None] or by_the_task(card, top)
 
-    def _play(self, cards: Sequence[Card], tops: Sequence[Card | None]) -> list[list[str]]:
-        """The different things that are printed. Where the top card is None, a card is played on itself."""
-        texts = []
-        for card, top in product(cards, tops):
-            with suppress(Fault):
-                if card.option and (top or card).option:
-                    made = card.make(self._work)
-                    texts.append(tidy(printed(made.play, top.make(self._work) if top else made)))
-        return [[line.strip() for line in text.splitlines() if line.strip()] for text in dict.fromkeys(texts)]
+    def _play(self, card: Card, top: Card | None) -> str | None:
+        """With no top card, a card is played on itself."""
+        with suppress(Fault):
+            if card.option and (top or card).option:
+                made = self._make(card)
+                return tidy(printed(made.play, self._make(top) if top else made))
+        return None
+
+    def _make(self, card: Card) -> Any:
+        return getattr(self._work, card.kind.name)(card.value, card.option)

@@ -1,12 +1,12 @@
 """Card may be abstract, so it is checked through its subclasses."""
 
-from itertools import product
+from itertools import permutations, product
 
 import pytest
 
-from evenhand.checks import criterion, hint, like, outline
+from evenhand.checks import answers, criterion, hint, like, outline
 
-from .cards import TIE, VALUES, announced, just_played, poker, uno, winner
+from .cards import TIE, announced, just_played, poker, uno, winner
 
 # As text, 10 comes before 2, and 1 is the start of 12.
 UNEQUAL = [(5, 4), (10, 2), (12, 1)]
@@ -15,21 +15,17 @@ UNEQUAL = [(5, 4), (10, 2), (12, 1)]
 @criterion("card.value")
 def test_value(work, kinds):
     """getValue returns the value that the card was made with."""
-    cards = {value: kinds[0](work, value) for value in VALUES}
-    for value, card in cards.items():
+    for value, card in kinds[0].of_each(work).items():
         assert card.getValue() == value
 
 
 @criterion("card.to_string")
-@pytest.mark.parametrize(("name", "kind"), [("PokerCard", poker), ("UnoCard", uno)])
-def test_beginning(work, name, kind):
+@pytest.mark.parametrize("kind", [poker, uno], ids=["PokerCard", "UnoCard"])
+def test_beginning(work, kind):
     """A card's text begins with its type and its value."""
-    own_name = outline(getattr(work, name)).name
-    cards = {value: kind(work, value) for value in VALUES}
-    for value, card in cards.items():
-        assert card.toString() == like(
-            f"text that begins with {name}: {value}", rf"(?s)({name}|{own_name}): {value}(\D.*)?"
-        )
+    name = f"({kind.name}|{outline(getattr(work, kind.name)).name})"  # a misspelt class may go by its own name
+    for value, card in kind.of_each(work).items():
+        assert card.toString() == like(f"text that begins with {kind.name}: {value}", rf"(?s){name}: {value}(\D.*)?")
 
 
 @criterion("card.equals")
@@ -45,39 +41,39 @@ def test_different(work, kinds):
     for kind, (high, low) in product(kinds, UNEQUAL):
         assert not kind(work, high).equals(kind(work, low))
         assert not kind(work, low).equals(kind(work, high))
-    for kind, other in product(kinds, kinds):
-        if kind is not other:
-            assert not kind(work, 7).equals(other(work, 7))
+    for kind, other in permutations(kinds, 2):
+        assert not kind(work, 7).equals(other(work, 7))
 
 
-def pairs(work, kinds):
-    cards = list(product(kinds, (1, 2, 9, 10)))
-    return [(kind(work, value), other(work, number)) for (kind, value), (other, number) in product(cards, cards)]
+def some_cards(work, kinds):
+    return [card for kind in kinds for card in kind.of_each(work, (1, 2, 9, 10)).values()]
 
 
 @criterion("card.compare_to")
 def test_sign(work, kinds):
     """compareTo puts cards in the order of their text."""
-    for card, other in pairs(work, kinds):
-        text, other_text = card.toString(), other.toString()
-        if text < other_text:
-            assert card.compareTo(other) < 0
-        elif text > other_text:
-            assert card.compareTo(other) > 0
-        else:
-            assert card.compareTo(other) == 0
+    cards, others = some_cards(work, kinds), some_cards(work, kinds)
+    texts = {card: card.toString() for card in cards + others}
+    for card in cards:
+        for other, answer in answers(card.compareTo, others):
+            if texts[card] < texts[other]:
+                assert answer < 0
+            elif texts[card] > texts[other]:
+                assert answer > 0
+            else:
+                assert answer == 0
 
 
 @criterion("card.compare_to")
 def test_exact(work, kinds):
     """compareTo returns exactly -1, 0 or 1."""
-    answers = set()
-    for card, other in pairs(work, kinds):
-        answer = card.compareTo(other)
-        with hint("Comparing two strings can give any number. Only its sign matters, and the task wants just that."):
-            assert answer in (-1, 0, 1)
-        answers.add(answer)
-    assert sorted(answers) == [-1, 0, 1], "compareTo never gives one of its three answers."
+    given, others = set(), some_cards(work, kinds)
+    for card in some_cards(work, kinds):
+        for _, answer in answers(card.compareTo, others):
+            with hint("Comparing two strings can give any number. Only its sign counts, and the task wants just that."):
+                assert answer in (-1, 0, 1)
+            given.add(answer)
+    assert sorted(given) == [-1, 0, 1], "compareTo never gives one of its three answers."
 
 
 @criterion("card.play")

@@ -2,7 +2,7 @@ from contextlib import suppress
 
 from evenhand.checks import Fault, criterion, fail, literals, runs
 
-from .cards import VALUES, ending_in, poker, value_of
+from .cards import ending_in, poker, value_of
 
 SYMBOLS = {"SPADES": "♠♤", "HEARTS": "♥♡", "CLUBS": "♣♧", "DIAMONDS": "♦♢"}
 
@@ -16,8 +16,7 @@ def suits_without_symbol(work):
 @criterion("poker.constructor")
 def test_value(work):
     """A poker card keeps its value."""
-    cards = {value: poker(work, value) for value in VALUES}
-    for value, card in cards.items():
+    for value, card in poker.of_each(work).items():
         assert value_of(card, value) == value
 
 

@@ -1,15 +1,14 @@
-from itertools import permutations
+from itertools import permutations, product
 
-from evenhand.checks import criterion, fail, outline
+from evenhand.checks import answers, criterion, fail, outline
 
-from .cards import DRAWING, TIE, VALUES, announced, ending_in, playing, poker, uno, value_of, winner
+from .cards import DRAWING, TIE, announced, ending_in, poker, uno, value_of, winner
 
 
 @criterion("uno.constructor")
 def test_value(work):
     """An Uno card keeps its value."""
-    cards = {value: uno(work, value) for value in VALUES}
-    for value, card in cards.items():
+    for value, card in uno.of_each(work).items():
         assert value_of(card, value) == value
 
 
@@ -35,7 +34,7 @@ def test_same_color(work):
     """An Uno card is played on one of the same color."""
     for color in work.Color:
         card, top = work.UnoCard(3, color), work.UnoCard(8, color)
-        expected = playing(card.toString())
+        expected = f"Playing {card.toString()}".strip()
         assert announced(work.UnoCard.play, card, top) == expected
 
 
@@ -44,16 +43,16 @@ def test_same_value(work):
     """An Uno card is played on one of the same value."""
     for color in work.Color:
         card, top = work.UnoCard(5, color), uno(work, 5)
-        expected = playing(card.toString())
+        expected = f"Playing {card.toString()}".strip()
         assert announced(work.UnoCard.play, card, top) == expected
 
 
 @criterion("uno.play")
 def test_neither(work):
     """On an Uno card of another color and value, the player draws."""
-    for color, other in permutations(work.Color, 2):
-        for value, number in (3, 8), (11, 1):
-            assert announced(work.UnoCard.play, work.UnoCard(value, color), work.UnoCard(number, other)) == DRAWING
+    cards = dict(answers(work.UnoCard, product((3, 8, 11, 1), work.Color)))
+    for (color, other), (value, number) in product(permutations(work.Color, 2), [(3, 8), (11, 1)]):
+        assert announced(work.UnoCard.play, cards[value, color], cards[number, other]) == DRAWING
 
 
 @criterion("uno.play")

@@ -1,30 +1,27 @@
 """Reading what main printed, through the student's own toString."""
 
 import re
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
 from functools import cache
-from typing import Any, NamedTuple
+from itertools import product
+from os.path import commonprefix
+from typing import NamedTuple
 
-from evenhand.checks import Fault, Option, Run, Work, without_addresses
+from evenhand.checks import Option, Run, Work, runs, texts_of, without_addresses
 
-from .cards import DRAWING, MESSAGES, VALUES
+from .cards import VALUES, Kind, poker, uno
 
 DECK_SIZE = 20
-KINDS = "UnoCard", "PokerCard"
-_FEWEST_IN_A_LIST = 5
-_MOST_VALUES = 120
-# Where play leaves out a line break, the next message follows at once. That is no fault of main.
-_RUN_TOGETHER = re.compile(rf"(?<=[^\s:.)\]-])(?={MESSAGES}|Playing |{DRAWING}|IT'S A TIE)")
+NUMBER = r"-?\d{1,9}"
+AS_EMOJI = "\ufe0f"  # an invisible mark that may follow a suit
 
 
 class Card(NamedTuple):
-    """What a card is made from."""
-
-    kind: str  # "UnoCard" or "PokerCard"
+    kind: Kind
     value: int
     option: Option | None  # None for a color or suit that the task does not have
-
-    def make(self, work: Work) -> Any:
-        return getattr(work, self.kind)(self.value, self.option)
 
 
 class Shown(NamedTuple):
@@ -35,95 +32,68 @@ class Shown(NamedTuple):
 
 
 class Game(NamedTuple):
-    """One run of main, split into its lists of cards and its other lines."""
-
-    run: Run
+    run: Run  # with the lists taken out of its text
     lists: list[list[Shown]]
-    lines: list[str]
-
-    @property
-    def deck(self) -> list[Shown]:
-        return self.lists[-1]
-
-    @property
-    def listed(self) -> str:
-        return f"[{', '.join(shown.text for shown in self.deck)}]"
+    deck: list[Shown]  # the last of the lists
 
 
 def tidy(text: str) -> str:
-    return without_addresses(text).replace("\ufe0f", "")  # the mark that makes a suit an emoji
+    return without_addresses(text).replace(AS_EMOJI, "").strip()
+
+
+def any_of(texts: set[str]) -> str:
+    """A pattern for the longest of these texts, with any number where it has one."""
+    patterns = {NUMBER.join(map(re.escape, re.split(r"\d+", text))) for text in texts if text}
+    return "|".join(sorted(patterns, key=len, reverse=True)) or "(?!)"
+
+
+def cards_by_text(work: Work) -> dict[str, tuple[Card, ...]]:
+    """The cards that the student's classes give each text, in lower case."""
+    cards: dict[str, tuple[Card, ...]] = defaultdict(tuple)
+    for kind in uno, poker:
+        texts = texts_of(getattr(work, kind.name), product(VALUES, kind.options(work)))
+        # A card of any other color or suit would begin as these all do.
+        beginning = commonprefix([text for (value, _), text in texts.items() if value == 7])  # noqa: RUF071
+        if "7" in beginning:
+            texts[7, None] = beginning
+        for (value, option), text in texts.items():
+            cards[text.replace(AS_EMOJI, "").casefold()] += (Card(kind, value, option),)
+    return dict(cards)
 
 
 class Reader:
-    """Knows the text that the student's classes give each card, and finds those cards in the output."""
+    """Finds the student's cards in main's output."""
 
     def __init__(self, work: Work) -> None:
-        self._work = work
-        self._cards: dict[str, list[Card]] = {}  # by their text
-        self._stems: dict[str, Card] = {}  # by their text without its color or suit
-        self._learnt: set[int] = set()
-        self._split_once = cache(self._split)  # every check reads the same runs
-        faults = [fault for value in VALUES for fault in self._learn(value)]
-        if len({card.kind for cards in self._cards.values() for card in cards}) < 2 and faults:
-            raise faults[0]
-        known = {_any_number(text) + r"(?!\d)" for text in self._cards if text}
-        foreign = {_any_number(stem) + r"[^\s\d,'\"\]]+" for stem in self._stems}
-        self.card_pattern = re.compile("|".join([*sorted(known, key=len, reverse=True), *foreign]) or "(?!)", re.I)
+        self._work, self._cards = work, cards_by_text(work)
+        self._split = cache(self._split)  # every check reads the same runs
+        whole = {text for text, cards in self._cards.items() if cards[0].option}
+        a_card = rf"(?:{any_of(whole)})(?!\d)|({any_of({*self._cards} - whole)})[^\s\d,'\"\]]+"
+        self.a_card = re.compile(a_card, re.IGNORECASE)
+        # A list is five cards or more, with no word or closing bracket among them.
+        self._a_list = re.compile(rf"(?:{a_card})(?:(?:[^\w\]]|\d)*?(?:{a_card})){{4,}}", re.IGNORECASE)
 
-    def read(self, run: Run) -> Game:
-        """The game in a run's output. Fails the check where that has no list of cards."""
-        lists, lines = self._split_once(run.text)
-        if not lists:
-            run.lacks("the list of cards", of_objects=True)
-        return Game(run, lists, lines)
+    def games(self, least: int = 2) -> Iterator[Game]:
+        """Each of main's runs. One that shows no list of cards fails the check."""
+        for run in runs(self._work.Module02, least=least):
+            lists, rest = self._split(run.text)
+            if not lists:
+                run.lacks("the list of cards", of_objects=True)
+            yield Game(replace(run, text=rest), lists, lists[-1])
 
-    def _split(self, text: str) -> tuple[list[list[Shown]], list[str]]:
-        """The lists and the other lines. A list is a long row of cards with no word or closing bracket among them."""
+    def _split(self, text: str) -> tuple[list[list[Shown]], str]:
+        """The lists of 20 cards or else the first list, and the rest of the text."""
         text = tidy(text)
-        rows: list[list[re.Match[str]]] = []
-        for found in self.card_pattern.finditer(text):
-            if rows and not re.search(r"[^\W\d]|\]", text[rows[-1][-1].end() : found.start()]):
-                rows[-1].append(found)
-            else:
-                rows.append([found])
-        long = [row for row in rows if len(row) >= _FEWEST_IN_A_LIST]
-        rows = [row for row in long if len(row) == DECK_SIZE] or long[:1]
-        for row in reversed(rows):
-            text = f"{text[: row[0].start()]}\n{text[row[-1].end() :]}"
-        text = _RUN_TOGETHER.sub("\n", text)
-        lines = [line for line in map(str.strip, text.splitlines()) if line.strip("[]'\"")]
-        return [[self._shown(found[0]) for found in row] for row in rows], lines
+        found = [(row[0], list(map(self._shown, self.a_card.finditer(row[0])))) for row in self._a_list.finditer(text)]
+        chosen = [(row, cards) for row, cards in found if len(cards) == DECK_SIZE] or found[:1]
+        for row, _ in chosen:
+            before, _, after = text.partition(row)
+            text = "\n".join([before.rstrip("['\""), after.lstrip("]'\"")])
+        return [cards for _, cards in chosen], text
 
-    def _shown(self, text: str) -> Shown:
-        key = text.casefold()
-        if key not in self._cards:
-            for number in re.findall(r"-?\d{1,9}", text):
-                self._learn(int(number))
-        foreign = (card for stem, card in self._stems.items() if re.match(rf"{re.escape(stem)}(?!\d)", key))
-        return Shown(text, tuple(self._cards.get(key) or foreign))
-
-    def _learn(self, value: int) -> list[Fault]:
-        """Ask the student's classes for the text of every card of this value."""
-        if value in self._learnt or len(self._learnt) > _MOST_VALUES:
-            return []
-        self._learnt.add(value)
-        faults = []
-        for kind, options in ("UnoCard", self._work.Color), ("PokerCard", self._work.Suit):
-            try:
-                for option in options:
-                    self._remember(Card(kind, value, option))
-            except Fault as fault:
-                faults.append(fault)
-        return faults
-
-    def _remember(self, card: Card) -> None:
-        text = tidy(str(card.make(self._work))).strip().casefold()
-        self._cards.setdefault(text, []).append(card)
-        endings = [spelling.casefold() for spelling in card.option.spellings] if card.option else []
-        if stems := [text.removesuffix(ending) for ending in endings if text.endswith(ending) and text != ending]:
-            self._stems[min(stems, key=len)] = card._replace(option=None)
-
-
-def _any_number(text: str) -> str:
-    """A pattern for this text with any value in it."""
-    return r"-?\d+".join(map(re.escape, re.split(r"\d+", text)))
+    def _shown(self, found: re.Match[str]) -> Shown:
+        text = (found[1] or found[0]).casefold()
+        if text in self._cards or not (number := re.search(NUMBER, text)):
+            return Shown(found[0], self._cards.get(text, ()))
+        sevens = self._cards.get(text.replace(number[0], "7"), ())  # a card of any other value reads as a seven does
+        return Shown(found[0], tuple(card._replace(value=int(number[0])) for card in sevens))

@@ -1,12 +1,14 @@
-"""`depends_on`, `linked`, `eventually`, `in_order`, and the difference between `run` and `runs`."""
+"""The names with which a suite gets round a student's faults and free wording, and how `run` and `runs` differ."""
 
 import re
 
 import pytest
 
 import evenhand
-from evenhand.checks import eventually, in_order, like
+from evenhand.checks import eventually
+from commands import write
 from evenhand.result import Status
+from rubrics import small_rubric
 
 INTERFACE = """
 [classes.Node]
@@ -14,6 +16,12 @@ members = ["int value", { is = "Node? next", names = ["below"] }]
 
 [classes.Stack]
 members = [{ is = "Node? head", names = ["top"] }, "Stack()", "void push(int value)", "void tangle()"]
+
+[classes.Die]
+members = ["Die(int pips)"]
+
+[classes.Coin]
+members = ["Coin(int cents)"]
 
 [classes.Dice]
 kind = "program"
@@ -33,7 +41,22 @@ class Stack:
 
     def tangle(self):
         self.top.below.below = self.top
+
+class Die:
+    def __init__(self, pips):
+        self.pips = pips
+
+    def __str__(self):
+        return f" {6 // self.pips} "
+
+class Coin:
+    def __init__(self, cents):
+        Coin.cents = cents  # wrongly shared
+
+    def __str__(self):
+        return f"{self.cents}c"
 """
+DICE = "import random\nprint('Rolled', random.random(), 'Bye now', sep='\\n')\n"
 SUITE = '''
 def filled(work):
     stack = work.Stack()
@@ -60,11 +83,32 @@ def test_after_a_failure(work): pass
 @depends_on(test_after_a_failure)
 def test_after_a_blocked_one(work): pass
 
-def test_lines(work):
-    """The dice say goodbye."""
-    assert run(work.Dice).lines == in_order("Goodbye", "Rolled")
+def test_in_order(work):
+    rolled = run(work.Dice)
+    rest = expect_in_order(rolled, ["Rolled", ["Goodbye", "Bye", "Bye now"]])
+    assert rest == rolled.lines[1]
 
-@depends_on(test_lines)
+def test_out_of_order(work):
+    expect_in_order(run(work.Dice), ["Bye", "Rolled"])
+
+def test_texts(work):
+    assert texts_of(work.Die, [1, 2, 2]) == {1: "6", 2: "3"}
+    assert texts_of(work.Die, [0, 3]) == {3: "2"}
+    assert texts_of(work.Coin, [1, 5]) == {1: "1c", 5: "5c"}
+
+def test_no_text(work):
+    texts_of(work.Die, [0])
+
+def test_works(work):
+    assert works(work.Stack().push, 1)
+    assert not works(work.Stack().tangle)
+    assert not works(lambda: str(work.Die(1)) == "")
+
+def test_goodbye(work):
+    """The dice say goodbye."""
+    assert "Goodbye" in run(work.Dice).text
+
+@depends_on(test_goodbye)
 def test_after_an_assert(work): pass
 
 def test_runs(work):
@@ -78,18 +122,12 @@ def test_runs(work):
 @pytest.fixture(scope="module")
 def checks(tmp_path_factory):
     """The one check of each criterion, by its name."""
-    course, work = tmp_path_factory.mktemp("course"), tmp_path_factory.mktemp("work")
-    names = re.findall(r"def test_(\w+)", SUITE)
-    rubric = f'schema = 1\ntitle = "All"\npoints = {len(names)}\n{INTERFACE}'
-    rubric += f'[[section]]\nid = "all"\ntitle = "All"\npoints = {len(names)}\n'
-    rubric += "".join(f'[[section.criterion]]\nid = "{name}"\ntitle = "One"\npoints = 1\n' for name in names)
+    folder = tmp_path_factory.mktemp("course")
+    rubric = small_rubric("All", INTERFACE, *((name, "One", 1) for name in re.findall(r"def test_(\w+)", SUITE)))
     suite = "from evenhand.checks import *\n" + re.sub(r"def test_(\w+)", r'@criterion("\1")\n\g<0>', SUITE)
-    (course / "rubric/all").mkdir(parents=True)
-    (course / "rubric/all/rubric.toml").write_text(rubric, "utf-8")
-    (course / "rubric/all/test_all.py").write_text(suite, "utf-8")
-    (work / "stack.py").write_text(STACK, "utf-8")
-    (work / "dice.py").write_text("import random\nprint('Rolled', random.random(), 'Goodbye', sep='\\n')\n", "utf-8")
-    return {criterion.id: criterion.checks[0] for criterion in evenhand.grade(work, "all", course=course).criteria}
+    write(folder / "rubric/all", {"rubric.toml": rubric, "test_all.py": suite})
+    result = evenhand.grade(write(folder / "work", {"stack.py": STACK, "dice.py": DICE}), "all", course=folder)
+    return {criterion.id: criterion.checks[0] for criterion in result.criteria}
 
 
 def test_a_linked_list_is_read_by_its_declared_names(checks):
@@ -105,17 +143,17 @@ def test_a_check_is_blocked_by_the_one_that_it_depends_on(checks):
         assert cause in checks[name].message
 
 
-def test_each_run_is_new_while_runs_are_shared(checks):
-    assert checks["runs"].status is Status.PASSED, checks["runs"].message
+@pytest.mark.parametrize("name", ["runs", "in_order", "texts", "works"])
+def test_the_suites_own_assertions_hold(checks, name):
+    assert checks[name].status is Status.PASSED, checks[name].message
 
 
-def test_lines_in_order(checks):
-    assert checks["lines"].expected == "these lines, in this order:\nGoodbye\nRolled"
-    lines = ["Welcome", "Ada: $50.00", "Bye now"]
-    assert lines == in_order("Ada: $50.00", like("Goodbye", r"(?i).*bye.*"))
-    assert lines != in_order("Bye now", "Welcome")
-    assert lines != in_order("Welcome", "Welcome")
-    assert in_order("W") != "Welcome"
+def test_a_passage_out_of_order_is_named_with_the_one_before_it(checks):
+    assert checks["out_of_order"].message == "The program did not print “Rolled” after “Bye”."
+
+
+def test_a_class_with_no_text_at_all_fails_with_its_own_exception(checks):
+    assert "ZeroDivisionError" in checks["no_text"].message
 
 
 def test_eventually_stops_at_the_first_success_or_the_last_try():

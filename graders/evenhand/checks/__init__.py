@@ -1,10 +1,10 @@
 """What a suite imports. docs/vocabulary.md describes each name."""
 
-from evenhand.checks.calls import REPEATS, after, answers, eventually, printed, raises, repeat, run, runs
+from evenhand.checks.calls import REPEATS, after, answers, eventually, printed, raises, repeat, run, runs, texts_of
 from evenhand.checks.folder import files
 from evenhand.checks.inspection import constants, fields, linked, literals, names_in, outline, reaches
-from evenhand.checks.patterns import in_order, like
-from evenhand.checks.verdicts import criterion, depends_on, either, fail, hint, note
+from evenhand.checks.patterns import expect_in_order, like
+from evenhand.checks.verdicts import criterion, depends_on, either, fail, hint, note, works
 from evenhand.grading.work import Work
 from evenhand.proxy.codec.snapshots import Snapshot
 from evenhand.proxy.codec.values import Option
@@ -27,11 +27,11 @@ __all__ = [
     "depends_on",
     "either",
     "eventually",
+    "expect_in_order",
     "fail",
     "fields",
     "files",
     "hint",
-    "in_order",
     "like",
     "linked",
     "literals",
@@ -44,5 +44,7 @@ __all__ = [
     "repeat",
     "run",
     "runs",
+    "texts_of",
     "without_addresses",
+    "works",
 ]

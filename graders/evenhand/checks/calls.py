@@ -2,13 +2,23 @@
 
 import time
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, suppress
 from typing import Any
 
 from evenhand.grading.work import Work, loaded_from
+from evenhand.proxy.fault import Fault
 from evenhand.proxy.objects.exceptions import Kind, expecting
-from evenhand.proxy.objects.programs import Run
-from evenhand.proxy.objects.proxies import ClassProxy, Method, bound_of, programs_of, questions_for, session_of
+from evenhand.proxy.objects.programs import Run, without_addresses
+from evenhand.proxy.objects.proxies import (
+    ClassProxy,
+    Method,
+    bound_of,
+    programs_of,
+    questions_for,
+    session_of,
+    text_questions,
+)
+from evenhand.result import Status
 
 # A mistake that shows one time in five slips through this many tries less than once in a million: 0.8 ** 64.
 REPEATS = 64
@@ -36,6 +46,34 @@ def answers(method: Method | ClassProxy, cases: Iterable[Any]) -> Iterator[tuple
     if not isinstance(method, Method | ClassProxy):
         raise TypeError("`answers` takes a method without its brackets, or a class, as in answers(deck.get, range(9)).")
     yield from questions_for(method, cases)
+
+
+def texts_of(kind: ClassProxy, cases: Iterable[Any]) -> dict[Any, str]:
+    """Each case, with the text of an object that is made from it, less any address and the white space around it.
+
+    A case for which the student's code throws is left out. If it throws for all, the check fails.
+    """
+    cases = list(dict.fromkeys(cases))
+    with suppress(Fault):
+        # Objects that wrongly share their data all read alike once the last one is made.
+        if cases and len(set((texts := _texts(kind, cases)).values())) == len(cases):
+            return texts
+    texts, faults = {}, []
+    for case in cases:
+        try:
+            texts |= _texts(kind, [case])
+        except Fault as fault:
+            if fault.status is not Status.EXCEPTION:
+                raise
+            faults.append(fault)
+    if faults and not texts:
+        raise faults[0]
+    return texts
+
+
+def _texts(kind: ClassProxy, cases: list[Any]) -> dict[Any, str]:
+    case_of = {made: case for case, made in answers(kind, cases)}
+    return {case_of[made]: without_addresses(text).strip() for made, text in text_questions(list(case_of))}
 
 
 def after(method: Method, *arguments: Any, which: int = 0, **keywords: Any) -> Any:

@@ -1,8 +1,10 @@
-"""Expected values that more than one answer is equal to."""
+"""Matching text whose wording is partly free."""
 
 import re
+from collections.abc import Iterable, Sequence
 
 from evenhand.proxy.codec.values import Described
+from evenhand.proxy.objects.programs import Run
 
 
 class like(Described):
@@ -19,19 +21,19 @@ class like(Described):
         return f"like({self.words!r})"
 
 
-class in_order(Described):
-    """Equal to any list that has these lines in this order, whatever stands between them. A line may be a `like`."""
+def expect_in_order(run: Run, passages: Iterable[str | Sequence[str]]) -> str:
+    """Fail unless the run printed these passages in this order, and give the rest of what it printed.
 
-    def __init__(self, *lines: str | like) -> None:
-        shown = (line.words if isinstance(line, like) else line for line in lines)
-        super().__init__("\n".join(["these lines, in this order:", *shown]))
-        self.lines = lines
-
-    def __eq__(self, lines: object) -> bool:
-        if not isinstance(lines, list):
-            return False
-        remaining = iter(lines)
-        return all(line in remaining for line in self.lines)  # `in` uses the iterator up as far as the match
-
-    def __repr__(self) -> str:
-        return f"in_order{self.lines!r}"
+    A passage may be a list of wordings. The one that comes first in the output is taken, and of those the longest.
+    """
+    text, skipped, previous = run.text, [], ""
+    for passage in passages:
+        text = text.lstrip()
+        wordings = [passage] if isinstance(passage, str) else passage
+        found = [(start, -len(wording), wording) for wording in wordings if (start := text.find(wording)) >= 0]
+        if not found:
+            run.lacks(f"“{wordings[0]}” after “{previous}”" if previous else f"“{wordings[0]}”")
+        start, _, previous = min(found)
+        skipped.append(text[:start])
+        text = text[start + len(previous) :]
+    return "\n".join(part.strip() for part in [*skipped, text] if part.strip())

@@ -48,6 +48,11 @@ def either(*routes: Callable[[], Outcome]) -> Outcome:
     return routes[-1]()
 
 
+def works(attempt: Callable[..., object], *arguments: Any) -> bool:
+    """Call `attempt`, and tell whether it met no fault of the student's and did not give False."""
+    return either(lambda: attempt(*arguments) is not False, lambda: False)
+
+
 @contextmanager
 def hint(text: str | None) -> Iterator[None]:
     """Give this hint if the student's code runs in the block, but does the wrong thing."""

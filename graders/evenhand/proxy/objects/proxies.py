@@ -161,6 +161,11 @@ def questions_for(target: ClassProxy | Method, cases: Iterable[Any]) -> Question
     return Questions(target._session, target._prepare, cases)
 
 
+def text_questions(objects: Sequence[Instance]) -> Questions:
+    """A request for the text of each of these objects, of which there is at least one."""
+    return Questions(objects[0]._session, lambda case: case[0]._question("toString", ToText, Type("String")), objects)
+
+
 def programs_of(proxy: ClassProxy) -> Programs:
     """What runs the class as a program."""
     return proxy._programs
