@@ -1,11 +1,13 @@
 """The declared interface, bound to a student's program."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 
 from evenhand.languages.base import Language
 from evenhand.languages.outline import Class, Member, Program
+from evenhand.languages.shared.graph import reachable
 from evenhand.matching.members import BoundMember, MemberMatcher
 from evenhand.matching.parameters import Types
 from evenhand.matching.selection import Selection
@@ -64,10 +66,11 @@ class Binding:
         self.rubric = rubric
         self.language = language
         self.program = program
+        self._selection = selection
         self.classes: dict[str, BoundClass] = {}  # the declared classes, then the functions
         for name, declared in rubric.classes.items():
             supplied = self._find_supplied(name)
-            found = supplied or self._find(name, selection)
+            found = supplied or self._find(name)
             self.classes[name] = BoundClass(name, declared, found, is_supplied=supplied is not None)
         enums = {outline.name for outline in program.classes if outline.kind == "enum"}
         self.types = Types(
@@ -76,7 +79,6 @@ class Binding:
             rubric.type_variables,
             frozenset().union(*(outline.type_variables for outline in program.classes)),
         )
-        self._selection = selection
         self.match_members()
 
     @property
@@ -97,7 +99,7 @@ class Binding:
             self._match_functions()
 
     def _match_functions(self) -> None:
-        """The functions are matched all at once, so that no two of them claim the same one of the student's."""
+        """Match all the functions at once, so that no two of them claim the same one of the student's."""
         chosen = {name: found for name, found in self._selection.found.items() if name not in self.rubric.classes}
         files = [file.path for file, _ in chosen.values()]
         homes = sorted(self.program.classes, key=lambda home: (-files.count(home.file), home.kind != "module"))
@@ -111,18 +113,19 @@ class Binding:
                 unread = (
                     home for home in homes if home.broken and name in chosen and home.file == chosen[name][0].path
                 )
-                found = next((bound.owner for bound in overloads if bound.owner), None) or next(unread, None)
                 owners = [bound.owner for bound in overloads if bound.owner]
+                found = owners[0] if owners else next(unread, None)
                 self.classes[name] = BoundClass(name, declared, found, owners, overloads)
 
     def lineage(self, found: Class) -> list[Class]:
-        chain = [found]
+        """`found`, and then the types that it inherits from, as far as they are the student's or the course's too."""
         supplied = {outline.name: outline for outline in self.program.supplied if outline.kind != "module"}
-        for child in chain:  # which grows as we go
-            find = supplied.get if found in self.program.supplied else self.class_named
-            parents = [find(kind.name) for kind in (child.extends, *(child.implements or ())) if kind]
-            chain += [parent for parent in parents if parent and parent not in chain]
-        return chain
+        find = supplied.get if found in self.program.supplied else self.class_named
+
+        def parents(child: Class) -> Iterator[Class]:
+            return filter(None, (find(kind.name) for kind in (child.extends, *(child.implements or ())) if kind))
+
+        return reachable([found], parents)
 
     def class_named(self, name: str) -> Class | None:
         """The student's type with this simple name."""
@@ -140,10 +143,9 @@ class Binding:
     def reached_from(self, member: Member, within: list[Class] | None = None) -> list[Member]:
         """`member`, and whatever it may call, judging by names."""
         everything = [candidate for owner in within or self.program.classes for candidate in owner.members]
-        reached = [member]
-        for caller in reached:  # which grows as we go
-            reached += [callee for callee in everything if callee.plain_name in caller.calls and callee not in reached]
-        return reached
+        return reachable(
+            [member], lambda caller: (callee for callee in everything if callee.plain_name in caller.calls)
+        )
 
     def respell(self, text: str) -> str:
         """An author's sentence, with each name such as `addToEnd` as this student writes it, or should."""
@@ -151,15 +153,12 @@ class Binding:
 
     @cached_property
     def _spellings(self) -> dict[str, str]:
-        return {
-            own.declared.name: own.member.name
-            if own.member and not own.is_misnamed
-            else self.language.spell(own.declared.signature)[0]
-            for bound in self.classes.values()
-            for own in bound.own_members
-        }
+        members = [own for bound in self.classes.values() for own in bound.own_members]
+        spellings = {own.declared.name: self.language.spell(own.declared.signature)[0] for own in members}
+        return spellings | {own.declared.name: own.member.name for own in members if own.member and not own.is_misnamed}
 
     def _find_supplied(self, name: str) -> Class | None:
+        """The course's own class or module for a declared class."""
         declared = self.rubric.classes[name]
         named = [
             found
@@ -171,21 +170,19 @@ class Binding:
             return min(named, key=lambda found: not found.runnable, default=None)
         return min(named, key=lambda found: found.kind == "module", default=None)
 
-    def _find(self, name: str, selection: Selection) -> Class | None:
-        if name not in selection.found:
+    def _find(self, name: str) -> Class | None:
+        """The student's class or module for a declared class, under the name that the selection found."""
+        if name not in self._selection.found:
             return None
-        file, found = selection.found[name]
-        declared = self.rubric.classes[name]
-        named = [home for home in self.program.classes if home.name == found]
+        file, found = self._selection.found[name]
+        declared, classes = self.rubric.classes[name], self.program.classes
+        named = [home for home in classes if home.name == found and (home.kind != "module" or declared.may_be_module)]
+        if declared.kind == "program":
+            return min(named, key=lambda home: (home.file != file.path, not home.runnable), default=None)
         if not declared.may_be_module:
-            named = [home for home in named if home.kind != "module"]
-        is_program = declared.kind == "program"
-        if declared.may_be_module and not is_program:
-            # The functions may be in the module, or in a class of any name in it.
-            wanted = {words(member.name) for member in declared.members}
-            homes = [*named, *(outline for outline in self.program.classes if outline.file == file.path)]
-            homes.sort(key=lambda home: (home.file != file.path, home not in named, home.kind == "module"))
-            return max(homes, key=lambda home: len(wanted & {words(m.plain_name) for m in home.members}), default=None)
-        return min(
-            named, key=lambda outline: (outline.file != file.path, is_program and not outline.runnable), default=None
-        )
+            return min(named, key=lambda home: home.file != file.path, default=None)
+        # Its static members may be in the module, or in a class of any name in it.
+        wanted = {words(member.name) for member in declared.members}
+        homes = [*named, *(home for home in classes if home.file == file.path)]
+        homes.sort(key=lambda home: (home.file != file.path, home not in named, home.kind == "module"))
+        return max(homes, key=lambda home: len(wanted & {words(own.plain_name) for own in home.members}), default=None)

@@ -8,10 +8,9 @@ from evenhand.matching.binding import Binding, BoundClass
 from evenhand.matching.differences import class_differences, is_absent, member_differences, value_named
 from evenhand.result import DiagramClass, DiagramMember
 
-BROKEN = "It does not compile."
-
 
 def draw(binding: Binding) -> list[DiagramClass]:
+    """A box for each class that the student is asked to write, and one for all the functions."""
     classes = [bound for bound in binding.own.values() if not bound.declared.is_function]
     functions = [bound for bound in binding.own.values() if bound.declared.is_function]
     boxes = [
@@ -49,8 +48,9 @@ def _members(owner: BoundClass, binding: Binding) -> Iterator[DiagramMember]:
 
 
 def _marked(found: Class | Member | None, differences: Iterable[str]) -> dict[str, Any]:
+    """The fields that say whether a class or a member was found, where, and how it differs."""
     if found is None:
         return {"state": "missing"}
     said = " and ".join(differences)
-    detail = f"{found.name} {said}." if said else BROKEN if found.broken else None
+    detail = f"{found.name} {said}." if said else "It does not compile." if found.broken else None
     return {"state": "different" if detail else "found", "detail": detail, "file": found.file, "line": found.line}

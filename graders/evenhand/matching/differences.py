@@ -5,29 +5,30 @@ from collections.abc import Iterator
 from evenhand.languages.outline import Class, Member
 from evenhand.matching.binding import Binding, BoundClass
 from evenhand.matching.interfaces import is_interface_method
-from evenhand.matching.members import BoundMember, has_setter
+from evenhand.matching.members import BoundMember
+from evenhand.matching.nearness import has_setter
 from evenhand.matching.parameters import takes
 from evenhand.rubric.names import edit_distance, subject, words
 from evenhand.rubric.signature import Signature
 
 
 def is_absent(bound: BoundMember, owner: BoundClass, binding: Binding) -> bool:
-    """A member that is only inherited from another declared class has not been written."""
-    if owner.declared.is_function:
+    """Whether a member has not been written. One that is only inherited from another declared class has not."""
+    if bound.member is None or bound.owner is owner.found or owner.declared.is_function:
         return bound.member is None
     declared = (binding.classes[name] for name in binding.rubric.classes)
     others = [other.found for other in declared if other is not owner and other.found in owner.lineage]
-    return bound.member is None or bound.owner in others
+    return bound.owner in others
 
 
 def member_differences(bound: BoundMember, owner: BoundClass, binding: Binding) -> Iterator[str]:
+    """Each difference, as the rest of a sentence that begins with the member's name."""
     member, declared, language = bound.member, bound.declared, binding.language
     if member is None:
         return
     signature = declared.signature
-    name, whole = language.spell(signature)
     if bound.is_misnamed:
-        yield f"should be named {name}"
+        yield f"should be named {language.spell(signature)[0]}"
     if signature.visibility and member.visibility not in signature.visibility:
         wanted, mark = " or ".join(signature.visibility), language.advice.private_mark
         yield f"should be {wanted} ({mark})" if mark and member.visibility == "public" else f"should be {wanted}"
@@ -38,19 +39,20 @@ def member_differences(bound: BoundMember, owner: BoundClass, binding: Binding) 
         yield f"should be in {owner.found.name}"
     by_keyword = {words(name) for name in member.keyword_only} & {words(name) for _, name in declared.parameters}
     if not bound.can_take_arguments and not takes(member, len(declared.parameters) - len(by_keyword)):
-        yield f"has {len(member.parameters)} parameters, but should be {whole}"
+        yield f"has {len(member.parameters)} parameters, but should be {language.spell(signature)[1]}"
     elif bound.order != tuple(sorted(bound.order)) and "order" not in declared.free and not bound.is_attribute:
         yield f"should take its parameters in the order {', '.join(name for _, name in declared.parameters)}"
     elif language.features.static_types and not any(
         _has_types(bound, allowed, binding) for allowed in (signature, *declared.also)
     ):
-        yield f"has other types than {whole}"
+        yield f"has other types than {language.spell(signature)[1]}"
     is_writable = member.kind == "property" and not member.final
     if is_writable and owner.declared.closed == "all" and not has_setter(owner.declared.members, declared.name):
         yield "should have no setter"
 
 
 def class_differences(bound: BoundClass, binding: Binding) -> Iterator[str]:
+    """Each difference, as the rest of a sentence that begins with the class's name."""
     found, declared = bound.found, bound.declared
     if found is None or declared.is_function:
         return
@@ -110,6 +112,7 @@ def values_of(found: Class) -> list[Member]:
 
 
 def value_named(name: str, found: Class) -> Member | None:
+    """The enum value with this name, or else the nearest miss."""
     near = [
         (value.name != name, distance, value)
         for value in values_of(found)

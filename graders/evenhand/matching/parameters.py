@@ -1,8 +1,8 @@
-"""Comparing types, and learning the order in which a student takes the declared arguments."""
+"""Compares types, and learns the order in which a student takes the declared arguments."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from itertools import permutations
+from typing import NamedTuple
 
 from evenhand.languages.outline import Member, Parameter
 from evenhand.rubric.names import is_near_miss, words
@@ -13,8 +13,7 @@ _NARROWER = {"List": ("ArrayList", "LinkedList"), "Set": ("HashSet", "TreeSet"),
 _MOST_TO_REORDER = 5
 
 
-@dataclass(frozen=True)
-class Types:
+class Types(NamedTuple):
     """The student's names for the rubric's types."""
 
     names: Mapping[str, frozenset[str]]
@@ -22,12 +21,11 @@ class Types:
     found_variables: frozenset[str] = frozenset()
 
     def same(self, declared: Type, found: Type) -> bool:
-        is_variable = (len(declared.name) == 1 or declared.name in self.declared_variables) and (
-            len(found.name) == 1 or found.name in self.found_variables
-        )
-        return (
-            is_variable or found.unboxed in self.names.get(declared.name, {declared.unboxed})
-        ) and self._same_arguments(declared, found)
+        """Whether the student's type is the declared one. Any type variable is as good as another."""
+        wants_variable = len(declared.name) == 1 or declared.name in self.declared_variables
+        is_variable = len(found.name) == 1 or found.name in self.found_variables
+        has_name = found.unboxed in self.names.get(declared.name, {declared.unboxed})
+        return (has_name or (wants_variable and is_variable)) and self._same_arguments(declared, found)
 
     def accepts(self, declared: Type, parameter: Type) -> bool:
         """Whether `parameter` takes everything of the declared type."""
@@ -35,6 +33,7 @@ class Types:
         return self.same(declared, parameter) or (wider and self._same_arguments(declared, parameter))
 
     def gives(self, declared: Type, result: Type) -> bool:
+        """Whether `result` is always of the declared type."""
         narrower = result.name in _NARROWER.get(declared.name, ())
         return self.same(declared, result) or (narrower and self._same_arguments(declared, result))
 
@@ -47,6 +46,7 @@ class Types:
 
 
 def takes(member: Member, count: int) -> bool:
+    """Whether `member` can be called with `count` arguments."""
     return sum(not parameter.optional for parameter in member.parameters) <= count <= len(member.parameters)
 
 
@@ -64,7 +64,10 @@ def best_order(declared: Sequence[tuple[Type, str]], member: Member, types: Type
 
 
 def _fit(kind: Type, name: str, parameter: Parameter, types: Types) -> int:
-    """Types say most, then the parameter's own name, then what the body does with it, which may be the bug."""
+    """How well a parameter fits a declared one.
+
+    Its type counts most, then its name. What the body does with it counts least, since that may be the bug.
+    """
     by_type = 100 if parameter.type and types.accepts(kind, parameter.type) else 0
     if _speaks_of(parameter.name, name):
         return by_type + 10

@@ -14,7 +14,7 @@ from evenhand.matching.differences import (
     parent_differences,
     values_of,
 )
-from evenhand.matching.members import has_setter
+from evenhand.matching.nearness import has_setter
 from evenhand.proxy.failures import does_not_compile
 from evenhand.proxy.fault import Fault
 from evenhand.proxy.objects.options import enum_options

@@ -4,7 +4,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, cast
 
 from evenhand.matching.binding import BoundClass
-from evenhand.matching.members import BoundMember, Nearness
+from evenhand.matching.members import BoundMember
+from evenhand.matching.nearness import Nearness
 from evenhand.proxy.arguments import arrange
 from evenhand.proxy.call import Call
 from evenhand.proxy.codec.encoder import encode, ref_of
