@@ -56,9 +56,9 @@ class Cards:
 
     def expect_same(self, found: list[Face], wanted: list[Face], message: str) -> None:
         """Fail unless these are the same cards, in any order."""
-        if Counter(found) != Counter(wanted):
-            in_order = sorted(found, key=[*wanted, *found].index)
-            fail(f"{message} (here put in order).", expected=self.named(wanted), actual=self.named(in_order))
+        wrong = {"missing": Counter(wanted) - Counter(found), "extra": Counter(found) - Counter(wanted)}
+        if lines := [f"{how}: {', '.join(self.named(faces.elements()))}" for how, faces in wrong.items() if faces]:
+            fail(message, expected=f"each of the {len(wanted)} cards once", actual="\n".join(lines))
 
 
 def expect_to_link(card: Any, following: Any) -> None:

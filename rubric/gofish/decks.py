@@ -13,6 +13,7 @@ Prepared = tuple[Any, list[Face]]  # the student's deck, and its cards, top firs
 Difference = dict[str, Any]  # `expected` and `actual`, as `fail` takes them; empty where all is well
 
 SIZE_FROM = {"field": lambda deck, inside: inside["size"], "getter": lambda deck, inside: deck.getSize()}
+LINK_THEM = "The deck has to refer to its first card, and each card to the next."
 KEEP_THE_SIZE = "The size is a number of its own. Whatever adds or takes a card has to keep it up, once."
 
 
@@ -30,11 +31,12 @@ class Decks:
         self._by_constants = {face: face for face in cards.all}  # so that a reproduction says Card.KING, and not 13
         self._unshared: set[Any] = set()
         self._surplus: dict[str, int] = {}  # by which each source of the size is wrong in a new deck
-        deck, held = self.full()
+        deck = work.Deck()
+        count = len(self.read(deck))
         for source in SIZE_FROM if works(counts_in_a_field, work) else ["getter"]:
             with suppress(Fault):
                 if isinstance(size := SIZE_FROM[source](deck, fields(deck)), int):
-                    self._surplus[source] = size - len(held)
+                    self._surplus[source] = size - count
         self._can_add = works(self._grown, 3, [None]) and works(self._grown, 0, [None])
 
     def read(self, deck: Any, inside: Snapshot | None = None) -> list[Face]:
@@ -44,8 +46,10 @@ class Decks:
         """A new deck. With fewer than four cards, no check of it would mean anything."""
         deck = self._work.Deck()
         if len(held := self.read(deck)) < max(at_least, 4):
-            names = self._cards.named(held)
-            fail("A new deck holds too few cards.", expected=f"{FULL} cards", actual=names, blocked=True)
+            message = "A new deck holds too few cards."
+            raise Fault(
+                message, expected=f"{FULL} cards", actual=self._cards.named(held), hint=LINK_THEM, cause=message
+            )
         return deck, held
 
     def holding(self, count: int) -> Prepared:

@@ -34,7 +34,9 @@ def best_route(work: Work) -> tuple[Route, list[Face]]:
     links_first = sorted(inside.fields, key=lambda field: isinstance(inside[field], list))
     for route in *links_first, None:
         try:
-            if (faces := faces_in(deck, inside, route)) and not any(None in face for face in faces):
+            faces = faces_in(deck, inside, route)
+            is_empty_link = route is not None and inside[route] is None
+            if is_empty_link or (faces and not any(None in face for face in faces)):
                 found[route] = faces
                 if len(faces) == FULL:
                     return route, faces

@@ -19,9 +19,9 @@ def test_distinct(work):
         for name in names:
             value = getattr(work.Card, name)
             if not isinstance(value, int):
-                fail(f"{name} should be an integer.")
+                fail(f"{name} should be an integer.", expected="an integer", actual=f"the text '{value}'")
             if value in taken:
-                fail(f"{name} is {value}, so it cannot be told from {taken[value]}.")
+                fail(f"{name} cannot be told from {taken[value]}.", expected="a number of its own", actual=value)
             taken[value] = name
 
 

@@ -7,10 +7,10 @@ from .routes import face_of, nodes_in
 
 
 @criterion("deck.constructor")
-def test_all_cards(work, cards, decks):
+def test_all_cards(cards, decks):
     """A new deck holds each of the 52 cards once."""
-    for deck in work.Deck(), work.Deck():
-        held = decks.read(deck)
+    for deck, _ in decks.full(), decks.full():
+        held = decks.read(deck)  # now that both are there
         for rank, suit in held:
             if isinstance(rank, str) and (rank, suit) not in cards.all:
                 message = "The deck's cards have text for their ranks. Ranks and suits have to be integers."
@@ -18,7 +18,7 @@ def test_all_cards(work, cards, decks):
         if len(cards.all) < FULL:  # neither the constants nor the deck show four suits and four named ranks
             expected = "52 cards: 2 to 10 and four more ranks, in each of four suits"
             fail("A new deck holds the wrong cards.", expected=expected, actual=cards.named(held))
-        cards.expect_same(held, cards.all, "A new deck holds the wrong cards")
+        cards.expect_same(held, cards.all, "A new deck holds the wrong cards.")
         if difference := decks.wrong_size(deck, fields(deck), FULL, is_new=True):
             fail("A new deck has the wrong size.", **difference)
 
@@ -63,7 +63,7 @@ def test_add_to_full(cards, decks):
         offer(deck, cards.spare(held))
         held = decks.read(deck)
     offer(deck, cards.spare(held))
-    with hint("Ask whether the deck is already full before anything is changed."):
+    with hint("Ask whether the deck is already full before anything is changed. Does its size keep up?"):
         decks.expect(deck, held, "adding to a full deck")
 
 
@@ -86,7 +86,8 @@ def test_get(cards, decks, route):
     nodes = nodes_in(fields(deck), route)
     for index, card in answers(deck.get, range(len(held))):
         if not (nodes and nodes[index].is_of(card)):  # a copy of the card will do as well
-            expect_card(cards, card, held[index], f"get({index})")
+            with hint("The first card is at index 0."):
+                expect_card(cards, card, held[index], f"get({index})")
     decks.expect(deck, held, "getting each card")
 
 

@@ -30,15 +30,20 @@ def test_before(transcripts):
             transcript.run.lacks("the whole deck")
 
 
+def shows_one_order(transcript):
+    """Where all cards read alike, there is no telling."""
+    orders = set(map(tuple, transcript.decks.values()))
+    return len(orders) == 1 and len(set(*orders)) > 1
+
+
 @criterion("main.decks")
-def test_after(transcripts, texts):
+def test_after(transcripts):
     """main shuffles the deck and prints it again."""
     for transcript in transcripts:
         if transcript.decks_printed < 2:
             transcript.run.lacks("the whole deck a second time, after shuffling")
     # A shuffle changes nothing less than once in 100,000, and there are at least two runs.
-    orders = (set(map(tuple, transcript.decks.values())) for transcript in transcripts)
-    if all(len(in_one_run) == 1 for in_one_run in orders) and len(set(texts.values())) > 1:
+    if all(shows_one_order(transcript) for transcript in transcripts):
         transcripts[0].run.fail("The deck is not shuffled.", expected="two orders", actual="the same order twice")
 
 

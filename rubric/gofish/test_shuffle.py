@@ -13,7 +13,7 @@ def keeps_its_cards(cards, decks, deck, held):
     for times in 1, 1, 1, REPEATS - 3:
         list(answers(deck.shuffle, [()] * times))  # unlike `repeat`, with a time limit for each
         orders.append(decks.read(deck))
-        cards.expect_same(orders[-1], held, "After shuffling, the deck holds other cards")
+        cards.expect_same(orders[-1], held, "After shuffling, the deck holds other cards.")
     decks.expect(deck, orders[-1], "shuffling")
 
     def changes():

@@ -5,8 +5,8 @@ import re
 import pytest
 
 import evenhand
-from evenhand.checks import eventually
 from commands import write
+from evenhand.checks import eventually
 from evenhand.result import Status
 from rubrics import small_rubric
 

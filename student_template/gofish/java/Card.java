@@ -25,9 +25,10 @@ public class Card {
         throw new UnsupportedOperationException("Write Card.equals");
     }
 
+    // Equal objects need equal hash codes. This method is finished, so leave it as it is.
     @Override
     public int hashCode() {
-        throw new UnsupportedOperationException("Write Card.hashCode");
+        return toString().hashCode();
     }
 
     @Override
