@@ -9,9 +9,11 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from evenhand.intake import File
+from evenhand.languages.base import Environment
 from evenhand.languages.java.analysis.tokens import Token, tokenize
 from evenhand.languages.java.language import LANGUAGE
-from evenhand.languages.java.recovery.partial_build import PartialBuild, library_of, prepare_sources
+from evenhand.languages.java.recovery.partial_build import PartialBuild, prepare_sources
+from evenhand.languages.java.toolchain.compiler import library_of
 from evenhand.languages.outline import Program
 
 ROOT = Path(__file__).parents[1]
@@ -42,7 +44,7 @@ def usable(program: Program) -> int:
 def has_phantom(program: Program, supplied: dict[str, str]) -> bool:
     """Whether it has a problem that javac lacks. After an error of syntax, only the first is real."""
     library = library_of(supplied)
-    compiled = PartialBuild(prepare_sources(program.files, library)[0], library).first_attempt()
+    compiled = PartialBuild(prepare_sources(program.files, library)[0], library, Environment()).first_attempt()
     if not compiled.parsed:
         return len(program.problems) > 1
     files = [*library, *program.files]

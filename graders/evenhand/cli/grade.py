@@ -61,7 +61,7 @@ def grade(
 
 def _grade(path: Path, name: str | None, language: str | None, folder: Path | None, *, as_packed: bool) -> "Result":
     from evenhand.intake import read_upload
-    from evenhand.languages import SUFFIXES, language_named, languages_in
+    from evenhand.languages import SUFFIXES, languages_in, start_early
     from evenhand.rubric.course import find_course
 
     course = find_course(folder)
@@ -74,7 +74,7 @@ def _grade(path: Path, name: str | None, language: str | None, folder: Path | No
         upload = read_upload(path, SUFFIXES.values())
     for candidate in languages_in(upload):
         if language in (None, candidate):
-            language_named(candidate).warm_up()  # its processes start while pytest is imported, below
+            start_early(candidate, upload.sources(SUFFIXES[candidate]), assignment)
 
     from evenhand.grading.identify import identify
     from evenhand.grading.pipeline import grade_submission

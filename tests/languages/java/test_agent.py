@@ -262,3 +262,21 @@ def test_attempts_are_reported_even_when_caught(own_agent, surroundings):
     assert refused("clear") == [{"kind": "program", "file": "Card.java", "line": 7}]
     assert refused("greet") == [{"kind": "window", "file": "Card.java", "line": 8, "thrown": True}]
     assert refused("read", "a.txt") == [{"kind": "file", "path": "a.txt", "file": "Card.java", "line": 9}]
+
+
+@pytest.mark.linux
+def test_a_refused_write_is_reported_though_it_is_caught_in_silence(tmp_path):
+    source = """
+        class Card {
+            static void log(String name) throws Exception { new java.io.FileWriter(name).close(); }
+            static int save(String name) {
+                try { log(name); } catch (final RuntimeException | Error other) { } catch (Exception e) { return 1; }
+                return 0;
+            }
+        }
+    """
+    outside = str(tmp_path / "log.txt")
+    with Folder() as folder, (agent := Agent(folder)).process:
+        answer = agent.load(build(source)).ask("call", of="Card", member="save", args=[outside])
+        assert answer == {"value": 1, "refused": [{"kind": "write", "path": outside, "file": "Card.java", "line": 2}]}
+        assert agent.ask("call", of="Card", member="save", args=["log.txt"]) == {"value": 0}

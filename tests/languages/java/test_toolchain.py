@@ -9,7 +9,7 @@ import pytest
 
 from evenhand.errors import GraderError
 from evenhand.languages.java.language import LANGUAGE
-from evenhand.languages.java.toolchain import compiler, launcher
+from evenhand.languages.java.toolchain import compiler, early, launcher
 from evenhand.languages.java.toolchain.jdk import find_jdk
 from languages.java.programs import ROOT, build, file
 
@@ -80,7 +80,7 @@ def test_workers_can_fill_an_empty_cache_at_once(tmp_path):
 @pytest.mark.java
 def test_our_own_sources_have_no_warnings(tmp_path):
     options = "-J-XX:TieredStopAtLevel=1", "-Xlint:all", "-Werror", "-d", tmp_path
-    assert subprocess.run([find_jdk().tool("javac"), *options, *launcher.SOURCES.glob("*.java")]).returncode == 0
+    assert subprocess.run([find_jdk().tool("javac"), *options, *launcher.SOURCES]).returncode == 0
 
 
 @pytest.mark.java
@@ -101,3 +101,15 @@ def test_a_fork_starts_its_own_compiler():
             os._exit(1)
     assert os.waitpid(child, 0)[1] == 0
     assert build(ONE).code["classes"] and compiler.COMPILER.start() is ours
+
+
+@pytest.mark.java
+def test_what_was_compiled_ahead_answers_only_the_same_request(monkeypatch):
+    early.start([file("class Deck { }", "Deck.java")], None)
+    assert list(build(ONE).code["classes"]) == ["Card"]
+    early.start([file(ONE)], None)
+    process, sent = compiler.COMPILER.start(), []
+    exchange = process.exchange
+    monkeypatch.setattr(process, "exchange", lambda request, budget: sent.append(request) or exchange(request, budget))
+    assert list(build(ONE).code["classes"]) == ["Card"]
+    assert sent == [None]

@@ -14,7 +14,8 @@ from evenhand.languages.java.caveats import missing_libraries, replaced_files
 from evenhand.languages.java.hints import hints_for
 from evenhand.languages.java.recovery.annotate import annotate
 from evenhand.languages.java.recovery.course_errors import as_unmet, seeing
-from evenhand.languages.java.recovery.partial_build import COURSE, PartialBuild, library_of, prepare_sources
+from evenhand.languages.java.recovery.partial_build import COURSE, PartialBuild, prepare_sources
+from evenhand.languages.java.toolchain.compiler import library_of
 from evenhand.languages.java.toolchain.jars import classes_in
 from evenhand.languages.shared.graph import reachable
 from evenhand.result import Finding, Problem

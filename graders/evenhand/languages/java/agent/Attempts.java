@@ -14,7 +14,7 @@ import java.util.Map;
 
 /**
  * Notes what student code tries that the sandbox may refuse. Java has no hook for this, so it is told from the
- * classes that the code loads, the exceptions that it throws or prints, and the file names that it holds.
+ * classes that the code loads, the exceptions that it throws, prints or catches, and the file names that it holds.
  */
 final class Attempts {
     private static final int MOST_NOTED = 20;
@@ -68,7 +68,7 @@ final class Attempts {
         }
     }
 
-    /** A failure to open a file leaves no sign where it is caught, so each name of an absent file counts. */
+    /** A program may test whether a file is there, which leaves no sign, so each name of an absent file counts. */
     static void noteFileNames(byte[] classFile, String text) throws IOException {
         if (text.contains("java/io/File") || text.contains("java/nio/file/")) {
             for (String literal : new ConstantPool(classFile).literals()) {

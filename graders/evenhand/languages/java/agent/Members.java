@@ -65,37 +65,35 @@ final class Members {
         return ((Constructor<?>) call.member).newInstance(call.arguments);
     }
 
-    /** Calls a method many times. It is looked up once, and only a collection among the arguments is made anew. */
-    Object repeat(long times, Class<?> type, Object target, Object name, List<?> given, List<?> types)
-            throws ReflectiveOperationException {
-        Call call = choose(type, name, target == null, 0, given, types);
-        Method method = (Method) call.member;
-        boolean hasCollection = false;
-        for (Object json : given) {
-            hasCollection |= json instanceof Map<?, ?> map
-                && (map.containsKey("list") || map.containsKey("set") || map.containsKey("map"));
-        }
-        Object result = null;
-        for (long left = times; left > 0; left--) {
-            result = method.invoke(target, hasCollection ? decoder.arguments(method, 0, given) : call.arguments);
-        }
-        return result;
-    }
-
-    /** With `own`, runs the version that `type` has, even where the target's class overrides it. */
-    Object call(Class<?> type, Object target, boolean own, Object name, List<?> given, List<?> types)
+    /**
+     * Calls a method `times` times, with a new copy each time of any collection among the arguments.
+     * With `own`, runs the version that `type` has, even where the target's class overrides it.
+     */
+    Object call(Class<?> type, Object target, boolean own, Object name, List<?> given, List<?> types, long times)
             throws ReflectiveOperationException {
         if (target != null && !type.isInstance(target)) {
             throw new Refusal("mismatch", "The object is not a " + type.getSimpleName() + ".");
         }
         Call call = choose(type, name, target == null, 0, given, types);
         Method method = (Method) call.member;
-        try {
-            boolean isUsual = !own || type == target.getClass() || Modifier.isStatic(method.getModifiers());
-            return isUsual ? method.invoke(target, call.arguments) : callOwn(type, target, method, call.arguments);
-        } finally {
-            passed = call.arguments; // only now, since a callback may have called others
+        boolean isUsual = !own || type == target.getClass() || Modifier.isStatic(method.getModifiers());
+        boolean renews = times > 1 && hasCollection(given);
+        Object result = null;
+        for (long done = 0; done < times; done++) {
+            Object[] arguments = renews && done > 0 ? decoder.arguments(method, 0, given) : call.arguments;
+            result = isUsual ? method.invoke(target, arguments) : callOwn(type, target, method, arguments);
+            passed = arguments; // only now, since a callback may have called other methods
         }
+        return result;
+    }
+
+    private static boolean hasCollection(List<?> given) {
+        boolean found = false;
+        for (Object json : given) {
+            found |= json instanceof Map<?, ?> map
+                && (map.containsKey("list") || map.containsKey("set") || map.containsKey("map"));
+        }
+        return found;
     }
 
     private static Object callOwn(Class<?> type, Object target, Method method, Object[] arguments)

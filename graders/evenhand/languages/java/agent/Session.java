@@ -42,15 +42,8 @@ final class Session {
         switch (op) {
             case "new" -> value = members.make(type, args, types);
             case "call" -> {
-                boolean own = named && target != null;
                 long times = request.get("times") instanceof Long given ? given : 1;
-                if (times > 1 && !own) {
-                    value = members.repeat(times, type, target, name, args, types);
-                } else {
-                    for (long left = times; left > 0; left--) {
-                        value = members.call(type, target, own, name, args, types);
-                    }
-                }
+                value = members.call(type, target, named && target != null, name, args, types, times);
             }
             case "operate" -> value = Operators.apply((String) request.get("operator"), target, args);
             case "get" -> value = Members.field(type, name, target).get(target);

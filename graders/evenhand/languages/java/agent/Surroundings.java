@@ -6,6 +6,7 @@ import java.io.FileInputStream;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 
 /**
@@ -41,6 +42,13 @@ public final class Surroundings {
         }
         status = given;
         System.exit(given);
+    }
+
+    /** Called at the start of each `catch` block of a program that writes files. */
+    public static void caught(Throwable thrown) {
+        if (thrown instanceof IOException || thrown instanceof UncheckedIOException) {
+            Attempts.noteException(thrown, false);
+        }
     }
 
     /** A class file that uses this class's members. `text` is the same file, a character for each byte. */

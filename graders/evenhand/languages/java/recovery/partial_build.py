@@ -1,7 +1,7 @@
 """Compiles all that can be compiled, by replacing whatever has an error with code that throws."""
 
 import time
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -9,6 +9,7 @@ from evenhand.errors import GraderError
 from evenhand.intake import File
 from evenhand.languages.base import Environment
 from evenhand.languages.java.analysis.annotations import without_annotations
+from evenhand.languages.java.analysis.catches import reporting_catches
 from evenhand.languages.java.analysis.declarations import Declaration, TypeDeclaration
 from evenhand.languages.java.analysis.survey import qualified_names, survey
 from evenhand.languages.java.analysis.versions import refuse_if_newer
@@ -17,13 +18,16 @@ from evenhand.languages.java.recovery.course_errors import require_sound
 from evenhand.languages.java.recovery.patched_source import Addition, PatchedSource
 from evenhand.languages.java.recovery.stubs import any_constructor
 from evenhand.languages.java.toolchain.compiler import COMPILER, GAVE_UP, Compiled, CompileError
-from evenhand.languages.java.toolchain.launcher import SOURCES
 from evenhand.result import Finding
 
 # Past either, a file that still has errors is given up whole.
 _MOST_ROUNDS = 80
 _MOST_SECONDS = 60
-_BARE = Environment()
+# What patched code may call in the agent. Only the compiler sees these versions.
+_OF_THE_AGENT = """package evenhand;
+public class Broken { public static <T> T raise(String cause) { return null; } }
+public class Surroundings { public static void caught(Throwable thrown) { } }
+"""
 
 COURSE = "<course>/"  # before the path of a supplied file, which may be a student's path too
 
@@ -31,9 +35,7 @@ COURSE = "<course>/"  # before the path of a supplied file, which may be a stude
 class PartialBuild:
     """Compiles the files, patches what the compiler rejects, and repeats until no error is left."""
 
-    def __init__(
-        self, sources: Sequence[PatchedSource], library: Sequence[File], environment: Environment = _BARE
-    ) -> None:
+    def __init__(self, sources: Sequence[PatchedSource], library: Sequence[File], environment: Environment) -> None:
         self._own = sources
         # The course's files are patched too, where they need something that the student's code lacks.
         self.supplied = [PatchedSource(replace(file, path=f"{COURSE}{file.path}"), file.text) for file in library]
@@ -54,7 +56,7 @@ class PartialBuild:
             if self._render() != texts:
                 continue  # the stubs now fit what their classes inherit
             if not compiled.errors:
-                return [found for found in compiled.classes if found["source"] < len(texts)]
+                return [found for found in self._watched(texts, compiled).classes if found["source"] < len(texts)]
             self._treat(compiled, patient=rounds < _MOST_ROUNDS and time.monotonic() < deadline)
             if self._render() == texts and rounds > _MOST_ROUNDS:
                 raise GraderError(
@@ -70,9 +72,16 @@ class PartialBuild:
 
     def _compile(self, texts: list[str], *, stubbed: bool) -> Compiled:
         files = [(source.file.plain_name, text) for source, text in zip(self._sources, texts, strict=True)]
-        ours = [("Broken.java", (SOURCES / "Broken.java").read_text("utf-8"))] if stubbed else []
+        ours = [("Agent.java", _OF_THE_AGENT)] if stubbed else []
         types = [name for source in self._sources for name in source.types]
         return COMPILER.compile([*files, *ours], types, stubbed=stubbed, jars=self._environment.jars)
+
+    def _watched(self, texts: list[str], compiled: Compiled) -> Compiled:
+        """Compile a program that writes files once more, so that it cannot catch the sandbox's refusal in silence."""
+        start = len(self.supplied)
+        reporting = [*texts[:start], *reporting_catches(texts[start:])]
+        again = compiled if reporting == texts else self._compile(reporting, stubbed=True)
+        return compiled if again.errors else again
 
     def _treat(self, compiled: Compiled, *, patient: bool) -> None:
         by_source = self._sorted_out(compiled.errors)
@@ -94,7 +103,7 @@ class PartialBuild:
         for source in by_source:
             self.blame.note_losses(source, parsed=compiled.parsed)
 
-    def _sorted_out(self, errors: list[CompileError]) -> dict[PatchedSource, list[CompileError]]:
+    def _sorted_out(self, errors: Sequence[CompileError]) -> dict[PatchedSource, list[CompileError]]:
         """The errors to treat now, by file. The student's go first, since the course's may only follow from them."""
         by_source: dict[PatchedSource, list[CompileError]] = {}
         for error in errors:
@@ -236,10 +245,6 @@ def _lacks_only_semicolon(decl: Declaration, error: CompileError, offset: int) -
     is_whole = decl.kind in ("package", "import", "field", "values") and not decl.damaged
     wants_semicolon = error.code.startswith("expected") and "';'" in error.message
     return is_whole and decl.words[-1] != ";" and wants_semicolon and offset >= decl.tokens[-1].start
-
-
-def library_of(supplied: Mapping[str, str]) -> list[File]:
-    return [File(path, text.encode()) for path, text in supplied.items() if path.endswith(".java")]
 
 
 def prepare_sources(files: Sequence[File], library: Sequence[File]) -> tuple[list[PatchedSource], list[Finding]]:

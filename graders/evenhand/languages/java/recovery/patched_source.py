@@ -1,6 +1,6 @@
 """Patches a file until it compiles. Every line stays where it was."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from itertools import product
 from typing import Any
@@ -154,7 +154,7 @@ class PatchedSource:
         if addition.header == any_constructor(owner) and not has_another and "record" not in owner.words:
             self.give_up(owner, addition.problem, wholly=True)
 
-    def inherit(self, inheritance: dict[str, Any]) -> None:
+    def inherit(self, inheritance: Mapping[str, Any]) -> None:
         """Learn what the types inherit. An inherited method must not answer in place of a removed one."""
         for name, owner in self.types.items():
             if name in inheritance:

@@ -11,9 +11,9 @@ from evenhand.languages.java.analysis.imports import jdk_classes, unknown_type
 from evenhand.languages.java.analysis.splitter import split_declarations
 from evenhand.languages.java.analysis.survey import survey
 from evenhand.languages.java.analysis.syntax import parse, parts, text_of
-from evenhand.languages.java.recovery.partial_build import PartialBuild, library_of, prepare_sources
+from evenhand.languages.java.recovery.partial_build import PartialBuild, prepare_sources
 from evenhand.languages.java.recovery.punctuation import Candidate, candidates_that_parse
-from evenhand.languages.java.toolchain.compiler import GAVE_UP, CompileError
+from evenhand.languages.java.toolchain.compiler import GAVE_UP, CompileError, library_of
 from evenhand.languages.outline import Program
 
 _MOST_EDITS = 3

@@ -12,8 +12,8 @@ from evenhand.languages.java.analysis.declarations import Declaration, TypeDecla
 from evenhand.languages.java.analysis.splitter import split_declarations
 from evenhand.languages.java.analysis.survey import survey
 from evenhand.languages.java.builder import build
-from evenhand.languages.java.recovery.partial_build import library_of
 from evenhand.languages.java.testing.packages import moved
+from evenhand.languages.java.toolchain.compiler import library_of
 from evenhand.languages.java.toolchain.jars import classes_in, with_companions
 from evenhand.languages.shared.graph import reachable
 from evenhand.languages.testing import BuiltTests, ListedFile, ListedTest

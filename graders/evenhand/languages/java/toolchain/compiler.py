@@ -3,13 +3,13 @@
 import json
 import os
 import threading
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from evenhand.errors import GraderError
 from evenhand.forks import in_parent
+from evenhand.intake import File
 from evenhand.languages.java.toolchain import launcher
 from evenhand.result import Status
 from evenhand.sandbox import Budget, Exchange, Process
@@ -20,11 +20,12 @@ _BUDGET = Budget(cpu=15, wall=30, output=8 << 20, reply=32 << 20, threads=16)
 _WARM_UP_ROUNDS = 12  # by then the JVM has compiled javac itself, which halves its time
 _PROVOKED = (Status.CPU_LIMIT, Status.MEMORY_LIMIT, Status.REPLY_LIMIT)
 
-GAVE_UP = "gave.up"  # the code of an error that stands for a compiler that a source has stopped
+GAVE_UP = "gave.up"  # the code of the error that we report for a source that stops the compiler
+
+Sources = Sequence[tuple[str, str]]  # each file's name and text
 
 
-@dataclass(frozen=True)
-class CompileError:
+class CompileError(NamedTuple):
     """One error that javac reports."""
 
     source: int | None  # its index
@@ -34,14 +35,13 @@ class CompileError:
     message: str
 
 
-@dataclass(frozen=True)
-class Compiled:
+class Compiled(NamedTuple):
     """The outcome of one compilation."""
 
-    errors: list[CompileError]
-    parsed: bool = False
-    classes: list[dict[str, Any]] = field(default_factory=list)  # each with `name`, `source` and `bytes`
-    inheritance: dict[str, Any] = field(default_factory=dict)  # as Inheritance.java gives it
+    errors: Sequence[CompileError]
+    parsed: bool
+    classes: Sequence[dict[str, Any]]  # each with `name`, `source`, `bytes` and `inherited`
+    inheritance: Mapping[str, Any]  # as Inheritance.java gives it
 
 
 class _Compiler:
@@ -51,8 +51,10 @@ class _Compiler:
         self.forget()
 
     def forget(self) -> None:
+        """Leave the process to its owner, as a fork has to."""
         self._process: Process | None = None
         self._jars: set[Path] = set()  # those that the process may read
+        self._ahead: bytes | None = None  # a request whose answer has not been read yet
         self._lock = threading.RLock()
         self._rounds_left = _WARM_UP_ROUNDS
 
@@ -63,26 +65,29 @@ class _Compiler:
             if self._process is None or not self._process.alive:
                 self._jars |= set(jars)
                 self._process = launcher.start("Compiler", _MEMORY, options=_OPTIONS, jars=sorted(self._jars))
+                self._ahead = None
             return self._process
 
     def warm_jit(self) -> None:
         if self._rounds_left:
             self._rounds_left -= 1
-            self.ask(json.dumps(launcher.rehearsal()))
+            self.compile([launcher.rehearsal()])
+
+    def compile_ahead(self, sources: Sources, jars: Sequence[Path]) -> None:
+        """Start compiling without waiting. If the next `compile` asks for the same, it takes this answer."""
+        with self._lock:
+            process = self.start(jars)
+            if sources and self._ahead is None:
+                self._ahead = _request(sources, (), jars, stubbed=False)
+                process.send(self._ahead)
 
     def compile(
-        self,
-        sources: Sequence[tuple[str, str]],
-        describe: Sequence[str] = (),
-        *,
-        stubbed: bool = False,
-        jars: Sequence[Path] = (),
+        self, sources: Sources, describe: Sequence[str] = (), *, stubbed: bool = False, jars: Sequence[Path] = ()
     ) -> Compiled:
-        """Compile `sources`, each a file's name and its text. Compiler.java explains the rest."""
+        """Compile `sources`. Compiler.java explains the other arguments."""
         if not sources:
-            return Compiled([], parsed=True)
-        files = [{"name": name, "text": text} for name, text in sources]
-        request = json.dumps({"sources": files, "describe": describe, "stubbed": stubbed, "jars": list(map(str, jars))})
+            return Compiled([], True, [], {})
+        request = _request(sources, describe, jars, stubbed=stubbed)
         exchange, answer = in_parent(_ask, request, jars)
         if "errors" not in answer and exchange.stop is not Status.CPU_LIMIT:
             # An earlier source, or the machine, may have been the cause.
@@ -98,20 +103,33 @@ class _Compiler:
         last = "".join(exchange.printed.split()[-1:])
         why = answer.get("failed") or str(exchange.stop).replace("_", " ")
         if last.isdecimal() and ("failed" in answer or exchange.stop in _PROVOKED):
-            return Compiled([CompileError(int(last), 0, 1, GAVE_UP, f"The compiler gave up on this file ({why}).")])
+            error = CompileError(int(last), 0, 1, GAVE_UP, f"The compiler gave up on this file ({why}).")
+            return Compiled([error], False, [], {})
         raise GraderError(f"The Java compiler stopped ({why}). `evenhand doctor` can say why.")
 
-    def ask(self, request: str, jars: Sequence[Path] = ()) -> tuple[Exchange, dict[str, Any]]:
+    def ask(self, request: bytes, jars: Sequence[Path]) -> tuple[Exchange, dict[str, Any]]:
         with self._lock:
             process = self.start(jars)
-            exchange = process.exchange(request.encode(), _BUDGET)
+            ahead, self._ahead = self._ahead, None
+            exchange = process.exchange(None if ahead else request, _BUDGET)
             answer: dict[str, Any] = json.loads(exchange.reply or b"{}")
             if "errors" not in answer:
                 process.close()
-            return exchange, answer
+            return (exchange, answer) if ahead in (None, request) else self.ask(request, jars)
 
 
-def _ask(request: str, jars: Sequence[Path]) -> tuple[Exchange, dict[str, Any]]:
+def library_of(supplied: Mapping[str, str]) -> list[File]:
+    """The Java sources among the files that a course supplies."""
+    return [File(path, text.encode()) for path, text in supplied.items() if path.endswith(".java")]
+
+
+def _request(sources: Sources, describe: Sequence[str], jars: Sequence[Path], *, stubbed: bool) -> bytes:
+    return json.dumps(
+        {"sources": sources, "describe": describe, "stubbed": stubbed, "jars": list(map(str, jars))}
+    ).encode()
+
+
+def _ask(request: bytes, jars: Sequence[Path]) -> tuple[Exchange, dict[str, Any]]:
     return COMPILER.ask(request, jars)
 
 

@@ -17,10 +17,10 @@ from typing import Any
 from evenhand.errors import GraderError
 from evenhand.languages.java.toolchain import ledger
 from evenhand.languages.java.toolchain.jdk import HOW_TO_INSTALL, Jdk, find_jdk, run_tool
-from evenhand.proxy.protocol import Fields, Invoke, Items, Load, Main, New, Ref, request_json
 from evenhand.sandbox import Folder, Process, runtime_cache
 
-SOURCES = Path(__file__).parent.with_name("agent")
+_HERE = Path(__file__).parent
+SOURCES = sorted([*_HERE.glob("*.java"), *_HERE.with_name("agent").glob("*.java")])
 
 _MEGABYTE = 1 << 20
 _BESIDE_THE_HEAP = 112 * _MEGABYTE  # the JVM's own data, and the stacks of as many threads as are allowed
@@ -77,7 +77,7 @@ def _command(jdk: Jdk, built: Path, program: str, *options: str) -> list[str]:
 @cache
 def _built(jdk: Jdk, cache: Path) -> Path:
     digest = hashlib.sha256(ascii((jdk, jdk.tool("java").stat().st_mtime, _FLAGS)).encode())
-    for source in sorted(SOURCES.glob("*.java")):
+    for source in SOURCES:
         digest.update(source.read_bytes())
     built = cache.absolute() / f"java-{jdk.release}-{digest.hexdigest()[:16]}"
     with suppress(OSError):
@@ -91,7 +91,7 @@ def _build(jdk: Jdk, built: Path) -> None:
         built.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(dir=built.parent, prefix=".evenhand-building-") as scratch:
             ledger.publish(_compile(jdk, Path(scratch)), built)
-            compiled = _archive(jdk, built, Path(scratch, "Compiler.jsa"), [rehearsal()])
+            compiled = _archive(jdk, built, Path(scratch, "Compiler.jsa"), [{"sources": [rehearsal()]}])
             _archive(jdk, built, Path(scratch, "Agent.jsa"), _rehearsed_requests(compiled))
         _remove_old_builds(built.parent)
     except OSError as error:
@@ -110,7 +110,7 @@ def _remove_old_builds(cache: Path) -> None:
 
 def _compile(jdk: Jdk, scratch: Path) -> Path:
     options = "-J-XX:TieredStopAtLevel=1", "-J-XX:+UseSerialGC", "-proc:none", "-XDstringConcat=inline"
-    done = run_tool(jdk.tool("javac"), *options, "-cp", scratch, "-d", scratch, *sorted(SOURCES.glob("*.java")))
+    done = run_tool(jdk.tool("javac"), *options, "-cp", scratch, "-d", scratch, *SOURCES)
     if done.returncode:
         raise _unusable(jdk, done.stdout)
     with zipfile.ZipFile(scratch / _JAR, "w") as jar:
@@ -136,12 +136,15 @@ def _archive(jdk: Jdk, built: Path, archive: Path, requests: list[dict[str, Any]
     return json.loads(answers[0].splitlines()[0])
 
 
-def rehearsal() -> dict[str, Any]:
-    """A sample request to the compiler, for warming it up."""
-    return {"sources": [{"name": "Rehearsal.java", "text": (SOURCES / "Rehearsal.java").read_text("utf-8")}]}
+def rehearsal() -> tuple[str, str]:
+    """The name and the text of a sample source, for warming up the compiler."""
+    return "Rehearsal.java", (_HERE / "Rehearsal.java").read_text("utf-8")
 
 
 def _rehearsed_requests(compiled: Any) -> list[dict[str, Any]]:
+    # Imported here, so that the compiler's start does not wait for it.
+    from evenhand.proxy.protocol import Fields, Invoke, Items, Load, Main, New, Ref, request_json
+
     classes = {found["name"]: found["bytes"] for found in compiled["classes"]}
     name, made = "evenhand.Rehearsal", Ref(1, "Rehearsal")
     return [

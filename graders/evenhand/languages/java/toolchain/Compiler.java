@@ -28,7 +28,7 @@ import javax.tools.ToolProvider;
 /**
  * A warm javac, which reads no folder and runs no student code.
  *
- * <p>A request has `sources`, each with a `name` and a `text`, and may name `jars` and classes to `describe`.
+ * <p>A request has `sources`, each a name and a text, and may name `jars` and classes to `describe`.
  * The answer has `errors`, whether the sources were `parsed`, and `classes`; or else why the compiler `failed`.
  * Where there are errors, or the sources are `stubbed`, it also has the `inheritance` of the named classes. Meanwhile
  * the compiler prints the index of the source that it is at, to show which one stopped it.
@@ -38,7 +38,6 @@ final class Compiler implements TaskListener {
         "-proc:none", "-XDstringConcat=inline", "-g", "-Xlint:none", "-nowarn", "-Xmaxerrs", "1000",
         "-XDshould-stop.ifError=FLOW");
     private static final int LONGEST_MESSAGE = 1000;
-    private static final String WARM_UP = "import java.util.*; class A { String f(List<A> a) { return a + \"\"; } }";
 
     private final JavaCompiler javac = ToolProvider.getSystemJavaCompiler();
     private final Platform platform = new Platform(javac);
@@ -49,9 +48,6 @@ final class Compiler implements TaskListener {
     public static void main(String[] args) throws IOException, URISyntaxException {
         Compiler compiler = new Compiler();
         Channel channel = new Channel();
-        if (channel.isIdle()) {
-            compiler.compile(List.of(new Source(-1, "A.java", WARM_UP)), List.of(), false);
-        }
         for (Map<?, ?> request = channel.receive(); request != null; request = channel.receive()) {
             channel.send(Json.write(compiler.answer(request)));
         }
@@ -69,8 +65,8 @@ final class Compiler implements TaskListener {
     private Map<String, Object> answer(Map<?, ?> request) throws IOException, URISyntaxException {
         List<Source> sources = new ArrayList<>();
         for (Object given : (List<?>) request.get("sources")) {
-            Map<?, ?> source = (Map<?, ?>) given;
-            sources.add(new Source(sources.size(), (String) source.get("name"), (String) source.get("text")));
+            List<?> source = (List<?>) given;
+            sources.add(new Source(sources.size(), (String) source.get(0), (String) source.get(1)));
         }
         try {
             platform.use(request.get("jars") instanceof List<?> jars ? jars : List.of());
