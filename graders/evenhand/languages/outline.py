@@ -24,7 +24,7 @@ class Survey(NamedTuple):
     runnable: bool  # it has a main, or does work when run as a script
     is_test: bool  # it uses a unit-testing framework
     functions: frozenset[str] = frozenset()  # the names of its functions and static methods
-    methods: frozenset[str] = frozenset()  # of all its methods, since one of them may be meant as a function
+    methods: frozenset[str] = frozenset()  # further names that may be meant as a function, such as its methods'
 
 
 class Use(NamedTuple):

@@ -98,6 +98,13 @@ class Binding:
         if rubric.functions:
             self._match_functions()
 
+    def learn_from(self, other: Program) -> None:
+        """Add the members that were discovered in another build of the same files."""
+        for ours, theirs in zip(self.program.classes, other.classes, strict=True):
+            known = {(member.name, member.kind) for member in ours.members}
+            ours.members += [member for member in theirs.members if (member.name, member.kind) not in known]
+        self.match_members()
+
     def _match_functions(self) -> None:
         """Match all the functions at once, so that no two of them claim the same one of the student's."""
         chosen = {name: found for name, found in self._selection.found.items() if name not in self.rubric.classes}

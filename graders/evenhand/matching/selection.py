@@ -105,11 +105,13 @@ class _Selector:
 
     def _offers_of_function(self, name: str) -> dict[File, str]:
         """The files that define a function, with each one's main name: under the right name, or else a near one."""
-        wanted = [alias for declared in self._rubric.parts[name].members for alias in (declared.name, *declared.names)]
+        overloads = self._rubric.parts[name].members
+        wanted = {alias for declared in overloads for alias in (declared.name, *declared.names)}
+        exact = {*wanted, self._language.spell(overloads[0].signature)[0]}
         taken = {words(function.name) for function in self._rubric.functions} - {words(name)}
         ranked: dict[tuple[bool, int], dict[File, str]] = {}
         for file, survey in self._surveys.items():
-            defined = survey.functions | survey.methods.intersection(wanted) if survey.provides else frozenset()
+            defined = survey.functions | (survey.methods & exact) if survey.provides else frozenset()
             for alias, found in product(wanted, defined):
                 distance = _distance_of_function(alias, found)
                 if distance is not None and words(found) not in taken and not (survey.is_test and distance):

@@ -156,12 +156,19 @@ def diagnose(thrown: Thrown, program: Program) -> Diagnosis:
         return _unknown_name(unknown[1], program)
     absent = re.match(r"'(\w+)' object has no attribute '(\w+)'", thrown.message) if kind == "AttributeError" else None
     if absent and any(owner.name == absent[1] for owner in program.classes):
-        owner, name = absent.groups()
-        hint = f"This {owner} has no `{name}`. Check the spelling. An attribute exists only once it has been assigned."
-        if name.startswith("_") and "__" in name[1:-2]:
-            hint += " A name that begins with two underscores can be used only inside the class that assigns it."
-        return Diagnosis(hint, cause=f"{owner} has no {name}", subject=name)
+        return _absent_attribute(absent[1], absent[2], program)
     return Diagnosis(meaning_of(thrown.message, [kind], _MEANINGS))
+
+
+def _absent_attribute(owner: str, name: str, program: Program) -> Diagnosis:
+    members = {member.name for found in program.classes if found.name == owner for member in found.members}
+    alike = sorted(other for other in members if other.strip("_") == name.strip("_"))
+    hint = f"This {owner} has no `{name}`. Check the spelling. An attribute exists only once it has been assigned."
+    if name.startswith("_") and "__" in name[1:-2]:
+        hint += " A name that begins with two underscores can be used only inside the class that assigns it."
+    elif alike and name not in members:
+        hint = f"This {owner} has no `{name}`, but it has `{alike[0]}`. The underscores are part of the name."
+    return Diagnosis(hint, cause=f"{owner} has no {name}", subject=name)
 
 
 def _unknown_name(name: str, program: Program) -> Diagnosis:

@@ -162,7 +162,8 @@ def _shared_collections(scope: Scope) -> Iterator[tuple[str, ast.stmt]]:
             values = (new for body in constructors for target, new in body.writes if target.attr == name)
             is_renewed = any(new and not _is_augmented(new, scope) for new in values)
             changes = (node for body in scope.bodies for node in body.nodes if syntax.may_change(node))
-            if not is_renewed and any(name in syntax.identifiers(syntax.nodes_in(change)) for change in changes):
+            # One that is only reached through the class is meant to be shared.
+            if not is_renewed and any(f"self.{name}" in syntax.identifiers(syntax.nodes_in(node)) for node in changes):
                 yield name, statement
 
 

@@ -46,7 +46,7 @@ def function(lines: Sequence[tuple[int, str]]) -> ast.FunctionDef | None:
     match = re.match(rf"\s*(?:(?:async\s+)?def\s+|(?:\w+\s+)+(?=\w+\s*\())?({NAME})\s*\(?(.*)", header, re.DOTALL)
     if not match:
         return None
-    listed = match[2].rpartition(")")[0] if ")" in match[2] else _NOT_CODE.sub("", match[2]).strip().rstrip(":")
+    listed = _parameter_list(match[2])
     names = [word for part in listed.split(",") for word in words_in(re.split("[:=]", part)[0])]
     node = try_statement_at(line, f"def {match[1]}({listed}): pass")
     node = node or try_statement_at(line, f"def {match[1]}({', '.join(dict.fromkeys(names))}): pass")
@@ -54,6 +54,16 @@ def function(lines: Sequence[tuple[int, str]]) -> ast.FunctionDef | None:
         return None
     node.body += [fragment for number, text in rest for fragment in _fragments(text.strip(), number)]
     return node
+
+
+def _parameter_list(text: str) -> str:
+    """What follows a function's opening bracket, up to the bracket that closes it, if one does."""
+    code, depth = _NOT_CODE.sub(lambda found: "" if found[0][0] == "#" else '""', text), 1
+    for index, character in enumerate(code):
+        depth += {"(": 1, ")": -1}.get(character, 0)
+        if not depth:
+            return code[:index]
+    return code.strip().rstrip(":")
 
 
 def empty_class(header: str, line: int) -> ast.ClassDef | None:

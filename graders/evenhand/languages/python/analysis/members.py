@@ -77,6 +77,8 @@ class _MemberReader:
                 if name in found and found[name].kind == "field":
                     found[name].static &= is_shared
                     found[name].mentions |= mentions
+        for name, statement in self._scope.slots:
+            found.setdefault(name, self._member(name, "field", statement))
         return {name: member for name, member in found.items() if not syntax.is_dunder(name)}
 
     def implicit(self) -> Iterator[Member]:

@@ -87,6 +87,12 @@ class Scope:
                 return _names_in(values.get(syntax.dotted(listing), listing))
         return []
 
+    @property
+    def slots(self) -> list[tuple[str, ast.stmt]]:
+        """The names in its `__slots__`, each with that statement."""
+        listings = ((value, statement) for name, value, statement in self.assignments if name == "__slots__")
+        return [(name, statement) for value, statement in listings for name in _names_in(value)]
+
 
 def scopes_of(sources: Sequence[PythonSource]) -> list[Scope]:
     """Each module and class, linked to its parents."""

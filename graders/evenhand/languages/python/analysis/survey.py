@@ -1,6 +1,7 @@
 """A quick look at one file, to decide whether it counts."""
 
 import ast
+from collections.abc import Iterator
 
 from evenhand.languages.outline import Survey
 from evenhand.languages.python.analysis import syntax
@@ -28,6 +29,7 @@ def survey(source: PythonSource) -> Survey:
         runnable=is_runnable(source),
         is_test=bool(_TEST_FRAMEWORKS & source.origins),
         functions=_functions(source),
+        methods=frozenset(_perhaps_functions(source)),
     )
 
 
@@ -43,3 +45,10 @@ def _functions(source: PythonSource) -> frozenset[str]:
     static = [node.name for node in routines if syntax.decorators_of(node) & {"staticmethod", "classmethod"}]
     defined = [node.name for node in source.statements if isinstance(node, syntax.Function)]
     return frozenset([*static, *defined, *source.assigned_functions])
+
+
+def _perhaps_functions(source: PythonSource) -> Iterator[str]:
+    """The names that may hold a function, as in `spell = WORDS.get`. Only running the file can tell."""
+    for target, value in (pair for node in source.statements for pair in syntax.targets_of(node)):
+        if isinstance(target, ast.Name) and isinstance(value, ast.Attribute | ast.Call | ast.Name | ast.Subscript):
+            yield target.id

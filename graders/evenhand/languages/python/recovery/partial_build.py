@@ -125,7 +125,8 @@ class _PartialParse:
             return False
         if not _is_function(owner) and not _CLASS.match(owner):
             return fails and "triple" in earlier_error + str(outcome) and bool(earlier_error)
-        if "expected an indented block" in earlier_error and adjoins:
+        last_line = self._starts_in(before)[-1] + 1
+        if adjoins and re.fullmatch(f"expected an indented block .* on line {last_line}", earlier_error):
             return True
         if block.opener.startswith("class") and _is_function(owner):
             return fails and not re.match(rf"{block.indent}[A-Z][A-Z\d_]*\b", header)
