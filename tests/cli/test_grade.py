@@ -3,7 +3,8 @@ import shutil
 
 import pytest
 
-from commands import ROOT, evenhand
+from authoring.bundles.courses import RIGHT, secret_course
+from commands import ROOT, evenhand, write
 from evenhand import __version__
 
 EXAMPLE = ROOT / "examples/submissions/module02-python"
@@ -21,9 +22,10 @@ def test_grade_prints_a_plain_summary_and_writes_both_files(tmp_path):
     assert "41.5" in (tmp_path / "evenhand-out/report.html").read_text("utf-8")
 
 
-@pytest.mark.parametrize(("points", "code"), [("41.5", 0), ("41.6", 1)])
+@pytest.mark.parametrize(("points", "code"), [("8", 0), ("8.01", 1)])
 def test_fail_under(tmp_path, points, code):
-    assert evenhand("grade", EXAMPLE, "--fail-under", points, cwd=tmp_path).returncode == code
+    work = write(secret_course(tmp_path) / "work", {"counter.py": RIGHT})
+    assert evenhand("grade", work, "--fail-under", points, cwd=tmp_path).returncode == code
 
 
 @pytest.mark.parametrize(

@@ -5,8 +5,8 @@ from xml.etree import ElementTree
 
 import pytest
 
-from authoring.bundles.courses import HIDDEN_WORD, ONLY_SMALL, RIGHT, secret_course, write
-from commands import evenhand
+from authoring.bundles.courses import HIDDEN_WORD, ONLY_SMALL, RIGHT, secret_course
+from commands import evenhand, write
 
 ACTIONS = {"GITHUB_ACTIONS": "true"}
 FORGER = RIGHT.replace("return number * 2", r'raise ValueError("\n::error::forged\n##[error]forged")')

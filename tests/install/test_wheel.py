@@ -7,17 +7,17 @@ import re
 import shutil
 import subprocess
 import sys
-import sysconfig
 import tarfile
 import tomllib
 import venv
 import zipfile
 from importlib import metadata
+from pathlib import Path
 
 import pytest
 
-from authoring.bundles.courses import HIDDEN_WORD, REFERENCE_WORD, everything_in, secret_course, write
-from commands import LANGUAGES, ROOT, copy_reference
+from authoring.bundles.courses import HIDDEN_WORD, REFERENCE_WORD, everything_in, secret_course
+from commands import LANGUAGES, ROOT, copy_reference, write
 from evenhand.authoring.bundles.wheel import own_wheel
 from evenhand.rubric.course import bundled_course
 
@@ -28,7 +28,7 @@ def run(*command, cwd, statuses=(0,)):
     environment = {name: value for name, value in os.environ.items() if not name.startswith(("GITHUB_", "PYTHON"))}
     done = subprocess.run(list(map(str, command)), cwd=cwd, env=environment, capture_output=True, text=True)
     assert done.returncode in statuses, done.stdout + done.stderr
-    return done.stdout
+    return done.stdout + done.stderr
 
 
 def build(kind, project, folder):
@@ -43,7 +43,7 @@ def install(wheel, folder):
     options = "--no-deps", "--no-index", "--no-compile"
     run(sys.executable, "-m", "pip", "--python", folder / "bin/python", "install", *options, wheel, cwd=folder)
     [packages] = folder.glob("lib/*/site-packages")
-    (packages / "borrowed.pth").write_text(sysconfig.get_path("purelib"))
+    (packages / "borrowed.pth").write_text(str(Path(pytest.__file__).parents[1]))
     assert str(packages) in run(folder / "bin/python", "-c", "import evenhand; print(evenhand.__file__)", cwd=folder)
     return folder / "bin/evenhand"
 
@@ -86,9 +86,13 @@ def test_the_sdist_holds_no_secret_and_builds_the_same_wheel(project, wheel, tmp
     assert everything_in(rebuilt.read_bytes()) == everything_in(wheel.read_bytes())
 
 
-@pytest.mark.parametrize("language", LANGUAGES)
-def test_the_installed_command_lists_starts_checks_and_grades(installed, tmp_path, language):
+def test_the_installed_command_has_the_assignments_but_cannot_verify_them(installed, tmp_path):
     assert {"gofish", "module02", "sleuth"} <= set(run(installed, "list", cwd=tmp_path).split())
+    assert "without its reference solutions" in run(installed, "verify", cwd=tmp_path, statuses=[2])
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_the_installed_command_starts_checks_and_grades(installed, tmp_path, language):
     # Go Fish needs the most beside Python modules: its rubric supplies Java sources.
     run(installed, "start", "gofish", "--language", language, cwd=tmp_path)
     assert "/ 100" in run(installed, "check", cwd=tmp_path / "gofish", statuses=[1])

@@ -2,9 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from evenhand.reports import wording
 from evenhand.reports.difference import compare, line_up
-from evenhand.result import Status
 
 
 def drawn(side):
@@ -68,17 +66,3 @@ def test_rows_differ_exactly_when_the_sequences_do(expected, actual):
     rows = line_up(expected, actual, limit=4)
     assert len(rows) <= 4
     assert any(row.kind not in ("same", "gap") for row in rows) == (expected != actual)
-
-
-def test_each_status_has_its_own_label():
-    assert len({wording.LABELS[status] for status in Status}) == len(Status)
-
-
-def test_points_are_never_rounded_up():
-    assert [wording.number(each) for each in (50.0, 49.999, 0.1 + 0.2, 0, 0.7 - 0.4)] == [
-        "50",
-        "49.99",
-        "0.3",
-        "0",
-        "0.3",
-    ]

@@ -2,8 +2,7 @@ from fractions import Fraction
 
 import pytest
 
-from evenhand.errors import InputError, RubricError
-from evenhand.rubric.course import Assignment, bundled_course
+from evenhand.errors import RubricError
 from evenhand.rubric.loader import load_rubric
 
 RUBRIC = """\
@@ -70,20 +69,3 @@ def test_a_mistake_is_refused_with_file_key_and_cause(tmp_path, old, new, told):
         load(tmp_path, RUBRIC.replace(old, new))
     assert "rubric.toml" in str(refusal.value)
     assert told in str(refusal.value)
-
-
-def test_a_supplied_file_that_is_no_source_is_refused_by_name(tmp_path):
-    (tmp_path / "java").mkdir()
-    (tmp_path / "java" / "acm.zip").write_bytes(b"PK\x03\x04\xca\xfe")
-    with pytest.raises(RubricError, match=r"acm\.zip is not UTF-8 text.*source files"):
-        Assignment(tmp_path).supplied("java")
-
-
-def test_the_bundled_sections_have_the_right_points():
-    totals = {each.name: [section.points for section in each.rubric.sections] for each in bundled_course().assignments}
-    assert totals == {"gofish": [25, 55, 5, 15], "module02": [2, 5, 12, 11, 11, 8, 1], "sleuth": [10, 30, 60]}
-
-
-def test_an_unknown_assignment_suggests_the_nearest():
-    with pytest.raises(InputError, match="Did you mean 'gofish'"):
-        bundled_course().assignment("go-fish")

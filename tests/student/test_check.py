@@ -46,12 +46,7 @@ def test_the_list_shrinks_and_a_mistake_comes_before_it(run, started):
     done = run("check", cwd=work)
     assert re.search(r"to fix, and 1 to write\n(?s:.*)Wrong answer: get_number returns", done.out)
     assert "--only card.getters" in done.out
-
-
-def test_what_does_not_compile_is_to_fix_and_not_to_write(run, started):
-    work = started("sleuth")
-    shutil.copy(ROOT / "reference/sleuth/python/card.py", work)
-    edit(work / "card.py", "return self._number", "return self._number +")
+    edit(work / "card.py", "return 0", "return 0 +")
     assert "1 thing to fix, and 1 to write" in run("check", cwd=work).out
 
 
@@ -127,11 +122,11 @@ def test_the_flags(run, started, monkeypatch):
     assert opened == [(work / "evenhand-out/report.html").as_uri()]
 
 
-def test_a_report_that_is_not_ours_is_kept_and_the_result_still_shown(run, started):
-    work = write(started("sleuth"), {"evenhand-out/report.html": "mine"})
-    done = run("check", cwd=work)
+def test_a_report_that_is_not_ours_is_kept_and_the_result_still_shown(run, course, tmp_path):
+    work = write(write_work(tmp_path / "work"), {"evenhand-out/report.html": "mine"})
+    done = run("check", "--course", course.folder, cwd=work)
     assert "No report was written" in done.err
-    assert "Score 0 / 100" in done.out
+    assert "Score 20 / 20" in done.out
     assert (work / "evenhand-out/report.html").read_text() == "mine"
 
 

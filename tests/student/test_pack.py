@@ -3,9 +3,8 @@ import zipfile
 
 import pytest
 
-import evenhand
 from commands import copy_reference, write
-from student.courses import edit, snapshot
+from student.courses import edit, snapshot, write_work
 
 
 def names(path):
@@ -14,10 +13,9 @@ def names(path):
 
 
 @pytest.fixture
-def sleuth(run, tmp_path):
-    work = copy_reference("sleuth", "python", tmp_path / "work")
-    run("start", "sleuth", work, "-l", "python", cwd=tmp_path)
-    return work
+def work(run, course, own_cache, tmp_path):
+    run("start", "echo", "work", "-l", "python", "--course", course.folder, cwd=tmp_path)
+    return write_work(tmp_path / "work")
 
 
 @pytest.mark.java
@@ -38,36 +36,36 @@ def test_packing_inside_the_package_keeps_its_folder(run, tmp_path):
     assert "m02/card.py" in names(package / "Module02Test.zip")
 
 
-def test_only_the_work_goes_in(run, sleuth, tmp_path):
-    litter = [".env", ".venv/lib/tool.py", ".tool/helper.py", "__pycache__/card.pyc", "build/card.py", "Old.java"]
-    write(sleuth, dict.fromkeys([*litter, "README.md"], ""))
-    run("start", "gofish", "next", "-l", "python", cwd=sleuth)
-    assert run("pack", "--out", tmp_path / "desk", cwd=sleuth).code == 0
-    assert names(tmp_path / "desk/sleuth.zip") == ["card.py", "player.py", "runner.py", "README.md"]
+def test_only_the_work_and_its_data_go_in(run, work, tmp_path):
+    litter = [".env", ".venv/lib/tool.py", ".tool/helper.py", "__pycache__/echo.pyc", "Old.java"]
+    write(work, dict.fromkeys([*litter, "build/echo.py", "build/names.csv", "README.md"], ""))
+    write(work, {"data/names.csv": "Ada", "build/names.csv": "stale", ".env": "secret"})
+    run("start", "gofish", "next", "-l", "python", cwd=work)
+    assert run("pack", "--out", tmp_path / "desk", cwd=work).code == 0
+    assert names(tmp_path / "desk/echo.zip") == ["echo.py", "main.py", "data/names.csv", "README.md"]
 
 
-def test_a_stale_archive_confuses_nothing(run, sleuth):
-    run("pack", cwd=sleuth)
-    assert "sleuth.zip is up to date" in run("check", cwd=sleuth).out
-    (sleuth / "player.py").unlink()
-    edit(sleuth / "card.py", "class Card", "\nclass Card")
-    done = run("check", cwd=sleuth)
-    assert "Score 40 / 100" in done.out
+def test_a_stale_archive_confuses_nothing(run, work):
+    run("pack", cwd=work)
+    assert "echo.zip is up to date" in run("check", cwd=work).out
+    edit(work / "echo.py", '"!"', '"?"')
+    done = run("check", cwd=work)
+    assert "Score 0 / 20" in done.out
     assert "Run `evenhand pack` again" in done.out
     assert "Note" not in done.out
-    assert "Score 100 / 100" in run("check", "sleuth.zip", cwd=sleuth).out
-    assert run("pack", cwd=sleuth).code == 0
-    assert evenhand.grade(sleuth / "sleuth.zip", "sleuth").score == 40
+    assert "Score 4 / 20" in run("check", "echo.zip", cwd=work).out
+    again = run("pack", cwd=work)
+    assert (again.code, "echo.zip (python)\nScore 0 / 20" in again.out) == (0, True)
 
 
 @pytest.mark.parametrize("was_ours", [False, True])
-def test_an_archive_that_the_student_made_or_added_to_is_left_alone(run, sleuth, was_ours):
+def test_an_archive_that_the_student_made_or_added_to_is_left_alone(run, work, was_ours):
     if was_ours:
-        run("pack", cwd=sleuth)
-    with zipfile.ZipFile(sleuth / "sleuth.zip", "a") as archive:
+        run("pack", cwd=work)
+    with zipfile.ZipFile(work / "echo.zip", "a") as archive:
         archive.writestr("essay.txt", "my only copy")
-    before = snapshot(sleuth)
-    done = run("pack", cwd=sleuth)
+    before = snapshot(work)
+    done = run("pack", cwd=work)
     assert (done.code, "left alone" in done.err) == (2, True)
-    assert run("pack", "--out", "card.py", cwd=sleuth).code == 2
-    assert snapshot(sleuth) == before
+    assert run("pack", "--out", "echo.py", cwd=work).code == 2
+    assert snapshot(work) == before

@@ -9,6 +9,7 @@ import psutil
 import pytest
 
 from commands import copy_reference, write
+from evenhand.student import watch
 from student.courses import edit
 
 
@@ -68,3 +69,13 @@ def test_each_save_is_checked_by_one_warm_compiler(tmp_path):
         finally:
             watcher.kill()
             reader.join()
+
+
+def test_saving_a_data_file_that_the_code_uses_sets_off_a_check(tmp_path):
+    write(tmp_path, {"card.py": "open('names.csv')", "names.csv": "Ada", "notes.txt": ""})
+    unsaved = ["notes.txt", "names.csv"]
+    saves = watch.saves(tmp_path, lambda: write(tmp_path, {unsaved.pop(0): "changed"}))
+    next(saves)
+    assert len(unsaved) == 2
+    next(saves)
+    assert unsaved == []

@@ -23,6 +23,7 @@ from authoring.bundles.courses import (
     secret_course,
 )
 from commands import copy_reference, evenhand, write
+from evenhand.authoring.bundles.autograder import write_results
 from evenhand.authoring.bundles.github import WORKFLOW, repository_files
 from evenhand.authoring.bundles.gradescope import gradescope_bundle
 from evenhand.rubric.course import Course, bundled_course
@@ -57,6 +58,12 @@ def run(root):
     return read_results(root), done.stdout + done.stderr
 
 
+def grade(root):
+    """What `run_autograder` does, without its processes."""
+    write_results(root, ["java", "python"])
+    return read_results(root)
+
+
 def read_results(root):
     results = json.loads((root / "results/results.json").read_bytes())
     assert results["score"] == pytest.approx(sum(test.get("score", 0) for test in results["tests"]))
@@ -81,9 +88,9 @@ def test_the_zip_has_the_hidden_checks_and_no_reference(tmp_path):
 def test_a_hidden_check_counts_but_shows_nothing_until_grades_are_published(tmp_path, reveal):
     root = unpack(Course(secret_course(tmp_path / "course", reveal)).assignments[0], tmp_path / "root")
     write(root / "submission", {"counter.py": ONLY_SMALL})
-    failing, _ = run(root)
+    failing = grade(root)
     write(root / "submission", {"counter.py": RIGHT})
-    passing, _ = run(root)
+    passing = grade(root)
     assert (failing["score"], passing["score"]) == (5, 8)
     assert [test["visibility"] for test in failing["tests"]] == ["visible", "after_published"]
     told = failing["tests"][1]["output"]
@@ -102,7 +109,7 @@ def test_a_broken_suite_fails_while_the_image_is_built(root):
 
 def test_an_upload_with_no_source_is_the_students_to_mend(root):
     write(root / "submission", {"essay.pdf": "%PDF"})
-    results, _ = run(root)
+    results = grade(root)
     assert "essay.pdf" in results["output"]
     assert results["output"].count("Hand in") == 1
     assert results["tests"][0]["max_score"] == 8  # a person gives the other two
@@ -132,7 +139,7 @@ def test_work_in_two_languages_gets_advice_that_a_student_can_follow(tmp_path):
     root = unpack(bundled_course().assignment("sleuth"), tmp_path)
     for language in ("java", "python"):
         copy_reference("sleuth", language, root / "submission" / language)
-    output = run(root)[0]["output"]
+    output = grade(root)["output"]
     assert "more than one language" in output
     assert "--language" not in output
     assert "Hand in" in output
@@ -141,7 +148,7 @@ def test_work_in_two_languages_gets_advice_that_a_student_can_follow(tmp_path):
 def test_a_zip_that_gradescope_has_unpacked_keeps_its_point(tmp_path):
     root = unpack(bundled_course().assignment("module02"), tmp_path)
     copy_reference("module02", "python", root / "submission")
-    assert run(root)[0]["score"] == 50
+    assert grade(root)["score"] == 50
 
 
 @pytest.mark.java

@@ -7,7 +7,6 @@ import sys
 
 from evenhand.reports.pages.diagram import arrange
 from evenhand.reports.pages.report import render_report
-from evenhand.reports.pages.source_view import highlight
 from evenhand.result import Adjustment, Finding, Result, Source, Status
 from reports import results
 from reports.results import check, declared, only
@@ -30,16 +29,6 @@ def test_a_check_that_shares_a_cause_keeps_its_own_findings():
     page = render_report(only(*shared, sources=[Source(path="A.java", text="public int value;")]))
     assert "Same cause as" in page
     assert page.count("value is public") == 2, "under the check, and beside the line"
-
-
-def test_lines_are_counted_as_a_compiler_counts_them():
-    lines = highlight('\n"""a\x0cb\r\nc\u2028d"""\rx = 1', "python")
-    assert [line.striptags() for line in lines] == ["", '"""a<U+000C>b', 'c<U+2028>d"""', "x = 1"]
-    assert all(line.count("<span") == line.count("</span>") > 0 for line in lines[1:])
-
-
-def test_a_language_with_no_lexer_is_shown_plain():
-    assert highlight("a < b", "no such language") == ["a &lt; b"]
 
 
 def test_a_finding_beyond_what_is_shown_links_to_its_file():

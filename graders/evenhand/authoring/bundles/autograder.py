@@ -69,7 +69,8 @@ def _is_hidden(check_id: str, declared: RubricCriterion) -> bool:
     return declared.hidden or (bool(declared.hidden_checks) and check_id not in visible)
 
 
-def _write_results(root: Path, languages: list[str]) -> None:
+def write_results(root: Path, languages: list[str]) -> None:
+    """Grade root/submission into root/results/results.json."""
     started = time.monotonic()
     try:
         # The metadata holds the results of earlier submissions, hidden checks included.
@@ -85,6 +86,6 @@ def _write_results(root: Path, languages: list[str]) -> None:
 
 if __name__ == "__main__":
     try:
-        {"try": _try_image, "grade": _write_results}[sys.argv[1]](Path(sys.argv[2]).resolve(), sys.argv[3:])
+        {"try": _try_image, "grade": write_results}[sys.argv[1]](Path(sys.argv[2]).resolve(), sys.argv[3:])
     except EvenhandError as error:
         sys.exit(f"Error: {error}")

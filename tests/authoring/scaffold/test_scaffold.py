@@ -1,10 +1,10 @@
 """`evenhand new`, with and without a solution to draft from."""
 
+import json
 import tomllib
 
 import pytest
 
-import evenhand as engine
 from checks.first_year import solution
 from commands import LANGUAGES, ROOT, evenhand, write
 from evenhand.authoring.scaffold.draft import draft_from
@@ -15,6 +15,11 @@ from evenhand.errors import InputError
 
 def contents(folder):
     return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+def points(work, course):
+    result = json.loads(evenhand("grade", work, "--json", cwd=course).stdout)
+    return result["score"], result["max_score"]
 
 
 def drafted(source, course):
@@ -84,8 +89,7 @@ def test_a_draft_from_either_language_grades_the_other_too(language, tmp_path):
     assert "public int howManyColourNumber(Colour colour, int number)" in classes["Player"]["members"]
     rubric = tmp_path / "rubric/draft/rubric.toml"
     rubric.write_text(rubric.read_text().replace('["java"]', '["python"]'))
-    result = engine.grade(ROOT / "reference/sleuth/python", "draft", course=tmp_path)
-    assert result.score == result.max_score == 6
+    assert points(ROOT / "reference/sleuth/python", tmp_path) == (6, 6)
 
 
 def test_pythons_customs_are_put_in_the_rubrics_notation(tmp_path):
@@ -110,8 +114,7 @@ class Bag:
         "public void setTopItem(String topItem)",
     ]
     assert drafted(tmp_path / "work", tmp_path) == {"Bag": {"members": members}}
-    result = engine.grade(tmp_path / "work", "draft", course=tmp_path)
-    assert result.score == result.max_score
+    assert points(tmp_path / "work", tmp_path) == (1, 1)
 
 
 @pytest.mark.parametrize(

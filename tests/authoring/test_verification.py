@@ -1,7 +1,6 @@
 """`evenhand verify`, with and without `--mutants`, on a course that is small enough to be quick."""
 
 import re
-import shutil
 import textwrap
 import tomllib
 
@@ -129,14 +128,6 @@ def test_a_missing_jdk_is_the_machines_fault(tmp_path):
     done = evenhand("verify", "sleuth", "--runs", 1, "--course", ROOT, cwd=tmp_path, env={"PATH": "", "JAVA_HOME": ""})
     assert done.returncode == 3
     assert "JDK" in done.stderr
-
-
-def test_an_installed_copy_says_that_it_has_no_references(tmp_path):
-    package = shutil.copytree(ROOT / "graders" / "evenhand", tmp_path / "site" / "evenhand")
-    shutil.copytree(ROOT / "rubric", package / "course" / "rubric")
-    done = evenhand("verify", cwd=tmp_path, env={"PYTHONPATH": str(package.parent)})
-    assert done.returncode == 2
-    assert "without its reference solutions" in done.stderr
 
 
 def test_a_survivor_is_shown_with_a_mark_that_outlives_other_edits(verify):

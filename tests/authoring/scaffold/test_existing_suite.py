@@ -2,7 +2,7 @@
 
 import pytest
 
-import evenhand
+from commands import evenhand
 from evenhand.authoring.scaffold.draft import draft_from
 from evenhand.authoring.scaffold.placement import place
 from evenhand.errors import InputError
@@ -23,8 +23,7 @@ def test_a_draft_grades_at_once(tmp_path, files):
     place(files, tmp_path / "solution")
     draft = draft_from(tmp_path / "solution", "half", None, [tmp_path / "solution" / list(files)[1]])
     place(draft.files, tmp_path / "course")
-    result = evenhand.grade(tmp_path / "solution", course=tmp_path / "course")
-    assert (result.score, result.max_score) == (1, 1)
+    assert "Score 1 / 1 " in evenhand("grade", "../solution", cwd=tmp_path / "course").stdout
     assert b"spare" not in draft.files["rubric/half/rubric.toml"]
 
 
