@@ -77,6 +77,14 @@ class Script:
         self.agent.load(program).value("main", of="m02.Pasted", args=[])
         return self.agent.printed.splitlines()
 
+    def printed_inside(self, name, sources):
+        assert self.text.startswith(f"// Paste this into a main method inside {name},")
+        main = f"public static void main(String[] args) {{\n{self.text}\n}}"
+        program = build(sources | {f"{name}.java": sources[f"{name}.java"].replace("/* main */", main)})
+        assert program.problems == [], self.text
+        self.agent.load(program).value("main", of=name, args=[])
+        return self.agent.printed.splitlines()
+
 
 @pytest.fixture
 def script(load, program):
@@ -153,8 +161,18 @@ def test_it_compiles_where_it_says_though_members_of_two_classes_are_private(loa
     other = script.do(Invoke, "Card.add", 2, on=card)
     script.do(Get, "Card.values", on=card, shown=True)
     script.do(Invoke, "Deck.size", other, of="Deck", shown=True)
-    assert script.text.startswith("// Paste this into a main method inside Deck,")
-    main = f"public static void main(String[] args) {{\n{script.text}\n}}"
-    agent = load(build(sources | {"Deck.java": sources["Deck.java"].replace("/* main */", main)}))
-    agent.value("main", of="Deck", args=[])
-    assert agent.printed.splitlines() == ["[3]", "5"]
+    assert script.printed_inside("Deck", sources) == ["[3]", "5"]
+
+
+def test_private_constants_classes_and_inherited_members_can_be_reached(load):
+    sources = {
+        "Card.java": "class Card { private static final int ACE = 1; }",
+        "Deck.java": """class Deck {
+            private static class Node { private int rank; Node(int rank) { this.rank = rank; } }
+            private static class Last extends Node { Last(int rank) { super(rank); } } /* main */ }""",
+    }
+    program = build(sources)
+    script = Script(program, load(program))
+    last = script.do(New, "Last.new", {"static": "Card", "name": "ACE"}, of="Deck$Last")
+    script.do(Get, "Node.rank", on=last, shown=True)
+    assert script.printed_inside("Deck", sources) == ["1"]

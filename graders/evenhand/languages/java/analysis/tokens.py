@@ -29,6 +29,7 @@ _INDENT = re.compile(r"[ \t]*")
 _UNICODE_ESCAPE = re.compile(r"\\\\|\\u+([0-9a-fA-F]{4})")
 _ESCAPE = re.compile(r"\\([0-3][0-7]{2}|[0-7]{1,2}|.)", re.DOTALL)
 _ESCAPED = {"b": "\b", "t": "\t", "n": "\n", "f": "\f", "r": "\r", "s": " ", "\n": ""}
+_QUOTED = {"\\": "\\\\", "\n": "\\n", "\t": "\\t", "\r": "\\r"}
 
 
 class Token(NamedTuple):
@@ -71,6 +72,18 @@ def literals(tokens: Iterable[Token]) -> Iterator[str | int]:
             digits = text.replace("_", "").rstrip("lL")
             with suppress(ValueError):
                 yield int(digits, 8 if digits.isdigit() and digits[0] == "0" else 0)
+
+
+def quoted(text: str, quote: str = '"') -> str:
+    """The literal that stands for `text`."""
+
+    def escaped(character: str) -> str:
+        if character == quote or character in _QUOTED:
+            return _QUOTED.get(character, f"\\{quote}")
+        units = character.encode("utf-16-be", "surrogatepass").hex(" ", 2).split()
+        return character if character.isprintable() else "".join(f"\\u{unit}" for unit in units)
+
+    return quote + "".join(map(escaped, text)) + quote
 
 
 def _unescaped(text: str) -> str:

@@ -7,10 +7,12 @@ from dataclasses import replace
 from evenhand.errors import RubricError
 from evenhand.intake import File
 from evenhand.languages.base import Environment
-from evenhand.languages.java.analysis.imports import is_library
+from evenhand.languages.java.analysis.imports import is_library, jdk_classes
 from evenhand.languages.java.analysis.survey import survey
 from evenhand.languages.java.toolchain.compiler import COMPILER, CompileError
+from evenhand.languages.java.toolchain.jars import classes_in
 from evenhand.result import Problem
+from evenhand.rubric.names import edit_distance
 
 _SYMBOL = re.compile(r"symbol: +(\w+) (?:<.*?>)?([\w$]+)(\(.*\))?")
 _LOCATION = re.compile(r"location: +(?:variable \S+ of type|class|interface|enum|record|@interface) ([\w.$]+)")
@@ -25,7 +27,10 @@ def require_sound(library: Sequence[File], errors: Sequence[CompileError], envir
     # Alone, it lacks every class of the student's, and javac keeps quiet about whatever uses those.
     certain = {(error.source, error.line, error.code) for error in alone.errors}
     own = {name for file in library for name in survey(file).declares}
+    runs_tests = any(survey(file).is_test for file in library)
     for error in errors:
+        if runs_tests and alone.parsed and _may_be_a_students(_unknown_name(error), own, environment):
+            continue
         file = library[error.source or 0]
         is_certain = (error.source, error.line, error.code) in certain
         if not alone.parsed or _is_the_authors(error, file, own, environment, is_certain=is_certain):
@@ -35,20 +40,30 @@ def require_sound(library: Sequence[File], errors: Sequence[CompileError], envir
             raise RubricError(f"The rubric's own Java sources do not compile. {where}: {message}.{advice}")
 
 
-def _is_the_authors(error: CompileError, file: File, own: set[str], setting: Environment, *, is_certain: bool) -> bool:
+def _may_be_a_students(name: str | None, own: set[str], environment: Environment) -> bool:
+    """Whether a test's unknown name is a class to write, though undeclared, rather than a typo or a missing import."""
+    if not name or not name[0].isupper() or jdk_classes(name):
+        return False
+    is_packed = any(packed.rpartition(".")[2] == name for packed in classes_in(environment.jars))
+    return not is_packed and all(edit_distance(known, name) is None for known in {*own, *environment.expected})
+
+
+def _is_the_authors(
+    error: CompileError, file: File, own: set[str], environment: Environment, *, is_certain: bool
+) -> bool:
     line = "".join(file.text.split("\n")[error.line - 1 : error.line])
-    names_a_students = not setting.expected.isdisjoint(re.findall(r"[\w$]+", line))
+    names_a_students = not environment.expected.isdisjoint(re.findall(r"[\w$]+", line))
     if package := _PACKAGE.match(error.message):
         return not names_a_students and is_library(package[1])
     if name := _unknown_name(error):
         is_a_class = name[0].isupper() and not name.isupper()
-        if is_a_class or not _may_borrow(file, setting):
-            return name not in setting.expected and not (is_a_class and setting.expects_anything)
+        if is_a_class or not _may_borrow(file, environment):
+            return name not in environment.expected and not (is_a_class and environment.expects_anything)
         return False
     if error.code.startswith("cant.resolve"):
         owner = _LOCATION.search(error.message)
         is_own = owner is None or owner[1].rpartition(".")[2] in own
-        return not _may_borrow(file, setting) and (is_own or is_certain)
+        return not _may_borrow(file, environment) and (is_own or is_certain)
     return is_certain and not error.code.startswith(_OF_UNKNOWN_TYPES)
 
 

@@ -4,8 +4,7 @@ from collections.abc import Sequence
 
 from evenhand.languages.java.analysis.declarations import Declaration, TypeDeclaration
 from evenhand.languages.java.analysis.survey import package_of
-from evenhand.languages.java.analysis.tokens import MODIFIERS
-from evenhand.languages.java.signatures import quoted
+from evenhand.languages.java.analysis.tokens import MODIFIERS, quoted
 from evenhand.result import Problem
 from evenhand.rubric.names import edit_distance
 
