@@ -1,8 +1,7 @@
 """Reads source text as the tokens that `evenhand similar` compares. The text does not have to compile.
 
 Every name that the author chose becomes the same token. What can be changed without understanding the program is
-dropped: layout, imports, modifiers, braces, grouping and annotations. A whole class is read at once, so this uses
-regular expressions, which are several times as fast as a lexer of Pygments.
+dropped: layout, imports, modifiers, braces, grouping and annotations.
 """
 
 import keyword
@@ -14,28 +13,22 @@ from typing import NamedTuple
 
 NAME = "<name>"
 
-_JAVA_TEXT = r"""
+_JAVA = r"""
     (?P<comment>//[^\n]*|/\*.*?(?:\*/|\Z))
     |(?P<string>\"\"\".*?(?:\"\"\"|\Z)|"(?:\\.|[^"\\\n])*"?|'(?:\\.|[^'\\\n])*'?)
-"""
-_JAVA_CODE = r"""
-    (?P<dropped>(?:import|package)\s[\w.*\ ]*|this\s*\.|@\w+|[;{}])
+    |(?P<dropped>(?:import|package)\s[\w.*\ ]*|this\s*\.|@\w+|[;{}])
     |(?P<name>(?!\d)[\w$]+)
 """
-_PYTHON_TEXT = r"""
+_PYTHON = r"""
     (?P<comment>\#[^\n]*|^[ \t]*[rR]?(?:\"\"\".*?(?:\"\"\"|\Z)|'''.*?(?:'''|\Z)))
     |(?P<string>[rRbBfFuU]{0,2}
         (?:\"\"\".*?(?:\"\"\"|\Z)|'''.*?(?:'''|\Z)|"(?:\\.|[^"\\\n])*"?|'(?:\\.|[^'\\\n])*'?))
-"""
-_PYTHON_CODE = r"""
-    (?P<dropped>(?:from\ +[\w.]+\ +)?import\ *\([\w\s,]*\)|(?:from\ +[\w.]+\ +)?import\ [\w.,*\ ]*
+    |(?P<dropped>(?:from\ +[\w.]+\ +)?import\ *\([\w\s,]*\)|(?:from\ +[\w.]+\ +)?import\ [\w.,*\ ]*
         |self\b\ *[.,]?|@[\w.]+|[;\\]
         |->[^:\n]{0,80}  # the type of a result, and then of a parameter or a variable
         |:\ *(?:[A-Za-z][\w.]*(?:\[[^\n=()]{0,60}\])?(?:\ *\|\ *\w+)*\ *(?=[,)=]))?)
     |(?P<name>(?!\d)\w+)
 """
-_FLAGS = re.DOTALL | re.MULTILINE | re.VERBOSE
-_START = r"(?:(?=\S)|^|$)"  # this fails at once in white space, which is half of a program
 _STRING_PREFIX = "rRbBfFuU"
 _PLACEHOLDER = re.compile(r"\{[^{}]*\}")
 
@@ -53,8 +46,7 @@ class Lexemes:
 
 
 class _Grammar(NamedTuple):
-    text: str  # the pattern of comments and strings
-    code: str  # the pattern of names, and of what is dropped
+    pattern: re.Pattern[str]
     keywords: frozenset[str]
     openers: frozenset[str]  # words that begin a class or a member
     dropped: frozenset[str] = frozenset()
@@ -63,18 +55,15 @@ class _Grammar(NamedTuple):
 @cache
 def _grammar(language: str) -> _Grammar:
     if language == "python":
-        return _Grammar(_PYTHON_TEXT, _PYTHON_CODE, frozenset(keyword.kwlist), frozenset({"def", "class"}))
+        return _Grammar(_pattern(_PYTHON), frozenset(keyword.kwlist), frozenset({"def", "class"}))
     from evenhand.languages.java.analysis.tokens import KEYWORDS, MODIFIERS  # slow, and a class may have no Java
 
-    return _Grammar(_JAVA_TEXT, _JAVA_CODE, KEYWORDS, MODIFIERS - {"final"} | {"class", "enum"}, MODIFIERS)
+    return _Grammar(_pattern(_JAVA), KEYWORDS, MODIFIERS - {"final"} | {"class", "enum"}, MODIFIERS)
 
 
-@cache
-def coloured_parts(language: str) -> re.Pattern[str]:
-    """Finds what a page shows in colour. A match's `lastgroup` is comment, string, keyword or number."""
-    grammar = _grammar(language)
-    keywords = "|".join(sorted(grammar.keywords))
-    return re.compile(rf"{_START}(?:{grammar.text}|\b(?:(?P<keyword>{keywords})\b|(?P<number>\d[\w.]*)))", _FLAGS)
+def _pattern(tokens: str) -> re.Pattern[str]:
+    """The first part fails at once in white space, which is half of a program."""
+    return re.compile(rf"(?:(?=\S)|^|$)(?:\n|{tokens}|\d[\w.]*|\S)", re.DOTALL | re.MULTILINE | re.VERBOSE)
 
 
 def read_lexemes(texts: Iterable[str], language: str) -> list[Lexemes]:
@@ -91,10 +80,9 @@ def read_lexemes(texts: Iterable[str], language: str) -> list[Lexemes]:
 
 def _read_file(text: str, grammar: _Grammar, chosen: set[str]) -> Lexemes:
     """The file's lexemes, with its names as they are written. Those that its author chose are added to `chosen`."""
-    pattern = re.compile(rf"{_START}(?:\n|{grammar.text}|{grammar.code}|\d[\w.]*|\S)", _FLAGS)
     found, previous, next_line = Lexemes(), "", 1
     calls: list[bool] = []  # for each open parenthesis, whether it holds arguments
-    for match in pattern.finditer(text.replace("\r\n", "\n").replace("\r", "\n")):
+    for match in grammar.pattern.finditer(text.replace("\r\n", "\n").replace("\r", "\n")):
         token, kind, line = match[0], match.lastgroup, next_line
         if "\n" in token:
             next_line += token.count("\n")

@@ -3,14 +3,15 @@
 from functools import cached_property
 
 from evenhand.classroom.similarity.clues import Trait, find_traits
-from evenhand.classroom.similarity.listing import Listing, list_file
 from evenhand.classroom.similarity.passages import Tokens
 from evenhand.classroom.similarity.work import Work, digest
 from evenhand.languages.similarity import Lexemes, read_lexemes
+from evenhand.reports.pages.source_view import Listing
+from evenhand.result import Source
 
 
 class Analysis:
-    """One submission's lexemes, traits, tokens and coloured lines."""
+    """One submission's digest, lexemes, traits, tokens and highlighted files."""
 
     def __init__(self, work: Work) -> None:
         self.work = work
@@ -33,5 +34,5 @@ class Analysis:
         return Tokens(self.lexemes)
 
     @cached_property
-    def listings(self) -> dict[str, Listing]:
-        return {path: list_file(text, self.work.language) for path, text in self.work.files.items()}
+    def listings(self) -> list[Listing]:
+        return [Listing(Source(path=path, text=text), self.work.language) for path, text in self.work.files.items()]

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
 from typing import NamedTuple
 
 from markupsafe import Markup
@@ -10,7 +11,9 @@ from evenhand.classroom.similarity.analysis import Analysis
 from evenhand.classroom.similarity.clues import Clue
 from evenhand.classroom.similarity.overview import Baseline, Pair
 from evenhand.classroom.similarity.passages import Span, find_passages
-from evenhand.reports.pages.environment import render_page
+from evenhand.reports.pages.environment import render_page_from
+
+TEMPLATES = Path(__file__).with_name("templates")
 
 
 class _Block(NamedTuple):
@@ -28,7 +31,8 @@ def render_pair(
     """`back` is the address of the list of pairs."""
     passages = find_passages(a.tokens, b.tokens, starter.tokens)
     sides = [_files(one, side, passages, clues) for side, one in enumerate((a, b))]
-    return render_page(
+    return render_page_from(
+        TEMPLATES,
         "pair.html",
         pair=pair,
         sides=sides,
@@ -44,25 +48,27 @@ def _files(
     analysis: Analysis, side: int, passages: Sequence[tuple[Span, Span]], clues: Sequence[Clue]
 ) -> Iterator[tuple[str, list[_Block], int]]:
     """Each file's path, its lines, and how many more it has. `side` is 0 on the left, and 1 on the right."""
-    for path, (lines, omitted) in analysis.listings.items():
+    for listing in analysis.listings:
         passage_at: dict[int, int] = {}
         clues_at = defaultdict(list)
         for number, spans in enumerate(passages, 1):
-            if spans[side].file == path:
+            if spans[side].file == listing.path:
                 passage_at |= dict.fromkeys(range(spans[side].first, spans[side].last + 1), number)
         for number, clue in enumerate(clues, 1):
-            if (place := clue.places[side]) and place[0] == path:
+            if (place := clue.places[side]) and place[0] == listing.path:
                 clues_at[place[1]].append((number, clue))
-        yield path, list(_blocks(lines, passage_at, clues_at)), omitted
+        yield listing.path, list(_blocks(listing.lines, passage_at, clues_at)), listing.omitted
 
 
 def _blocks(
     lines: Sequence[str], passage_at: Mapping[int, int], clues_at: Mapping[int, list[tuple[int, Clue]]]
 ) -> Iterator[_Block]:
-    start = 0
-    for line in range(1, len(lines) + 1):
-        passage = passage_at.get(line, 0)
-        if line in clues_at or line == len(lines) or passage != passage_at.get(line + 1, 0):
-            is_first = passage not in (0, passage_at.get(start))
-            yield _Block(Markup("".join(lines[start:line])), passage, is_first, clues_at.get(line, []))
-            start = line
+    """The lines in as few blocks as can be, since a template's loop over the lines would be much slower."""
+    rows: list[str] = []
+    for number, line in enumerate(lines, 1):
+        rows.append(f'<div class="line"><i>{number}</i><code>{line!s}</code></div>')
+        passage = passage_at.get(number, 0)
+        if number in clues_at or number == len(lines) or passage != passage_at.get(number + 1, 0):
+            begins_passage = passage not in (0, passage_at.get(number - len(rows)))
+            yield _Block(Markup("\n".join(rows)), passage, begins_passage, clues_at.get(number, []))
+            rows = []

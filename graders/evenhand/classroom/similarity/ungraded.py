@@ -9,12 +9,13 @@ from pathlib import Path
 from evenhand.classroom.lms import Student, open_download
 from evenhand.classroom.similarity.comparison import TABLE, Destination, compare
 from evenhand.classroom.similarity.overview import Overview
+from evenhand.classroom.similarity.pair_page import TEMPLATES
 from evenhand.classroom.similarity.work import Author, Work, digest, given_files
 from evenhand.errors import InputError
 from evenhand.intake import File, Upload, read_upload
 from evenhand.languages import SUFFIXES, language_named
 from evenhand.matching.selection import Candidates
-from evenhand.reports.pages.environment import render_page
+from evenhand.reports.pages.environment import render_page_from
 from evenhand.rubric.course import Assignment
 from evenhand.storage import claim_output, write_atomically
 
@@ -42,7 +43,9 @@ def compare_download(
         claim_output(out, [TABLE, PAGE, _FOLDER])
         overview = compare(authors, given.__getitem__, Destination(out, _FOLDER, PAGE), every=every)
     title = assignment.rubric.title if assignment else path.resolve().name
-    page = render_page("similar_list.html", similarity=overview, title=title, knows_starter=any(given.values()))
+    page = render_page_from(
+        TEMPLATES, "similar_list.html", similarity=overview, title=title, knows_starter=any(given.values())
+    )
     write_atomically(out / PAGE, page)
     return overview
 
