@@ -20,13 +20,13 @@ CANVAS = """Student,ID,SIS User ID,SIS Login ID,Section,Quiz (7),Go Fish (8),Cur
 def filled(tmp_path):
     """The export's new text and what is listed, for students given as a name, an id and a score out of 100."""
 
-    def run(export, system, *scores, column=None):
+    def run(export, system, *scores, column=None, **options):
         path = write(tmp_path, {"export.csv": export}) / "export.csv"
         students = [Student(name, [], name, number, system) for name, number, _ in scores]
         marks = [
             summarise(StudentId("", name, number), only(check("A"), score=score)) for name, number, score in scores
         ]
-        outcome = fill(read_export(path, column, ["gofish"]), students, marks, 100)
+        outcome = fill(read_export(path, column, ["gofish"], **options), students, marks, 100)
         return outcome.content.decode(), {each.heading: each.items for each in outcome.notices}
 
     return run
@@ -62,6 +62,12 @@ def test_folders_are_matched_by_any_id_or_by_a_name_that_is_not_shared(filled):
         CANVAS.format("", "", ""), "", ("ABYRON2", "", 50), ("123", "", 5), ("jpena", "", 1), ("13", "", 2)
     )
     assert text == CANVAS.format("1", "10", ""), "two folders claim the last row"
+
+
+def test_an_upload_with_nothing_to_grade_gives_way_to_work_that_came_by_email(filled):
+    text, listed = filled(CANVAS.format("", "", ""), "", ("jpena", "", None), ("José Peña", "", 50))
+    assert text == CANVAS.format("", "", "10")
+    assert listed["Not entered, since there was nothing to grade, and another submission is theirs"] == ["jpena"]
 
 
 def test_one_system_s_number_is_not_taken_for_another_s(filled):
@@ -110,6 +116,7 @@ def test_an_unclear_column_is_asked_for(filled):
     with pytest.raises(InputError, match="no column 'Section'"):
         filled(export, "Canvas", column="Section")
     assert "jpena,A,,20," in filled(export, "Canvas", ("", "13", 100), column="go fish")[0]
+    assert "jpena,A,,20," in filled(export, "Canvas", ("", "13", 100), last_filled="Go Fish (8)")[0]
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,6 @@
 import pytest
 
-from evenhand.classroom.lms.canvas import feedback_name, likeliest_readings
+from evenhand.classroom.lms.canvas import feedback_name, likeliest_splits
 
 
 @pytest.mark.parametrize(
@@ -10,6 +10,7 @@ from evenhand.classroom.lms.canvas import feedback_name, likeliest_readings
         (["lab_1_310_8001_a.py", "lab_2_311_8002_a.py"], ["lab_1 310", "lab_2 311"]),
         (["lab_2026_4_310_8001_a.py"], ["lab_2026_4 310"]),
         (["lab_7_LATE_310_8001_9_a.py"], ["lab_7 310"]),
+        (["never_late_LATE_310_8001_a.py"], ["never_late 310"]),
         (["lab_7_310_text.html"], ["lab_7 310"]),
         (["room_500_310_8001_a.py", "owls_311_8002_a.py"], ["room_500 310", "owls 311"]),
         (["s_1_2_red_310_8001_a.py", "owls_311_8002_a.py"], ["s_1_2_red 310", "owls 311"]),
@@ -20,7 +21,7 @@ from evenhand.classroom.lms.canvas import feedback_name, likeliest_readings
     ],
 )
 def test_digits_in_a_name_or_a_file_are_not_taken_for_the_user(entries, people):
-    assert [f"{reading.name} {reading.id}" for reading in likeliest_readings(entries)] == people
+    assert [f"{split.name} {split.id}" for split in likeliest_splits(entries)] == people
 
 
 @pytest.mark.parametrize(

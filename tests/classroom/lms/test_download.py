@@ -119,6 +119,24 @@ def test_brightspace(download_of):
     assert download.students[1].submitted_text == "2 lutego 2026 1400"
 
 
+@pytest.mark.parametrize(
+    ("code", "afterthought", "time"),
+    [
+        (
+            "7-9 - Ada - Mar 2, 2026 900 AM - card.py",
+            "7-9 - Ada - Mar 3, 2026 900 AM - read.me.md",
+            "Mar 2, 2026 900 AM",
+        ),
+        ("L_ada_attempt_2026-03-02-09-00-00_card.py", "L_ada_attempt_2026-03-03-09-00-00.txt", "2026-03-02-09-00-00"),
+    ],
+)
+def test_a_later_attempt_with_no_code_replaces_none(tmp_path, code, afterthought, time):
+    download, uploads = read(write(tmp_path / "class", {code: "work", afterthought: "I forgot to say"}))
+    [student] = download.students
+    assert (texts(uploads[student.key]), str(student.submitted)) == ({"card.py": "work"}, "2026-03-02 09:00:00")
+    assert student.doubts == [f"The latest attempt has no code, so that of {time} was graded."]
+
+
 METADATA = """---
 submission_1:
   :submitters:

@@ -1,4 +1,4 @@
-"""Filling in one column of the gradebook that an instructor exported."""
+"""Fills in one column of the gradebook that an instructor exported."""
 
 from evenhand.classroom.gradebook.exports import read_export
 from evenhand.classroom.gradebook.matches import add_times

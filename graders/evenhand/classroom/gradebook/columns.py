@@ -12,8 +12,8 @@ from evenhand.errors import InputError
 _GRADE = re.compile(r".*\d.*|[a-z][-+]?|(in)?complete|pass|fail", re.IGNORECASE)
 
 
-def choose_column(table: Table, sheet: Sheet, wanted: str | None, names: Sequence[str]) -> Column:
-    """The column that is `wanted`. Without that, the only one, or the one that has one of the assignment's `names`."""
+def choose_column(table: Table, sheet: Sheet, wanted: str | None, names: Sequence[str], last: str) -> Column:
+    """The column that is `wanted`. Else the only one, the `last` one filled, or one with the assignment's name."""
     columns, header = sheet.columns, table.header
     if wanted is not None:
         searches = (
@@ -25,8 +25,7 @@ def choose_column(table: Table, sheet: Sheet, wanted: str | None, names: Sequenc
     elif len(columns) == 1 and sheet.is_certain:
         found = columns
     else:
-        found = [column for column in columns if any(plain(name) in plain(column.title) for name in names)]
-        found = found if any(plain(column.title) in map(plain, names) for column in found) else []
+        found = [column for column in columns if header[column.index] == last] or _named(columns, names)
     if len(found) == 1:
         return found[0]
     if not columns:
@@ -34,6 +33,12 @@ def choose_column(table: Table, sheet: Sheet, wanted: str | None, names: Sequenc
     problem = f"has no column '{wanted}'" if wanted and not found else "has more than one column that could be meant"
     choices = "".join(f"\n  {header[column.index]}" for column in (wanted and found) or columns)
     raise InputError(f"{table.path} {problem}. Name one with --column:{choices}")
+
+
+def _named(columns: Sequence[Column], names: Sequence[str]) -> list[Column]:
+    """The column whose title is one of `names`, together with any that could be taken for it, such as "Go Fish 2"."""
+    alike = [column for column in columns if any(plain(name) in plain(column.title) for name in names)]
+    return alike if any(plain(column.title) in map(plain, names) for column in alike) else []
 
 
 def is_named_for(column: Column, names: Sequence[str]) -> bool:

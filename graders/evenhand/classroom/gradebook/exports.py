@@ -8,7 +8,7 @@ from pathlib import Path
 from evenhand.classroom.gradebook.columns import choose_column, grades_in, is_named_for
 from evenhand.classroom.gradebook.groups import read_groups
 from evenhand.classroom.gradebook.moodle import read_worksheet
-from evenhand.classroom.gradebook.people import Roster
+from evenhand.classroom.gradebook.people import Directory
 from evenhand.classroom.gradebook.sheets import Column, Export, Groups, Sheet, person_in
 from evenhand.classroom.lms.layouts import BLACKBOARD, BRIGHTSPACE, CANVAS, MOODLE
 from evenhand.classroom.tables import Row, Table, read_table
@@ -28,6 +28,7 @@ def read_export(
     *,
     groups: Path | None = None,
     filled_before: Collection[str] = (),
+    last_filled: str = "",
     earlier: Path | None = None,
 ) -> Export:
     """The export at `path`, for the assignment that has these `names`.
@@ -36,7 +37,7 @@ def read_export(
     then its header is among `filled_before`, or it is the column of the `earlier` filled copy.
     """
     table, sheet = _read(path)
-    chosen = choose_column(table, sheet, column, names)
+    chosen = choose_column(table, sheet, column, names, last_filled)
     header, grades = table.header[chosen.index], grades_in(sheet, chosen)
     # Moodle's worksheet is that of one assignment, and its column is always called Grade.
     is_ours = column is not None or sheet.system == MOODLE or is_named_for(chosen, names) or header in filled_before
@@ -46,7 +47,7 @@ def read_export(
             f'{count(len(grades), "grade")} already. To fill it all the same, give --column "{chosen.title}".'
         )
     points = table.number(chosen.points_row or table.header, chosen.points) if chosen.points else None
-    members = read_groups(groups, Roster(sheet.people)) if groups else Groups({}, [])
+    members = read_groups(groups, Directory(sheet.people)) if groups else Groups({}, [])
     return Export(table, sheet, chosen, points, _has_decimal_comma(table, chosen), members)
 
 

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from pathlib import Path
 
-from evenhand.classroom.gradebook.people import Roster, distinct
+from evenhand.classroom.gradebook.people import Directory, distinct
 from evenhand.classroom.gradebook.sheets import Groups, Person
 from evenhand.classroom.tables import Row, Table, read_table
 
@@ -14,7 +14,7 @@ _IDS = ("id", "canvas_user_id", "username", "login_id", "email", "email address"
 _WANTED = "a table of groups. It needs a line for each member, under the header: group,student"
 
 
-def read_groups(path: Path, roster: Roster) -> Groups:
+def read_groups(path: Path, directory: Directory) -> Groups:
     table = read_table(path, _is_wanted, _WANTED)
     group = table.column(*_GROUP)
     members: dict[str, list[Person]] = defaultdict(list)
@@ -22,7 +22,7 @@ def read_groups(path: Path, roster: Roster) -> Groups:
     for row in (row for row in table.rows if row.cells != table.header.cells):
         if spilt := [cell for index, cell in enumerate(row.cells) if cell and index >= len(table.header.cells)]:
             raise table.error(row, f"'{spilt[0]}' is in no column. Give each member a line, and quote a comma.")
-        found = _people(table, row, roster)
+        found = _people(table, row, directory)
         if len(found) == 1 and row[group]:
             members[row[group]] += found
             continue
@@ -35,13 +35,13 @@ def _is_wanted(table: Table) -> bool:
     return table.column(*_GROUP) is not None and table.column(*_NAME, *_IDS) is not None
 
 
-def _people(table: Table, row: Row, roster: Roster) -> list[Person]:
+def _people(table: Table, row: Row, directory: Directory) -> list[Person]:
     """Those whom every cell fits. A cell that fits nobody is passed over: a name may be spelt otherwise."""
     cells = (row[table.column(title)].removeprefix("#") for title in (*_NAME, *_IDS))
     fits = [
         found
         for cell in cells
-        if (found := distinct([*roster.with_own_id(cell), *roster.with_other_id(cell), *roster.named(cell)]))
+        if (found := distinct([*directory.with_own_id(cell), *directory.with_other_id(cell), *directory.named(cell)]))
     ]
     agreed = [person for person in fits[0] if all(person in found for found in fits)] if fits else []
     return agreed or distinct(person for found in fits for person in found)

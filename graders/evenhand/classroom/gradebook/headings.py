@@ -25,6 +25,7 @@ class Heading(Enum):
     UNCLEAR = "Not entered, since the gradebook cannot tell them apart"
     SHARED_ROW = "Not entered, since more than one submission is theirs. Enter the grade by hand, or mend the groups"
     NO_SCORE = "Not entered, since they have no final score yet"
+    GAVE_WAY = "Not entered, since there was nothing to grade, and another submission is theirs"
     EXCUSED = "Not entered, since they are excused"
     NOT_APPLICABLE = (
         "Not entered, since Canvas drops a grade where it wrote N/A. "

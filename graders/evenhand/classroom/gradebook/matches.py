@@ -3,11 +3,11 @@
 import re
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
 from difflib import SequenceMatcher
+from typing import NamedTuple
 
 from evenhand.classroom.gradebook.headings import Heading
-from evenhand.classroom.gradebook.people import Roster, groups_called, name_words, spellings
+from evenhand.classroom.gradebook.people import Directory, groups_called, name_words, spellings
 from evenhand.classroom.gradebook.sheets import Export, Person
 from evenhand.classroom.lms import Student, canvas
 from evenhand.classroom.lms.layouts import BRIGHTSPACE, CANVAS, MOODLE
@@ -15,8 +15,7 @@ from evenhand.classroom.lms.layouts import BRIGHTSPACE, CANVAS, MOODLE
 _PRIVATE_IDS = (CANVAS, MOODLE, BRIGHTSPACE)  # their downloads' numbers mean nothing to another system
 
 
-@dataclass(frozen=True)
-class Match:
+class Match(NamedTuple):
     """Whose a submission is. With a doubt, the people are only those whose it might be."""
 
     people: Sequence[Person] = ()
@@ -41,9 +40,11 @@ def add_times(export: Export, students: Sequence[Student]) -> None:
 
 
 class _Matcher:
+    """Finds the rows of each submission, by the rules of the LMS that it came from."""
+
     def __init__(self, export: Export, students: Sequence[Student]) -> None:
         self._sheet, self._listed = export.sheet, export.groups.members
-        self._roster = Roster(export.sheet.people)
+        self._directory = Directory(export.sheet.people)
         self._exported: dict[str, list[Person]] = defaultdict(list)  # the groups that the gradebook names
         for person in export.sheet.people:
             for group in set(person.groups):
@@ -70,17 +71,17 @@ class _Matcher:
 
     def _people(self, student: Student) -> list[Person]:
         """By the system's own id, else by any id or address, else by name."""
-        roster = self._roster
+        directory = self._directory
         if student.system in _PRIVATE_IDS:
-            return roster.named(student.name)
+            return directory.named(student.name)
         if student.system == self._sheet.system:
-            return roster.with_own_id(student.id)
+            return directory.with_own_id(student.id)
         if student.id:
-            by_id = roster.with_other_id(student.id) or roster.with_other_id(student.email)
+            by_id = directory.with_other_id(student.id) or directory.with_other_id(student.email)
         else:  # a folder may be named by an id, but a group may be named by a number too
             is_group = groups_called(student.name, self._listed)
-            by_id = [] if is_group else roster.with_other_id(student.name) or roster.with_own_id(student.name)
-        return by_id or roster.named(student.name)
+            by_id = [] if is_group else directory.with_other_id(student.name) or directory.with_own_id(student.name)
+        return by_id or directory.named(student.name)
 
     def _with_partners(self, student: Student, match: Match) -> Match:
         """One member's upload counts for the group in which the instructor's table puts them."""
@@ -92,22 +93,22 @@ class _Matcher:
     def _groups_of(self, person: Person) -> list[str]:
         return [name for name, members in self._listed.items() if any(member is person for member in members)]
 
-    def _is_namesake(self, student: Student | canvas.Reading) -> bool:
+    def _is_namesake(self, student: Student | canvas.Split) -> bool:
         """Whether the row with this id has this name too."""
-        return any(_is_squeezed(student.name, person.name) for person in self._roster.with_own_id(student.id))
+        return any(_is_squeezed(student.name, person.name) for person in self._directory.with_own_id(student.id))
 
     def _in_canvas(self, student: Student) -> Match:
         """A group's work comes under the group's name and the id of one member."""
-        readings = [reading for reading in canvas.readings(student.origin) if self._roster.with_own_id(reading.id)]
-        for reading in filter(self._is_namesake, readings):
-            return self._with_partners(student, _one_of(self._roster.with_own_id(reading.id)))
-        for reading in sorted(readings, key=lambda reading: reading.id != student.id):
-            sender = self._roster.with_own_id(reading.id)[0]
-            if own := set(groups_called(reading.name, self._listed)) & set(self._groups_of(sender)):
-                return _group(reading.name, {name: self._listed[name] for name in own}) or Match()
-        if len(readings) > 1 and max(readings, key=lambda reading: reading.attachment or 2**64).id != student.id:
-            return Match([self._roster.with_own_id(reading.id)[0] for reading in readings], Heading.UNCLEAR)
-        match = _one_of(self._roster.with_own_id(student.id))
+        splits = [split for split in canvas.splits(student.origin) if self._directory.with_own_id(split.id)]
+        for split in filter(self._is_namesake, splits):
+            return self._with_partners(student, _one_of(self._directory.with_own_id(split.id)))
+        for split in sorted(splits, key=lambda split: split.id != student.id):
+            sender = self._directory.with_own_id(split.id)[0]
+            if own := set(groups_called(split.name, self._listed)) & set(self._groups_of(sender)):
+                return _group(split.name, {name: self._listed[name] for name in own}) or Match()
+        if len(splits) > 1 and max(splits, key=lambda split: split.attachment or 2**64).id != student.id:
+            return Match([self._directory.with_own_id(split.id)[0] for split in splits], Heading.UNCLEAR)
+        match = _one_of(self._directory.with_own_id(student.id))
         if group := _group(student.name, self._listed):
             return Match([*group.people, *match.people], Heading.NOT_A_MEMBER) if match.people else group
         match = self._with_partners(student, match)
@@ -117,7 +118,7 @@ class _Matcher:
 
     def _in_moodle(self, student: Student) -> Match:
         """A group's folder looks like a student's, but its number is no participant's."""
-        numbered = self._roster.with_own_id(student.id)
+        numbered = self._directory.with_own_id(student.id)
         group = _group(student.name, self._exported) or _group(student.name, self._listed)
         if self._is_participant(student) and not (group and self._sheet.has_groups):
             return self._with_partners(student, _one_of(numbered))
@@ -136,7 +137,7 @@ class _Matcher:
     def _is_participant(self, student: Student) -> bool:
         """Whether a folder is named for the row with its number. Before 4.1, a member's name followed the group's."""
         hidden = ("Participant", self._sheet.participant)
-        for person in self._roster.with_own_id(student.id):
+        for person in self._directory.with_own_id(student.id):
             for name in (person.name, *hidden, *(f"{word} {student.id}" for word in hidden)):
                 forms = (name, *(f"{group} {name}" for group in person.groups if name))
                 if any(spellings(student.name) & spellings(form) for form in forms):

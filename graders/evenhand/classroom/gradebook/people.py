@@ -9,8 +9,8 @@ from evenhand.classroom.gradebook.sheets import Person
 from evenhand.classroom.tables import plain, plain_id
 
 
-class Roster:
-    """The gradebook's people. Each method returns all who fit."""
+class Directory:
+    """An index of the gradebook's people. Each method returns all who fit."""
 
     def __init__(self, people: Sequence[Person]) -> None:
         self._by_own_id: dict[str, list[Person]] = defaultdict(list)

@@ -2,11 +2,11 @@
 
 import math
 import re
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
+from typing import NamedTuple
 
 from evenhand.classroom.gradebook.headings import Heading
 from evenhand.classroom.gradebook.matches import match_all
@@ -22,8 +22,7 @@ _SCORE = ("", "score", "points", "puntuación", "pontuação", "punteggio", "pun
 _SECOND_UPLOAD = "Before a second upload, export the worksheet again: Moodle skips rows that have changed since"
 
 
-@dataclass(frozen=True)
-class Filled:
+class Filled(NamedTuple):
     """The filled copy of a gradebook, and what to tell the instructor about it."""
 
     content: bytes
@@ -33,7 +32,10 @@ class Filled:
 
 def fill(export: Export, students: Sequence[Student], summaries: Sequence[StudentSummary], out_of: float) -> Filled:
     matches = match_all(export, students)
-    claims = Counter(person.row.line for match in matches for person in match.people)
+    claims: dict[int, list[StudentSummary]] = defaultdict(list)  # by row
+    for summary, match in zip(summaries, matches, strict=True):
+        for person in match.people:
+            claims[person.row.line].append(summary)
     values: dict[int, str] = {}
     listed: dict[Heading, list[str]] = {heading: [] for heading in Heading}
     for summary, match in zip(summaries, matches, strict=True):
@@ -44,7 +46,12 @@ def fill(export: Export, students: Sequence[Student], summaries: Sequence[Studen
         score = summary.score if summary.status == "graded" else None
         for person in match.people:
             label = f"{person.label}, for {own_label}" if match.is_group or match.caution else own_label
-            if claims[person.row.line] > 1:
+            # An upload with nothing to grade gives way, for instance to the work that was sent again by email.
+            own = claims[person.row.line]
+            rivals = [other for other in own if other.status != "ungradable"] or own
+            if not any(rival is summary for rival in rivals):
+                listed[Heading.GAVE_WAY].append(label)
+            elif len(rivals) > 1:
                 listed[Heading.SHARED_ROW if match.is_group else Heading.UNCLEAR].append(label)
             elif obstacle := _obstacle(export, person):
                 listed[obstacle].append(label)
@@ -101,4 +108,5 @@ def _written(score: float, out_of: float, export: Export) -> str:
 
 
 def _bare(text: str) -> str:
+    """A number without its trailing zeros, so that 7,50 equals 7.5."""
     return re.sub(r"(\.\d*?)0*$", r"\1", text.replace(",", ".")).removesuffix(".")

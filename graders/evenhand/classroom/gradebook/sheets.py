@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from decimal import Decimal
+from typing import NamedTuple
 
 from evenhand.classroom.tables import Row, Table
 
@@ -38,8 +39,7 @@ class Column:
     display: str = ""  # how Blackboard shows the grade, such as Percentage
 
 
-@dataclass(frozen=True)
-class Sheet:
+class Sheet(NamedTuple):
     """A table, read as one LMS's gradebook."""
 
     system: str
@@ -50,16 +50,14 @@ class Sheet:
     participant: str = ""  # Moodle's word for a student whose name is hidden
 
 
-@dataclass(frozen=True)
-class Groups:
+class Groups(NamedTuple):
     """The instructor's table of groups."""
 
     members: dict[str, list[Person]]  # by the group's name
     unknown: list[str]  # the lines that name nobody in the gradebook, or more than one person
 
 
-@dataclass(frozen=True)
-class Export:
+class Export(NamedTuple):
     """An exported gradebook, and the column to fill."""
 
     table: Table

@@ -1,4 +1,4 @@
-"""From a folder, or an LMS's zip, to its students. A student's files are read only when they are asked for."""
+"""Finds the students in a folder or an LMS's zip. A student's files are read only when they are asked for."""
 
 from evenhand.classroom.lms.download import Download, open_download
 from evenhand.classroom.lms.student import Student

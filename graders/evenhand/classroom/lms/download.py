@@ -5,7 +5,7 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from evenhand.classroom.lms.layouts import METADATA, recognise
+from evenhand.classroom.lms.layouts import METADATA, PAPERWORK, recognise
 from evenhand.classroom.lms.student import Part, Student, give_keys
 from evenhand.errors import InputError
 from evenhand.intake import ARCHIVE_SUFFIXES, plain_suffix, split_copy
@@ -14,7 +14,6 @@ from evenhand.languages import SUFFIXES
 from evenhand.rubric.model import Rubric
 from evenhand.rubric.names import words
 
-_PAPERWORK = {".csv", ".tsv", ".xls", ".xlsx", ".ods", ".txt", ".md", ".html", ".json", ".yml", ".yaml", ".log"}
 _PROJECT_FOLDERS = {"bin", "build", "dist", "doc", "docs", "lib", "meta-inf", "out", "target", "test", "tests", "venv"}
 _MOST_WRAPPERS = 5
 
@@ -43,6 +42,8 @@ def open_download(path: Path, rubric: Rubric | None, out: Path) -> Iterator[Down
 
 @dataclass(frozen=True)
 class _Reader:
+    """Finds the students. The zips that it opens stay open until `stack` is closed."""
+
     stack: ExitStack
     rubric: Rubric | None
     out: Path
@@ -100,6 +101,7 @@ class _Reader:
             return []  # it is read as a student's, and that says what is wrong
 
     def _is_one_submission(self, nodes: Sequence[Node]) -> bool:
+        """Whether there are as many signs of one project as there are entries that could be students."""
         own = sum(self._is_source_root(node) if node.is_folder else self._is_declared(node) for node in nodes)
         return own >= max(1, len(self._containers(nodes)))
 
@@ -124,7 +126,7 @@ class _Reader:
     def _is_paperwork(self, node: Node) -> bool:
         if isinstance(node, OnDisk) and is_output(node.path):
             return True
-        return node.name.startswith(".") or (not node.is_folder and plain_suffix(node.name) in _PAPERWORK)
+        return node.name.startswith(".") or (not node.is_folder and plain_suffix(node.name) in PAPERWORK)
 
     def _is_stray(self, node: Node) -> bool:
         return self._is_paperwork(node) or (not node.is_folder and self._is_declared(node))

@@ -16,6 +16,8 @@ _DEEPEST = 100
 
 
 class Submitter(NamedTuple):
+    """A person who is named on a submission."""
+
     name: str = ""
     sid: str = ""
     email: str = ""
@@ -23,14 +25,16 @@ class Submitter(NamedTuple):
 
 
 @dataclass
-class Submission:
+class Record:
+    """What the metadata says of one submission."""
+
     created: str = ""
     submitters: list[Submitter] = field(default_factory=list)
 
 
-def read_metadata(node: Node) -> defaultdict[str, Submission]:
+def read_metadata(node: Node) -> defaultdict[str, Record]:
     """Each submission by its folder's name."""
-    submissions: defaultdict[str, Submission] = defaultdict(Submission)
+    submissions: defaultdict[str, Record] = defaultdict(Record)
     people: defaultdict[tuple[str, str], dict[str, str]] = defaultdict(dict)
     try:
         data = read_start(node, _MAX_BYTES + 1)

@@ -3,10 +3,9 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from datetime import datetime
 from itertools import takewhile
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from evenhand.classroom.lms import canvas
 from evenhand.classroom.lms.student import Part, Student
@@ -16,13 +15,14 @@ from evenhand.intake.tree import Node, read_start
 
 CANVAS, MOODLE, BLACKBOARD, BRIGHTSPACE, GRADESCOPE = "Canvas", "Moodle", "Blackboard", "Brightspace", "Gradescope"
 METADATA = "submission_metadata.yml"  # Gradescope's
+PAPERWORK = {".csv", ".tsv", ".xls", ".xlsx", ".ods", ".txt", ".md", ".html", ".json", ".yml", ".yaml", ".log"}
+_DOCUMENTS = {".pdf", ".doc", ".docx", ".odt", ".rtf", ".png", ".jpg", ".jpeg"}
 
-Named = tuple[Node, re.Match[str]]
+Named = tuple[Node, re.Match[str]]  # an entry, and the parts of its name
 Key = TypeVar("Key")
 
 
-@dataclass(frozen=True)
-class Layout:
+class Layout(NamedTuple):
     """One LMS's way of naming entries, and how to group them into students."""
 
     system: str
@@ -31,6 +31,13 @@ class Layout:
 
     def named(self, nodes: Iterable[Node]) -> list[Named]:
         return [(node, found) for node in nodes if (found := self.pattern.fullmatch(node.name))]
+
+
+class Attempt(NamedTuple):
+    """What a student handed in at one time."""
+
+    when: str  # as the LMS wrote it
+    parts: list[Part]
 
 
 def _grouped(entries: Iterable[Named], key: Callable[[re.Match[str]], Key]) -> dict[Key, list[Named]]:
@@ -47,14 +54,14 @@ def _parts(entries: Iterable[Named]) -> list[Part]:
 def _canvas(entries: Sequence[Named]) -> Iterator[Student]:
     nodes = [node for node, _ in entries]
     uploads = defaultdict(list)
-    for node, reading in zip(nodes, canvas.likeliest_readings([node.name for node in nodes]), strict=True):
-        uploads[reading.name, reading.id].append((reading, Part(node, reading.file)))
+    for node, split in zip(nodes, canvas.likeliest_splits([node.name for node in nodes]), strict=True):
+        uploads[split.name, split.id].append((split, Part(node, split.file)))
     for (name, number), own in uploads.items():
         parts = [part for _, part in sorted(own, key=lambda upload: upload[0].attachment)]
         latest = {_original_name(part.name): part for part in parts}
         kept = [part for part in parts if latest[_original_name(part.name)] is part]
         student = Student(name, kept, kept[-1].node.name, number, CANVAS, flattened=True, is_in_order=True)
-        student.late = any(reading.late for reading, _ in own)
+        student.late = any(split.late for split, _ in own)
         for part in parts:
             if (later := latest[_original_name(part.name)]) is not part:
                 said = student.doubts if plain_suffix(part.name) in ARCHIVE_SUFFIXES else student.remarks
@@ -68,7 +75,7 @@ def _original_name(name: str) -> str:
 
 
 def _moodle(entries: Sequence[Named]) -> Iterator[Student]:
-    """The default group alone has no number."""
+    """Every folder has a number, except that of the default group."""
     for own in _grouped(entries, lambda found: found["id"] or found["name"]).values():
         node, found = min(own, key=lambda entry: entry[1]["kind"] != "file")
         number = found["id"] or ""
@@ -97,8 +104,8 @@ def _blackboard(entries: Sequence[Named]) -> Iterator[Student]:
         name, username = receipts[stem] or (username, username)
         student = Student(name, [], own[0][0].name, username, BLACKBOARD, flattened=True)
         attempts = sorted(_grouped(own, lambda found: found["when"]).items())
-        student.set_time(attempts[-1][0])
-        yield _with_latest(student, [[entry for entry in attempt if entry[1]["file"]] for _, attempt in attempts])
+        uploads = [(when, [entry for entry in entries if entry[1]["file"]]) for when, entries in attempts]
+        yield _with_latest(student, [Attempt(when, _parts(entries)) for when, entries in uploads])
 
 
 def _shared_words(stems: Iterable[str]) -> str:
@@ -126,19 +133,28 @@ def _brightspace(entries: Sequence[Named]) -> Iterator[Student]:
         order = sorted(attempts, key=lambda when: ((parse_time(when) or datetime.min).replace(tzinfo=None), when))
         if len(order) > 1 and not all(map(parse_time, order)):
             student.doubts.append(f"The dates of the attempts could not be read. That of {order[-1]} was graded.")
-        student.set_time(order[-1])
-        yield _with_latest(student, [attempts[when] for when in order])
+        yield _with_latest(student, [Attempt(when, _parts(attempts[when])) for when in order])
 
 
-def _with_latest(student: Student, attempts: Sequence[Sequence[Named]]) -> Student:
-    """Give a student the last of their attempts."""
-    student.parts = _parts(attempts[-1])
-    if attempts[:-1]:
-        student.remarks.append(f"The latest of {len(attempts)} attempts was graded.")
-        earlier = {name for attempt in attempts[:-1] for name in _file_names(_parts(attempt))}
+def _with_latest(student: Student, attempts: Sequence[Attempt]) -> Student:
+    """Give a student the last of their attempts. One that only adds a comment or a document replaces no code."""
+    when, student.parts = attempts[-1]
+    if len(attempts) > 1:
+        with_code = [attempt for attempt in attempts if _may_hold_code(attempt)] or attempts
+        when, student.parts = with_code[-1]
+        if with_code[-1] is attempts[-1]:
+            student.remarks.append(f"The latest of {len(attempts)} attempts was graded.")
+        else:
+            student.doubts.append(f"The latest attempt has no code, so that of {when} was graded.")
+        earlier = {name for _, parts in attempts[: attempts.index(with_code[-1])] for name in _file_names(parts)}
         if lacking := sorted(earlier - _file_names(student.parts)):
             student.doubts.append(f"Only the latest attempt was graded. An earlier one has {', '.join(lacking[:5])}.")
+    student.set_time(when)
     return student
+
+
+def _may_hold_code(attempt: Attempt) -> bool:
+    return any(plain_suffix(name) not in PAPERWORK | _DOCUMENTS for name in _file_names(attempt.parts))
 
 
 def _file_names(parts: Iterable[Part]) -> set[str]:
@@ -151,18 +167,17 @@ def _gradescope(metadata: Node, entries: Sequence[Named]) -> Iterator[Student]:
     from evenhand.classroom.lms import gradescope  # YAML is slow to import
 
     submissions = gradescope.read_metadata(metadata)
-    attempts: dict[gradescope.Submitter, list[list[Named]]] = defaultdict(list)
-    for node, found in sorted(entries, key=lambda entry: (submissions[entry[0].name].created, int(entry[1]["id"]))):
+    attempts: dict[gradescope.Submitter, list[Node]] = defaultdict(list)
+    for node, _ in sorted(entries, key=lambda entry: (submissions[entry[0].name].created, int(entry[1]["id"]))):
         for submitter in submissions[node.name].submitters or [gradescope.Submitter(node.name)]:
             key = submitter if submitter.sid or submitter.email else submitter._replace(origin=node.name)
-            attempts[key].append([(node, found)])
+            attempts[key].append(node)
     for submitter, own in attempts.items():
         identity = submitter.sid or submitter.email
-        folder = own[-1][0][0].name
+        folder = own[-1].name
         student = Student(submitter.name or identity, [], folder, identity, GRADESCOPE, submitter.email)
         student.group = folder if len(submissions[folder].submitters) > 1 else ""
-        student.set_time(submissions[folder].created)
-        yield _with_latest(student, own)
+        yield _with_latest(student, [Attempt(submissions[node.name].created, [Part(node)]) for node in own])
     present = {node.name for node, _ in entries}
     known = {submitter.sid or submitter.email for submitter in attempts}
     for folder, submission in submissions.items():
@@ -174,7 +189,7 @@ def _gradescope(metadata: Node, entries: Sequence[Named]) -> Iterator[Student]:
 _MOODLE = re.compile(r"(?P<name>.*?)(?:_(?P<id>\d+))?_assignsubmission_(?P<kind>[a-z]+)(?:_(?P<file>.*))?")
 _BLACKBOARD = re.compile(r"(?P<stem>.+?)_attempt_(?P<when>\d{4}(?:-\d\d){5})(?:_(?P<file>.+)|\.txt)?")
 _BRIGHTSPACE = re.compile(r"(?P<id>\d+)-\d+ - (?P<name>.+?) ?- (?P<when>(?:(?! - ).)*\d{4}\b.*?)(?: - (?P<file>.+))?")
-_GRADESCOPE = re.compile(r"submission_(?P<id>\d+)(?P<file>)")
+_GRADESCOPE = re.compile(r"submission_(?P<id>\d+)")
 
 
 def recognise(nodes: Sequence[Node]) -> Layout | None:

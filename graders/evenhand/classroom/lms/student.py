@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
+from typing import NamedTuple
 
 from evenhand.classroom.lms.times import parse_time
 from evenhand.errors import InputError
@@ -19,8 +20,7 @@ _LONGEST_NAME = 40
 _RESERVED_ON_WINDOWS = re.compile(r"con|prn|aux|nul|com\d|lpt\d", re.IGNORECASE)
 
 
-@dataclass(frozen=True)
-class Part:
+class Part(NamedTuple):
     """An entry of the download, as it stands in a student's upload."""
 
     node: Node

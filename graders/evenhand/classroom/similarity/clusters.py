@@ -16,7 +16,7 @@ _AMPLE_SUBSTANCE = 1200  # the further below this, the closer a pair has to be, 
 _NEARLY_ALL = 0.95
 
 
-class Match(NamedTuple):
+class ScoredPair(NamedTuple):
     """Two authors, by their index, and their score."""
 
     score: float
@@ -42,12 +42,12 @@ class Ranking:
         # A small class shows less of what honest solutions have in common, so it needs a higher score.
         self._threshold = min(_ALWAYS, max((1 + self.typical) / 2, 0.55 + 0.7 / scores.teams))
 
-    def matches(self) -> Iterator[Match]:
+    def matches(self) -> Iterator[ScoredPair]:
         for (a, first), (b, second) in combinations(enumerate(self._authors), 2):
             if first.pairs_with(second):
-                yield Match(self._scores.score(a, b), a, b)
+                yield ScoredPair(self._scores.score(a, b), a, b)
 
-    def stands_out(self, match: Match) -> bool:
+    def stands_out(self, match: ScoredPair) -> bool:
         """Whether the two are much closer than is usual here, or one holds nearly all of the other."""
         score, a, b = match
         if a in self._ring and b in self._ring:
@@ -59,7 +59,7 @@ class Ranking:
         return is_close or (substance >= 2 * _LEAST_SUBSTANCE and self._scores.containment(a, b) >= _NEARLY_ALL)
 
 
-def find_clusters(matches: Sequence[Match]) -> list[list[Match]]:
+def find_clusters(matches: Sequence[ScoredPair]) -> list[list[ScoredPair]]:
     """Authors who are linked by matches, each cluster as the best matches that link it.
 
     A ring of 100 thus has 99 pairs to look at, not 4,950.

@@ -10,9 +10,9 @@ from typing import NamedTuple
 from evenhand.classroom.similarity.analysis import Analysis
 from evenhand.classroom.similarity.cache import Cache, load_cache
 from evenhand.classroom.similarity.clues import Census
-from evenhand.classroom.similarity.clusters import Match, Ranking, find_clusters
+from evenhand.classroom.similarity.clusters import Ranking, ScoredPair, find_clusters
 from evenhand.classroom.similarity.fingerprints import Fingerprint, take_fingerprint
-from evenhand.classroom.similarity.overview import Baseline, Cluster, Overview, Pair, Person
+from evenhand.classroom.similarity.overview import Baseline, Cluster, Overview, Pair, PairMember
 from evenhand.classroom.similarity.pair_page import render_pair
 from evenhand.classroom.similarity.work import Author, Work, digest
 from evenhand.classroom.tables import to_csv
@@ -74,9 +74,9 @@ class _Cohort:
     def census(self) -> Census:
         return Census([fingerprint.traits for fingerprint in self.fingerprints], self.given.values())
 
-    def pair(self, match: Match) -> Pair:
+    def pair(self, match: ScoredPair) -> Pair:
         authors = self.authors[match.a], self.authors[match.b]
-        a, b = (Person(key=author.key, name=author.name, is_outside=author.is_outside) for author in authors)
+        a, b = (PairMember(key=author.key, name=author.name, is_outside=author.is_outside) for author in authors)
         return Pair(a=a, b=b, score=round(match.score, 2))
 
 
@@ -94,7 +94,7 @@ class _Folder:
         self._now.fingerprints[version] = known or take_fingerprint(self._analyse(author))
         return self._now.fingerprints[version]
 
-    def pair_with_page(self, cohort: _Cohort, match: Match, cluster_traits: Counter[str]) -> Pair:
+    def pair_with_page(self, cohort: _Cohort, match: ScoredPair, cluster_traits: Counter[str]) -> Pair:
         a, b = self._analyse(cohort.authors[match.a]), self._analyse(cohort.authors[match.b])
         pair, clues = cohort.pair(match), cohort.census.clues(a.traits, b.traits, cluster_traits)
         name = f"pair-{digest(pair.a.key, pair.b.key)}.html"

@@ -7,7 +7,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from evenhand.reports.wording import count
 
 
-class Person(BaseModel):
+class PairMember(BaseModel):
     """One side of a pair."""
 
     key: str
@@ -18,13 +18,13 @@ class Person(BaseModel):
 class Pair(BaseModel):
     """Two submissions that stand out."""
 
-    a: Person
-    b: Person
+    a: PairMember
+    b: PairMember
     score: float
     page: str = ""  # relative to the output folder; a long list has pages for its first pairs only
     clues: list[str] = []  # their kinds
 
-    def other(self, key: str) -> Person:
+    def other(self, key: str) -> PairMember:
         return self.b if self.a.key == key else self.a
 
 
@@ -34,7 +34,7 @@ class Cluster(BaseModel):
     pairs: list[Pair]
 
     @property
-    def people(self) -> list[Person]:
+    def people(self) -> list[PairMember]:
         return list({person.key: person for pair in self.pairs for person in (pair.a, pair.b)}.values())
 
 
