@@ -12,7 +12,7 @@ from evenhand.grading.starter import is_untouched, withhold_points
 from evenhand.grading.stock.findings import at, nothing_found
 from evenhand.grading.suite.run import is_collected, run_suite
 from evenhand.grading.supplied import equipped, students_rubric, supplied_sources
-from evenhand.grading.whole_module import retry_whole
+from evenhand.grading.variants import retry_variants
 from evenhand.grading.work import Work, loaded_from, open_work
 from evenhand.languages.outline import Program
 from evenhand.matching.binding import Binding
@@ -101,8 +101,7 @@ def _grade_as_it_is(
     with open_work(submission, charges_kills=charges_kills) as work:
         outcomes = run_suite(assignment, work, only)
     binding = loaded_from(work).binding
-    if binding.program.whole_code:
-        outcomes = retry_whole(submission, binding.program, outcomes, charges_kills)
+    outcomes = retry_variants(submission, binding.program, outcomes, charges_kills)
     sections = score_sections(rubric, outcomes)
     checks = [check for section in sections for criterion in section.criteria for check in criterion.checks]
     for check in checks:

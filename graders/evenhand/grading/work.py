@@ -10,6 +10,7 @@ from evenhand.grading.encodings import mixed_encodings
 from evenhand.grading.identify import Submission
 from evenhand.grading.supplied import equipped, supplied_sources
 from evenhand.languages.base import Style
+from evenhand.languages.outline import Variant
 from evenhand.matching.binding import Binding
 from evenhand.proxy.client import Agent, KilledError
 from evenhand.proxy.codec.values import Option
@@ -92,10 +93,11 @@ def loaded_from(work: Work) -> LoadedSubmission:
 
 
 @contextmanager
-def open_work(submission: Submission, *, whole: bool = False, charges_kills: bool = False) -> Iterator[Work]:
+def open_work(submission: Submission, *, variant: Variant | None = None, charges_kills: bool = False) -> Iterator[Work]:
     """Build a submission and start its agent, which ends with the block.
 
-    With `whole`, no line is left out. With `charges_kills`, a killed agent counts as the student's crash.
+    A `variant` chooses other top-level lines to run on import.
+    With `charges_kills`, a killed agent counts as the student's crash.
     """
     assignment, language = submission.assignment, equipped(submission.language, submission.assignment)
     rubric = assignment.rubric
@@ -103,8 +105,7 @@ def open_work(submission: Submission, *, whole: bool = False, charges_kills: boo
         names = submission.selection.names
         program = language.build(submission.selection.files, names, supplied_sources(assignment, language))
         program.caveats += mixed_encodings(submission.selection.files)
-        if whole and program.whole_code:
-            program.code = program.whole_code
+        program.switch_to(variant)
         binding = Binding(rubric, language, program, submission.selection)
         left_out = furnish(folder, submission, program)
         agent.load(program, left_out)

@@ -117,7 +117,6 @@ class Program:
     problems: list[Problem] = field(default_factory=list)
     notes: list[Finding] = field(default_factory=list)
     caveats: list[Finding] = field(default_factory=list)  # what we did that may cost points; shown if any are lost
-    whole_code: dict[str, Any] | None = None  # where `code` leaves lines out, the same with every line
     literals: frozenset[str | int] = frozenset()  # in the code, escapes resolved; not in comments or docstrings
     supplied: list[Class] = field(default_factory=list)  # the course's own classes, which a check may use too
     unmet: list[Problem] = field(default_factory=list)  # where the course's code needs what the student's lacks

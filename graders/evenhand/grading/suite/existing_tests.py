@@ -131,8 +131,7 @@ class ExistingTestRunner:
             raise RubricError(f'Its tests are in {file.language.title}. Set languages = ["{file.language.name}"].')
         selection = submission.selection
         built = file.language.tests.build(file.listed.path, selection.files, selection.names, file.sources)
-        if main.code is main.whole_code and built.program.whole_code:
-            built.program.code |= {"modules": built.program.whole_code["modules"]}
+        built.program.switch_to(main.variant)
         self._folder = self._stack.enter_context(Folder())
         # These go first, so that they win over a student's files of the same names.
         self._folder.give([Given((name,), text.encode()) for name, text in built.files.items()])

@@ -27,6 +27,7 @@ class Outcome:
     entry: CheckEntry
     credit: Fraction | None  # None after a grader error
     fields: dict[str, Any]  # of its `Check`
+    calls: int = 0  # how many calls came before its failure
 
 
 class GradingPlugin(SuitePlugin):
@@ -101,7 +102,7 @@ class GradingPlugin(SuitePlugin):
         if not entry.hidden and fields["status"] is not Status.BLOCKED and (blamed := culprit(calls, entry.title)):
             trace = [Finding(**frame) for frame in fields["trace"]]
             self.failures[item.nodeid] = Failure(blamed, entry.title, fields["cause"], trace, fields["unwritten"])
-        return {"credit": str(fault.credit), "fields": fields}
+        return {"credit": str(fault.credit), "fields": fields, "calls": len(calls)}
 
     def _blame(self, error: BaseException, path: Path) -> str:
         """Describe an error that is not the student's, with the suite's line that caused it."""
@@ -130,6 +131,6 @@ def _outcome(entry: CheckEntry, test: dict[str, Any]) -> Outcome:
         return Outcome(entry, Fraction(1), {"status": Status.PASSED})
     metadata = test.get("metadata", {})
     if "credit" in metadata:
-        return Outcome(entry, Fraction(metadata["credit"]), metadata["fields"])
+        return Outcome(entry, Fraction(metadata["credit"]), metadata["fields"], metadata.get("calls", 0))
     cause = metadata.get("grader_error", "It was skipped or interrupted.")
     return Outcome(entry, None, {"status": Status.GRADER_FAULT, "message": f"This check could not run. {cause}"})

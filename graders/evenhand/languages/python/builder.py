@@ -69,9 +69,6 @@ def build(
         classes=outline(scopes, declared),
         code=code,
         variants=_variants([module for module, _ in compiled]),
-        whole_code=code | _recompile(compiled, Variant(True))
-        if any(m.leaves_lines_out() for m, _ in compiled)
-        else None,
         recompile=partial(_recompile, compiled),
         problems=sorted(problems.values(), key=lambda problem: (problem.file, problem.line)),
         notes=list(misspelt_specials(scopes)),

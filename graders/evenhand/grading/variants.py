@@ -1,0 +1,50 @@
+"""Tries failed checks again with other top-level lines run on import, so that our guess at demo code costs no point."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+
+from evenhand.grading.identify import Submission
+from evenhand.grading.suite.outcomes import Outcome, by_check
+from evenhand.grading.suite.run import run_suite
+from evenhand.grading.work import loaded_from, open_work
+from evenhand.languages.outline import Program
+from evenhand.result import Status
+
+_ANSWERED = (Status.WRONG_ANSWER, Status.UNMET)
+
+
+def retry_variants(
+    submission: Submission, program: Program, outcomes: list[Outcome], charges_kills: bool
+) -> list[Outcome]:
+    """The best outcome of each check. `program` loses the problems that only leaving lines out had caused."""
+    real = {problem.cause for problem in program.problems}
+    for variant in program.variants:
+        if not (failed := _failed_criteria(submission, outcomes)):
+            break
+        with open_work(submission, variant=variant, charges_kills=charges_kills) as work:
+            retried = by_check(run_suite(submission.assignment, work, failed))
+        if variant.is_whole:
+            real = {problem.cause for problem in loaded_from(work).binding.program.problems}
+        best = [max(cases, retried.get(entry, cases), key=_merit) for entry, cases in by_check(outcomes).items()]
+        outcomes = [outcome for cases in best for outcome in cases]
+    real |= {outcome.fields.get("cause") or "" for outcome in outcomes}
+    program.problems = [problem for problem in program.problems if problem.cause in real]
+    return outcomes
+
+
+def _failed_criteria(submission: Submission, outcomes: Sequence[Outcome]) -> set[str]:
+    stock = submission.assignment.rubric.stock_checks
+    return {
+        outcome.entry.criterion
+        for outcome in outcomes
+        if outcome.credit != 1
+        # Structure and style are read from the source, unless a member is missing.
+        if outcome.entry.id not in stock or outcome.fields.get("status") == Status.MISSING
+    }
+
+
+def _merit(cases: Sequence[Outcome]) -> tuple[bool, Fraction, int, bool]:
+    """Points first. Of two failures, the student's own is the one that got further, or got as far as an answer."""
+    credits = [case.credit for case in cases if case.credit is not None]
+    answered = any(case.fields.get("status") in _ANSWERED for case in cases)
+    return len(credits) == len(cases), sum(credits, Fraction(0)), max(case.calls for case in cases), answered
