@@ -58,11 +58,11 @@ def function(lines: Sequence[tuple[int, str]]) -> ast.FunctionDef | None:
 
 def _parameter_list(text: str) -> str:
     """What follows a function's opening bracket, up to the bracket that closes it, if one does."""
-    code, depth = _NOT_CODE.sub(lambda found: "" if found[0][0] == "#" else '""', text), 1
+    code, depth = _NOT_CODE.sub(lambda found: " " * len(found[0]), text), 1
     for index, character in enumerate(code):
         depth += {"(": 1, ")": -1}.get(character, 0)
         if not depth:
-            return code[:index]
+            return text[:index]
     return code.strip().rstrip(":")
 
 
