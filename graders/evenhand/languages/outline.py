@@ -1,7 +1,8 @@
 """What a submission declares, in the same terms for every language."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from types import MappingProxyType
 from typing import Any, Literal, NamedTuple
 
 from evenhand.intake import File
@@ -104,7 +105,7 @@ class Variant(NamedTuple):
     """Another choice of the top-level lines that run on import, for the checks that failed with the first."""
 
     is_whole: bool = False  # every line runs, as it does for the student
-    demo_starts: tuple[tuple[str, int], ...] = ()  # files, each with the line at which its demo code is taken to begin
+    lines: Mapping[str, frozenset[int]] = MappingProxyType({})  # for some files, those that run of the lines in doubt
 
 
 @dataclass(eq=False)

@@ -2,7 +2,6 @@
 
 import ast
 import marshal
-import math
 from base64 import b64encode
 from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
@@ -27,7 +26,7 @@ from evenhand.languages.python.toolchain.compiler import compile_tree
 from evenhand.languages.python.toolchain.packages import Packages, find_packages
 
 _SECONDS_FOR_PACKAGES = 15
-_MOST_VARIANTS = 6  # each runs the failed checks once more
+_MOST_VARIANTS = 8  # each runs the failed checks once more
 _TOO_DEEP = (SyntaxError, RecursionError)  # the guards round a statement can make it one level too deep
 
 
@@ -129,22 +128,23 @@ def _bytecode(statements: list[ast.stmt], source: PythonSource) -> str:
 def _variants(modules: Sequence[PatchedModule]) -> list[Variant]:
     """The other ways to import a program, likeliest first."""
     variants = [Variant(is_whole=True)] if any(module.leaves_lines_out() for module in modules) else []
-    starts = {module.source.path: lines for module in modules if (lines := module.demo_starts())}
-    if len(starts) > 1:
-        variants.append(Variant(demo_starts=tuple((path, lines[0]) for path, lines in starts.items())))
-    variants += [Variant(demo_starts=((path, line),)) for path, lines in starts.items() for line in lines]
+    choices = {module.source.path: found for module in modules if (found := module.alternatives())}
+    if len(choices) > 1:
+        variants.append(Variant(lines={path: found[0] for path, found in choices.items()}))
+    variants += [Variant(lines={path: lines}) for path, found in choices.items() for lines in found]
     return variants[:_MOST_VARIANTS]
 
 
 def _recompile(compiled: Sequence[_Compiled], variant: Variant) -> dict[str, Any]:
     """What a variant changes in a program's code."""
     records = []
-    starts = dict(variant.demo_starts)
     for module, record in compiled:
-        forms, start = dict(record["forms"]), starts.get(module.source.path)
-        if start or (variant.is_whole and module.leaves_lines_out()):
-            with suppress(*_TOO_DEEP):
-                forms["imported"] = _bytecode(module.imported_up_to(start or math.inf), module.source)
+        forms, source = dict(record["forms"]), module.source
+        with suppress(*_TOO_DEEP):
+            if variant.is_whole and module.leaves_lines_out():
+                forms["imported"] = _bytecode(module.imported_whole(), source)
+            elif source.path in variant.lines:
+                forms["imported"] = _bytecode(module.imported_with(variant.lines[source.path]), source)
         records.append(record | {"forms": forms})
     return {"modules": records}
 

@@ -1,13 +1,14 @@
 """Tells a module's set-up, which its definitions need, from demo code, which only tries them out.
 
 This is a guess, and it may be wrong either way. So a check that fails is tried again with the module whole, and with
-the demo code taken to begin at each of the lines that `DemoFinder.demo_starts` gives.
+each of the choices that `DemoFinder.alternatives` gives.
 """
 
 import ast
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence, Set
 from functools import cached_property, lru_cache
+from itertools import groupby
 from typing import NamedTuple
 
 from evenhand.languages.python.analysis import syntax
@@ -51,30 +52,37 @@ class DemoFinder:
         """The likeliest set-up: the declarations, and each quiet statement that gives them data."""
         return self._with_writers(self._declarations, wanted, self._quiet_writes)
 
-    def least_set_up(self, wanted: Set[str], demo_start: float = 0) -> set[ast.stmt]:
-        """What has to run if demo code begins at a line: all above it, and below it only names' first values."""
+    def set_up_with(self, wanted: Set[str], lines: Set[int] = frozenset()) -> set[ast.stmt]:
+        """The least set-up, which is the declarations and the first values that they need, and some more `lines`."""
         certain = [statement for statement in self._declarations if not self._may_be_sample(statement)]
-        above = {statement.node for statement in self._unguarded if statement.node.lineno < demo_start}
-        return above | self._with_writers(certain, wanted, self._first_writes)
+        chosen = {statement.node for statement in self._unguarded if statement.node.lineno in lines}
+        return chosen | self._with_writers(certain, wanted, self._first_writes)
 
-    def demo_starts(self, wanted: Set[str]) -> list[int]:
-        """The lines at which demo code may begin, where that would leave other data than `set_up` does."""
-        likeliest, least = self.set_up(wanted), self.least_set_up(wanted)
-        open_to_doubt = [statement for statement in self._unguarded if statement.node not in least]
-        if not any(statement.writes for statement in open_to_doubt):
+    def alternatives(self, wanted: Set[str]) -> list[frozenset[int]]:
+        """Other choices of lines for `set_up_with`, where it is in doubt what the module's shared data should hold.
+
+        Demo code may begin at any series of like statements, or one series may be demo code amid the set-up.
+        A series is never cut: to stop between `add("Al")` and `add("Bo")` could only make a wrong count come out right.
+        """
+        likeliest, least = self.set_up(wanted), self.set_up_with(wanted)
+        doubtful = [statement for statement in self._unguarded if statement.node not in least]
+        doubtful.sort(key=lambda statement: statement.node.lineno)
+        needed = {*wanted, *syntax.globals_read(*least)} if doubtful else set()
+        writers = [statement for statement in doubtful if statement.node in likeliest or statement.writes & needed]
+        if not writers:
             return []
-        needed = {*wanted, *syntax.globals_read(*least)}
-        steps = [statement for statement in open_to_doubt if statement.node in likeliest or statement.writes & needed]
-        steps.sort(key=lambda step: step.node.lineno)
-        starts = []
-        for index, step in enumerate(steps):
-            # To stop half-way through `add("Al")`, `add("Bo")` could only make a wrong count come out right.
-            is_like_previous = index > 0 and _likeness(step) == _likeness(steps[index - 1])
-            if not is_like_previous and steps[:index] != [other for other in steps if other.node in likeliest]:
-                starts.append(step.node.lineno)
-            if isinstance(step.node, ast.Assert) or any(map(is_print, syntax.nodes_in(step.node))):
+        steps = [statement for statement in doubtful if statement in writers or statement.effects.runs_own]
+        all_series = [[step.node for step in series] for _, series in groupby(steps, _likeness)]
+        chosen = _lines(step.node for step in steps if step.node in likeliest)
+        choices = []
+        for series in all_series:
+            choices.append(_lines(other.node for other in doubtful if other.node.lineno < series[0].lineno))
+            if isinstance(series[0], ast.Assert) or any(map(is_print, syntax.nodes_in(series[0]))):
                 break  # demo code has surely begun
-        return starts
+        choices += [chosen - _lines(series) for series in all_series]
+        # Two choices that run the same steps are one.
+        distinct = {choice & _lines(step.node for step in steps): choice for choice in choices}
+        return [choice for lines, choice in distinct.items() if lines != chosen]
 
     def class_demo(self, node: ast.ClassDef) -> set[ast.stmt]:
         """The statements in a class's body that do a program's work there."""
@@ -179,8 +187,8 @@ class DemoFinder:
             return True
         # A call of a library at the end, such as `unittest.main()`.
         later = (other.node for other in self._unguarded if other.node.lineno >= node.lineno)
-        is_call = isinstance(node, ast.Expr) and isinstance(node.value, ast.Call)
-        return is_call and not any(isinstance(other, syntax.Definition) for other in later)
+        has_call = bool(syntax.only(ast.Call, syntax.nodes_in(node)))
+        return has_call and not any(isinstance(other, syntax.Definition) for other in later)
 
     def _leaves(
         self, body: Iterable[ast.stmt], conditions: tuple[ast.AST, ...], *, is_guarded: bool
@@ -204,6 +212,10 @@ def demo_finder(source: PythonSource) -> DemoFinder:
 def is_runnable(source: PythonSource) -> bool:
     """Whether a file is a program."""
     return demo_finder(source).has_work or (source.stem == "__main__" and bool(source.tree.body))
+
+
+def _lines(nodes: Iterable[ast.stmt]) -> frozenset[int]:
+    return frozenset(node.lineno for node in nodes)
 
 
 def _likeness(statement: _Statement) -> tuple[object, ...]:

@@ -100,7 +100,9 @@ class PythonSource:
     def refers(self) -> frozenset[str]:
         """The names of the student's modules and packages that it may import."""
         broken = (syntax.words_in(span.text) for span in self.breaks.values() if span.kind == "import")
-        return frozenset().union(*map(self.modules_named, self.imports), *broken)
+        calls = syntax.only(ast.Call, self.nodes) if "importlib" in self.origins else []
+        by_text = [syntax.words_in(str(text.value)) for call in calls for text in _module_names_given(call)]
+        return frozenset().union(*map(self.modules_named, self.imports), *broken, *by_text)
 
     def modules_named(self, node: syntax.Import) -> set[str]:
         """Each part of an import that may be a module of the student's. `from m02 import card` names two."""
@@ -112,6 +114,10 @@ class PythonSource:
         if not self.package:  # where an LMS has dropped the folders, a package's __init__.py lies beside its modules
             names.add("__init__")
         return names - {"", "*"}
+
+
+def _module_names_given(call: ast.Call) -> list[ast.Constant]:
+    return syntax.only(ast.Constant, call.args) if syntax.last_name(call) == "import_module" else []
 
 
 def _is_library(module: str) -> bool:

@@ -43,27 +43,29 @@ class PatchedModule:
         """The statements of each form that has any."""
         late = [node for node in self._likeliest if self._can_wait(node, self._likeliest)]
         forms = {
-            "imported": [self._guarded(node, "left out") for node in self._likeliest if node not in late],
+            "imported": self._imported(self._likeliest, "left out"),
             "late": [self._guarded(node, "left out") for node in late],
             "script": list(map(self._in_script, self._body)) if is_runnable(self.source) else [],
         }
         return {name: statements for name, statements in forms.items() if statements}
 
-    def imported_up_to(self, demo_start: float) -> list[ast.stmt]:
-        """Another `imported` form: every line above `demo_start`, and only what is certainly needed from there on."""
-        kept = self._demo.least_set_up(self._wanted, demo_start)
+    def imported_whole(self) -> list[ast.stmt]:
+        """The `imported` form with every line that plain Python would run."""
         body: list[ast.stmt] = []
         for node in self.source.tree.body:
-            is_above = (node.end_lineno or 0) < demo_start and not syntax.is_main_guard(node)
-            body += self._with_single_imports([node] if is_above else self._pruned([node], kept))
-        return [
-            self._guarded(node, "guarded" if node.lineno < demo_start else "left out", is_demo=self._has_demo(node))
-            for node in body
-            if not self._can_wait(node, [*body, *self._likeliest])
-        ]
+            if isinstance(node, ast.If) and syntax.is_main_guard(node):
+                body += [*self._pruned(node.body, self._set_up), *node.orelse]
+            else:
+                body.append(node)
+        return self._imported(body, "guarded")
 
-    def demo_starts(self) -> list[int]:
-        return self._demo.demo_starts(self._wanted)
+    def imported_with(self, lines: Set[int]) -> list[ast.stmt]:
+        """The `imported` form with one of the `alternatives`."""
+        kept = self._demo.set_up_with(self._wanted, lines)
+        return self._imported(self._pruned(self.source.tree.body, kept), "left out")
+
+    def alternatives(self) -> list[frozenset[int]]:
+        return self._demo.alternatives(self._wanted)
 
     def leaves_lines_out(self) -> bool:
         """Whether an import under plain Python would run more than the `imported` form does."""
@@ -71,6 +73,11 @@ class PatchedModule:
             node.orelse if isinstance(node, ast.If) and syntax.is_main_guard(node) else [node] for node in self._body
         )
         return any(self._has_demo(node) for block in blocks for node in block) or self._demo.has_class_demo
+
+    def _imported(self, statements: list[ast.stmt], class_demo: _ClassDemo) -> list[ast.stmt]:
+        body = self._with_single_imports(statements)
+        in_place = [node for node in body if not self._can_wait(node, [*body, *self._likeliest])]
+        return [self._guarded(node, class_demo, is_demo=self._has_demo(node)) for node in in_place]
 
     def _has_demo(self, node: ast.stmt) -> bool:
         if inner := syntax.inner_statements(node):
