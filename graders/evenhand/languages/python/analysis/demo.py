@@ -15,6 +15,8 @@ from evenhand.languages.python.analysis import syntax
 from evenhand.languages.python.analysis.effects import EVERYTHING, EffectFinder, Effects, is_print
 from evenhand.languages.python.analysis.source import PythonSource
 
+_MOST_SERIES = 8
+
 
 class _Statement(NamedTuple):
     """A top-level statement, which may stand inside an `if`, `try` or `with`."""
@@ -47,6 +49,8 @@ class DemoFinder:
         self._unguarded = [statement for statement in self._statements if not statement.is_guarded]
         self._first_binders = {name: first for first in reversed(self._unguarded) for name in first.effects.binds}
         self._declarations = list(filter(self._is_declaration, self._statements))
+        definitions = (statement.node for statement in self._unguarded if isinstance(statement.node, syntax.Definition))
+        self._last_definition = max(_lines(definitions), default=0)
 
     def set_up(self, wanted: Set[str] = frozenset()) -> set[ast.stmt]:
         """The likeliest set-up: the declarations, and each quiet statement that gives them data."""
@@ -67,12 +71,12 @@ class DemoFinder:
         likeliest, least = self.set_up(wanted), self.set_up_with(wanted)
         doubtful = [statement for statement in self._unguarded if statement.node not in least]
         doubtful.sort(key=lambda statement: statement.node.lineno)
-        needed = {*wanted, *syntax.globals_read(*least)} if doubtful else set()
-        writers = [statement for statement in doubtful if statement.node in likeliest or statement.writes & needed]
+        needed = {*wanted, *syntax.globals_read(*least)} if any(statement.writes for statement in doubtful) else set()
+        writers = {statement.node for statement in doubtful if statement.node in likeliest or statement.writes & needed}
         if not writers:
             return []
-        steps = [statement for statement in doubtful if statement in writers or statement.effects.runs_own]
-        all_series = [[step.node for step in series] for _, series in groupby(steps, _likeness)]
+        steps = [statement for statement in doubtful if statement.node in writers or statement.effects.runs_own]
+        all_series = [[step.node for step in series] for _, series in groupby(steps, _likeness)][:_MOST_SERIES]
         chosen = _lines(step.node for step in steps if step.node in likeliest)
         choices = []
         for series in all_series:
@@ -186,9 +190,8 @@ class DemoFinder:
         if effects.prints or effects.stops or effects.runs_own:
             return True
         # A call of a library at the end, such as `unittest.main()`.
-        later = (other.node for other in self._unguarded if other.node.lineno >= node.lineno)
         has_call = bool(syntax.only(ast.Call, syntax.nodes_in(node)))
-        return has_call and not any(isinstance(other, syntax.Definition) for other in later)
+        return has_call and node.lineno > self._last_definition
 
     def _leaves(
         self, body: Iterable[ast.stmt], conditions: tuple[ast.AST, ...], *, is_guarded: bool
