@@ -25,7 +25,7 @@ def unreadable(file: File) -> PythonSource:
     """What stands for a file that is nested too deeply to take apart."""
     problem = describe(SyntaxError("too many nested blocks"), file.path, range(1))
     stub = statement_at(1, f"__broken__({problem.cause!r})")
-    return PythonSource(file, ast.Module([stub], []), {stub: BrokenSpan(problem, "import", range(1), "")})
+    return PythonSource(file, ast.Module([stub], []), {stub: BrokenSpan(problem, "import", "")})
 
 
 def _parse(file: File) -> PythonSource:

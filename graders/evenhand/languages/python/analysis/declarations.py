@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from evenhand.languages.python.analysis.snippets import try_statement_at
 from evenhand.languages.python.analysis.syntax import NAME, words_in
 
-_USE = re.compile(rf"(?<![\w.])((?:super\s*\(?\)?\.)?{NAME}(?:\.{NAME})*)\s*(\(\s*\)|\(|=(?!=))?")
-_NOT_CODE = re.compile(r"""#.*|"[^"\n]*"|'[^'\n]*'""")
+_USE = re.compile(rf"(?<![\w.])((?:super\s*\(?\)?\.|\.)?{NAME}(?:\.{NAME})*)\s*(\(\s*\)|\(|=(?!=))?")
+_NOT_CODE = re.compile(r"""#.*|(\"\"\"|''')[\s\S]*?\1|(["'])(?:\\.|(?!\2)[^\\\n])*\2?""")
 _LITERAL = re.compile(r"""#.*|\"\"\"[\s\S]*?\"\"\"|(["'])((?:\\.|(?!\1)[^\\\n])*)\1?|\b(\d\w*)""")
 _WRITE = re.compile(
     rf"^\s*({NAME}(?:\.{NAME})?(?:\s*,\s*{NAME})*)\s*(?:(?::[^=\n]*)?=(?!=)|\[.*\]\s*=|\.(?:append|add|update)\b)",
@@ -52,7 +52,7 @@ def function(lines: Sequence[tuple[int, str]]) -> ast.FunctionDef | None:
     node = node or try_statement_at(line, f"def {match[1]}({', '.join(dict.fromkeys(names))}): pass")
     if not isinstance(node, ast.FunctionDef):
         return None
-    node.body += [fragment for number, text in rest for fragment in _fragments(text.strip(), number)]
+    node.body += fragments(rest)
     return node
 
 
@@ -77,13 +77,16 @@ def empty_class(header: str, line: int) -> ast.ClassDef | None:
     return node if isinstance(node, ast.ClassDef) else None
 
 
-def _fragments(text: str, line: int) -> list[ast.stmt]:
-    """A statement if it parses alone, or else one for each name that it reads, calls or assigns."""
-    text = text.removeprefix("el") if text.startswith("elif") else text
-    if whole := try_statement_at(line, text) or try_statement_at(line, f"{text}\n pass"):
-        return [whole]
-    found = []
-    for name, after in _USE.findall(_NOT_CODE.sub("", text)):
-        ending = {"": "", "(": "(...)", "=": " = ..."}.get(after, "()")
-        found.append(try_statement_at(line, re.sub(r"^super\W+", "super().", name) + ending))
-    return [node for node in found if node and not isinstance(node, ast.Return | ast.Raise)]
+def fragments(lines: Sequence[tuple[int, str]]) -> list[ast.stmt]:
+    """Each statement that parses alone. Of the others, one for each name that is read, called or assigned."""
+    found: list[ast.stmt | None] = []
+    for line, text in lines:
+        text = re.sub("^elif", "if", text.strip())
+        if whole := try_statement_at(line, text) or try_statement_at(line, f"{text}\n pass"):
+            found.append(whole)
+            continue
+        for name, after in _USE.findall(_NOT_CODE.sub("", text)):
+            name = re.sub(r"^\.", "(...).", re.sub(r"^super\W+", "super().", name))
+            ending = {"": "", "(": "(...)", "=": " = ..."}.get(after, "()")
+            found.append(try_statement_at(line, name + ending) if words_in(name) else None)
+    return [node for node in found if node]

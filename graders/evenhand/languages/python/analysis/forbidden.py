@@ -2,15 +2,13 @@
 
 import ast
 import builtins
-import re
 import sys
 from collections import ChainMap
 from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from evenhand.languages.outline import Use
 from evenhand.languages.python.analysis import syntax
-from evenhand.languages.python.analysis.snippets import try_statement_at
-from evenhand.languages.python.analysis.source import BrokenSpan, PythonSource
+from evenhand.languages.python.analysis.source import PythonSource
 
 # What each name of a scope stands for: the dotted name of something imported, or None for the student's own.
 Bindings = dict[str, str | None]
@@ -18,8 +16,6 @@ Names = ChainMap[str, str | None]  # of a scope, then of those around it
 
 _CONTAINERS = {kind.__name__: kind for kind in (list, str, dict, set, tuple)}
 _DISPLAYS = {ast.List: "list", ast.ListComp: "list", ast.Dict: "dict", ast.DictComp: "dict", ast.JoinedStr: "str"}
-_NOT_CODE = re.compile(r"""#.*|(\"\"\"|''')[\s\S]*?\1|(["'])(?:\\.|(?!\2)[^\\\n])*\2?""")
-_DOTTED = re.compile(r"(?<!def )(?<!class )(?<![\w.])(\.?[^\W\d]\w*(?:\.[^\W\d]\w*)*)(?![\w.]|\s*=[^=])(\s*\()?")
 _IMPORTERS = ("__import__", "import_module")
 _UNKNOWN = "?"  # in place of an object whose class the code does not show
 
@@ -54,7 +50,9 @@ class _Module:
 
     def __init__(self, source: PythonSource) -> None:
         self.source = source
-        self._fragments = {node: list(_fragments(span)) for node, span in source.breaks.items()}
+        self._fragments: dict[ast.AST, Sequence[ast.stmt]] = {
+            node: span.fragments for node, span in source.breaks.items()
+        }
         self.bindings = self._bindings(source.tree.body)
         nodes = [*source.nodes, *(node for fragments in self._fragments.values() for node in fragments)]
         starred = (node for node in nodes if isinstance(node, ast.ImportFrom) and node.names[0].name == "*")
@@ -90,10 +88,7 @@ class _Module:
     def _within(self, top: ast.stmt, outer: Names) -> Iterator[tuple[str, int]]:
         waiting: list[tuple[ast.AST, Names]] = [(top, outer)]
         for node, scope in waiting:  # which grows as we go
-            if isinstance(node, ast.stmt) and node in self._fragments and not isinstance(node, ast.ClassDef):
-                inner = scope.new_child(self._bindings([*self._fragments[node], *_parameters(node)]))
-                waiting += [(fragment, inner) for fragment in self._fragments[node]]
-                continue
+            waiting += [(fragment, scope) for fragment in self._fragments.get(node, ())]
             yield from ((dotted, getattr(node, "lineno", 1)) for dotted in self._meanings(node, scope))
             waiting += self._children(node, scope)
 
@@ -156,7 +151,7 @@ class _Module:
                 case ast.Assign(targets=[ast.Name(id=name)]):
                     aliases.append((name, syntax.dotted(node.value)))
             if not isinstance(node, syntax.Definition | ast.Lambda | syntax.Comprehension):
-                waiting += self._fragments.get(node, ()) if isinstance(node, ast.stmt) else ()
+                waiting += self._fragments.get(node, ())
                 waiting += ast.iter_child_nodes(node)
         for name, dotted in aliases:  # as in `m = math`
             head, dot, rest = dotted.partition(".")
@@ -188,19 +183,3 @@ def _class_of(value: ast.expr | None) -> str | None:
         case ast.Call(func=ast.Name(id=name)) if name in _CONTAINERS:
             return name
     return next((name for kind, name in _DISPLAYS.items() if isinstance(value, kind)), None)
-
-
-def _fragments(span: BrokenSpan) -> Iterator[ast.stmt]:
-    """Each line of broken code that parses by itself, and the names in the others."""
-    code = _NOT_CODE.sub(lambda found: ("" if found[0][0] == "#" else '""') + "\n" * found[0].count("\n"), span.text)
-    for line, text in enumerate(code.split("\n"), span.lines.start + 1):
-        text = text.strip()
-        if span.kind == "text" or text.startswith(("def ", "class ")):
-            continue
-        if whole := try_statement_at(line, text) or try_statement_at(line, f"{text.rstrip(':')}: pass"):
-            yield whole
-            continue
-        for name, bracket in _DOTTED.findall(text):
-            receiver = "(...)" if name.startswith(".") else ""
-            if part := try_statement_at(line, f"{receiver}{name}()" if bracket else receiver + name):
-                yield part

@@ -37,21 +37,11 @@ class Imports:
     def wanted_from(self, source: PythonSource) -> set[str]:
         """The names that the other files may take from one, also by way of a third."""
         found: set[str] = set()
-        module = source.import_name.lower()
         modules = {other.import_name for other in self._sources}
         for importer in (other for other in self._sources if other.file != source.file):
-            aliases = {module}
-            for node, alias in _aliases(importer):
-                if alias.asname and _last_part(alias.name) in aliases:
-                    aliases.add(alias.asname.lower())
-                if not isinstance(node, ast.ImportFrom) or not importer.modules_named(node):
-                    continue
-                if alias.name == "*":
-                    found |= syntax.globals_read(importer.tree) - syntax.bound_by(*importer.tree.body)
-                elif _last_part(node.module or "") == module or alias.name not in modules:
-                    found.add(alias.name)
-            attributes = syntax.only(ast.Attribute, importer.nodes)
-            found |= {node.attr for node in attributes if syntax.last_name(node.value).lower() in aliases}
+            found |= _taken(importer, source.import_name)
+            for node in filter(importer.modules_named, syntax.only(ast.ImportFrom, importer.imports)):
+                found |= _names_brought(node, importer) - modules
         return found
 
     def shadows_library(self, source: PythonSource) -> bool:
@@ -137,17 +127,19 @@ def _module_of(node: syntax.Import, alias: ast.alias) -> str:
 
 
 def _taken(importer: PythonSource, module: str) -> set[str]:
-    """The names that a file certainly takes from the module with just this name."""
-    found: set[str] = set()
-    for node, alias in _aliases(importer):
-        if _module_of(node, alias) != module:
-            continue
-        if isinstance(node, ast.Import):
-            attributes = syntax.only(ast.Attribute, importer.nodes)
-            found |= {use.attr for use in attributes if syntax.dotted(use.value) == (alias.asname or module)}
-        else:
-            found |= _names_evaluated(importer) if alias.name == "*" else {alias.name}
-    return found
+    """The names that a file takes straight from a module, by `from` or after a dot."""
+    module = module.lower()
+    aliases = {(alias.asname or module).lower() for _, alias in _aliases(importer) if _last_part(alias.name) == module}
+    uses = syntax.only(ast.Attribute, importer.nodes) if aliases else []
+    direct = (node for node in syntax.only(ast.ImportFrom, importer.imports) if _last_part(node.module or "") == module)
+    found = {use.attr for use in uses if syntax.last_name(use.value).lower() in aliases}
+    return found.union(*(_names_brought(node, importer) for node in direct))
+
+
+def _names_brought(node: ast.ImportFrom, importer: PythonSource) -> set[str]:
+    """The names in a `from` import. For `*`, those that the file uses and does not define."""
+    names = {alias.name for alias in node.names}
+    return syntax.globals_read(importer.tree) - syntax.bound_by(*importer.tree.body) if "*" in names else names
 
 
 def _is_used_as_class(source: PythonSource, name: str) -> bool:

@@ -1,7 +1,7 @@
 """One file, parsed as far as it can be."""
 
 import ast
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import Literal, NamedTuple
 
@@ -18,9 +18,9 @@ class BrokenSpan(NamedTuple):
 
     problem: Problem
     kind: SpanKind
-    lines: range  # counted from 0
     text: str
     literals: frozenset[str | int] = frozenset()
+    fragments: Sequence[ast.stmt] = ()  # what can be read of a statement. A function's are its stub's body
 
 
 class PythonSource:
@@ -99,10 +99,10 @@ class PythonSource:
     @cached_property
     def refers(self) -> frozenset[str]:
         """The names of the student's modules and packages that it may import."""
-        broken = (syntax.words_in(span.text) for span in self.breaks.values() if span.kind == "import")
-        calls = syntax.only(ast.Call, self.nodes) if "importlib" in self.origins else []
-        by_text = [syntax.words_in(str(text.value)) for call in calls for text in _module_names_given(call)]
-        return frozenset().union(*map(self.modules_named, self.imports), *broken, *by_text)
+        texts = [span.text for span in self.breaks.values() if span.kind == "import"]
+        loads = (call for call in syntax.only(ast.Call, self.nodes) if syntax.last_name(call) == "import_module")
+        texts += [str(name.value) for call in loads for name in syntax.only(ast.Constant, call.args)]
+        return frozenset().union(*map(self.modules_named, self.imports), *map(syntax.words_in, texts))
 
     def modules_named(self, node: syntax.Import) -> set[str]:
         """Each part of an import that may be a module of the student's. `from m02 import card` names two."""
@@ -114,10 +114,6 @@ class PythonSource:
         if not self.package:  # where an LMS has dropped the folders, a package's __init__.py lies beside its modules
             names.add("__init__")
         return names - {"", "*"}
-
-
-def _module_names_given(call: ast.Call) -> list[ast.Constant]:
-    return syntax.only(ast.Constant, call.args) if syntax.last_name(call) == "import_module" else []
 
 
 def _is_library(module: str) -> bool:

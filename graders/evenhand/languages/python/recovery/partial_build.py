@@ -137,7 +137,7 @@ class _PartialParse:
     def _salvage(self, piece: range, error: SyntaxError, block: _Block) -> list[ast.stmt]:
         """What can be kept of a piece that does not compile."""
         starts = self._starts_in(piece)
-        statements = [(start + 1, self._text(range(start, stop))) for start, stop in pairwise([*starts, piece.stop])]
+        statements = self._statements(piece)
         count = next((index for index, (_, text) in enumerate(statements) if not text.lstrip().startswith("@")), 0)
         header = self._lines[starts[count]]
         if error.lineno == block.error.lineno:  # the student's Python sees the line in its place, and so says this
@@ -210,7 +210,13 @@ class _PartialParse:
     def _note(self, node: ast.stmt, problem: Problem, kind: SpanKind, piece: range) -> None:
         text = self._text(piece)
         literals = declarations.literals_in("" if kind == "text" else text)
-        self.breaks[node] = BrokenSpan(problem, kind, piece, text, literals)
+        fragments = [] if kind in ("text", "function", "class") else declarations.fragments(self._statements(piece))
+        self.breaks[node] = BrokenSpan(problem, kind, text, literals, fragments)
+
+    def _statements(self, piece: range) -> list[tuple[int, str]]:
+        """The number of each statement's first line, and its text."""
+        spans = pairwise([*self._starts_in(piece), piece.stop])
+        return [(start + 1, self._text(range(start, stop))) for start, stop in spans]
 
     def _starts_in(self, span: range) -> list[int]:
         return self._starts[bisect_left(self._starts, span.start) : bisect_left(self._starts, span.stop)]

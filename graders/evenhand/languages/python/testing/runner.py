@@ -20,12 +20,7 @@ import pytest
 _OPTIONS = (
     *("-c", os.devnull, "--rootdir=.", "--confcutdir=.", "--import-mode=importlib", "--disable-plugin-autoload"),
     *("--capture=sys", "--tb=no", "-Wignore", "-pno:cacheprovider", "-pno:faulthandler", "-pno:doctest"),
-    *(
-        "-pno:junitxml",
-        "-pno:unraisableexception",
-        "-pno:threadexception",
-        "-pno:stepwise",
-    ),
+    *("-pno:junitxml", "-pno:unraisableexception", "-pno:threadexception", "-pno:stepwise"),
 )
 _LONGEST_MESSAGE = 2000
 _failures: list[BaseException] = []
