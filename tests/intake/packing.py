@@ -5,7 +5,7 @@ import tarfile
 import zipfile
 
 from commands import write
-from evenhand.intake import gather_upload, read_upload
+from evenhand.intake import Entry, gather_upload, read_upload
 
 SUFFIXES = {".java", ".py"}
 CARD = b"class Card {}\n"
@@ -35,7 +35,7 @@ def read_file(folder, name, data):
 
 
 def gather(files, **options):
-    entries = [(path, lambda data=data: io.BytesIO(data)) for path, data in files.items()]
+    entries = [Entry(path, lambda data=data: io.BytesIO(data)) for path, data in files.items()]
     return gather_upload("ada", entries, SUFFIXES, **options)
 
 

@@ -14,7 +14,7 @@ import pytest
 
 from commands import write
 from evenhand.errors import InputError
-from evenhand.intake import gather_upload, read_upload
+from evenhand.intake import Entry, gather_upload, read_upload
 from evenhand.storage import OUTPUT_MARKER, claim_output
 from intake.packing import CARD, SUFFIXES, gather, paths, read_file, tarred, zipped
 
@@ -191,7 +191,9 @@ def test_files_that_cannot_be_read_are_named():
     def denied():
         raise PermissionError(errno.EACCES, "Permission denied")
 
-    assert gather_upload("ada", [("A.java", denied)], SUFFIXES).notes == ("A.java is unreadable (Permission denied).",)
+    assert gather_upload("ada", [Entry("A.java", denied)], SUFFIXES).notes == (
+        "A.java is unreadable (Permission denied).",
+    )
     data = zipped({"A.java": b"altered", "B.java": CARD}, zipfile.ZIP_STORED).replace(b"altered", b"ALTERED")
     upload = gather({"work.zip": data})
     assert (paths(upload), upload.notes) == (["B.java"], ("A.java is cut off or damaged.",))

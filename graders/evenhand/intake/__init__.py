@@ -1,10 +1,10 @@
 """Unpacks and decodes an upload, in memory. Which of its files count is for a language to say.
 
-The one other public module is `tree`, which browses a whole class's download.
+`tree` browses a whole class's download in the same careful way.
 """
 
 from evenhand.intake.archives import ARCHIVE_SUFFIXES
-from evenhand.intake.entries import UnreadableError
+from evenhand.intake.entries import Entry, UnreadableError
 from evenhand.intake.names import plain_suffix, split_archive_copy, split_copy
 from evenhand.intake.reader import gather_upload, read_upload
 from evenhand.intake.resubmissions import without_earlier_uploads
@@ -13,6 +13,7 @@ from evenhand.intake.upload import File, Upload
 
 __all__ = [
     "ARCHIVE_SUFFIXES",
+    "Entry",
     "File",
     "UnreadableError",
     "Upload",

@@ -12,14 +12,13 @@ import tarfile
 import zipfile
 import zlib
 from collections.abc import Callable
-from functools import partial
 from typing import IO, Any, cast
 
 from evenhand.intake.entries import LINK, SPECIAL, Entry, UnreadableError, checked_path
 from evenhand.intake.limits import MAX_UNPACKED_BYTES, MB, LimitError, UploadBudget
 from evenhand.intake.names import base_name, plain_suffix, split_copy
 from evenhand.intake.text import decode_name
-from evenhand.intake.zip_members import is_encrypted, is_folder, member_path, obstacle_of, open_member
+from evenhand.intake.zip_members import is_encrypted, is_folder, member_path, zip_entry
 
 HEAD_BYTES = 512
 DAMAGED = "cut off or damaged"
@@ -137,12 +136,7 @@ def _list_zip(source: _Metered, budget: UploadBudget) -> list[Entry]:
         raise UnreadableError("an office document, not source code")
     if is_encrypted(archive):
         raise UnreadableError("an encrypted archive, which cannot be opened")
-    return [_zip_entry(archive, member) for member in members]
-
-
-def _zip_entry(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> Entry:
-    path = checked_path(member_path(member))
-    return Entry(path, partial(open_member, archive, member), member.file_size, obstacle_of(member))
+    return [zip_entry(archive, member, checked_path(member_path(member))) for member in members]
 
 
 def _list_tar(source: _Metered, budget: UploadBudget) -> list[Entry]:

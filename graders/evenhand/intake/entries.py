@@ -42,6 +42,7 @@ class Entry:
     open: Callable[[], IO[bytes]]
     size: int = 0  # as declared, so it may be false
     obstacle: str = ""  # why it must not be opened; completes "The file is ..."
+    on_disk: bool = False  # then an archive can be read where it lies, and need not fit in memory
     modified: int = 0  # in nanoseconds, known only on disk
 
 

@@ -6,6 +6,7 @@ import os
 import stat
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import IO
@@ -42,45 +43,31 @@ def read_upload(path: Path, suffixes: Collection[str]) -> Upload:
         mode = target.stat().st_mode
         walk = _Walk(name, suffixes)
         if stat.S_ISDIR(mode):
-            return walk.run(lambda: list_folder(target, walk.budget), on_disk=True)
+            return walk.run(lambda: list_folder(target, walk.budget))
         if not stat.S_ISREG(mode):
             raise InputError(f"{path} is not an ordinary file. Give a folder, an archive or a source file.")
         open_on_disk(target).close()
-        return walk.run(lambda: [Entry(name, partial(open_on_disk, target))], on_disk=True)
+        return walk.run(lambda: [Entry(name, partial(open_on_disk, target), on_disk=True)])
     except (FileNotFoundError, NotADirectoryError):
         raise InputError(f"{path} does not exist. Give a folder, an archive or a source file.") from None
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}. Check the path and its permissions.") from error
 
 
-def gather_upload(
-    name: str,
-    entries: Iterable[tuple[str, Callable[[], IO[bytes]]]],
-    suffixes: Collection[str],
-    *,
-    flattened: bool = False,
-) -> Upload:
-    """Read one student's files out of an LMS download.
-
-    An entry is a path and a function that opens it, such as `partial(download.open, member)`: only from a
-    stream can a file be refused before all of it is in memory.
-    """
+def gather_upload(name: str, entries: Iterable[Entry], suffixes: Collection[str], *, flattened: bool = False) -> Upload:
+    """Read one student's files out of a class's download."""
     walk = _Walk(name, suffixes)
 
     def listing() -> list[Entry]:
-        found = []
-        for path, opener in entries:
-            walk.budget.list_entries(1)
-            if not path.endswith(("/", "\\")):
-                found.append(Entry(checked_path(path), opener))
+        found = [replace(entry, path=checked_path(entry.path)) for entry in entries]
+        walk.budget.list_entries(len(found))
         return walk.tidy(found)
 
     return walk.run(listing, flattened=flattened)
 
 
 class _TooLargeToHoldError(LimitError):
-    def __init__(self) -> None:
-        super().__init__(f"holds an inner archive of more than {limits.MAX_INNER_ARCHIVE_BYTES // MB} MB")
+    """An inner archive does not fit in memory. That refuses the upload only if it has no other sources."""
 
 
 class _Walk:
@@ -98,9 +85,10 @@ class _Walk:
         self.held_bytes = 0
         self.set_aside: LimitError | None = None  # a limit that refuses the upload only if it has no sources
 
-    def run(self, listing: Callable[[], list[Entry]], *, on_disk: bool = False, flattened: bool = False) -> Upload:
+    def run(self, listing: Callable[[], list[Entry]], *, flattened: bool = False) -> Upload:
+        """`listing` is called here, since it too can pass a limit."""
         try:
-            self._visit_all(listing(), (), on_disk=on_disk)
+            self._visit_all(listing(), ())
             if self.set_aside and not self.files:
                 raise self.set_aside
         except LimitError as error:
@@ -127,16 +115,16 @@ class _Walk:
         except (UnreadableError, *DAMAGE):
             return b""
 
-    def _visit_all(self, entries: list[Entry], archives: _Archives, *, on_disk: bool = False) -> None:
+    def _visit_all(self, entries: list[Entry], archives: _Archives) -> None:
         latest = {entry.path: entry for entry in entries}
         is_library = _in_jar(archives) and not any(plain_suffix(path) in self.suffixes for path in latest)
         for entry in sorted(entries, key=_libraries_last):
             if latest[entry.path] is entry:
-                self._visit(entry, archives, on_disk, is_library)
+                self._visit(entry, archives, is_library)
             elif plain_suffix(entry.path) in self.suffixes | ARCHIVE_SUFFIXES:
                 self.obstacles.append((entry.path, "there more than once, and only the last copy is read"))
 
-    def _visit(self, entry: Entry, archives: _Archives, on_disk: bool, in_library: bool) -> None:
+    def _visit(self, entry: Entry, archives: _Archives, in_library: bool) -> None:
         suffix = plain_suffix(entry.path)
         files_before, bytes_before = len(self.files), self.source_bytes
         obstacle = entry.obstacle
@@ -144,7 +132,7 @@ class _Walk:
             if not obstacle and self._is_worth_opening(suffix, archives):
                 self.budget.open_file()
                 with entry.open() as stream:
-                    self._read(entry, stream, archives, on_disk)
+                    self._read(entry, stream, archives)
             elif not obstacle and not in_library:
                 self.data_files.read(entry, archives)
         except UnreadableError as error:
@@ -172,7 +160,7 @@ class _Walk:
             return True
         return suffix not in _NEVER_OPENED and not _in_jar(archives) and not self.set_aside
 
-    def _read(self, entry: Entry, stream: IO[bytes], archives: _Archives, on_disk: bool) -> None:
+    def _read(self, entry: Entry, stream: IO[bytes], archives: _Archives) -> None:
         head = stream.read(HEAD_BYTES)
         suffix = plain_suffix(entry.path)
         if not head and suffix in ARCHIVE_SUFFIXES:
@@ -180,7 +168,7 @@ class _Walk:
         if kind := archive_kind(entry.path, head):
             if len(archives) >= limits.MAX_NESTING:
                 raise LimitError(f"holds archives nested more than {limits.MAX_NESTING} deep")
-            if on_disk:
+            if entry.on_disk:
                 stream.seek(0)
                 self._unpack(entry.path, kind, stream, archives)
             else:
@@ -207,7 +195,7 @@ class _Walk:
     def _unpack_in_memory(self, entry: Entry, kind: str, head: bytes, stream: IO[bytes], archives: _Archives) -> None:
         room = limits.MAX_INNER_ARCHIVE_BYTES - self.held_bytes
         if entry.size > room or (content := self._copy(head, stream, room)) is None:
-            raise _TooLargeToHoldError
+            raise _TooLargeToHoldError(f"holds an inner archive of more than {limits.MAX_INNER_ARCHIVE_BYTES // MB} MB")
         size = content.tell()
         self.held_bytes += size
         try:

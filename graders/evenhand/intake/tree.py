@@ -8,23 +8,20 @@ import io
 import os
 import zipfile
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
-from functools import partial
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import IO, Protocol
+from typing import Protocol
 
 from evenhand.errors import InputError
 from evenhand.intake import zip_members
 from evenhand.intake.archives import DAMAGE, DAMAGED
-from evenhand.intake.entries import LINK, SPECIAL, UnreadableError, is_clutter
-from evenhand.intake.folders import disk_name, list_folder, open_on_disk
+from evenhand.intake.entries import SPECIAL, Entry, UnreadableError, is_clutter
+from evenhand.intake.folders import disk_entry, disk_name, is_real_folder, list_folder
 from evenhand.intake.limits import MB, UploadBudget
 from evenhand.intake.names import clean_path
 from evenhand.storage import written_by_us
-
-Opener = Callable[[], IO[bytes]]
 
 _MAX_INDEX_BYTES = 48 * MB
 _MAX_MEMBERS = 250_000
@@ -42,11 +39,8 @@ class Node(Protocol):
     def children(self) -> list["Node"]:
         """What a folder holds, without clutter and without Evenhand's own output."""
 
-    def files(self) -> list[tuple[str, Opener]]:
-        """Every file under a folder, by its path from there."""
-
-    def open(self) -> IO[bytes]:
-        """A file's content. Raises UnreadableError, or one of DAMAGE."""
+    def entries(self, path: str) -> list[Entry]:
+        """A file by itself, or every file under a folder, with this node at `path`."""
 
 
 @dataclass(frozen=True)
@@ -61,23 +55,20 @@ class OnDisk:
 
     @property
     def is_folder(self) -> bool:
-        return not self.path.is_symlink() and self.path.is_dir()
+        return is_real_folder(self.path)
 
     @property
-    def obstacle(self) -> str:
-        if self.path.is_symlink():
-            return LINK
-        return "" if self.path.is_dir() or self.path.is_file() else SPECIAL
+    def is_plain(self) -> bool:
+        """Whether it is a real folder or an ordinary file, and so no link, pipe or device."""
+        return self.is_folder or not disk_entry(self.path, self.name).obstacle
 
     def children(self) -> list[Node]:
         return [OnDisk(path) for path in _foreign_paths(self.path)]
 
-    def files(self) -> list[tuple[str, Opener]]:
-        entries = list_folder(self.path, UploadBudget())
-        return [(entry.path, partial(_refuse, entry.obstacle) if entry.obstacle else entry.open) for entry in entries]
-
-    def open(self) -> IO[bytes]:
-        return _refuse(self.obstacle) if self.obstacle else open_on_disk(self.path)
+    def entries(self, path: str) -> list[Entry]:
+        if not self.is_folder:
+            return [disk_entry(self.path, path)]
+        return [replace(entry, path=f"{path}/{entry.path}") for entry in list_folder(self.path, UploadBudget())]
 
 
 def _foreign_paths(folder: Path) -> list[Path]:
@@ -89,16 +80,12 @@ def _foreign_paths(folder: Path) -> list[Path]:
 def is_output(path: Path, depth: int = 3) -> bool:
     """Whether a folder holds Evenhand's output and nothing else. A student's may hold some beside the work."""
     try:
-        if not depth or not OnDisk(path).is_folder:
+        if not depth or not is_real_folder(path):
             return False
         others = _foreign_paths(path)
         return all(is_output(other, depth - 1) for other in others) if others else bool(written_by_us(path))
     except OSError:
         return False
-
-
-def _refuse(obstacle: str) -> IO[bytes]:
-    raise UnreadableError(obstacle)
 
 
 @dataclass(frozen=True)
@@ -121,18 +108,20 @@ class InZip:
                 found[name].append((rest, member))
         return [InZip(name, self.archive, members) for name, members in sorted(found.items())]
 
-    def files(self) -> list[tuple[str, Opener]]:
-        files = [(path, member) for path, member in self.members if not zip_members.is_folder(member)]
-        return [(path, partial(zip_members.open_member, self.archive, member)) for path, member in files]
-
-    def open(self) -> IO[bytes]:
-        return zip_members.open_member(self.archive, self.members[-1][1])
+    def entries(self, path: str) -> list[Entry]:
+        files = [(rest, member) for rest, member in self.members if not zip_members.is_folder(member)]
+        return [zip_members.zip_entry(self.archive, member, f"{path}/{rest}") for rest, member in files]
 
 
 def read_start(node: Node, limit: int) -> bytes:
     """A file's first `limit` bytes. Raises UnreadableError."""
+    if node.is_folder:
+        raise UnreadableError(SPECIAL)
+    entry = node.entries(node.name)[-1]
+    if entry.obstacle:
+        raise UnreadableError(entry.obstacle)
     try:
-        with node.open() as stream:
+        with entry.open() as stream:
             return stream.read(limit)
     except DAMAGE as error:
         raise UnreadableError(getattr(error, "strerror", None) or DAMAGED) from error

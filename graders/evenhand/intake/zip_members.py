@@ -5,9 +5,11 @@ import struct
 import sys
 import zipfile
 import zlib
+from copy import copy
+from functools import partial
 from typing import IO
 
-from evenhand.intake.entries import LINK, UnreadableError
+from evenhand.intake.entries import LINK, Entry, UnreadableError
 from evenhand.intake.names import clean_path
 from evenhand.intake.text import decode_name
 
@@ -37,18 +39,17 @@ def is_encrypted(archive: zipfile.ZipFile) -> bool:
     return bool(files) and all(member.flag_bits & _ENCRYPTED for member in files)
 
 
-def obstacle_of(member: zipfile.ZipInfo) -> str:
-    """Why a member must not be opened, or an empty string."""
-    return LINK if member.create_system == _UNIX and stat.S_ISLNK(member.external_attr >> 16) else ""
+def zip_entry(archive: zipfile.ZipFile, member: zipfile.ZipInfo, path: str) -> Entry:
+    is_link = member.create_system == _UNIX and stat.S_ISLNK(member.external_attr >> 16)
+    return Entry(path, partial(_open, archive, member), member.file_size, LINK if is_link else "")
 
 
-def open_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> IO[bytes]:
-    if obstacle := obstacle_of(member):
-        raise UnreadableError(obstacle)
+def _open(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> IO[bytes]:
     if member.flag_bits & _ENCRYPTED:
         raise UnreadableError("encrypted")
     # `zipfile` puts no bound on what one read of the other methods may yield.
     if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
         raise UnreadableError("compressed by an unusual method, which cannot be opened")
+    member = copy(member)
     member.file_size = sys.maxsize  # read what is really there, so that a false size meets the limits
     return archive.open(member)

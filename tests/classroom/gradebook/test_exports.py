@@ -116,7 +116,7 @@ def test_an_unclear_column_is_asked_for(filled):
     with pytest.raises(InputError, match="no column 'Section'"):
         filled(export, "Canvas", column="Section")
     assert "jpena,A,,20," in filled(export, "Canvas", ("", "13", 100), column="go fish")[0]
-    assert "jpena,A,,20," in filled(export, "Canvas", ("", "13", 100), last_filled="Go Fish (8)")[0]
+    assert "jpena,A,,20," in filled(export, "Canvas", ("", "13", 100), filled_before=["Go Fish (8)"])[0]
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from itertools import accumulate
 
 from evenhand.classroom.gradebook.sheets import Column, Sheet
@@ -12,8 +12,10 @@ from evenhand.errors import InputError
 _GRADE = re.compile(r".*\d.*|[a-z][-+]?|(in)?complete|pass|fail", re.IGNORECASE)
 
 
-def choose_column(table: Table, sheet: Sheet, wanted: str | None, names: Sequence[str], last: str) -> Column:
-    """The column that is `wanted`. Else the only one, the `last` one filled, or one with the assignment's name."""
+def choose_column(
+    table: Table, sheet: Sheet, wanted: str | None, names: Sequence[str], filled: Collection[str]
+) -> Column:
+    """The column that is `wanted`. Else the only one, one that was `filled` before, or the assignment's own."""
     columns, header = sheet.columns, table.header
     if wanted is not None:
         searches = (
@@ -25,7 +27,7 @@ def choose_column(table: Table, sheet: Sheet, wanted: str | None, names: Sequenc
     elif len(columns) == 1 and sheet.is_certain:
         found = columns
     else:
-        found = [column for column in columns if header[column.index] == last] or _named(columns, names)
+        found = [column for column in columns if header[column.index] in filled] or _named(columns, names)
     if len(found) == 1:
         return found[0]
     if not columns:

@@ -28,7 +28,6 @@ def read_export(
     *,
     groups: Path | None = None,
     filled_before: Collection[str] = (),
-    last_filled: str = "",
     earlier: Path | None = None,
 ) -> Export:
     """The export at `path`, for the assignment that has these `names`.
@@ -37,7 +36,7 @@ def read_export(
     then its header is among `filled_before`, or it is the column of the `earlier` filled copy.
     """
     table, sheet = _read(path)
-    chosen = choose_column(table, sheet, column, names, last_filled)
+    chosen = choose_column(table, sheet, column, names, filled_before)
     header, grades = table.header[chosen.index], grades_in(sheet, chosen)
     # Moodle's worksheet is that of one assignment, and its column is always called Grade.
     is_ours = column is not None or sheet.system == MOODLE or is_named_for(chosen, names) or header in filled_before

@@ -93,7 +93,7 @@ class _Reader:
         return inner and [*inner, *(node for node in nodes if node is not work[0])]
 
     def _inside_zip(self, node: Node) -> list[Node]:
-        if not isinstance(node, OnDisk) or node.obstacle or node.is_folder or plain_suffix(node.name) != ".zip":
+        if not isinstance(node, OnDisk) or not node.is_plain or node.is_folder or plain_suffix(node.name) != ".zip":
             return []
         try:
             return self.stack.enter_context(open_tree(node.path)).children()

@@ -116,7 +116,7 @@ def _shared_words(stems: Iterable[str]) -> str:
 def _receipt(entry: Named) -> tuple[str, str] | None:
     """The name and the username at the top of one of Blackboard's receipts."""
     node, found = entry
-    if found["file"] or node.is_folder:
+    if found["file"]:
         return None
     try:
         start = decode_text(read_start(node, 2000))

@@ -4,7 +4,7 @@ import hashlib
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
@@ -12,8 +12,8 @@ from typing import NamedTuple
 
 from evenhand.classroom.lms.times import parse_time
 from evenhand.errors import InputError
-from evenhand.intake import Upload, gather_upload, read_upload, without_earlier_uploads
-from evenhand.intake.tree import Node, OnDisk, Opener
+from evenhand.intake import Entry, Upload, gather_upload, without_earlier_uploads
+from evenhand.intake.tree import Node, OnDisk
 from evenhand.languages import SUFFIXES
 
 _LONGEST_NAME = 40
@@ -25,6 +25,9 @@ class Part(NamedTuple):
 
     node: Node
     name: str = ""  # without what the LMS added; empty for a folder that is the upload itself
+
+    def entries(self) -> list[Entry]:
+        return self.node.entries(self.name if self.name or self.node.is_folder else self.node.name)
 
 
 @dataclass
@@ -54,26 +57,18 @@ class Student:
     def path(self) -> Path | None:
         """The folder or file on disk that is their whole upload, under its own name."""
         match self.parts:
-            case [Part(OnDisk() as node, name)] if not node.obstacle and name in ("", node.name):
+            case [Part(OnDisk() as node, name)] if node.is_plain and name in ("", node.name):
                 return node.path
         return None
 
     def read(self) -> Upload:
         """Raises InputError where the upload is past a limit or cannot be read."""
-        if self.path and not self.system:
-            return read_upload(self.path, SUFFIXES.values())  # from disk, an archive need not fit in memory
+        entries = (entry for part in self.parts for entry in part.entries())
         try:
-            upload = gather_upload(self.name, self._files(), SUFFIXES.values(), flattened=self.flattened)
+            upload = gather_upload(self.name, entries, SUFFIXES.values(), flattened=self.flattened)
         except OSError as error:
             raise InputError(f"Cannot read {self.origin}: {error.strerror}. Check its permissions.") from error
         return without_earlier_uploads(upload, [part.name for part in self.parts]) if self.is_in_order else upload
-
-    def _files(self) -> Iterator[tuple[str, Opener]]:
-        for part in self.parts:
-            if part.node.is_folder:
-                yield from ((f"{part.name}/{path}", opener) for path, opener in part.node.files())
-            else:
-                yield part.name or part.node.name, part.node.open
 
 
 def give_keys(students: Sequence[Student]) -> None:

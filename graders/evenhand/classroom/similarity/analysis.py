@@ -4,21 +4,17 @@ from functools import cached_property
 
 from evenhand.classroom.similarity.clues import Trait, find_traits
 from evenhand.classroom.similarity.passages import Tokens
-from evenhand.classroom.similarity.work import Work, digest
+from evenhand.classroom.similarity.work import Work
 from evenhand.languages.similarity import Lexemes, read_lexemes
 from evenhand.reports.pages.source_view import Listing
 from evenhand.result import Source
 
 
 class Analysis:
-    """One submission's digest, lexemes, traits, tokens and highlighted files."""
+    """One submission's lexemes, traits, tokens and highlighted files."""
 
     def __init__(self, work: Work) -> None:
         self.work = work
-
-    @cached_property
-    def digest(self) -> str:
-        return digest(self.work)
 
     @cached_property
     def lexemes(self) -> dict[str, Lexemes]:

@@ -1,4 +1,4 @@
-"""What one comparison keeps for the next, so that a late student costs little."""
+"""The fingerprints that one comparison keeps for the next, so that a late student costs little."""
 
 import sys
 from pathlib import Path
@@ -14,24 +14,22 @@ _FILE = ".cache.json"
 _MAKER = f"{__version__} {sys.version}"  # features are hashes, which another Python may compute otherwise
 
 
-class Cache(BaseModel):
-    """The fingerprints, and what each pair's page was drawn from."""
-
+class _Cache(BaseModel):
     model_config = ConfigDict(serialize_by_alias=True)
 
     schema_version: Literal[1] = Field(default=1, alias="schema")
     maker: str = _MAKER
     fingerprints: dict[str, Fingerprint] = {}  # by the version of the work
-    pages: dict[str, str] = {}  # a digest, by the page's name
-
-    def save(self, folder: Path) -> None:
-        write_atomically(folder / _FILE, self.model_dump_json())
 
 
-def load_cache(folder: Path) -> Cache:
-    """One that is missing, damaged or from another version is empty."""
+def save_fingerprints(folder: Path, fingerprints: dict[str, Fingerprint]) -> None:
+    write_atomically(folder / _FILE, _Cache(fingerprints=fingerprints).model_dump_json())
+
+
+def load_fingerprints(folder: Path) -> dict[str, Fingerprint]:
+    """There are none if the file is missing, damaged or from another version."""
     try:
-        cache = Cache.model_validate_json((folder / _FILE).read_bytes())
+        cache = _Cache.model_validate_json((folder / _FILE).read_bytes())
     except (OSError, ValueError):
-        return Cache()
-    return cache if cache.maker == _MAKER else Cache()
+        return {}
+    return cache.fingerprints if cache.maker == _MAKER else {}

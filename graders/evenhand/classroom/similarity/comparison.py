@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from evenhand.classroom.similarity.analysis import Analysis
-from evenhand.classroom.similarity.cache import Cache, load_cache
+from evenhand.classroom.similarity.cache import load_fingerprints, save_fingerprints
 from evenhand.classroom.similarity.clues import Census
 from evenhand.classroom.similarity.clusters import Ranking, ScoredPair, find_clusters
 from evenhand.classroom.similarity.fingerprints import Fingerprint, take_fingerprint
@@ -51,7 +51,7 @@ def compare(authors: Sequence[Author], given: Given, destination: Destination, *
         baselines=[cohort.baseline for cohort in cohorts],
         left_out=[author.name for author in authors if not fingerprints[author.key].language],
     )
-    folder.finish()
+    folder.finish(overview)
     return overview
 
 
@@ -81,35 +81,35 @@ class _Cohort:
 
 
 class _Folder:
-    """The folder of pages and fingerprints. What has not changed since the last comparison is not made again."""
+    """The folder of pages and fingerprints. Work that has not changed keeps its fingerprint."""
 
     def __init__(self, destination: Destination) -> None:
         self._destination, self._path = destination, destination.out / destination.folder
-        self._before, self._now = load_cache(self._path), Cache()
+        self._before = load_fingerprints(self._path)
+        self._now: dict[str, Fingerprint] = {}
         self._analyse = lru_cache(_MOST_ANALYSES)(lambda author: Analysis(author.read()))
 
     def fingerprint(self, author: Author) -> Fingerprint:
-        version = author.version or self._analyse(author).digest
-        known = self._now.fingerprints.get(version) or self._before.fingerprints.get(version)
-        self._now.fingerprints[version] = known or take_fingerprint(self._analyse(author))
-        return self._now.fingerprints[version]
+        version = author.version or digest(self._analyse(author).work)
+        known = self._now.get(version) or self._before.get(version)
+        self._now[version] = known or take_fingerprint(self._analyse(author))
+        return self._now[version]
 
     def pair_with_page(self, cohort: _Cohort, match: ScoredPair, cluster_traits: Counter[str]) -> Pair:
         a, b = self._analyse(cohort.authors[match.a]), self._analyse(cohort.authors[match.b])
         pair, clues = cohort.pair(match), cohort.census.clues(a.traits, b.traits, cluster_traits)
         name = f"pair-{digest(pair.a.key, pair.b.key)}.html"
         pair.page, pair.clues = f"{self._destination.folder}/{name}", list(dict.fromkeys(clue.kind for clue in clues))
-        self._now.pages[name] = digest(pair, a.digest, b.digest, cohort.starter.digest, clues, cohort.baseline.typical)
-        if self._before.pages.get(name) != self._now.pages[name] or not (self._path / name).is_file():
-            back = f"../{self._destination.list_page}"
-            write_atomically(self._path / name, render_pair(pair, a, b, cohort.starter, clues, cohort.baseline, back))
+        back = f"../{self._destination.list_page}"
+        write_atomically(self._path / name, render_pair(pair, a, b, cohort.starter, clues, cohort.baseline, back))
         return pair
 
-    def finish(self) -> None:
-        for page in self._path.glob("pair-*.html"):
-            if page.name not in self._now.pages:
-                page.unlink()
-        self._now.save(self._path)
+    def finish(self, overview: Overview) -> None:
+        """Remove the pages of pairs that no longer stand out, and store the fingerprints."""
+        current = {self._destination.out / page for page in overview.pages}
+        for page in set(self._path.glob("pair-*.html")) - current:
+            page.unlink()
+        save_fingerprints(self._path, self._now)
 
 
 def _rows(
