@@ -12,7 +12,7 @@ from reports import results
 from reports.views import BROKEN_LINKS, COLOURS, OVERFLOW, page_of, printed
 
 TEXTS = {
-    "terminal": lambda result: printed(result, is_terminal=True),
+    "terminal": lambda result: printed(result, force_terminal=True, color_system=None),
     "markdown": lambda result: "".join(result_blocks(result)),
     "gradescope": lambda result: gradescope.results(result, ())["output"],
     "actions": lambda result: "\n".join(map(str, annotate_result(result, None))),

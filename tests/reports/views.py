@@ -2,9 +2,10 @@
 
 import io
 
+from rich.console import Console
+
 from evenhand.reports.pages.class_page import render_class_page
 from evenhand.reports.summary import StudentId, summarise
-from evenhand.reports.terminal.console import Console
 from evenhand.reports.terminal.layout import print_summary
 from evenhand.result import Status
 from reports.results import check, only
@@ -50,8 +51,9 @@ def page_of(results, notices=()):
     return render_class_page(ungradable(""), marks, notices, keyed.get)
 
 
-def printed(result, *, everything=False, encoding="utf-8", width=80, is_terminal=False, has_colour=False):
+def printed(result, *, everything=False, encoding="utf-8", width=80, environ=None, **options):
     stream = io.TextIOWrapper(io.BytesIO(), encoding=encoding, newline="\n")
-    print_summary(result, Console(stream, width, 24, is_terminal, has_colour), everything=everything)
+    console = Console(file=stream, width=width, height=24, _environ=environ or {}, **options)
+    print_summary(result, console, everything=everything)
     stream.seek(0)
     return stream.read()

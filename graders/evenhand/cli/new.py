@@ -52,8 +52,8 @@ def new(
         say(f"\n{warning}")
     first = "Trim the interface, give out the points and write the checks" if solution else "Make it your own"
     if tests:
-        first = "It grades as it is, a point for each test. Change the points and write the task"
-    say(f"\n{first}, starting at rubric/{assignment}/rubric.toml. As you go, in that course:")
+        first = "It gives a point for each test. Change the points and write the task"
+    say(f"\n{first}.\nStart at rubric/{assignment}/rubric.toml. As you go, run these in that course:")
     say(f"  pytest rubric/{assignment}\n  evenhand verify {assignment} --mutants")
 
 

@@ -5,10 +5,12 @@ from collections.abc import Iterator
 from math import ceil
 from pathlib import Path
 
+from rich.console import Console
+from rich.text import Text
+
 from evenhand.grading.identify import Submission
 from evenhand.reports import wording
-from evenhand.reports.terminal.console import Console, Text
-from evenhand.reports.terminal.layout import Layout, screen_height, summary_lines
+from evenhand.reports.terminal.layout import Layout, print_lines, screen_height, summary_lines
 from evenhand.result import Result, add_up
 from evenhand.student.pack import archive_path, contents, is_current
 from evenhand.student.workspace import shown
@@ -36,7 +38,7 @@ class Screen:
         if self._console.is_terminal:
             self._console.clear()
         elif before:
-            self._console.print([])
+            self._console.line()
         self._print(advice)
 
     def after_pack(self, archive: Path, names: list[str]) -> None:
@@ -47,7 +49,7 @@ class Screen:
 
     def _print(self, advice: list[Text]) -> None:
         result, console = self._result, self._console
-        height = screen_height(console) - _SPARE_LINES - sum(ceil(line.width / console.width) for line in advice)
+        height = screen_height(console) - _SPARE_LINES - sum(ceil(line.cell_len / console.width) for line in advice)
         if self._everything:
             lines = list(self._layout.everything(self._fixes))
         elif result.todo and not self._fixes:
@@ -55,7 +57,7 @@ class Screen:
         else:
             headline = "" if self._is_whole or any(result.failures()) else "This criterion passes"
             lines = summary_lines(result, console, self._fixes, height, headline)
-        console.print([*lines, Text(), *advice] if advice else lines)
+        print_lines([*lines, Text(), *advice] if advice else lines, console)
 
     def _about_packing(self, root: Path) -> Iterator[Text]:
         submission, text = self._submission, self._layout.text
@@ -81,7 +83,7 @@ class Screen:
         """One line, with the first of `remarks` that fits: each line here is one less for the thing to fix."""
         place = self._layout.text(f"Report: {shown(report)}   " if report else "")
         lines = [place + self._layout.text(remark, "dim") for remark in remarks] or [place]
-        if line := next((option for option in lines if option.width <= self._console.width), lines[-1]):
+        if line := next((option for option in lines if option.cell_len <= self._console.width), lines[-1]):
             yield line
 
 

@@ -1,22 +1,20 @@
 """Where commands print."""
 
-import os
-import shutil
 import sys
-from typing import Any, TextIO
+from typing import TYPE_CHECKING, Any, TextIO
 
 import typer
 
-from evenhand.reports.terminal.console import Console
 from evenhand.reports.text import printable
 
+if TYPE_CHECKING:
+    from rich.console import Console
 
-def open_console() -> Console:
-    """Standard output. It has colours if it is a terminal, unless NO_COLOR or FORCE_COLOR says otherwise."""
-    is_terminal = sys.stdout.isatty() and os.environ.get("TERM") != "dumb"
-    has_colour = (is_terminal or bool(os.environ.get("FORCE_COLOR"))) and not os.environ.get("NO_COLOR")
-    width, height = shutil.get_terminal_size()
-    return Console(sys.stdout, width, height, is_terminal, has_colour)
+
+def open_console() -> "Console":
+    from rich.console import Console
+
+    return Console(markup=False, emoji=False, highlight=False, soft_wrap=True)
 
 
 def progress_bar(total: int, label: str, stream: TextIO) -> Any:

@@ -24,6 +24,7 @@ def test_a_draft_grades_at_once(tmp_path, files):
     draft = draft_from(tmp_path / "solution", "half", None, [tmp_path / "solution" / list(files)[1]])
     place(draft.files, tmp_path / "course")
     assert "Score 1 / 1 " in evenhand("grade", "../solution", cwd=tmp_path / "course").stdout
+    assert b"self" not in draft.files[f"student_template/half/{draft.language}/TASK.md"], "a function takes none"
     assert b"spare" not in draft.files["rubric/half/rubric.toml"]
 
 

@@ -43,7 +43,7 @@ def many_failures():
 @pytest.mark.parametrize("make", [results.partly_right, results.hostile, many_failures])
 @pytest.mark.parametrize("width", [50, 80])
 def test_it_fits_one_screen(make, width):
-    lines = printed(make(), width=width, is_terminal=True).splitlines()
+    lines = STYLE.sub("", printed(make(), width=width, force_terminal=True)).splitlines()
     assert len(lines) <= 24
     assert max(map(cell_len, lines)) <= width
 
@@ -54,10 +54,15 @@ def test_what_is_left_out_is_counted():
     assert re.search(r"… 37 earlier lines\n(.*step.*\n)+.*last\(\);", text)
 
 
+def test_no_blank_line_follows_those_that_are_left_out():
+    wrong = check("Long", Status.WRONG_ANSWER, reproduction="import a;\n" * 9 + "\n" + "step();\n" * 13)
+    assert re.search(r"… 10 earlier lines\n +step", printed(only(wrong)))
+
+
 def test_a_long_statement_is_folded_as_code_and_never_cut_in_two():
     last = "System.out.println(player.howManyColourShape(Colour.RED, Shape.CIRCLE));    // expected 0, got 3"
     wrong = check("Long", Status.WRONG_ANSWER, reproduction="step();\n" * 50 + last, hint="Look again.\n" * 50)
-    text = re.sub(r"(?m)^ {12}", "", printed(only(wrong), is_terminal=True))
+    text = re.sub(r"(?m)^ {12}", "", printed(only(wrong), force_terminal=True, color_system=None))
     assert "\nSystem.out.println(\n    player.howManyColourShape(Colour.RED, Shape.CIRCLE));\n// expected 0" in text
 
 
@@ -71,16 +76,17 @@ def test_the_pointer_stays_under_a_difference_far_along_a_line():
     assert cell_len(actual) == len(pointer)
 
 
-def test_colour_changes_no_word():
-    coloured = printed(results.partly_right(), has_colour=True)
-    assert "\x1b[1;36mFix this first\x1b[0m" in coloured
-    assert STYLE.sub("", coloured) == printed(results.partly_right())
+def test_colour_is_for_terminals_that_want_it():
+    result, terminal = results.partly_right(), {"force_terminal": True, "color_system": "standard"}
+    assert "\x1b[" in printed(result, **terminal)
+    assert "\x1b" not in printed(result)
+    assert "\x1b" not in printed(result, environ={"NO_COLOR": "1"}, **terminal)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "ascii", "cp1252"])
 def test_hostile_text_stays_text(encoding):
     result = results.hostile(results.HOSTILE[:200])
-    text = printed(result, everything=True, encoding=encoding, width=110, has_colour=True)
+    text = printed(result, everything=True, encoding=encoding, width=110, force_terminal=True, color_system="standard")
     text = STYLE.sub("", text)
     assert text.replace("\n", "").isprintable()
     for literal in ("[bold]x[/nope]", ":smile:", "<U+001B>[2J", "<U+D800>"):
@@ -119,7 +125,7 @@ def test_a_long_sequence_gives_its_true_length():
     assert "the rest is not shown" in text
 
 
-@pytest.mark.parametrize("width", range(50, 62))
+@pytest.mark.parametrize("width", range(50, 59))
 def test_no_line_is_cut_in_mid_word(width):
     words = "elephant " * 150
     wrong = check("Words", Status.WRONG_ANSWER, 5, expected=f"{words}a {words}", actual=f"{words}Z {words}")

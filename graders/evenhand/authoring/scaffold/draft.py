@@ -42,7 +42,7 @@ def draft_from(solution: Path, name: str, wanted: str | None, tests: Sequence[Pa
     if not classes:
         raise InputError(f"{solution} has no class, function or main program to declare. Give --from a solution.")
     classes, functions = split_functions(_used_by(test_files, classes, language) or classes)
-    members = {declared.name: declared.members for declared in classes} | {"": functions}
+    members = {declared.name: declared.members for declared in classes} | {"": [f"static {text}" for text in functions]}
     spelt = {owner: [language.spell(parse_signature(text))[1] for text in texts] for owner, texts in members.items()}
     facts = {"name": name, "language": language, "classes": classes, "functions": functions}
     rubric, template = f"rubric/{name}", f"student_template/{name}/{language.name}"

@@ -1,12 +1,14 @@
-"""Lays a result out for the terminal: on one screen, or with every failed check."""
+"""A result in the terminal. Everything is built as `Text`, so nothing in it is ever read as markup."""
 
 from collections.abc import Iterator
 from itertools import zip_longest
 from math import ceil
 
+from rich.console import Console
+from rich.text import Text
+
 from evenhand.reports import wording
 from evenhand.reports.plain import evidence, tell_findings
-from evenhand.reports.terminal.console import Console, Text
 from evenhand.reports.terminal.lines import Lines
 from evenhand.reports.text import split_lines
 from evenhand.result import Check, Finding, Fix, Problem, Result, Section, Status
@@ -22,10 +24,10 @@ _UNCUT = 200
 def print_summary(result: Result, console: Console, *, everything: bool = False) -> None:
     """Print the score and what to fix first, on one screen; or, with `everything`, each failed check in full."""
     if everything:
-        console.print(list(Layout(result, console).everything(result.fixes())))
+        print_lines(list(Layout(result, console).everything(result.fixes())), console)
     else:
         height = screen_height(console) - _LINES_FOR_THE_CALLER
-        console.print(summary_lines(result, console, result.fixes(), height))
+        print_lines(summary_lines(result, console, result.fixes(), height), console)
 
 
 def screen_height(console: Console) -> int:
@@ -36,6 +38,13 @@ def summary_lines(result: Result, console: Console, fixes: list[Fix], height: in
     """As much about the first of `fixes` as `height` lines can hold."""
     layouts = (Layout(result, console, depth, headline) for depth in _DEPTHS)
     return next(filter(None, (layout.one_screen(fixes, height) for layout in layouts)))
+
+
+def print_lines(lines: list[Text], console: Console) -> None:
+    for line in lines:
+        line.rstrip()
+    page = Text("\n").join(lines)
+    console.print(Text(page.plain) if console.no_color else page, soft_wrap=True)
 
 
 def _tells_the_same(check: Check, lead: Check) -> bool:
@@ -102,9 +111,9 @@ class Layout(Lines):
         yield self.fit(self.text(result.title, "bold") + self.text(f"  {result.submission} ({result.language})", "dim"))
         style = f"bold {_COLOURS[wording.standing(result)]}"
         score = self.text("No score" if result.score is None else f"Score {wording.points_of(result)}", style)
-        yield from (score + "  " + self.headline).wrap(self.width)
+        yield from Text.assemble(score, "  ", self.headline).wrap(self.console, self.width)
         for remark in wording.score_remarks(result):
-            yield from self.text(remark).wrap(self.width)
+            yield from self.text(remark).wrap(self.console, self.width)
         yield from self.bars(result.sections)
         if repair := wording.repair(result):
             yield from self.notice(repair, result.repairs)
@@ -112,7 +121,7 @@ class Layout(Lines):
             yield from self.notice(f"{wording.CAVEATS}. {wording.CAVEATS_ADVICE}", result.caveats)
 
     def notice(self, sentence: str, findings: list[Finding]) -> Iterator[Text]:
-        yield from self.text(sentence, "yellow").wrap(self.width)
+        yield from self.text(sentence, "yellow").wrap(self.console, self.width)
         shown = findings if self.depth == _UNCUT else findings[:_MOST_NOTICED]
         for finding in shown:
             text = self.text(tell_findings([finding]))
@@ -132,16 +141,16 @@ class Layout(Lines):
 
     def todo(self, height: int) -> list[Text]:
         groups = wording.todo_groups(self.result)
-        width = min(max(self.text(name).width for name in groups), self.width * 2 // 5)
+        width = min(max(self.text(name).cell_len for name in groups), self.width * 2 // 5)
         room = self.width - width - len("  [ ]   ")
         folded: list[Text] = []
         brief: list[Text] = []
         for name, items in groups.items():
-            head = Text("  [ ] ") + self.fit(self.text(name), width).padded(width + 2)
-            labels = self.text(", ".join(item.label for item in items))
+            title, labels = self.fit(self.text(name), width), self.text(", ".join(item.label for item in items))
+            head = Text.assemble("  [ ] ", title, " " * (width + 2 - title.cell_len))
             brief.append(head + self.fit(labels, room))
             rows = self.wrapped(labels, room)
-            folded += [head + rows[0], *(Text(" " * head.width) + row for row in rows[1:])]
+            folded += [head + rows[0], *(Text(" " * head.cell_len) + row for row in rows[1:])]
         if len(folded) <= height:
             return folded
         rest = Text(f"      and {len(brief) - height + 1} more", "dim")
@@ -149,18 +158,21 @@ class Layout(Lines):
 
     def bars(self, sections: list[Section]) -> Iterator[Text]:
         columns = 2 if len(sections) > 4 and self.width >= 76 else 1
-        points = [f"{wording.number(section.score)}/{wording.number(section.max_score)}" for section in sections]
+        points = [self.text(f"{wording.number(part.score)}/{wording.number(part.max_score)}") for part in sections]
         widest = max(map(len, points), default=0)
         titles = [self.text(section.title) for section in sections]
-        room = min(max((title.width for title in titles), default=0), self.width // columns - _BAR - widest - 5)
+        room = min(max((title.cell_len for title in titles), default=0), self.width // columns - _BAR - widest - 5)
         cells = []
         for section, title, figure in zip(sections, titles, points, strict=True):
-            filled, colour = int(wording.share(section) * _BAR), _COLOURS[wording.standing(section)]
-            bar = self.text("█" * filled, colour) + self.text("░" * (_BAR - filled), "dim")
-            cells.append(Text("  ") + self.fit(title, room).padded(room + 1) + bar + self.text(f" {figure:>{widest}}"))
+            filled = int(wording.share(section) * _BAR)
+            title = self.fit(title, room)
+            title.pad_right(room - title.cell_len)
+            figure.pad_left(widest - len(figure))
+            bar = self.text("█" * filled, _COLOURS[wording.standing(section)]), self.text("░" * (_BAR - filled), "dim")
+            cells.append(Text.assemble("  ", title, " ", *bar, " ", figure))
         rows = ceil(len(cells) / columns)
         for left, right in zip_longest(cells[:rows], cells[rows:], fillvalue=Text()):
-            yield left + " " + right
+            yield Text.assemble(left, " ", right)
 
     def footer(self, *, list_notes: bool) -> Iterator[Text]:
         notes = self.result.notes
@@ -168,7 +180,7 @@ class Layout(Lines):
             yield from (Text(), *self.field("Notes", tell_findings(notes)))
         elif notes:
             more = self.text(f" (and {len(notes) - 1} more)" if len(notes) > 1 else "", "dim")
-            yield from self.labelled("Note", [self.fit(self.text(notes[0].message), self.room - more.width) + more])
+            yield from self.labelled("Note", [self.fit(self.text(notes[0].message), self.room - len(more)) + more])
         for check in wording.grader_errors(self.result)[:1]:
             if not list_notes and not check.hidden:
                 yield from self.field("Our error", check.message or check.title)
@@ -176,13 +188,13 @@ class Layout(Lines):
             yield from self.wrapped(self.text(off, "dim"), self.width)
 
     def heading(self, words: str, fix: Fix) -> Text:
-        return self.fit(Text(words, "bold cyan") + wording.aside(fix))
+        return self.fit(Text.assemble((words, "bold cyan"), wording.aside(fix)))
 
     def one_line(self, fix: Fix) -> Text:
         points = self.text(f" (+{wording.number(fix.points)})" if fix.points else "", "dim")
         check = wording.lead(fix)
         line = self.text(f"{wording.label(check)}: " if check else "", "red") + self.text(wording.fix_in_brief(fix))
-        return self.fit(line, self.room - points.width) + points
+        return self.fit(line, self.room - len(points)) + points
 
     def fix(self, fix: Fix) -> Iterator[Text]:
         if check := wording.lead(fix):
@@ -193,7 +205,7 @@ class Layout(Lines):
 
     def title(self, check: Check) -> Iterator[Text]:
         label = f"{wording.label(check)} (hidden check)" if check.hidden else wording.label(check)
-        yield from self.indented(Text(f"{label}: ", "bold red") + self.text(check.title, "bold"))
+        yield from self.indented(Text.assemble((f"{label}: ", "bold red"), self.text(check.title, "bold")))
 
     def problem(self, problem: Problem) -> Iterator[Text]:
         yield from self.field("Where", wording.place(problem))
