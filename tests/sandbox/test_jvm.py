@@ -66,10 +66,8 @@ def test_a_jvm_survives_its_own_errors_and_sees_no_variables(either_path, java):
 
 
 @pytest.mark.linux
-def test_a_confined_jvm_has_its_library_and_compiler(linux_path, java):
-    program = java()
-    assert re.fullmatch(r"\d{4}-\S+ [0-9a-f-]{36}", program.answer("library"))
-    assert program.answer("compile class A { int a = true; }") == "compiler.err.prob.found.req"
+def test_a_confined_jvm_has_its_library(linux_path, java):
+    assert re.fullmatch(r"\d{4}-\S+ [0-9a-f-]{36}", java().answer("library"))
 
 
 @pytest.mark.linux

@@ -11,6 +11,7 @@ from evenhand.sandbox import Budget
 ROOT = Path(__file__).parents[3]
 BUDGET = Budget(cpu=10, wall=10, output=1 << 20, reply=1 << 20, threads=64)
 MEMORY = 256 << 20
+ONE = "public class Card { static int one() { return 1; } }"
 
 
 def file(text, path="Card.java"):
@@ -28,13 +29,13 @@ def sources_in(folder):
 
 
 def class_of(program, name):
-    (found,) = (each for each in program.classes if each.name == name)
+    (found,) = (known for known in program.classes if known.name == name)
     return found
 
 
 def member_of(program, path):
     owner, name = path.split(".")
-    return next(each for each in class_of(program, owner).members if each.plain_name == name)
+    return next(member for member in class_of(program, owner).members if member.plain_name == name)
 
 
 class Agent:

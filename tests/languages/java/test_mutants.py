@@ -7,7 +7,7 @@ from evenhand.languages.mutation import Kind
 
 def mutated(source, kind):
     file = File("Shop.java", source.encode())
-    return [each.applied_to(file) for each in language_named("java").mutants([file]) if each.kind is kind]
+    return [mutant.applied_to(file) for mutant in language_named("java").mutants([file]) if mutant.kind is kind]
 
 
 @pytest.mark.parametrize(
@@ -32,8 +32,8 @@ def mutated(source, kind):
     ],
 )
 def test_members(kind, member, changed):
-    texts = [each.text for each in mutated(f"class Shop {{{member}}}", kind)]
-    assert texts == [f"class Shop {{{each}}}" for each in changed]
+    texts = [mutant.text for mutant in mutated(f"class Shop {{{member}}}", kind)]
+    assert texts == [f"class Shop {{{body}}}" for body in changed]
 
 
 def test_a_renamed_class_takes_its_file_and_its_uses_along():

@@ -15,7 +15,7 @@ def review(source, allowed=()):
 
 
 def lines(findings):
-    return [each.line for each in findings]
+    return [finding.line for finding in findings]
 
 
 def test_doc_comments_earn_credit_in_proportion():
@@ -62,7 +62,14 @@ def test_names_follow_the_custom_unless_the_rubric_gave_them():
         }
     """
     found = review(source, ["get_size"]).breaches["naming"]
-    assert [each.message.split()[0] for each in found] == ["card", "green", "top_card", "Play", "Value", "each_one"]
+    assert [finding.message.split()[0] for finding in found] == [
+        "card",
+        "green",
+        "top_card",
+        "Play",
+        "Value",
+        "each_one",
+    ]
 
 
 @pytest.mark.parametrize(

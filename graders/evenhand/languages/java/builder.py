@@ -6,8 +6,8 @@ from evenhand.intake import File
 from evenhand.languages.base import Environment
 from evenhand.languages.java.analysis.bodies import JavaBody
 from evenhand.languages.java.analysis.model import Hierarchy, JavaProgram
-from evenhand.languages.java.analysis.outline import inherited_members, outline
-from evenhand.languages.java.analysis.survey import qualified_names, survey
+from evenhand.languages.java.analysis.outline import fill_in_type_variables, inherited_members, outline
+from evenhand.languages.java.analysis.survey import files_reached, qualified_names, survey
 from evenhand.languages.java.analysis.syntax import JavaSource
 from evenhand.languages.java.analysis.tokens import literals, tokenize
 from evenhand.languages.java.caveats import missing_libraries, replaced_files
@@ -15,9 +15,9 @@ from evenhand.languages.java.hints import hints_for
 from evenhand.languages.java.recovery.annotate import annotate
 from evenhand.languages.java.recovery.course_errors import as_unmet, seeing
 from evenhand.languages.java.recovery.partial_build import COURSE, PartialBuild, prepare_sources
+from evenhand.languages.java.recovery.patched_source import PatchedSource
 from evenhand.languages.java.toolchain.compiler import library_of
 from evenhand.languages.java.toolchain.jars import classes_in
-from evenhand.languages.shared.graph import reachable
 from evenhand.result import Finding, Problem
 
 
@@ -38,27 +38,38 @@ def build(
         if binary["source"] >= len(library):
             program.code["files"][binary["name"]] = own[binary["source"] - len(library)].path
         program.code["classes"][binary["name"]] = binary["bytes"]
+    program.problems = [problem for problem in partial.blame.problems if not _is_the_courses(problem)]
+    program.unmet = [as_unmet(problem) for problem in partial.blame.problems if _is_the_courses(problem)]
+    _outline_own(program, sources)
+    _outline_supplied(program, [source.file for source in partial.supplied], environment.expected)
+    hierarchy = Hierarchy(program)
+    fill_in_type_variables(hierarchy, declared)
+    given = {name for file in library for name in survey(file).declares}
+    _describe_bodies(hierarchy, given | {name.rpartition(".")[2] for name in classes_in(environment.jars)})
+    _add_inherited(program, {found["name"]: found["inherited"] for found in compiled})
+    program.literals = frozenset(value for file in own for value in literals(tokenize(file.text)))
+    program.notes += _misnamed_files(program)
+    program.caveats += [*replaced_files(program, files, library), *missing_libraries(program, library)]
+    return program
+
+
+def _outline_own(program: JavaProgram, sources: Sequence[PatchedSource]) -> None:
     for source in sources:
         program.sources.append(JavaSource(source.file, source.readable))
         program.classes += annotate(list(outline(program.sources[-1])), source)
-    program.problems = [problem for problem in partial.blame.problems if not _is_the_courses(problem)]
-    program.unmet = [as_unmet(problem) for problem in partial.blame.problems if _is_the_courses(problem)]
-    wanted = [source.file for source in partial.supplied if environment.expected & set(survey(source.file).declares)]
-    program.supplied = [found for file in wanted for found in outline(JavaSource(file, file.text))]
-    for given_class in (found for found in program.supplied if found.id not in program.code["classes"]):
-        lacks = [problem for problem in program.unmet if problem.file == given_class.file] or program.unmet
-        given_class.broken = next((Problem(message=problem.message) for problem in lacks), None)
     for found in program.classes:
         if found.id not in program.code["classes"]:  # as when its package line had to go
             found.broken = found.broken or found.flawed
-    program.literals = frozenset(value for file in own for value in literals(tokenize(file.text)))
-    program.notes += _misnamed_files(program)
-    packed = classes_in(environment.jars)
-    given = {name for file in library for name in survey(file).declares} | {name.rpartition(".")[2] for name in packed}
-    _describe_bodies(Hierarchy(program), given)
-    _add_inherited(program, {found["name"]: found["inherited"] for found in compiled})
-    program.caveats += [*replaced_files(program, files, library), *missing_libraries(program, library)]
-    return program
+
+
+def _outline_supplied(program: JavaProgram, library: Sequence[File], expected: frozenset[str]) -> None:
+    """Outline the course's files that declare a class of the rubric's, which a check may then use."""
+    wanted = [file for file in library if expected & set(survey(file).declares)]
+    program.supplied = [found for file in wanted for found in outline(JavaSource(file, file.text))]
+    for found in program.supplied:
+        if found.id not in program.code["classes"]:
+            lacks = [problem for problem in program.unmet if problem.file == found.file] or program.unmet
+            found.broken = Problem(message=lacks[0].message) if lacks else None
 
 
 def _is_the_courses(problem: Problem) -> bool:
@@ -72,7 +83,7 @@ def _needed(files: Sequence[File], declared: Collection[str], library: Sequence[
     graded = [file for file in own if not declared or not set(declared).isdisjoint(survey(file).declares)]
     used = {name for file in library for name in survey(file).refers}
     graded += [file for file in own if file not in graded and used & set(survey(file).provides)]
-    needed = reachable(graded, lambda user: (file for file in own if survey(user).refers & set(survey(file).provides)))
+    needed = files_reached(graded, own)
     return [file for file in own if file in needed]
 
 
@@ -93,6 +104,7 @@ def _add_inherited(program: JavaProgram, inherited: Mapping[str, Sequence[Mappin
 
 
 def _describe_bodies(hierarchy: Hierarchy, supplied: set[str]) -> None:
+    """Read each member's code. A class that extends one of the `supplied` and has `run` is a program."""
     for owner in hierarchy.classes:
         for member, node in owner.written:
             body = JavaBody(hierarchy, owner, member, node)

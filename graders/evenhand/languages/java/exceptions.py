@@ -36,7 +36,7 @@ _MEANINGS: Meanings = {
         )
     },
     "ConcurrentModificationException": {
-        "": ("Items were added to a collection, or taken from it, while a loop was going through it. Loop over a copy.")
+        "": "Items were added to a collection, or taken from it, while a loop was going through it. Loop over a copy."
     },
     "ArithmeticException": {r".*by zero": "This line divides by a value that is 0 here."},
     "NumberFormatException": {r'For input string: (".*")': "The text {0} cannot be read as that kind of number."},

@@ -18,7 +18,7 @@ Hints = Iterator[tuple[Node, str]]
 
 
 def hints_for(body: JavaBody) -> tuple[Finding, ...]:
-    slips = [*_comparisons(body), *_searches(body), *_assignments(body)]
+    slips = [*_comparisons(body), *_searches(body), *_assignments(body), *_empty_bodies(body)]
     return tuple(Finding(message=hint, file=body.owner.file, line=node.start_point[0] + 1) for node, hint in slips)
 
 
@@ -28,6 +28,20 @@ def _comparisons(body: JavaBody) -> Hints:
         is_test = text_of(part(node, "operator")) in ("==", "!=") and "null" not in map(text_of, sides)
         if is_test and Type("String") in map(body.type_of, sides):
             yield node, SAME_STRING
+
+
+def _empty_bodies(body: JavaBody) -> Hints:
+    for node in body.nodes("if_statement", "for_statement", "enhanced_for_statement", "while_statement"):
+        inner, after = part(node, "consequence") or part(node, "body"), node.next_named_sibling
+        # A loop may be meant to have no body, unless what follows is laid out as one.
+        looks_inside = after is not None and (after.type == "block" or _is_indented_under(after, node))
+        if inner and inner.type == ";" and (looks_inside or node.type == "if_statement"):
+            keyword = node.children[0].type
+            yield node, f"The semicolon after `{keyword} (...)` ends it, so what follows is not part of the {keyword}."
+
+
+def _is_indented_under(node: Node, above: Node) -> bool:
+    return node.start_point[0] > above.end_point[0] and node.start_point[1] > above.start_point[1]
 
 
 def _searches(body: JavaBody) -> Hints:

@@ -27,9 +27,10 @@ def review(program: JavaProgram, allowed: Collection[str]) -> Style:
     for source in program.sources:
         nodes = list(syntax.descendants(source.root))
         first_uses = {name: (line, why) for name, line, why in reversed([*_misnamed(nodes)]) if name not in allowed}
+        tabs = _TAB_WIDTHS if "\t" in source.text else _TAB_WIDTHS[:1]
         found = {
             "naming": first_uses.values(),
-            "indentation": min((list(_misindented(source, nodes, tab)) for tab in _TAB_WIDTHS), key=len),
+            "indentation": min((list(_misindented(source, nodes, tab)) for tab in tabs), key=len),
             "imports": _unused_imports(source),
         }
         for rule, places in found.items():
@@ -59,13 +60,13 @@ def _tags(member: JavaMember, node: Node) -> list[str]:
 
 
 def _overrides(member: JavaMember, owner: JavaClass, hierarchy: Hierarchy) -> bool:
-    if member.kind != "method" or member.static or member.node is None:
+    if member.kind != "method" or member.static:
         return False
     inherited = [other for other in hierarchy.members(owner.name) if other not in owner.members]
     return (
         member.customary
         or member.name == "equals"
-        or "@Override" in syntax.modifiers_of(member.node)
+        or member.overrides
         or member.name in map(_OF_THE_LIBRARY.get, hierarchy.foreign_parents(owner.name))
         or any((other.name, len(other.parameters)) == (member.name, len(member.parameters)) for other in inherited)
     )
@@ -124,7 +125,7 @@ def _is_camel(name: str) -> bool:
 
 
 def _misindented(source: syntax.JavaSource, nodes: list[Node], tab: int) -> Iterator[tuple[int, str]]:
-    """The lines of one block line up, further in than the line that opens it. Any width will do."""
+    """The lines that do not line up with their block, or lie no further in than its first line. Any width will do."""
     lines = source.text.encode("utf-8", "replace").split(b"\n")
     margins = [len(line) - len(line.lstrip()) for line in lines]
 

@@ -1,6 +1,6 @@
 """What each member's code calls, writes and mentions, and what its parameters are for."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from tree_sitter import Node
@@ -52,6 +52,7 @@ class JavaBody:
         return [node for kind in kinds for node in self._nodes.get(kind, ())]
 
     def describe(self) -> None:
+        """Fill in what the member calls, assigns and mentions, and its parameters' roles."""
         member = self.member
         calls = {name_of(call) for call in self.nodes("method_invocation")}
         upward = {name_of(call) for call in self.nodes("method_invocation") if text_of(part(call, "object")) == "super"}
@@ -70,13 +71,7 @@ class JavaBody:
         member.calls, member.super_calls, member.mentions = frozenset(named), frozenset(upward), frozenset(words)
         member.assigns = frozenset(found.name for target in targets if (found := self.own_field(target)))
         uses = list(self._uses()) if member.parameters else []
-        member.parameters = tuple(
-            replace(
-                parameter,
-                roles=tuple(dict.fromkeys(role for used, role in uses if used == parameter.name != role and role)),
-            )
-            for parameter in member.parameters
-        )
+        member.parameters = tuple(replace(given, roles=_roles(given.name, uses)) for given in member.parameters)
 
     def own_field(self, node: Node | None) -> Member | None:
         """The field that `node` names, in this object or its class."""
@@ -102,7 +97,7 @@ class JavaBody:
             field = self.own_field(node)
             return field.type if field else self._local(node)
         is_call = node.type == "method_invocation"
-        members = (member for member in self.hierarchy.all_members if member.name == last_name(node))
+        members = self.hierarchy.members_named(last_name(node))
         kinds = {member.type for member in members if (member.kind == "method") == is_call}
         return kinds.pop() if len(kinds) == 1 else None
 
@@ -131,15 +126,15 @@ class JavaBody:
 
     def _callees(self, call: Node) -> list[Member]:
         if call.type == "method_invocation":
-            return [
-                member
-                for member in self.hierarchy.all_members
-                if (member.kind, member.name) == ("method", name_of(call))
-            ]
+            return [member for member in self.hierarchy.members_named(name_of(call)) if member.kind == "method"]
         parent = self.owner.extends.name if self.owner.extends else ""
         made = {"this": self.owner.name, "super": parent}.get(text_of(part(call, "constructor")))
         found = self.hierarchy.named.get(made or type_of(part(call, "type")).name)
         return [member for member in found.members if member.kind == "constructor"] if found else []
+
+
+def _roles(name: str, uses: Sequence[tuple[str, str]]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(role for used, role in uses if used == name and role not in ("", name)))
 
 
 def _variable(node: Node | None) -> str:

@@ -50,7 +50,6 @@ class Hierarchy:
 
     def __init__(self, program: Program) -> None:
         self.classes = [found for found in program.classes if isinstance(found, JavaClass)]
-        self.all_members = [member for found in self.classes for member in found.members]
         self.named = {found.name: found for found in reversed(self.classes)}
 
     def lineage(self, name: str) -> list[JavaClass]:
@@ -59,8 +58,12 @@ class Hierarchy:
         return reachable(start, lambda heir: filter(None, map(self.named.get, heir.parents)))
 
     def members(self, name: str) -> list[Member]:
-        """Its own, then those of its ancestors."""
+        """The members of the type called `name`, then those of its ancestors."""
         return [member for heir in self.lineage(name) for member in heir.members]
+
+    def members_named(self, name: str) -> list[Member]:
+        """In any of the types."""
+        return [member for found in self.classes for member in found.members if member.name == name]
 
     def foreign_parents(self, name: str) -> set[str]:
         """The names of its ancestors that the student did not write."""

@@ -1,6 +1,6 @@
 """The types and members that a source declares."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, Literal
 
@@ -8,7 +8,7 @@ from tree_sitter import Node
 
 from evenhand.intake import File
 from evenhand.languages.java.analysis import syntax
-from evenhand.languages.java.analysis.model import JavaClass, JavaMember
+from evenhand.languages.java.analysis.model import Hierarchy, JavaClass, JavaMember
 from evenhand.languages.java.analysis.survey import survey
 from evenhand.languages.outline import CONSTRUCTOR, Member, Parameter
 from evenhand.rubric.signature import Type
@@ -22,6 +22,7 @@ _OF_A_RECORD = (("toString", "String", ()), ("hashCode", "int", ()), ("equals", 
 
 
 def outline(source: syntax.JavaSource) -> Iterator[JavaClass]:
+    """The file's types, nested ones too. A `main` outside any class belongs to one that is named after the file."""
     declared = syntax.declarations_in(source.root)
     if any(node.type == "method_declaration" and syntax.name_of(node) == "main" for node in declared):
         unnamed, *nested = _classes(source, source.root, None, 0)
@@ -40,6 +41,28 @@ def inherited_members(owner: JavaClass, declarations: Sequence[str]) -> list[Mem
     for member in members:
         member.line, member.implicit = owner.line, True
     return members
+
+
+def fill_in_type_variables(hierarchy: Hierarchy, declared: Collection[str]) -> None:
+    """Give a generic superclass that the rubric does not ask for the types that its subclasses agree on.
+
+    Under `Card extends Link<Card>`, the `T getNext()` of `Link` is then a `Card getNext()`.
+    """
+    for parent in hierarchy.classes:
+        uses = {heir.extends for heir in hierarchy.classes if heir.extends and heir.extends.name == parent.name}
+        if len(uses) == 1 and parent.node and parent.name not in declared:
+            actual = dict(zip(_type_variables([parent.node]), uses.pop().arguments or (), strict=False))
+            for member in parent.members if actual else ():
+                member.type = member.type and _filled_in(member.type, actual)
+                member.parameters = tuple(
+                    replace(given, type=given.type and _filled_in(given.type, actual)) for given in member.parameters
+                )
+
+
+def _filled_in(kind: Type, actual: Mapping[str, Type]) -> Type:
+    if kind.arguments:
+        return Type(kind.name, tuple(_filled_in(argument, actual) for argument in kind.arguments))
+    return actual.get(kind.name, kind)
 
 
 def visibility_of(modifiers: set[str], otherwise: Visibility = "package") -> Visibility:
@@ -99,10 +122,8 @@ def _members(owner: JavaClass, node: Node) -> Iterator[Member]:
         visibility = "private" if owner.kind == "enum" else visibility
         yield JavaMember(name, CONSTRUCTOR, "constructor", visibility, *place, None, parameters, node=node)
     elif node.type == "method_declaration":
-        result, parameters = (
-            syntax.type_of(syntax.part(node, "type"), syntax.part(node, "dimensions")),
-            _parameters(node),
-        )
+        result = syntax.type_of(syntax.part(node, "type"), syntax.part(node, "dimensions"))
+        parameters = _parameters(node)
         method = JavaMember(name, name, "method", visibility, *place, result, parameters, static, final, node=node)
         method.abstract = "abstract" in modifiers or (in_interface and syntax.part(node, "body") is None)
         method.overrides = "@Override" in modifiers

@@ -9,6 +9,7 @@ from evenhand.languages.java.analysis.declarations import Declaration, TypeDecla
 from evenhand.languages.java.analysis.splitter import split_declarations, surplus_of_braces
 from evenhand.languages.java.analysis.tokens import tokenize
 from evenhand.languages.outline import Survey
+from evenhand.languages.shared.graph import reachable
 
 _TEST_LIBRARY = re.compile(r"(static)?(org\.junit|junit|org\.testng)\.")
 
@@ -42,6 +43,11 @@ def survey(file: File) -> Survey:
 def qualified_names(file: File) -> set[tuple[str, str]]:
     """The package and the name of each type that it provides."""
     return {(survey(file).package, name) for name in survey(file).provides}
+
+
+def files_reached(starts: Sequence[File], files: Sequence[File]) -> list[File]:
+    """`starts`, and those of `files` whose types they use, directly or through another."""
+    return reachable(starts, lambda user: (file for file in files if survey(user).refers & set(survey(file).provides)))
 
 
 def package_of(decls: Sequence[Declaration]) -> str:

@@ -82,7 +82,7 @@ def descendants(node: Node | None) -> Iterator[Node]:
 def modifiers_of(node: Node) -> set[str]:
     """A declaration's modifiers, and its annotations with their `@`."""
     found = child(node, "modifiers")
-    return {text_of(modifier) for modifier in found.children} if found else set()
+    return {text_of(modifier).replace("@java.lang.", "@") for modifier in found.children} if found else set()
 
 
 def declarations_in(node: Node) -> list[Node]:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from evenhand.languages.java.analysis.declarations import Declaration, walk
 from evenhand.languages.java.analysis.imports import unknown_type
-from evenhand.languages.java.recovery.explanations import explain
+from evenhand.languages.java.recovery.explanations import AMBIGUOUS_TYPE, explain
 from evenhand.languages.java.recovery.patched_source import PatchedSource
 from evenhand.languages.java.toolchain.compiler import CompileError
 from evenhand.result import Problem
@@ -26,9 +26,7 @@ class Blame:
         self._lost_imports: dict[tuple[PatchedSource, str], Problem] = {}  # each matters only in its own file
         self._unread: dict[Declaration, tuple[PatchedSource, Problem]] = {}  # removed for bad syntax
         self._unknown: dict[PatchedSource, list[str]] = {}  # the types that each file last lacked
-        self._certain: set[tuple[PatchedSource, int, str]] = (
-            set()
-        )  # the errors that were there before anything was removed
+        self._certain: set[tuple[PatchedSource, int, str]] = set()  # the errors from before any removal
         self._trimmed: dict[str, Problem] = {}  # the types that may have lost their interfaces
 
     @property
@@ -37,8 +35,9 @@ class Blame:
         return sorted(unique.values(), key=lambda problem: (problem.file or "", problem.line or 0))
 
     def problem(self, source: PatchedSource, error: CompileError, decl: Declaration | None) -> Problem:
-        """The problem for an error. A line has one, and so do all the uses of one unknown name in a file."""
-        symbol = _SYMBOL.search(error.message) if error.code.startswith("cant.resolve") else None
+        """The problem for an error. A line has only one, and so has each unknown or ambiguous name in a file."""
+        pattern = _SYMBOL if error.code.startswith("cant.resolve") else AMBIGUOUS_TYPE
+        symbol = pattern.search(error.message)
         explanation = explain(error, decl, source, self._unknown.get(source, ()))
         problem = Problem(message=error.message, file=source.file.path, line=error.line, explanation=explanation)
         same_line = next((known for known in self._problems.values() if known.cause == problem.cause), problem)

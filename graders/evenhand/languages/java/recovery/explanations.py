@@ -9,6 +9,8 @@ from evenhand.languages.java.analysis.imports import is_library, jdk_classes, un
 from evenhand.languages.java.recovery.patched_source import PatchedSource
 from evenhand.languages.java.toolchain.compiler import GAVE_UP, CompileError
 
+AMBIGUOUS_TYPE = re.compile(r"reference to ([A-Z]\w*) is ambiguous\s+both \w+ ([\w.]+) in \S+ and \w+ ([\w.]+) in")
+
 _USUAL_PACKAGES = ("java.util.", "java.io.", "java.nio.", "java.math.", "java.text.", "java.time.", "javax.swing.")
 _ENDS_STATEMENT = re.compile(r"[ \t]*(?:$|//|/\*|\}|this\.|return\b)", re.MULTILINE)
 _SIGNS = {
@@ -72,6 +74,8 @@ _CODES = {
     "override.incompatible": "An overriding method must return the same type as the one that it overrides.",
     "abstract.cant.be": "An abstract class or an interface has no objects of its own.",
     "call.must.be.first": "Before Java 25, a call of super(...) or this(...) must come first in a constructor.",
+    "non.sealed": "A subclass of a sealed class must itself be marked final, sealed or non-sealed.",
+    "cant.inherit.from.sealed": "A sealed type can be extended only by those that it lists after `permits`.",
     "mod.not.allowed": "This kind of declaration cannot have this modifier.",
 }
 _OTHERWISE = "Java cannot compile this line. The cause may also lie just before it."
@@ -85,6 +89,10 @@ def explain(error: CompileError, decl: Declaration | None, source: PatchedSource
         return _unknown_name(error, decl, unknown)
     if error.code == "doesnt.exist":
         return _unknown_package(error, decl, unknown)
+    if twins := AMBIGUOUS_TYPE.match(error.message):
+        return f"Both {twins[2]} and {twins[3]} are imported. Remove one import, or import the right one by name."
+    if error.code == "prob.found.req" and (advice := _wrong_type(error, source)):
+        return advice
     if error.message == "';' expected" and not _ENDS_STATEMENT.match(source.text, source.locate(error.offset)[0]):
         return (
             "Java cannot read on from the middle of this line. "
@@ -113,6 +121,17 @@ def _wrong_shape(error: CompileError, decl: Declaration, source: PatchedSource) 
         return "Java cannot read this header. Check each word, as in `public class Name extends Other {`."
     if decl.kind == "stray" and not decl.owner and decl.words[-1] == ";" and error.code.startswith("expected"):
         return "This lies outside any class, and is no import or package line that Java can read."
+    return None
+
+
+def _wrong_type(error: CompileError, source: PatchedSource) -> str | None:
+    if wanted := re.search(r"java\.lang\.Object cannot be converted to (?:\w+\.)*(\w+)$", error.message):
+        return (
+            f"Java knows only that this is an Object. If you know better, write the cast `({wanted[1]})` before it."
+        )
+    is_sum = source.text.startswith("+", source.locate(error.offset)[0])
+    if is_sum and error.message.endswith(" int cannot be converted to java.lang.String"):
+        return 'Adding numbers or chars gives a number. To join them as text, begin with `"" +`.'
     return None
 
 

@@ -148,7 +148,7 @@ class PartialBuild:
                 subject = _constant_without_value(source, subject, error) or subject
                 if subject not in firsts or self.blame.weight(source, error) > self.blame.weight(*firsts[subject]):
                     firsts[subject] = source, error
-        # A wrong override is reported again at each subclass, so it gets the chance to go first.
+        # A wrong override is reported again at each subclass, so the method is treated before them.
         echoes = {
             subject
             for subject in firsts
@@ -175,7 +175,7 @@ class PartialBuild:
                 self._give_up(source, subject, error)
 
     def _treat_type(self, source: PatchedSource, decl: Declaration, error: CompileError) -> bool:
-        """Deal with an error that is reported at a type's header, though the header is sound."""
+        """Treat an error that is reported at a type's sound header. Returns whether that changed anything."""
         if not isinstance(decl, TypeDeclaration):
             return False
         if error.code == "does.not.override.abstract":
@@ -190,7 +190,8 @@ class PartialBuild:
         abstract = [method for method in abstract if not source.is_removed(method)]
         for method in abstract:
             source.give_up(method, problem)
-        return any([source.add(decl, header, problem) for header in headers] + abstract)
+        added = [header for header in headers if source.add(decl, header, problem)]
+        return bool(added or abstract)
 
     def _excuse_override(self, source: PatchedSource, decl: Declaration, error: CompileError) -> bool:
         """Remove an `@Override` that fails only because we removed the method that it overrides."""
@@ -199,10 +200,10 @@ class PartialBuild:
         if not self.blame.may_have_lost_parent(decl):
             return False
         offset = source.locate(error.offset)[0]
-        marks = [index for index in range(decl.begin) if decl.tokens[index].start == offset]
-        if not marks or decl.words[marks[0] + 1] != "Override":
+        named = (token for token in decl.tokens[: decl.begin] if token.start > offset and token.text == "Override")
+        if (last := next(named, None)) is None:
             return False
-        source.blank(offset, decl.tokens[marks[0] + 1].end)
+        source.blank(offset, last.end)
         return True
 
     def _give_up(self, source: PatchedSource, decl: Declaration, error: CompileError) -> None:

@@ -16,7 +16,7 @@ _KEYWORDS = ("class", "interface", "enum", "record")
 def stubs_for(decl: Declaration, text: str, problem: Problem, upward: Sequence[str]) -> list[str]:
     """What to try in its place, in order, before removing it. `upward` has the types that `super(...)` takes."""
     if isinstance(decl, TypeDeclaration):
-        return _headers(decl, text)
+        return _headers(decl, text, ["non-sealed"] if problem.message.startswith("sealed, non-sealed") else [])
     if decl.kind == "package":
         return [f"package {name};"] if (name := package_of([decl])) else []
     if decl.kind == "initialiser":
@@ -41,7 +41,7 @@ def any_constructor(owner: TypeDeclaration) -> str:
     return f"{modifier}{owner.name}(java.lang.Object... {ANY_ARGUMENTS})"
 
 
-def _headers(decl: TypeDeclaration, text: str) -> list[str]:
+def _headers(decl: TypeDeclaration, text: str, lacking: list[str]) -> list[str]:
     """A type's header without its wrong modifiers, and then without its interfaces too. The superclass stays."""
     words = decl.words
     keyword = next((index for index, word in enumerate(words) if word in _KEYWORDS), None)
@@ -49,6 +49,7 @@ def _headers(decl: TypeDeclaration, text: str) -> list[str]:
         return []
     allowed = {"public", "static", "private", "protected"} if decl.owner else {"public"}
     modifiers = [word for word in words[:keyword] if word in allowed or (word, words[keyword]) == ("abstract", "class")]
+    modifiers += lacking
     whole = max(index for index, word in enumerate(words) if word not in "{;") + 1
     interfaces = next(
         (index for index in range(keyword + 2, whole) if edit_distance("implements", words[index]) is not None), whole

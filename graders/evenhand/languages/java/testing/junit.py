@@ -10,7 +10,7 @@ from evenhand.intake import File
 from evenhand.languages.base import Environment
 from evenhand.languages.java.analysis.declarations import Declaration, TypeDeclaration, walk
 from evenhand.languages.java.analysis.splitter import split_declarations
-from evenhand.languages.java.analysis.survey import survey
+from evenhand.languages.java.analysis.survey import files_reached, survey
 from evenhand.languages.java.builder import build
 from evenhand.languages.java.testing.packages import moved
 from evenhand.languages.java.toolchain.compiler import library_of
@@ -65,7 +65,7 @@ class JUnit:
         file = next((file for file in library if simple in (file.stem, *survey(file).provides)), None)
         if file is None:
             return None
-        version, present = version_of(_reached(file, library)), classes_in(self._environment.jars)
+        version, present = version_of(files_reached([file], library)), classes_in(self._environment.jars)
         if absent := [f"{jar}.jar" for needed, jar in _NEEDED[version].items() if needed not in present]:
             raise RubricError(
                 f"{file.name} needs JUnit {version}, and no JAR beside it has all of that. Add {', '.join(absent)}."
@@ -79,7 +79,7 @@ class JUnit:
         self, path: str, files: Sequence[File], declared: Collection[str], sources: Mapping[str, str]
     ) -> BuiltTests:
         library = library_of(sources)
-        reached = _reached(next(file for file in library if file.path == path), library)
+        reached = files_reached([file for file in library if file.path == path], library)
         # Another test file, which may be broken or need another JUnit, is no concern of this one.
         wanted = {file.path: file.text for file in library if file in reached or not survey(file).is_test}
         runner = f"JUnit{version_of(reached)}Runner"
@@ -97,12 +97,6 @@ class JUnit:
 def version_of(files: Sequence[File]) -> int:
     """Which JUnit these files are written for. JUnit 4 runs the tests of JUnit 3 too."""
     return 5 if any("jupiter" in survey(file).mentions for file in files) else 4
-
-
-def _reached(file: File, library: Sequence[File]) -> list[File]:
-    return reachable(
-        [file], lambda user: (used for used in library if survey(user).refers & set(survey(used).provides))
-    )
 
 
 def _types_in(file: File) -> list[TypeDeclaration]:

@@ -12,14 +12,13 @@ _IMPORT = re.compile(r"\bimport\s+(?:static\s+)?((?:[a-z]\w*\.)+)([A-Z]\w*|\*)")
 
 
 def moved(files: Sequence[File], test: File, taken: Collection[str]) -> Sequence[File]:
-    """`files`, on the same lines. They stay where they span packages. `taken` are the packages of libraries."""
+    """`files` in that package, unless they are in several. `taken` are the packages of libraries."""
     packages = {survey(file).package for file in files}
     names = {name for file in files for name in survey(file).provides}
     imports = [(package.removesuffix("."), name) for package, name in _IMPORT.findall(test.text)]
     imports = [(package, name) for package, name in imports if package not in taken and not package.startswith("java")]
-    homes = [package for package, name in imports if name in names] + [
-        package for package, name in imports if name == "*"
-    ]
+    homes = [package for package, name in imports if name in names]
+    homes += [package for package, name in imports if name == "*"]
     home = homes[0] if homes else survey(test).package
     if len(packages) != 1 or packages & {home, *homes}:
         return files

@@ -117,7 +117,7 @@ def test_arguments_take_the_parameters_types(agent):
 
 
 def test_types_pick_an_overload_and_otherwise_the_nearest_wins(agent):
-    assert [agent.call("Card", "pick", each) for each in (1, 1.5, "a")] == ["int", "double", "String"]
+    assert [agent.call("Card", "pick", value) for value in (1, 1.5, "a")] == ["int", "double", "String"]
     assert agent.call("Card", "pick", "a", types=["char"]) == "char"
     assert agent.call("Card", "pick", 1, types=["double"]) == "double"
 

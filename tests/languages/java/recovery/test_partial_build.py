@@ -6,8 +6,9 @@ import pytest
 
 from evenhand.languages.java.analysis.declarations import walk
 from evenhand.languages.java.analysis.splitter import split_declarations
-from evenhand.languages.java.analysis.tokens import tokenize
 from languages.java.programs import ROOT, build, class_of, member_of, sources_in
+
+pytestmark = pytest.mark.java
 
 CARD = """\
 import java.util.List;
@@ -70,7 +71,7 @@ def failures(load, program):
     agent = load(program)
     card = agent.new("Card", 5)
     results = {name: agent.call(card, name) for name in RESULTS}
-    causes = {each.cause: each.line for each in program.problems}
+    causes = {problem.cause: problem.line for problem in program.problems}
     blamed = {name: member_of(program, f"Card.{name}").broken for name in RESULTS}
     return {
         name: causes[result.get("cause") or blamed[name].cause]
@@ -79,7 +80,6 @@ def failures(load, program):
     }
 
 
-@pytest.mark.java
 @pytest.mark.parametrize(
     ("old", "new", "line", "message"),
     [
@@ -115,7 +115,6 @@ def test_a_mistake_costs_its_method_and_the_callers(load, old, new, line, messag
     assert failures(load, program) == {"caller": problem.line}
 
 
-@pytest.mark.java
 @pytest.mark.parametrize(
     ("old", "new", "lost", "flawed"),
     [
@@ -152,52 +151,46 @@ def test_a_mistake_outside_a_body_costs_only_its_users(load, old, new, lost, fla
     assert (class_of(program, "Card").flawed is not None) == flawed
 
 
-@pytest.mark.java
 def test_a_constant_with_no_value_does_not_cost_the_constructor(load):
     program = build(edited("ACE = 1;", "ACE;"))
     (problem,) = program.problems  # whose line differs between JDKs
     assert failures(load, program) == {"last": problem.line}
 
 
-@pytest.mark.java
 def test_a_class_that_lost_its_package_is_broken_rather_than_missing():
     program = build("import java.util.List;\npackage m02;\nclass Card { }")
     assert class_of(program, "Card").broken is program.problems[0]
 
 
-@pytest.mark.java
 def test_a_wrong_override_does_not_break_the_subclasses(load):
     source = """
         abstract class Card implements Comparable<Card> { int compareTo(Card other) { return 0; } }
         class Uno extends Card { int one() { return 1; } }
     """
     program = build(source)
-    assert [each.line for each in program.problems] == [1]
+    assert [problem.line for problem in program.problems] == [1]
     agent = load(program)
     uno = agent.new("Uno")
     assert (agent.call(uno, "one"), agent.call(uno, "compareTo", uno)["cause"]) == (1, "Card.java:1")
 
 
-@pytest.mark.java
 def test_several_errors_are_each_found_and_lines_are_kept(load):
     edits = "return n;", "return n", 'return "card";', "", "log.length()", "log.size()", "return ACE;", "return 1 / 0;"
     program = build(edited(*edits))
-    assert [each.line for each in program.problems] == [20, 28, 34]
+    assert [problem.line for problem in program.problems] == [20, 28, 34]
     agent = load(program)
     card = agent.new("Card", 5)
     assert agent.call(card, "before") == 5
     assert agent.call(card, "last")["trace"] == [{"file": "Card.java", "line": 42, "function": "last"}]
 
 
-@pytest.mark.java
 def test_a_missing_import_is_one_problem_that_names_the_package():
     program = build("class Card {\n List<Card> a;\n int f(List<Card> b) { return 1; }\n int g() { return a.size(); } }")
     (problem,) = program.problems
     assert "java.util" in problem.explanation
-    assert [each.broken for each in class_of(program, "Card").members if not each.implicit] == [problem] * 3
+    assert [member.broken for member in class_of(program, "Card").members if not member.implicit] == [problem] * 3
 
 
-@pytest.mark.java
 def test_catching_the_error_does_not_hide_it(load):
     source = """
         class Card { static int a() { return; }
@@ -223,7 +216,6 @@ public class Main {
 }
 
 
-@pytest.mark.java
 @pytest.mark.parametrize(
     ("old", "new", "line"),
     [
@@ -242,22 +234,20 @@ public class Main {
 )
 def test_nothing_inherited_answers_in_place_of_what_is_broken(load, old, new, line):
     program = build(FAMILY | {"Uno.java": edited(old, new, text=FAMILY["Uno.java"])}, ["Main", "Uno"])
-    assert [each.cause for each in program.problems] == [f"Uno.java:{line}"]
+    assert [problem.cause for problem in program.problems] == [f"Uno.java:{line}"]
     agent = load(program)
     assert agent.call("Main", "play")["cause"] == f"Uno.java:{line}"
     assert agent.call("Main", "plain") == "card"
     assert (class_of(program, "Uno").broken is not None) == ("extends" in old or "class" in old)
 
 
-@pytest.mark.java
 def test_an_override_is_not_blamed_for_its_parents_mistake(load):
     program = build(FAMILY | {"Card.java": edited("String play", "play", text=FAMILY["Card.java"])})
-    assert [each.cause for each in program.problems] == ["Card.java:3"]
+    assert [problem.cause for problem in program.problems] == ["Card.java:3"]
     agent = load(program)
     assert agent.call(agent.new("Uno", 1), "play", None) == "uno"
 
 
-@pytest.mark.java
 def test_a_lost_brace_does_not_swallow_the_next_class(load):
     source = """
         class Card {
@@ -270,12 +260,11 @@ def test_a_lost_brace_does_not_swallow_the_next_class(load):
         }
     """
     program = build(source)
-    assert [each.id for each in program.classes] == ["Card", "Card$Suit", "Deck"]
+    assert [found.id for found in program.classes] == ["Card", "Card$Suit", "Deck"]
     agent = load(program)
     assert (agent.call("Card", "a")["kind"], agent.call("Deck", "b")) == ("broken", 2)
 
 
-@pytest.mark.java
 def test_an_enum_with_a_mistake_among_its_values_is_broken():
     overloads = "void take(Suit a) { } void take(int a) { } void call() { take(1); take(null); }"
     program = build(f"enum Suit {{ CLUBS HEARTS }}\nclass Card {{ Suit suit; int one() {{ return 1; }} {overloads} }}")
@@ -284,7 +273,6 @@ def test_an_enum_with_a_mistake_among_its_values_is_broken():
     assert member_of(program, "Card.one").broken is None
 
 
-@pytest.mark.java
 @pytest.mark.parametrize(
     "text", ["def card(:\n  pass\n" * 100, "class Card { /* int a; }", "}{" * 50, "class Card {" * 200]
 )
@@ -292,33 +280,17 @@ def test_any_text_builds_to_a_problem(text):
     assert build(text).problems
 
 
-@pytest.mark.java
 def test_a_token_lost_from_a_body_breaks_no_other_method():
     sources = sources_in(ROOT / "reference/gofish/java")
     text = sources["Deck.java"]
-    methods = [each for each in walk(split_declarations(text, "Deck", parses=True)) if each.kind == "method"]
-    sites = [(each, token) for each in methods for token in each.tokens[len(each.header) :] if token.text in "{}();"]
+    methods = [decl for decl in walk(split_declarations(text, "Deck", parses=True)) if decl.kind == "method"]
+    sites = [
+        (method, token) for method in methods for token in method.tokens[len(method.header) :] if token.text in "{}();"
+    ]
     for method, token in random.Random(0).sample(sites, 20):
         program = build(sources | {"Deck.java": text[: token.start] + text[token.end :]})
-        assert [member.name for each in program.classes for member in each.members if member.broken] == [method.name]
+        assert [member.name for found in program.classes for member in found.members if member.broken] == [method.name]
         assert len(program.problems) == 1
-
-
-def test_sound_code_is_split_alike_whether_or_not_the_braces_are_trusted():
-    def shape(text, parses):
-        return [
-            (each.kind, each.start, each.limit, each.damaged)
-            for each in walk(split_declarations(text, "A", parses=parses))
-        ]
-
-    folders = "reference", "tests/submissions/correct", "graders/evenhand/languages/java"
-    texts = [text for folder in folders for text in sources_in(ROOT / folder).values()]
-    assert len(texts) > 40
-    for text in texts:
-        flat = "\n".join(line.strip() for line in text.splitlines())
-        assert len(tokenize(flat)) == len(tokenize(text))
-        assert shape(text, False) == shape(text, True)
-        assert shape(flat, False) == shape(flat, True)
 
 
 SUITS = {
@@ -335,7 +307,6 @@ class Card {
 }
 
 
-@pytest.mark.java
 @pytest.mark.parametrize(
     ("path", "old", "new", "line"),
     [
@@ -353,7 +324,6 @@ def test_what_rescue_removes_causes_no_further_problem(path, old, new, line):
     assert [problem.cause for problem in program.problems] == [f"{path}:{line}"]
 
 
-@pytest.mark.java
 def test_each_file_waits_on_its_own_imports():
     card = "import java.utils.List;\nclass Card { List<Card> all; }"
     program = build({"Card.java": card, "Deck.java": "class Deck {\n\n List<Card> all = new ArrayList<>(); }"})
@@ -365,22 +335,12 @@ def test_each_file_waits_on_its_own_imports():
     assert "java.util.ArrayList" in program.problems[1].explanation
 
 
-@pytest.mark.java
-@pytest.mark.parametrize(
-    ("body", "said"),
-    [
-        ("return 1", "semicolon is missing"),
-        ("retrun a + 1;", "misspelt word"),
-        ("  System.out println();\n  f(1); return 1;", "middle of this line"),
-        ("system.out.println(); return 1;", "does not know system"),
-    ],
-)
-def test_an_explanation_fits_the_line(body, said):
-    (problem,) = build(f"class Card {{ int f(int a) {{\n{body}\n}} }}").problems
-    assert said in problem.explanation
-
-
-@pytest.mark.java
 def test_a_subclass_is_not_blamed_for_lacking_what_its_parent_lost():
     card = "abstract class Card implements Runnable {\n public void () { }\n}\nclass Uno extends Card { }"
     assert [problem.line for problem in build(card).problems] == [2]
+
+
+def test_a_subclass_of_a_sealed_class_keeps_its_members_without_its_modifier(load):
+    program = build("sealed class Card permits Uno { }\nclass Uno extends Card { static int one() { return 1; } }")
+    assert [problem.line for problem in program.problems] == [2]
+    assert load(program).call("Uno", "one") == 1

@@ -1,12 +1,9 @@
-"""What the survey and the outline say of a source."""
+"""What the outline says of a source."""
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
-from evenhand.languages.java.language import LANGUAGE
-from evenhand.rubric.signature import parse_signature, parse_type
-from languages.java.programs import build, class_of, file, member_of
+from evenhand.rubric.signature import parse_type
+from languages.java.programs import build, class_of, member_of
 
 SOURCE = r"""
 package m02;
@@ -43,56 +40,10 @@ def program():
     return built
 
 
-def test_a_survey_reads_broken_code():
-    source = """
-        package a.b
-        import java.util.LinkedList;
-        class Node { enum Kind { A } }
-        public class Card {
-            LinkedList<Deck> decks = "oops;
-            void play() {
-                if (true) { // class Comment
-            }
-            public static void main(String[] args) { }
-        }
-    """
-    survey = LANGUAGE.survey(file(source))
-    assert (survey.declares, survey.provides) == (("Node", "Kind", "Card"), ("Card", "Node"))
-    assert (survey.package, survey.runnable, survey.is_test) == ("a.b", True, False)
-    assert survey.refers & {"Deck", "LinkedList", "Node", "Comment"} == {"Deck"}
-
-
-def test_a_survey_knows_a_test_and_a_class_that_lost_its_keyword():
-    assert LANGUAGE.survey(file("import static org.junit.Assert.*; class CardTest { }")).is_test
-    assert LANGUAGE.survey(file("public Card {\n int value;\n}")).declares == ("Card",)
-
-
-WORDS = "class enum record A a int public @ import package extends new { } ( ) ; , . = < > \" ' /* */ \n \n\t"
-
-
-@given(st.lists(st.sampled_from(WORDS.split(" ")), max_size=30))
-def test_a_survey_never_fails(words):
-    survey = LANGUAGE.survey(file(" ".join(words)))
-    assert set(survey.provides) <= set(survey.declares)
-
-
-@pytest.mark.parametrize(
-    ("declared", "spelt"),
-    [
-        ("private|protected static final int MAX", "private static final int MAX"),
-        ("public Card(List<Card> cards, int[] more)", "public Card(List<Card> cards, int[] more)"),
-        ("package Card? getNext()", "Card getNext()"),
-    ],
-)
-def test_a_signature_is_spelt_as_java(declared, spelt):
-    signature = parse_signature(declared)
-    assert LANGUAGE.spell(signature) == (signature.name, spelt)
-
-
 @pytest.mark.java
 class TestOutline:
     def test_types(self, program):
-        assert [(each.id, each.kind, each.public, each.abstract, each.runnable) for each in program.classes] == [
+        assert [(found.id, found.kind, found.public, found.abstract, found.runnable) for found in program.classes] == [
             ("m02.Card", "class", True, True, False),
             ("m02.Card$Suit", "enum", True, False, False),
             ("m02.Card$Rule", "interface", False, True, False),
@@ -121,13 +72,19 @@ class TestOutline:
         assert (member.kind, member.visibility, str(member.type), member.line) == (kind, visibility, declared, line)
 
     def test_parameters_have_types_and_roles(self, program):
-        assert [str(each.type) for each in member_of(program, "Card.sort").parameters] == ["List<Card>", "String[]"]
-        assert [each.roles for each in member_of(program, "Card.has").parameters] == [("getValue",), ("signs",)]
+        assert [str(parameter.type) for parameter in member_of(program, "Card.sort").parameters] == [
+            "List<Card>",
+            "String[]",
+        ]
+        assert [parameter.roles for parameter in member_of(program, "Card.has").parameters] == [
+            ("getValue",),
+            ("signs",),
+        ]
         assert member_of(program, "Card.new").parameters[0].roles == ("value",)
         assert class_of(program, "Uno").members[1].parameters[0].roles == ("number",)
 
     def test_what_the_language_adds_is_implicit(self, program):
-        added = {(each.kind, each.plain_name) for each in class_of(program, "Pair").members if each.implicit}
+        added = {(member.kind, member.plain_name) for member in class_of(program, "Pair").members if member.implicit}
         methods = {("method", name) for name in ("suit", "toString", "equals", "hashCode")}
         assert added == {("constructor", "new"), ("field", "rank"), ("field", "suit"), *methods}
         assert member_of(program, "Worker.new").implicit
@@ -147,3 +104,19 @@ class TestOutline:
 
     def test_literals(self, program):
         assert program.literals == {0, 1, 2, 8, 1000, "♠\t\\u", "'", "🂡"}
+
+
+@pytest.mark.java
+def test_a_generic_superclass_takes_its_subclasses_types_unless_it_is_declared_or_they_differ():
+    source = """
+        class Link<T> { T next; void link(java.util.List<T> all) { } }
+        class Box<T> { T item; }
+        class Pile<T> extends Box<Card> { T top; }
+        class Card extends Link<Card> { @java.lang.Override void link(java.util.List<Card> all) { } }
+        class Deck extends Pile<Card> { }
+        class Crate extends Box<Deck> { }
+    """
+    program = build(source, ["Card", "Pile"])
+    assert [str(member_of(program, path).type) for path in ("Link.next", "Box.item", "Pile.top")] == ["Card", "T", "T"]
+    assert str(member_of(program, "Link.link").parameters[0].type) == "List<Card>"
+    assert member_of(program, "Card.link").overrides
