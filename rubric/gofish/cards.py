@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from itertools import cycle, product
+from textwrap import shorten
 from typing import Any
 
 from evenhand.checks import Fault, Work, fail
@@ -57,8 +58,9 @@ class Cards:
     def expect_same(self, found: list[Face], wanted: list[Face], message: str) -> None:
         """Fail unless these are the same cards, in any order."""
         wrong = {"missing": Counter(wanted) - Counter(found), "extra": Counter(found) - Counter(wanted)}
-        if lines := [f"{how}: {', '.join(self.named(faces.elements()))}" for how, faces in wrong.items() if faces]:
-            fail(message, expected=f"each of the {len(wanted)} cards once", actual="\n".join(lines))
+        if parts := [f"{how} {', '.join(self.named(faces.elements()))}" for how, faces in wrong.items() if faces]:
+            actual = "; ".join(shorten(part, 70, placeholder=" and more") for part in parts)
+            fail(message, expected=f"each of the {len(wanted)} cards once", actual=actual)
 
 
 def expect_to_link(card: Any, following: Any) -> None:

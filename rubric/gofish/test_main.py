@@ -49,7 +49,7 @@ def test_after(transcripts):
 
 def expect_size(transcripts, size, what):
     for transcript in transcripts:
-        if not re.search(rf"(?<!\d){size}(?!\d)", transcript.words):
+        if not re.search(rf"(?<!\d){size}(?!\d)", without_addresses(transcript.run.text)):
             transcript.run.lacks(f"{what}, {size}")
 
 
@@ -86,11 +86,11 @@ def test_duplicates(work, transcripts):
 
 
 def deals_from_the_top(transcript):
-    """Whether a whole deck is followed by two hands, which together are its top 14 cards."""
-    hands = list(transcript.hands())
+    """Whether the shuffled deck is followed by two hands, which together are its top 14 cards."""
+    hands, decks = list(transcript.hands()), list(transcript.decks.items())
     if not transcript.is_faithful:
         return len(hands) > 1
-    for deck_start, deck in transcript.decks.items():
+    for deck_start, deck in decks[1:] or decks:  # the first is the new deck, unless it is the only one
         top = Counter(deck[: 2 * HAND])
         later = Counter(tuple(sorted(hand)) for start, hand in hands if start >= deck_start + len(deck))
         for hand in later:

@@ -37,9 +37,9 @@ class Transcript:
         self.run, self.words = run, " ".join(gaps)
         # What stands before each card, less any line numbers. A new row of cards starts where that changes.
         self._gaps = ["start", *(gap.translate(NO_DIGITS) for gap in gaps[1:-1]), "end"]
-        # A fault in the deck's text is charged to deck.to_string. Then any row of its length counts as a deck.
+        # Text that hides the deck's cards, or makes them look like a size, is charged elsewhere. Then any row counts.
         shown, _ = texts.split(deck_text)
-        self.is_faithful = shown == deck
+        self.is_faithful = shown == deck and not any(map(str.isdigit, deck))
         self.decks = dict(self._decks(sorted(deck), min(len(shown), len(deck)) or len(deck) or 1))
         self.decks_printed = max(len(self.decks), self.words.count(deck_text) if deck_text and not shown else 0)
 

@@ -1,5 +1,5 @@
 from collections import deque
-from itertools import combinations, islice, product
+from itertools import chain, combinations, islice, product
 
 import pytest
 
@@ -37,13 +37,20 @@ def hands(pack):
     return list(filter(None, dealt)) or list(islice(combinations(pack, 3), 12))
 
 
-def seat(work, hand):
-    return work.Player([card for _, card in answers(work.Card, hand)])
+def make(work, cards):
+    return [card for _, card in answers(work.Card, cards)]
+
+
+def seat(work, hands):
+    """A player for each hand, with cards of their own. All are in the game at once."""
+    cards = make(work, chain(*hands))
+    players = answers(work.Player, (cards[start : start + 3] for start in range(0, len(cards), 3)))
+    return [(player, hand) for (_, player), hand in zip(players, hands, strict=True)]
 
 
 def table(work, hands):
-    """Players who are all in the game at once. Each comes up twice, as an answer must not depend on an earlier one."""
-    return 2 * [(seat(work, hand), hand) for hand in hands]
+    """Each player comes up twice, as an answer must not depend on an earlier one."""
+    return 2 * seat(work, hands)
 
 
 @criterion("player.interface")
@@ -110,9 +117,10 @@ def test_shape_number(work, hands):
 @criterion("player.has_card")
 def test_held(work, hands):
     """hasCard is true for a new card that is just like one in the hand."""
+    guesses = dict(answers(work.Card, chain(*hands)))
     for player, hand in table(work, hands):
-        for card in hand:
-            assert player.hasCard(work.Card(*card))
+        for _, is_held in answers(player.hasCard, (guesses[card] for card in hand)):
+            assert is_held
 
 
 def is_near(guess, hand):
@@ -126,9 +134,9 @@ def test_not_held(work, pack, hands):
     guesses = dict(answers(work.Card, pack))
     decoys = filter(None, (deal(pack, DECOY, shift) for shift in range(3)))
     with hint("All three properties have to match, and on the same card."):
-        for player, hand in table(work, hands)[: len(hands)]:
+        for player, hand in seat(work, hands):
             near_misses = [guess for card, guess in guesses.items() if card not in hand and is_near(card, hand)]
             for _, is_held in answers(player.hasCard, near_misses):
                 assert not is_held
         for card, *hand in decoys:
-            assert not seat(work, hand).hasCard(guesses[card])
+            assert not work.Player(make(work, hand)).hasCard(guesses[card])

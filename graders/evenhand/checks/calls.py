@@ -18,7 +18,6 @@ from evenhand.proxy.objects.proxies import (
     session_of,
     text_questions,
 )
-from evenhand.result import Status
 
 # A mistake that shows one time in five slips through this many tries less than once in a million: 0.8 ** 64.
 REPEATS = 64
@@ -51,7 +50,7 @@ def answers(method: Method | ClassProxy, cases: Iterable[Any]) -> Iterator[tuple
 def texts_of(kind: ClassProxy, cases: Iterable[Any]) -> dict[Any, str]:
     """Each case, with the text of an object that is made from it, less any address and the white space around it.
 
-    A case for which the student's code throws is left out. If it throws for all, the check fails.
+    A case for which the student's code fails is left out. The check fails if none is left, or if that code hangs.
     """
     cases = list(dict.fromkeys(cases))
     with suppress(Fault):
@@ -63,7 +62,7 @@ def texts_of(kind: ClassProxy, cases: Iterable[Any]) -> dict[Any, str]:
         try:
             texts |= _texts(kind, [case])
         except Fault as fault:
-            if fault.status is not Status.EXCEPTION:
+            if fault.status.is_limit:  # which would cost as much time for every other case
                 raise
             faults.append(fault)
     if faults and not texts:

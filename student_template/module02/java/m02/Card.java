@@ -26,9 +26,10 @@ public abstract class Card implements Comparable<Card> {
         throw new UnsupportedOperationException("Write Card.equals");
     }
 
+    // Equal objects need equal hash codes. This method is finished, so leave it as it is.
     @Override
     public int hashCode() {
-        throw new UnsupportedOperationException("Write Card.hashCode");
+        return getValue();
     }
 
     @Override
