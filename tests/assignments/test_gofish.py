@@ -58,3 +58,10 @@ def test_a_setter_that_compares_is_the_one_thing_to_fix(tmp_path):
     assert "set_next" in check.reproduction
     assert {"deck.insert", "main.decks"} <= lost(result)
     assert {"deck.insert", "main.decks"} <= {criterion.id for criterion, _ in result.fixes()[0].checks}
+
+
+def test_a_deck_that_keeps_no_card_comes_before_what_is_still_to_write(tmp_path):
+    deck = "class Deck:\n    def __init__(self):\n        self._top = None\n"
+    (tmp_path / "game.py").write_text(CARD + deck, "utf-8")
+    _, check = evenhand.grade(tmp_path, "gofish").fixes()[0].checks[0]
+    assert (check.id, check.message) == ("deck.constructor.all_cards", "A new deck holds too few cards.")
