@@ -1,6 +1,6 @@
-"""Time a save, and a step to the next student, in a large class: `python benchmarks/review.py [STUDENTS]`.
+"""Time the desk in a large class: `python benchmarks/review.py [STUDENTS]`.
 
-Two Go Fish submissions are graded, and their results are copied to fill the class. Each student already has three
+Two Go Fish submissions are graded, and their results are copied to fill the class. Each student already has five
 decisions. A time runs in Chromium, from the key's press until the new screen has been laid out.
 """
 
@@ -19,7 +19,7 @@ from playwright.sync_api import sync_playwright
 from evenhand.classroom.adjustments.decisions import Decision
 from evenhand.classroom.store.folder import ClassFolder
 from evenhand.classroom.store.roster import ROSTER, load_roster
-from evenhand.classroom.stored_class import StoredClass
+from evenhand.classroom.store.stored_class import StoredClass
 
 ROOT = Path(__file__).resolve().parents[1]
 EVENHAND = [sys.executable, "-m", "evenhand"]
@@ -46,15 +46,10 @@ def make_class(home: Path, size: int) -> Path:
             shutil.copy(folder.hidden / kind / f"{entry.student.key}.json", folder.hidden / kind / f"{key}.json")
         roster.entries.append(entry.model_copy(update={"student": replace(entry.student, key=key, name=key)}))
     folder.store(roster, ROSTER)
-    # Those who will be opened get code of their own, or its highlighting would be remembered.
-    for entry in roster.entries[: ROUNDS + 1]:
-        state = folder.state(entry.student.key)
-        for source in state.result.sources:
-            source.text += f"# {entry.student.key}\n"
-        folder.remember_state(entry.student.key, state)
     stored = StoredClass(folder.path)
-    decisions = [Decision(add="-1", comment=f"Remark number {number}.", marker="A marker") for number in range(3)]
-    stored.save({student.key: (stored.version(student.key), decisions) for student in stored.students})
+    decisions = [Decision(add="-1", comment=f"Remark number {number}.", marker="A marker") for number in range(5)]
+    seen = stored.snapshot()
+    stored.save(seen, dict.fromkeys(seen.entries, decisions))
     return folder.path
 
 
@@ -79,7 +74,11 @@ def measure(address: str, server: psutil.Process) -> dict[str, list[float]]:
             timed("save", "w", "x", "Enter")
             assert page.inner_text("#status") == "Comment saved."
             timed("next student", "ArrowRight")
+            timed("next criterion", "j")
         timed("the class", "o")
+        timed("a group of half the class", "g")
+        timed("a save for that group", "m", "x", "Enter")
+        assert page.inner_text("#status").startswith("Saved for")
         return times
 
 

@@ -3,7 +3,6 @@
 import atexit
 import marshal
 import os
-import secrets
 import shutil
 import sys
 import tempfile
@@ -25,19 +24,42 @@ REPORT = "report.html"
 _BYTECODE_HEADER = 16
 
 
-def write_atomically(path: Path, content: str | bytes) -> None:
-    """Write `path` so that a reader, or a crash, meets either the old file or the whole new one."""
+def write_atomically(path: Path, content: str | bytes, *, durably: bool = False) -> None:
+    """Write `path` so that a reader, or a crash, meets either the old file or the whole new one.
+
+    `durably` is for a file that cannot be made again: the call returns only once the disk has it. A link to that
+    file, and its permissions, stay.
+    """
     data = content.encode("utf-8", "replace") if isinstance(content, str) else content
-    partial = path.with_name(f".{secrets.token_hex(6)}.partial")
+    path = path.resolve() if durably else path
+    partial = path.with_name(f".{os.urandom(6).hex()}.partial")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         try:
-            partial.write_bytes(data)
+            with partial.open("wb") as stream:
+                stream.write(data)
+                if durably:
+                    stream.flush()
+                    os.fsync(stream.fileno())
+                    with suppress(OSError):
+                        shutil.copymode(path, partial)
             partial.replace(path)
         finally:
             partial.unlink(missing_ok=True)
     except OSError as error:
-        raise InputError(f"Cannot write {path}: {error.strerror}. Choose a place that you can write to.") from error
+        advice = "If it is open in another program, close it." if durably else "Choose a place that you can write to."
+        raise InputError(f"Cannot write {path}: {error.strerror}. {advice}") from error
+    if durably:
+        _sync_folder(path.parent)
+
+
+def _sync_folder(folder: Path) -> None:
+    with suppress(OSError):  # Windows cannot open a folder, and has no need to
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
 
 
 def claim_output(folder: Path, names: list[str]) -> None:

@@ -38,7 +38,7 @@ def review(
             # Some browsers return only when they are closed.
             threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
 
-    if serve(out, port, announce).stored.is_behind:
+    if serve(out, port, announce):
         say(
             "Every decision is saved. To put them in the reports, run `batch` again, or press P at the desk.",
             sys.stderr,

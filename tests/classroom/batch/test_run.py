@@ -15,7 +15,7 @@ import pytest
 
 from classroom.classes import JAVA, RIGHT, RUBRIC, WRONG, zipped
 from commands import ROOT, write
-from evenhand.classroom import incremental
+from evenhand.classroom.batch import incremental
 from evenhand.errors import InputError, RubricError
 from evenhand.languages import java
 from evenhand.rubric.course import Assignment

@@ -6,15 +6,23 @@ from classroom.review.desks import Server, grade_tiny_class
 
 
 @pytest.fixture(scope="session")
-def graded(tmp_path_factory):
-    return grade_tiny_class(tmp_path_factory.mktemp("graded"))
+def shared_server(tmp_path_factory):
+    """One desk for all the tests, and a copy of its instructor's folder as `batch` left it."""
+    desk = grade_tiny_class(tmp_path_factory.mktemp("instructor"))
+    running = Server(desk)
+    yield running, shutil.copytree(desk.home, tmp_path_factory.mktemp("copy") / "home")
+    running.kill()
 
 
 @pytest.fixture
-def server(graded, tmp_path):
-    running = Server(shutil.copytree(graded, tmp_path / "out"))
-    yield running
-    running.kill()
+def server(shared_server):
+    """The desk, with nothing marked. It follows its folder, so it need not be started again."""
+    running, copy = shared_server
+    shutil.rmtree(running.desk.home)
+    shutil.copytree(copy, running.desk.home, copy_function=shutil.copy)
+    if running.process.poll() is not None:
+        running.start()
+    return running
 
 
 @pytest.fixture

@@ -1,4 +1,4 @@
-"""A real `evenhand review` on a copy of one tiny class, and a marker's browser tab."""
+"""A real `evenhand review` on one tiny class, and a marker's browser tab."""
 
 import csv
 import http.client
@@ -32,12 +32,12 @@ def grade_tiny_class(home):
     write(home, {"worksheet.csv": "\n".join(worksheet)})
     finished = desk.command("--gradebook", "worksheet.csv", "--hand-back")
     assert finished.returncode == 0, finished.stderr
-    return desk.out
+    return desk
 
 
 class Server:
-    def __init__(self, out):
-        self.out = out
+    def __init__(self, desk):
+        self.desk, self.out = desk, desk.out
         self.start()
 
     def start(self):

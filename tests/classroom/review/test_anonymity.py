@@ -1,7 +1,7 @@
 import pytest
 
+from evenhand.classroom.lms import Student
 from evenhand.classroom.review.anonymity import Mask
-from evenhand.reports.summary import StudentId
 
 
 @pytest.mark.parametrize(
@@ -16,4 +16,4 @@ from evenhand.reports.summary import StudentId
     ],
 )
 def test_a_name_is_hidden_however_it_is_written(name, text, shown):
-    assert Mask(StudentId("key", name, "20417"))(text).replace("▒▒▒", "#") == shown
+    assert Mask(Student(name, [], "", "20417"))(text).replace("▒▒▒", "#") == shown

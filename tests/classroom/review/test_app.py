@@ -1,6 +1,11 @@
 """Marking in Chromium, by keyboard alone."""
 
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+from classroom.classes import RIGHT, WITH_MANUAL
 from classroom.review.desks import ADA, BEN, CYD, press
+from commands import write
 
 
 def test_decisions_outlast_a_kill_and_reach_the_reports_and_the_gradebook(server, open_tab):
@@ -39,7 +44,7 @@ def test_a_group_is_decided_together_and_undone(server, open_tab):
     press(page, "Enter")
     assert press(page, "g", "s", ["+3"], "Tab", ["Off by one"], "Enter") == "Saved for 2 students."
     assert server.decisions("criterion", "comment", "marker").count(("two", "Off by one", "Grace H")) == 2
-    assert page.locator("#members .points").all_inner_texts() == ["3 / 6", "3 / 6"]
+    assert page.locator("#side .points").all_inner_texts() == ["3 / 6", "3 / 6"]
     press(page, "o", "n", "s", ["1"], "Enter", "s", ["2"], "Enter", "u")
     assert server.decisions("set") == [("1",)]
     assert press(page, "u", "u") == "Undone, for 2 students."
@@ -74,6 +79,36 @@ def test_a_wrong_score_is_refused_and_a_stale_spreadsheet_is_noticed(server, ope
     press(page, "r")
     assert server.decisions("set") == [("3",)]
     assert page.locator(".lost").count() == 0
+
+
+def test_a_batch_that_changes_the_rubric_and_adds_a_student_loses_nothing(server, open_tab):
+    desk, page, other = server.desk, open_tab(), open_tab()
+    press(page, "n", "s", ["4"], "Enter")
+    press(other, "n", "ArrowRight")
+    write(desk.suite, {"rubric.toml": WITH_MANUAL.replace("= 5", "= 8").replace("= 15", "= 18")})
+    write(desk.submissions, {"Abe New_105_assignsubmission_file/counter.py": RIGHT})
+    desk.graded()
+    held = write(desk.home, {"Abe New.wait": ""}) / "Abe New.wait"
+    with ThreadPoolExecutor() as pool:
+        batch = pool.submit(desk.command, "--jobs", "1")
+        try:
+            while not (desk.home / "graded.log").exists() and not batch.done():
+                time.sleep(0.02)
+            during = press(page, "w", ["Well done"], "Enter")
+        finally:
+            held.unlink()
+    assert batch.result().returncode == 0, batch.result().stderr
+    assert during.startswith("Not saved. `evenhand batch`")
+    assert "graded again" in press(page, "Enter")
+    assert press(page, "Enter") == "Comment saved."
+    assert "the full points were 5" in page.inner_text("#whole")
+    assert press(page, "y") == "Saved."
+    assert (page.locator("#whole .callout").count(), page.inner_text("#left")) == (0, "4 left")
+    # This score was meant out of 5.
+    assert "Not saved" in press(other, "s", ["5"], "Enter")
+    assert other.inner_text(".current h3 .points").endswith("/ 8")
+    press(page, "ArrowLeft", "f")
+    assert (page.inner_text("h1"), server.decisions("set")) == ("Abe New (105)", [("4",), ("100%",)])
 
 
 def test_hidden_names_are_nowhere_in_a_page_or_its_address(server, open_tab):

@@ -35,8 +35,8 @@ def test_only_its_own_pages_are_answered(server):
     assert server.request(earlier)[0].status == 403
 
 
-def test_no_address_reaches_a_file_outside_the_folder(server, tmp_path):
-    outside = tmp_path / "outside.html"
+def test_no_address_reaches_a_file_outside_the_folder(server):
+    outside = server.out.parent / "outside.html"
     outside.write_text("Not for the desk")
     (server.out / "link.html").symlink_to(outside)
     response, text = server.request(f"{server.base}out/index.html")

@@ -1,6 +1,7 @@
 """Decisions that are saved through the stored class, as `review` does."""
 
 import os
+import random
 import shutil
 import zipfile
 
@@ -9,7 +10,8 @@ import pytest
 from classroom.classes import RIGHT, WRONG, Desk
 from commands import ROOT, write
 from evenhand.classroom.adjustments.decisions import DEDUCTIONS, EVERYONE, Decision
-from evenhand.classroom.stored_class import ConflictError, StoredClass
+from evenhand.classroom.store.ledger import ConflictError
+from evenhand.classroom.store.stored_class import StoredClass
 from evenhand.errors import InputError
 from evenhand.reports.summary import Concern
 
@@ -34,25 +36,30 @@ def stored(graded, desk):
 def save(stored, **decisions):
     owners = {"everyone": EVERYONE, "deductions": DEDUCTIONS}
     changes = {owners.get(name, name): new for name, new in decisions.items()}
-    stored.save({owner: (stored.version(owner), new) for owner, new in changes.items()})
+    stored.save(stored.snapshot(), changes)
 
 
 def scores(stored):
-    return [stored.summary(student.key).score for student in stored.students]
+    now = stored.snapshot()
+    return [now.entry(key).final.total for key in now.entries]
+
+
+def result(stored, key):
+    return stored.snapshot().work(key).result
 
 
 def test_decisions_reach_every_output_without_a_download(stored, desk):
-    assert [file.path for file in stored.files("ada")] == ["counter.py", "README.md"]
-    assert stored.failures()["bo"] == stored.failures()["cy"] != {}
+    assert [file.path for file in stored.snapshot().work("ada").files] == ["counter.py", "README.md"]
+    assert stored.snapshot().entries["bo"].failures == stored.snapshot().entries["cy"].failures != {}
     remark = Decision(comment="=Say\r\nmore\u200c, please ", file="README.md", line="2", marker="Kim")
-    assert not stored.is_behind
+    assert not stored.snapshot().is_behind
     save(stored, ada=[Decision("design", set="4.125"), remark])
     again = StoredClass(desk.out)
-    line = again.result("ada").adjustments[1]
+    line = result(again, "ada").adjustments[1]
     assert (line.comment, line.quote, line.marker) == ("=Say\nmore\u200c, please", "me", "Kim")
-    assert (again.is_behind, again.lost()) == (True, {})
+    assert (again.snapshot().is_behind, again.snapshot().lost) == (True, {})
     again.update()
-    assert (stored.is_behind, desk.grades()["ada"]["score"]) == (False, "14.125")
+    assert (stored.snapshot().is_behind, desk.grades()["ada"]["score"]) == (False, "14.125")
     assert (desk.out / "gradebook.csv").read_text() == "Username,Lab Points Grade\nada,14.12\nbo,\n"
     assert b"please" in zipfile.ZipFile(desk.out / "reports.zip").read("ada.html")
     assert len((desk.out / "adjustments.csv").read_text("utf-8").split("\nada,")) == 3  # the template's row was used
@@ -63,7 +70,7 @@ def test_a_deduction_changes_for_everyone_who_has_it(stored):
     save(stored, deductions=[Decision("design", add="-1", comment="Magic", deduction="magic")], ada=use, bo=use)
     assert scores(stored) == [14, 8, 4]
     save(stored, deductions=[Decision("design", add="-50%", comment="Numbers", deduction="magic")])
-    assert (scores(stored), stored.summary("bo").comment) == ([12.5, 6.5, 4], "Numbers")
+    assert (scores(stored), result(stored, "bo").adjustments[0].comment) == ([12.5, 6.5, 4], "Numbers")
     with pytest.raises(InputError, match="no line defines the deduction 'magic'"):
         save(stored, deductions=[])
 
@@ -72,15 +79,15 @@ def test_a_student_s_own_score_goes_before_everyone_s(stored):
     shared = [Decision("two", set="50%"), Decision("design", add="-1"), Decision(add="10%")]
     save(stored, everyone=shared, ada=[Decision("two", set="6")])
     assert scores(stored) == [11.5, 8.5, 8.5]
-    assert stored.summary("bo").status == "pending"
+    assert result(stored, "bo").pending == 5
 
 
 def test_a_second_tab_is_refused_only_for_the_same_student(stored, desk):
-    other, seen = StoredClass(desk.out), {key: stored.version(key) for key in ("ada", "bo")}
+    other, seen = StoredClass(desk.out), stored.snapshot()
     save(other, ada=[Decision("design", set="1")])
-    with pytest.raises(ConflictError, match="ada"):
-        stored.save({key: (version, [Decision("design", set="2")]) for key, version in seen.items()})
-    stored.save({"bo": (seen["bo"], [Decision("design", set="3")])})
+    with pytest.raises(ConflictError):
+        stored.save(seen, {key: [Decision("design", set="2")] for key in ("ada", "bo")})
+    stored.save(seen, {"bo": [Decision("design", set="3")]})
     assert scores(other) == [11, 7, 4]
 
 
@@ -89,10 +96,10 @@ def test_a_spreadsheet_s_stale_save_is_noticed_until_it_is_accepted(stored, desk
     save(stored, ada=[decision])
     write(desk.out, {"adjustments.csv": stale})
     save(stored, bo=[decision])
-    assert StoredClass(desk.out).lost() == {"ada": [decision]}
+    assert StoredClass(desk.out).snapshot().lost == {"ada": [decision]}
     assert any('ada: design, set 5, "Lovely"' in notice.items for notice in stored.update().notices)
     stored.accept_losses()
-    assert stored.lost() == {}
+    assert stored.snapshot().lost == {}
     assert "Lovely" in next(desk.out.glob(".evenhand-class/removed/*.csv")).read_text("utf-8")
 
 
@@ -128,6 +135,31 @@ def test_what_could_not_be_read_back_is_not_saved(stored, desk, decisions, cause
     assert (desk.out / "adjustments.csv").read_bytes() == before
 
 
+@pytest.mark.parametrize("old", [None, "Lab 3\n\nid;student;set;add;comment;criterion;room\n;bo;;-1;;;B2\n\n;cy;1;;;;"])
+def test_what_a_save_keeps_in_memory_is_what_the_file_says(stored, desk, old):
+    if old:
+        write(desk.out, {"adjustments.csv": old})
+    chance = random.Random(1)
+
+    def any_decision():
+        comment, marker = ("".join(chance.choices("a1 ,;'\"=-+\t\r\n\0é\u2028", k=3)) for _ in range(2))
+        return Decision(chance.choice(["", "design"]), "", chance.choice(["", "-1", "-1.125"]), comment, marker)
+
+    for owner in chance.choices(["ada", "bo", EVERYONE], k=25):
+        seen = stored.snapshot()
+        kept = [decision for decision in seen.decisions_of(owner) if chance.random() < 0.6]
+        saved = stored.save(seen, {owner: [*kept, *(any_decision() for _ in range(chance.randrange(3)))]})
+        assert saved.decisions == StoredClass(desk.out).snapshot().decisions
+
+
+def test_a_save_neither_parses_the_file_nor_loads_a_result(stored, monkeypatch):
+    save(stored, ada=[Decision(comment="First")])
+    monkeypatch.delattr("evenhand.classroom.adjustments.file.read_table")
+    monkeypatch.delattr("evenhand.classroom.store.folder.ClassFolder.load")
+    save(stored, bo=[Decision(comment="Second")])
+    assert list(stored.snapshot().decisions) == ["ada", "bo"]
+
+
 def test_a_save_waits_for_the_disk(stored, monkeypatch):
     synced, real = [], os.fsync
     monkeypatch.setattr(os, "fsync", lambda descriptor: synced.append(os.fstat(descriptor).st_ino) or real(descriptor))
@@ -136,16 +168,17 @@ def test_a_save_waits_for_the_disk(stored, monkeypatch):
 
 
 def test_a_line_comment_is_flagged_only_when_its_own_file_changes(desk):
-    desk.hand_in(ada=RIGHT, bo=RIGHT)
+    desk.hand_in(ada=RIGHT)
     write(desk.submissions, {"ada/README.md": "One"})
     desk.run()
     stored = StoredClass(desk.out)
     save(stored, ada=[Decision(comment="Hm", file=name, line="1") for name in ("counter.py", "README.md")])
     write(desk.submissions, {"ada/README.md": "Two"})
     assert "README.md has changed" in desk.run()["ada"].concerns[Concern.ADJUSTMENT]
-    assert [line.outdated for line in stored.result("ada").adjustments] == [False, True]
+    assert [line.outdated for line in result(stored, "ada").adjustments] == [False, True]
     stored.reaffirm("ada")
-    assert stored.summary("ada").concerns == {}
+    for now in stored.snapshot(), StoredClass(desk.out).snapshot():
+        assert (now.entry("ada").concerns, now.is_behind) == ([], True)
 
 
 def test_the_repaired_score_is_accepted_less_a_penalty(desk):
@@ -156,7 +189,7 @@ def test_the_repaired_score_is_accepted_less_a_penalty(desk):
     accepted = [Decision(set="repaired", add="-2"), Decision("design", set="3")]
     save(stored, ada=accepted, bo=accepted)
     assert scores(stored) == [11, 7]
-    assert "there is none" in stored.summary("bo").concerns[Concern.ADJUSTMENT]
+    assert "there is none" in stored.update().summaries[1].concerns[Concern.ADJUSTMENT]
 
 
 def test_a_folder_that_is_no_class_says_what_to_do(tmp_path):

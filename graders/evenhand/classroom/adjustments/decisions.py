@@ -2,8 +2,8 @@
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
 from fractions import Fraction
+from typing import NamedTuple
 
 from evenhand.result import Adjustment, Result
 
@@ -13,8 +13,7 @@ DEDUCTIONS = ""  # the definitions of the reusable deductions
 REPAIRED = "repaired"  # as the value of `set`
 
 
-@dataclass(frozen=True)
-class Decision:
+class Decision(NamedTuple):
     """One line of a file of adjustments, without its student. Each field is the text of the cell with that name."""
 
     criterion: str = ""
@@ -63,6 +62,20 @@ def bearing_on(decisions: Decisions, key: str) -> list[Decision]:
     return [*found, *(definition for definition in decisions.get(DEDUCTIONS, ()) if definition.deduction in used)]
 
 
+def definitions(decisions: Decisions) -> dict[str, Decision]:
+    """The definition of each reusable deduction, by its name."""
+    return {definition.deduction: definition for definition in decisions.get(DEDUCTIONS, ())}
+
+
+def spelt_out(decision: Decision, defined: Mapping[str, Decision]) -> Decision:
+    """A decision with the criterion, points and comment of the deduction that it gives, if it gives one."""
+    if not decision.deduction:
+        return decision
+    definition = defined[decision.deduction]
+    comment = " ".join(filter(None, [definition.comment, decision.comment]))
+    return decision._replace(criterion=definition.criterion, add=definition.add, comment=comment)
+
+
 def own_due(decisions: Decisions, key: str) -> str:
     """The due date that a decision gives a student, or nothing."""
     return next(
@@ -77,12 +90,12 @@ def adjustments_of(decisions: Decisions, key: str, blank: Result) -> Iterator[tu
     shared = [
         decision for decision in decisions.get(EVERYONE, ()) if not (decision.set and decision.criterion in already_set)
     ]
-    definitions = {definition.deduction: definition for definition in decisions.get(DEDUCTIONS, ())}
+    defined = definitions(decisions)
     for group, for_everyone in ((own, False), (shared, True)):
         for decision in group:
-            spelt_out = _with_definition(decision, definitions[decision.deduction]) if decision.deduction else decision
-            if spelt_out.set or spelt_out.add or spelt_out.comment:
-                yield decision, _adjustment(spelt_out, full_points(blank, spelt_out.criterion), for_everyone)
+            meant = spelt_out(decision, defined)
+            if meant.set or meant.add or meant.comment:
+                yield decision, _adjustment(meant, full_points(blank, meant.criterion), for_everyone)
 
 
 def full_points(result: Result, criterion: str | None) -> float:
@@ -93,11 +106,6 @@ def full_points(result: Result, criterion: str | None) -> float:
 def share(percent: float, most: float) -> float:
     """A percentage of some points, cut off at a hundredth, so that a penalty is never rounded up."""
     return math.trunc(Fraction(str(percent)) * Fraction(str(most))) / 100
-
-
-def _with_definition(use: Decision, definition: Decision) -> Decision:
-    comment = " ".join(filter(None, [definition.comment, use.comment]))
-    return replace(use, criterion=definition.criterion, add=definition.add, comment=comment)
 
 
 def _adjustment(decision: Decision, most: float, for_everyone: bool) -> Adjustment:

@@ -1,26 +1,27 @@
 """A file of adjustments as a table: its columns, its rows, and how some of them are rewritten."""
 
+import copy
 import csv
 import io
 import re
-from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import asdict, fields
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
 from evenhand.classroom.adjustments.decisions import Decision, Decisions
 from evenhand.classroom.adjustments.names import Names
 from evenhand.classroom.lms import Student
-from evenhand.classroom.tables import Row, Table, plain, read_table, to_csv
+from evenhand.classroom.tables import FORMULA_STARTS, Row, Table, parse_rows, plain, read_table, to_csv
+from evenhand.classroom.tables.delimited import cell_value
 from evenhand.errors import InputError
 from evenhand.intake import decode_text
 from evenhand.result import Result
 
-COLUMNS = ("student", "id", *(field.name for field in fields(Decision)))
+COLUMNS = ("student", "id", *Decision._fields)
 _FIRST_COLUMNS, _NEW_COLUMNS = COLUMNS[:6], COLUMNS[6:]
 _OLD_SCHEMA, SCHEMA = "schema 1", "schema 2"  # a cell of the header. Only the second has the new columns
-_FORMULA = ("=", "+", "-", "@", "\t")
+_CONTROL = re.compile("[\0-\b\v-\x1f\ud800-\udfff]")  # all but tab and newline
 _SIGNED = re.compile(r"[-+][\d.,]+%?")
 
 
@@ -35,26 +36,35 @@ def as_table(decisions: Decisions, names: Names) -> str:
     """A whole file that holds these decisions."""
     rows = [[*COLUMNS, SCHEMA]]
     for owner, own in decisions.items():
-        rows += [[*names.cells(owner), *_cells(decision, ",").values(), ""] for decision in own]
+        rows += [[*names.cells(owner), *cells_of(decision, ",").values(), ""] for decision in own]
     return to_csv(rows)
 
 
-def as_stored(decision: Decision) -> Decision:
-    """The decision as a file holds it: trimmed, and with no control character but tab and newline."""
-    cells = {}
-    for name, text in _cells(decision, ",").items():
-        kept = re.sub("[\0-\b\v-\x1f\ud800-\udfff]", "", text).strip()
-        cells[name] = kept.lstrip("'") if kept.lstrip("'").startswith(_FORMULA) else kept
-    return Decision(**cells)
+def cells_of(decision: Decision, delimiter: str) -> dict[str, str]:
+    """A decision's cells by their columns' names, as a file with this delimiter holds them."""
+    cells = {name: _CONTROL.sub("", text).strip() for name, text in decision._asdict().items()}
+    for name in ("set", "add"):
+        text = re.sub(r"\.\d{3}(?!\d)", r"\g<0>0", cells[name])  # 1.125 could be read as a thousand and more
+        # Where semicolons part the cells, a spreadsheet takes 1.5 for the first of May.
+        cells[name] = text.replace(".", ",") if delimiter == ";" else text
+    return cells
 
 
 class AdjustmentFile:
-    """One file, as it was when it was read. Raises InputError if its header is wrong."""
+    """One file, as it was when it was read. Raises InputError if its header is wrong.
+
+    A row is known by the number of the line at which it began then. It keeps that number through `edited`.
+    """
 
     def __init__(self, path: Path) -> None:
         self.path = path
         wanted = f"a table of adjustments. It needs the header: {','.join(_FIRST_COLUMNS)}"
-        self.table = table = read_table(path, _is_adjustments, wanted)
+        self.table = read_table(path, _is_adjustments, wanted)
+        self.rows = {row.line: row for row in self.table.rows}
+        self._read_header()
+
+    def _read_header(self) -> None:
+        table = self.table
         self._titles = titles = [plain(cell) for cell in table.header.cells]
         schemas = {plain(_OLD_SCHEMA), plain(SCHEMA)}
         if any(title.startswith("schema") and title not in schemas for title in titles):
@@ -83,16 +93,13 @@ class AdjustmentFile:
         is_filled = any(cells[name] for name in ("set", "add", "comment", "deduction", "due"))
         return cells if is_filled else {}
 
-    @cached_property
-    def empty_rows(self) -> dict[tuple[str, str], list[tuple[Row, str]]]:
-        """The rows that say nothing yet, each with its criterion, by their student and id."""
-        found = defaultdict(list)
-        student, number, criterion = (self._columns.get(name) for name in COLUMNS[:3])
-        said = [self._columns.get(name) for name in COLUMNS[3:]]
+    def empty_rows(self, students: Collection[tuple[str, str]]) -> Iterator[tuple[tuple[str, str], str, int]]:
+        """Each row that has one of these names and ids, and says nothing yet: those two, its criterion and number."""
+        name, number, criterion, *said = (self._columns.get(title) for title in COLUMNS)
+        names = {student[0] for student in students}
         for row in self.table.rows:
-            if not any(row[column] for column in said):
-                found[row[student], row[number]].append((row, row[criterion]))
-        return found
+            if row[name] in names and (row[name], row[number]) in students and not any(row[at] for at in said):
+                yield (row[name], row[number]), row[criterion], row.line
 
     def ignored_columns(self) -> list[str]:
         """The filled columns of an old file that would change scores if it were a new one."""
@@ -102,33 +109,45 @@ class AdjustmentFile:
             if self._titles[index] in ("due", "deduction") and any(row[index] for row in self.table.rows)
         ]
 
-    def says_more(self, row: Row) -> bool:
+    def says_more(self, number: int) -> bool:
         """Whether a row has something in a column of the instructor's own."""
-        return any(row[index] for index in self._own)
+        return any(self.rows[number][index] for index in self._own)
 
-    def rewritten(self, changes: Mapping[int, Decision | None], added: Iterable[tuple[str, str, Decision]]) -> str:
-        """The file, with the rows at these lines changed or removed, and rows added. Other rows keep their text."""
-        table, header = self.table, self._full_header()
-        columns = {name: [plain(cell) for cell in header].index(name) for name in COLUMNS}
+    @property
+    def end(self) -> int:
+        """A number that is past those of all the rows."""
+        return next(reversed(self._texts)) + 1
 
-        def filled(old: Sequence[str], cells: Mapping[str, str]) -> str:
-            row = [*old, *[""] * (len(header) - len(old))]
-            for name, text in cells.items():
-                row[columns[name]] = text
-            return _as_line(row, table.delimiter)
+    def edited(self, changes: Mapping[int, Mapping[str, str] | None]) -> "AdjustmentFile":
+        """The file with these cells set in the rows of these numbers. None removes a row, and a new number adds one.
 
-        lines = io.StringIO(decode_text(table.data).removesuffix("\n") + "\n").readlines()
-        rows = {row.line: row for row in table.rows}
-        new = {table.header.line: _as_line(header, table.delimiter)} if header != table.header.cells else {}
-        for line, decision in changes.items():
-            new[line] = filled(rows[line].cells, _cells(decision, table.delimiter)) if decision else ""
-        for line in sorted(new, reverse=True):
-            reader = csv.reader(lines[line - 1 :], delimiter=table.delimiter, skipinitialspace=True)
-            next(reader)  # to learn how many lines the row spans
-            lines[line - 1 : line - 1 + reader.line_num] = [new[line]]
-        for name, number, decision in added:
-            lines.append(filled([], {"student": name, "id": number, **_cells(decision, table.delimiter)}))
-        return "\ufeff" + "".join(lines).replace("\n", "\r\n")
+        Other rows keep their text and are not parsed again, so an edit of a large file is quick.
+        """
+        delimiter, header = self.table.delimiter, Row(self.table.header.line, self._full_header())
+        titles = [plain(cell) for cell in header.cells]
+        edited = copy.copy(self)
+        edited.rows, edited._texts = rows, texts = dict(self.rows), dict(self._texts)
+        if header != self.table.header:
+            texts[header.line] = _as_text(header.cells, delimiter)
+        for number, named in sorted(changes.items()):
+            if named is None:
+                del rows[number], texts[number]
+                continue
+            cells = list(rows[number].cells) if number in rows else []
+            cells += [""] * (len(titles) - len(cells))
+            for name, text in named.items():
+                cells[titles.index(name)] = text
+            rows[number], texts[number] = Row(number, list(map(cell_value, cells))), _as_text(cells, delimiter)
+        data = "".join(texts.values()).encode("utf-8-sig").replace(b"\n", b"\r\n")
+        edited.table = replace(self.table, data=data, header=header, rows=list(rows.values()))
+        edited._read_header()
+        return edited
+
+    @cached_property
+    def _texts(self) -> dict[int, str]:
+        """Every row of a CSV file as it is written, also the empty ones and those above the header."""
+        text = decode_text(self.table.data).removesuffix("\n") + "\n"
+        return {number: source for number, source, _ in parse_rows(text, self.table.delimiter)}
 
     def _full_header(self) -> list[str]:
         """The header with all of our columns. A column of the instructor's that has one of their names is renamed."""
@@ -149,18 +168,10 @@ def _is_adjustments(table: Table) -> bool:
     return table.column("student", "id") is not None and table.column("set", "add", SCHEMA) is not None
 
 
-def _cells(decision: Decision, delimiter: str) -> dict[str, str]:
-    cells = asdict(decision)
-    for name in ("set", "add"):
-        text = re.sub(r"\.\d{3}(?!\d)", r"\g<0>0", cells[name])  # 1.125 could be read as a thousand and more
-        # Where semicolons part the cells, a spreadsheet takes 1.5 for the first of May.
-        cells[name] = text.replace(".", ",") if delimiter == ";" else text
-    return cells
-
-
-def _as_line(cells: Sequence[str], delimiter: str) -> str:
+def _as_text(cells: Sequence[str], delimiter: str) -> str:
     """One row, in which no text is taken for a formula."""
     text = io.StringIO()
-    guarded = (f"'{cell}" if cell.startswith(_FORMULA) and not _SIGNED.fullmatch(cell) else cell for cell in cells)
-    csv.writer(text, delimiter=delimiter, lineterminator="\n").writerow(guarded)
+    csv.writer(text, delimiter=delimiter, lineterminator="\n").writerow(
+        f"'{cell}" if cell.startswith(FORMULA_STARTS) and not _SIGNED.fullmatch(cell) else cell for cell in cells
+    )
     return text.getvalue()

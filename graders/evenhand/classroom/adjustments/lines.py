@@ -1,8 +1,8 @@
 """Reads the lines of the files of adjustments as decisions, and refuses what is wrong or clashes."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
@@ -22,38 +22,34 @@ class Line(NamedTuple):
     """A decision, and where it is written."""
 
     path: Path
-    row: Row
+    number: int  # of its row
     owner: str
     decision: Decision
 
     def place(self, beside: "Line") -> str:
-        return f"line {self.row.line}" if self.path == beside.path else f"{self.path}, line {self.row.line},"
+        return f"line {self.number}" if self.path == beside.path else f"{self.path}, line {self.number},"
 
 
-@dataclass
+@dataclass(frozen=True)
 class LineReader:
-    """Reads decisions for one class and rubric. It remembers each row, so that reading a file again is quick."""
+    """Reads decisions for one class and rubric."""
 
     names: Names
     blank: Result
-    _known: dict[tuple[str, ...], dict[tuple[str, ...], tuple[str, Decision] | None]] = field(default_factory=dict)
 
     def read(self, files: Sequence[AdjustmentFile]) -> dict[str, list[Line]]:
         """Every line, by its owner. Raises InputError, naming each line that is wrong."""
         found: dict[str, list[Line]] = defaultdict(list)
         errors = []
         for file in files:
-            known = self._known.setdefault((file.table.delimiter, *file.table.header.cells), {})
             for row in file.table.rows:
                 try:
-                    if (cells := tuple(row.cells)) not in known:
-                        known[cells] = self._row(file, row)
-                    if said := known[cells]:
-                        found[said[0]].append(Line(file.path, row, *said))
+                    if line := self.line(file, row):
+                        found[line.owner].append(line)
                 except InputError as error:
                     errors.append(f"{file.path}, line {row.line}: {error}")
         if not errors:
-            errors = [f"{line.path}, line {line.row.line}: {reason}" for line, reason in self.clashes(found)]
+            errors = [f"{line.path}, line {line.number}: {reason}" for line, reason in self.clashes(found)]
         if errors[_MOST_ERRORS:]:
             errors[_MOST_ERRORS:] = [f"And {len(errors) - _MOST_ERRORS} more lines."]
         if errors:
@@ -63,8 +59,7 @@ class LineReader:
     def checked(self, owner: str, decision: Decision, table: Table) -> Decision:
         """The decision with its criterion, numbers and date in their one spelling. Raises InputError if it is wrong."""
         is_repair = folded(decision.set) == REPAIRED
-        decision = replace(
-            decision,
+        decision = decision._replace(
             criterion=self._criterion(decision.criterion),
             set=REPAIRED if is_repair else _amount(decision.set, table),
             add=_amount(decision.add, table),
@@ -88,7 +83,9 @@ class LineReader:
         self._require_range(decision)
         return decision
 
-    def clashes(self, lines: Mapping[str, Sequence[Line]]) -> Iterator[tuple[Line, str]]:
+    def clashes(
+        self, lines: Mapping[str, Sequence[Line]], place: Callable[[Line, Line], str] = Line.place
+    ) -> Iterator[tuple[Line, str]]:
         """Each line that cannot stand beside an earlier one, or that uses a deduction which nothing defines."""
         defined = {line.decision.deduction: line.decision.criterion for line in lines.get(DEDUCTIONS, ())}
         manual = {criterion.id for criterion in self.blank.criteria if criterion.manual}
@@ -101,10 +98,11 @@ class LineReader:
                         yield line, f"the deduction '{name}' is not for {line.decision.criterion}."
                 for earlier in own[:index]:
                     if reason := _clash(earlier, line, manual):
-                        yield line, f"{earlier.place(line)} {reason}. Keep one of the two."
+                        yield line, f"{place(earlier, line)} {reason}. Keep one of the two."
                         break
 
-    def _row(self, file: AdjustmentFile, row: Row) -> tuple[str, Decision] | None:
+    def line(self, file: AdjustmentFile, row: Row) -> Line | None:
+        """The decision in a row, if it has one. Raises InputError if it is wrong."""
         if not (cells := file.cells(row)):
             return None
         name, given = cells.pop("student"), cells.pop("id")
@@ -116,7 +114,7 @@ class LineReader:
             raise InputError(
                 f"'{cells['add']},{decision.comment}' is ambiguous. Use a decimal point, or a comment in words."
             )
-        return owner, decision
+        return Line(file.path, row.line, owner, decision)
 
     def _require_range(self, decision: Decision) -> None:
         most = full_points(self.blank, decision.criterion)
@@ -172,7 +170,7 @@ def _clash(earlier: Line, line: Line, manual: set[str]) -> str:
     if one.due and other.due and one.due != other.due:
         return "gives another due date"
     # An assistant has changed the line in their copy, or two have made the same deduction.
-    if is_copy and (one.add or one.deduction) and replace(one, add=other.add, marker=other.marker) == other:
+    if is_copy and (one.add or one.deduction) and one._replace(add=other.add, marker=other.marker) == other:
         return "has the same comment, and both would count" if one.comment or one.deduction else ""
     return ""
 

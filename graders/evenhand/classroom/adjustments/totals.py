@@ -11,7 +11,7 @@ def adjust(automatic: Result, adjustments: Sequence[Adjustment]) -> Result:
         return automatic
     sections = []
     for section in automatic.sections:
-        criteria = [_adjusted(criterion, adjustments) for criterion in section.criteria]
+        criteria = [adjust_criterion(criterion, adjustments) for criterion in section.criteria]
         scores = [criterion.score for criterion in criteria if criterion.score is not None]
         sections.append(section.model_copy(update={"criteria": criteria, "score": add_up(scores) if scores else None}))
     changes = {"sections": sections, "automatic_score": automatic.score, "adjustments": list(adjustments)}
@@ -41,7 +41,8 @@ def _repaired_total(result: Result) -> float:
     return add_up([automatic, *(criterion.score for criterion in manual.values())])
 
 
-def _adjusted(criterion: Criterion, adjustments: Sequence[Adjustment]) -> Criterion:
+def adjust_criterion(criterion: Criterion, adjustments: Sequence[Adjustment]) -> Criterion:
+    """The criterion with those of the adjustments that are about it in its score."""
     own = [line for line in adjustments if line.criterion == criterion.id and line.affects_score]
     if not own:
         return criterion

@@ -5,7 +5,7 @@ from concurrent.futures import Executor
 from contextlib import contextmanager
 from importlib import import_module
 
-from evenhand.classroom.incremental import engine_digest
+from evenhand.classroom.batch.incremental import engine_digest
 from evenhand.errors import GraderError, InputError
 from evenhand.languages import language_named
 from evenhand.languages.base import Environment

@@ -11,7 +11,7 @@ from evenhand.classroom.adjustments.file import AdjustmentFile, template
 from evenhand.classroom.adjustments.lines import LineReader, merged
 from evenhand.classroom.adjustments.names import Names
 from evenhand.classroom.batch.cluster import open_cluster
-from evenhand.classroom.incremental import IncrementalGrader
+from evenhand.classroom.batch.incremental import IncrementalGrader
 from evenhand.classroom.lms import Download, open_download
 from evenhand.classroom.lms.layouts import MOODLE
 from evenhand.classroom.similarity import compare_class
@@ -218,13 +218,12 @@ def _begin(request: Request, plan: _Plan, keys: dict[str, str]) -> Publisher:
     if request.groups:
         run.groups = f"groups{request.groups.suffix}"
         write_atomically(folder.hidden / run.groups, request.groups.read_bytes())
-    with ledger.locked():
-        reading = ledger.read(may_lose_files=plan.may_lose_files)  # again, since `review` may have saved
-        folder.remember_run(run)
-        ledger.rename(keys)
-        ledger.remember(reading, ledger.lost(reading))
-        if not ledger.paths():
-            write_atomically(request.out / ADJUSTMENTS, template(plan.joined.students, ledger.reader.blank))
+    reading = ledger.read(may_lose_files=plan.may_lose_files)
+    folder.remember_run(run)
+    ledger.rename(keys)
+    ledger.remember(reading)
+    if not ledger.paths():
+        write_atomically(request.out / ADJUSTMENTS, template(plan.joined.students, ledger.reader.blank))
     plan.notices.extend(reading.notices())
     return Publisher(folder, ledger.reader.blank, reading.decisions, run.late)
 

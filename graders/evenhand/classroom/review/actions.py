@@ -3,15 +3,15 @@
 import json
 import secrets
 from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from werkzeug.datastructures import MultiDict
 
 from evenhand.classroom.adjustments.decisions import DEDUCTIONS, EVERYONE, REPAIRED, Decision
 from evenhand.classroom.review.anonymity import Mask, handle
-from evenhand.classroom.review.desk import Lineup
-from evenhand.classroom.stored_class import ConflictError
+from evenhand.classroom.store.ledger import ConflictError
+from evenhand.classroom.store.snapshot import Snapshot
 from evenhand.errors import InputError
 from evenhand.reports.wording import count
 
@@ -20,13 +20,12 @@ from evenhand.reports.wording import count
 class Edit:
     """A form that was sent, and the lists of decisions that it has changed so far."""
 
-    lineup: Lineup
+    seen: Snapshot
     form: MultiDict[str, str]
     owner: str  # whose screen it came from: a student's key, or EVERYONE
     marker: str
     mask: Mask
     changed: dict[str, list[Decision]] = field(default_factory=dict)
-    versions: dict[str, str] = field(default_factory=dict)
 
     def __getitem__(self, name: str) -> str:
         return self.form.get(name, "").replace("\r\n", "\n").strip()
@@ -41,10 +40,10 @@ class Edit:
     def decisions(self, owner: str) -> list[Decision]:
         """An owner's list, to change in place. Raises ConflictError if the screen showed an older one."""
         if owner not in self.changed:
-            self.versions[owner] = self.lineup.stored.version(owner)
-            if self._shown.get(handle(owner), self.versions[owner]) != self.versions[owner]:
-                raise ConflictError("This was changed somewhere else meanwhile.")
-            self.changed[owner] = list(self.lineup.stored.decisions(owner))
+            shown = self._shown.get(handle(owner))
+            if shown and shown != self.seen.version(owner):
+                raise ConflictError("This was changed somewhere else meanwhile, or graded again.")
+            self.changed[owner] = self.seen.decisions_of(owner)
         return self.changed[owner]
 
     def chosen(self, decisions: list[Decision]) -> int:
@@ -58,7 +57,7 @@ class Edit:
         """The `file` and `line` of a decision, if the form names them."""
         if not self["file"]:
             return {}
-        sources = self.lineup.stored.files(self.owner) if self.owner != EVERYONE else []
+        sources = self.seen.work(self.owner).files if self.owner != EVERYONE else []
         for source in sources:
             if handle(source.path) == self["file"]:
                 return {"file": source.path, "line": self["line"]}
@@ -70,7 +69,8 @@ class Edit:
         return points if not points or points[0] in "+-" else f"-{points}"
 
 
-def _replace(decisions: list[Decision], is_old: Callable[[Decision], object], new: Decision | None) -> None:
+def _swap(decisions: list[Decision], is_old: Callable[[Decision], object], new: Decision | None) -> None:
+    """Remove the old decisions from a list, and add the new one."""
     decisions[:] = [decision for decision in decisions if not is_old(decision)] + ([new] if new else [])
 
 
@@ -81,8 +81,8 @@ def _set_score(decisions: list[Decision], new: Decision) -> None:
         return decision.criterion == new.criterion and decision.set not in ("", REPAIRED)
 
     old = next(filter(is_old, decisions), Decision())
-    merged = replace(new, comment=new.comment or old.comment, file=old.file, line=old.line)
-    _replace(decisions, is_old, merged if merged.set or merged.comment else None)
+    merged = new._replace(comment=new.comment or old.comment, file=old.file, line=old.line)
+    _swap(decisions, is_old, merged if merged.set or merged.comment else None)
 
 
 def score(edit: Edit) -> str:
@@ -103,14 +103,14 @@ def comment(edit: Edit) -> str:
         old = decisions[index]
         # A name that is hidden stays in a comment whose words were not touched.
         words = old.comment if edit["comment"] == edit.mask(old.comment) else edit["comment"]
-        decisions[index] = replace(old, comment=words, add=edit.deducted(), marker=edit.marker)
+        decisions[index] = old._replace(comment=words, add=edit.deducted(), marker=edit.marker)
         return "Comment changed."
     if edit["reusable"]:
         return define(edit)
     # A remark on a line is about that line, whichever criterion was being marked.
     criterion = edit["criterion"] if edit["points"] or not edit["file"] else ""
     new = Decision(criterion=criterion, add=edit.deducted(), comment=edit["comment"], marker=edit.marker)
-    decisions.append(replace(new, **edit.place()))
+    decisions.append(new._replace(**edit.place()))
     return "Comment saved."
 
 
@@ -128,7 +128,7 @@ def define(edit: Edit) -> str:
     values = {"add": edit.deducted(), "comment": edit["comment"], "marker": edit.marker}
     if edit["deduction"]:
         index = _definition(definitions, edit["deduction"])
-        definitions[index] = replace(definitions[index], **values)
+        definitions[index] = definitions[index]._replace(**values)
         return f"Changed for {count(len(_holders(edit)), 'student')}."
     # The name is random, so that two assistants' files never use one name for two deductions.
     name = f"d-{secrets.token_hex(3)}"
@@ -141,9 +141,9 @@ def define(edit: Edit) -> str:
 def toggle(edit: Edit) -> str:
     """Give a student a reusable deduction, or take it back."""
     name, decisions = edit["deduction"], edit.decisions(edit.owner)
-    _definition(edit.lineup.stored.decisions(DEDUCTIONS), name)
+    _definition(edit.seen.decisions_of(DEDUCTIONS), name)
     if any(decision.deduction == name for decision in decisions):
-        _replace(decisions, lambda decision: decision.deduction == name, None)
+        _swap(decisions, lambda decision: decision.deduction == name, None)
         return "Deduction taken back."
     decisions.append(Decision(deduction=name, marker=edit.marker, **edit.place()))
     return "Deduction saved."
@@ -153,7 +153,7 @@ def retire(edit: Edit) -> str:
     """Remove a reusable deduction, from all who have it too."""
     holders, name = _holders(edit), edit["deduction"]
     for owner in (DEDUCTIONS, *holders):
-        _replace(edit.decisions(owner), lambda decision: decision.deduction == name, None)
+        _swap(edit.decisions(owner), lambda decision: decision.deduction == name, None)
     return f"Removed from {count(len(holders), 'student')}."
 
 
@@ -167,18 +167,18 @@ def _definition(definitions: list[Decision], name: str) -> int:
 def _holders(edit: Edit) -> list[str]:
     return [
         owner
-        for owner, decisions in edit.lineup.stored.all_decisions().items()
+        for owner, decisions in edit.seen.decisions.items()
         if owner != DEDUCTIONS and any(decision.deduction == edit["deduction"] for decision in decisions)
     ]
 
 
 def accept_repair(edit: Edit) -> str:
     already_set = {decision.criterion for decision in edit.decisions(edit.owner) if decision.set}
-    for criterion in edit.lineup.stored.blank.criteria:
+    for criterion in edit.seen.blank.criteria:
         if criterion.id in already_set and not criterion.manual:
             raise InputError(f"The repaired score would replace the one set for '{criterion.title}'. Clear that first.")
     new = Decision(set=REPAIRED, add=edit.deducted("penalty"), marker=edit.marker)
-    _replace(edit.decisions(edit.owner), lambda decision: decision.set == REPAIRED, new)
+    _swap(edit.decisions(edit.owner), lambda decision: decision.set == REPAIRED, new)
     return "The repaired score is accepted."
 
 
@@ -186,17 +186,15 @@ def extend(edit: Edit) -> str:
     new = Decision(due=edit["due"], marker=edit.marker) if edit["due"] else None
     decisions = edit.decisions(edit.owner)
     # A line of the spreadsheet may hold a score beside the date.
-    decisions[:] = [replace(decision, due="") for decision in decisions]
-    _replace(
-        decisions, lambda decision: not (decision.set or decision.add or decision.comment or decision.deduction), new
-    )
+    decisions[:] = [decision._replace(due="") for decision in decisions]
+    _swap(decisions, lambda decision: not decision.says_something, new)
     return "Due date saved." if new else "Due date cleared."
 
 
 def decide_together(edit: Edit) -> str:
     """One decision for each of the students who are ticked."""
     ticked = set(edit.form.getlist("student"))
-    keys = [student.key for student in edit.lineup.students if handle(student.key) in ticked]
+    keys = [key for key in edit.seen.entries if handle(key) in ticked]
     if not keys:
         raise InputError("Tick at least one student.")
     if not edit["score"] and not edit["comment"]:
@@ -204,15 +202,15 @@ def decide_together(edit: Edit) -> str:
     new = Decision(criterion=edit["criterion"], comment=edit["comment"], marker=edit.marker)
     for key in keys:
         if edit["score"][:1] in ("", "+", "-"):
-            edit.decisions(key).append(replace(new, add=edit["score"]))
+            edit.decisions(key).append(new._replace(add=edit["score"]))
         else:
-            _set_score(edit.decisions(key), replace(new, set=edit["score"]))
+            _set_score(edit.decisions(key), new._replace(set=edit["score"]))
     return f"Saved for {count(len(keys), 'student')}."
 
 
 def restore(edit: Edit) -> str:
     """Put back the decisions that were removed outside the desk, in place of the scores that they clash with."""
-    for owner, lost in edit.lineup.stored.lost().items():
+    for owner, lost in edit.seen.lost.items():
         decisions = edit.decisions(owner)
         for decision in lost:
             decisions[:] = [other for other in decisions if not _clash(owner, decision, other)] + [decision]

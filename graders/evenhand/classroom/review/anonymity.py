@@ -6,7 +6,7 @@ import unicodedata
 from functools import lru_cache
 from typing import Any
 
-from evenhand.reports.summary import StudentId
+from evenhand.classroom.lms import Student
 from evenhand.result import Result
 
 _MASK = "▒▒▒"
@@ -23,7 +23,7 @@ def handle(text: str) -> str:
 class Mask:
     """Blots out each part of a student's name, and their id. Without a student, it changes nothing."""
 
-    def __init__(self, student: StudentId | None) -> None:
+    def __init__(self, student: Student | None) -> None:
         self._pattern = _identity_pattern(student) if student else None
 
     def __call__(self, text: str) -> str:
@@ -40,7 +40,7 @@ class Mask:
         return self(value) if isinstance(value, str) else value
 
 
-def _identity_pattern(student: StudentId) -> re.Pattern[str] | None:
+def _identity_pattern(student: Student) -> re.Pattern[str] | None:
     """Matches `Ada`, `ada_deck.py`, `AdaLovelaceDeck` and `alovelace`, but not `adapter`."""
     unaccented = "".join(char for char in unicodedata.normalize("NFD", student.name) if not unicodedata.combining(char))
     words = {word for word in re.findall(r"[^\W\d_]+", f"{student.name} {unaccented}") if len(word) > 1}

@@ -12,15 +12,14 @@ from werkzeug.exceptions import HTTPException, NotFound
 
 from evenhand.classroom.adjustments.decisions import EVERYONE
 from evenhand.classroom.review.actions import ACTIONS, Edit
-from evenhand.classroom.review.anonymity import Mask, handle
-from evenhand.classroom.review.desk import WHOLE, Desk, Lineup
-from evenhand.classroom.review.groups import find_groups
+from evenhand.classroom.review.anonymity import handle
+from evenhand.classroom.review.desk import Desk
 from evenhand.classroom.review.guard import OUTPUT_POLICY, protect
+from evenhand.classroom.review.lineup import WHOLE, Lineup
 from evenhand.classroom.review.screens import TEMPLATES, Outcome, Screens
-from evenhand.classroom.stored_class import ConflictError
+from evenhand.classroom.store.ledger import ConflictError
 from evenhand.errors import EvenhandError, InputError
 from evenhand.reports.pages.environment import render_page_from
-from evenhand.reports.summary import StudentId
 from evenhand.reports.wording import count
 
 _LARGEST_FORM = 400_000
@@ -33,39 +32,42 @@ def create_app(desk: Desk, token: str, port: int) -> Flask:
     app.config["MAX_CONTENT_LENGTH"] = _LARGEST_FORM
     protect(app, token, port)
 
-    def open_screens() -> Screens:
-        lineup = Lineup(desk, hides_names=request.cookies.get("evenhand-hide") == "yes")
-        return Screens(desk, lineup, base, _marker(), request.args.get("criterion"))
+    def line_up() -> Lineup:
+        return Lineup(desk.stored.snapshot(), hides_names=request.cookies.get("evenhand-hide") == "yes")
+
+    def act(lineup: Lineup, owner: str = EVERYONE) -> tuple[Screens, int]:
+        """Do what the request asks. Give what draws the class as it is then, and the status of the answer."""
+        outcome, status = Outcome(), 200
+        if request.method == "POST":
+            outcome, status = _answer(desk, lineup, owner)
+            lineup = line_up()
+        elif "done" in request.args:
+            outcome = Outcome("Nobody is left on that criterion.", "full")
+        return Screens(lineup, base, _marker(), request.args.get("criterion"), outcome), status
 
     @app.route(f"{base}/", methods=["GET", "POST"])
     def overview() -> ResponseReturnValue:
-        screens = open_screens()
-        outcome, status = _act(screens, None)
-        with desk.stored.snapshot():
-            return screens.overview(outcome), status
+        screens, status = act(line_up())
+        return screens.overview(), status
 
     @app.route(f"{base}/student/<name>", methods=["GET", "POST"])
     def student(name: str) -> ResponseReturnValue:
-        screens = open_screens()
-        found = screens.lineup.find(name) or _gone("student")
-        outcome, status = _act(screens, found)
-        with desk.stored.snapshot():
-            return screens.student(found, outcome), status
+        lineup = line_up()
+        key = lineup.find(name) or _gone("student")
+        screens, status = act(lineup, key)
+        return screens.student(key, desk.stored.similarity), status
 
     @app.route(f"{base}/group/<name>", methods=["GET", "POST"])
     def group(name: str) -> ResponseReturnValue:
-        screens = open_screens()
-        found = find_groups(screens.lineup).get(name) or _gone("group")
-        outcome, status = _act(screens, None)
-        with desk.stored.snapshot():
-            return screens.group(found, outcome), status
+        lineup = line_up()
+        found = next((group for group in lineup.groups() if group.name == name), None) or _gone("group")
+        screens, status = act(lineup)
+        return screens.group(found), status
 
     @app.get(f"{base}/next")
     def next_left() -> ResponseReturnValue:
-        lineup, criterion = open_screens().lineup, request.args.get("criterion", WHOLE)
-        with desk.stored.snapshot():
-            key = lineup.next_left(criterion, lineup.find(request.args.get("after", "")))
-        if key:
+        lineup, criterion = line_up(), request.args.get("criterion", WHOLE)
+        if key := lineup.next_left(criterion, lineup.find(request.args.get("after", ""))):
             return redirect(url_for("student", name=handle(key), criterion=criterion))
         return redirect(url_for("overview", done="yes"))
 
@@ -75,7 +77,7 @@ def create_app(desk: Desk, token: str, port: int) -> Flask:
 
     @app.get(f"{base}/out/<path:name>")
     def output(name: str) -> Response:
-        response = send_file(_output_file(desk.out, name))
+        response = send_file(_output_file(desk.stored.folder.path, name))
         response.headers["Content-Security-Policy"] = OUTPUT_POLICY
         return response
 
@@ -112,36 +114,36 @@ def _output_file(out: Path, name: str) -> Path:
     raise NotFound("There is no such file in the class's folder.")
 
 
-def _act(screens: Screens, student: StudentId | None) -> tuple[Outcome, int]:
-    """Do what the request asks, and give the status of the answer."""
-    if request.method != "POST":
-        return Outcome("Nobody is left on that criterion.", "full") if "done" in request.args else Outcome(), 200
-    mask = screens.lineup.mask(student) if student else Mask(None)
+def _answer(desk: Desk, lineup: Lineup, owner: str) -> tuple[Outcome, int]:
+    """Carry out a form. After a conflict the marker gets a new screen, and after any other refusal keeps theirs."""
+    mask = lineup.mask(owner)
     try:
-        return _decide(screens, student, mask), 200
+        return _decide(desk, lineup, owner), 200
     except ConflictError as error:
         return Outcome(f"Not saved. {mask(str(error))} This is how it stands now.", "none"), _CONFLICT
     except InputError as error:
         raise InputError(f"Not saved. {mask(str(error))}") from error
 
 
-def _decide(screens: Screens, student: StudentId | None, mask: Mask) -> Outcome:
-    desk, lineup, action = screens.desk, screens.lineup, request.form.get("action", "")
-    owner = student.key if student else EVERYONE
+def _decide(desk: Desk, lineup: Lineup, owner: str) -> Outcome:
+    seen, action = lineup.snapshot, request.form.get("action", "")
+    if owner != EVERYONE:
+        seen.state(owner)  # refuses a student whom `batch` has begun to grade again
     if action in ACTIONS:
-        edit = Edit(lineup, request.form, owner, screens.marker, mask)
+        edit = Edit(seen, request.form, owner, _marker(), lineup.mask(owner))
         message = ACTIONS[action](edit)
-        return Outcome(message, "full", desk.save(edit.changed, edit.versions))
+        return Outcome(message, "full", desk.save(seen, edit.changed))
     if action == "undo":
-        others = [key for key in desk.undo(request.form.get("change", "")) if key in lineup.positions and key != owner]
+        undone = desk.undo(seen, request.form.get("change", ""))
+        others = [key for key in undone if key in lineup.positions and key != owner]
         whom = lineup.label(others[0]) if len(others) == 1 else f"{len(others)} students"
         return Outcome(f"Undone, for {whom}." if others else "Undone.", "full")
     if action == "update":
         return _update(desk)
     if action == "accept_losses":
         desk.stored.accept_losses()
-    elif action == "reaffirm" and student:
-        desk.stored.reaffirm(student.key)
+    elif action == "reaffirm" and owner != EVERYONE:
+        desk.stored.reaffirm(owner)
     else:
         abort(400, "The desk knows no such action.")
     return Outcome("Saved.", "full")

@@ -6,23 +6,30 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from types import SimpleNamespace
+from typing import NamedTuple
 
-from evenhand.classroom.adjustments.decisions import DEDUCTIONS, EVERYONE, REPAIRED, Decision
+from evenhand.classroom.adjustments.decisions import (
+    DEDUCTIONS,
+    EVERYONE,
+    REPAIRED,
+    Decision,
+    adjustments_of,
+    definitions,
+    spelt_out,
+)
+from evenhand.classroom.adjustments.totals import adjust_criterion
 from evenhand.classroom.review.anonymity import Mask, handle
-from evenhand.classroom.review.desk import WHOLE, Desk, Lineup
-from evenhand.classroom.review.groups import Group, find_groups, group_name
-from evenhand.classroom.similarity import stored_overview
+from evenhand.classroom.review.lineup import WHOLE, Group, Lineup
+from evenhand.classroom.similarity import Overview
 from evenhand.reports.pages.environment import render_page_from
-from evenhand.reports.pages.source_view import list_sources
-from evenhand.reports.summary import StudentId
+from evenhand.reports.pages.source_view import Remark, list_sources
 from evenhand.result import Check, Criterion, Result, Source
 
 TEMPLATES = Path(__file__).with_name("templates")
 _GROUPS_LISTED, _SIMILAR_LISTED = 8, 3
 
 
-@dataclass(frozen=True)
-class Outcome:
+class Outcome(NamedTuple):
     """What the last request did, for the screen that follows it."""
 
     message: str = ""
@@ -30,88 +37,96 @@ class Outcome:
     undo: str = ""  # the name of the change that it made
 
 
-@dataclass(frozen=True)
-class Entry:
-    """A decision as it is shown. One that uses a deduction has that one's criterion, points and comment."""
+class Shown(NamedTuple):
+    """A decision as it is shown. One that gives a deduction has that one's criterion, points and comment."""
 
-    index: int
+    name: str  # what a form knows it by, since its place in the list may move before the form is sent
+    place: int
     decision: Decision
     criterion: str
     effect: str
     comment: str
     file: str
 
-    @property
-    def name(self) -> str:
-        """What a form knows it by. Its place in the list may have moved by the time that the form is sent."""
-        return handle(repr(self.decision))
-
 
 @dataclass
 class Screens:
-    """Draws the screens for one request."""
+    """Draws the screen that answers one request."""
 
-    desk: Desk
     lineup: Lineup
     base: str  # the path that every address starts with
     marker: str
-    criterion: str | None  # the one that is being marked
+    criterion: str | None  # the one that the address names
+    outcome: Outcome
 
-    def overview(self, outcome: Outcome) -> str:
-        stored = self.desk.stored
-        summaries = [stored.summary(student.key) for student in self.lineup.students]
-        groups = list(find_groups(self.lineup).items())[:_GROUPS_LISTED]
-        left, criteria = self.lineup.left, stored.blank.criteria
+    def overview(self) -> str:
+        lineup, snapshot = self.lineup, self.lineup.snapshot
+        criteria = snapshot.blank.criteria
+        left = {name: len(lineup.left(name)) for name in (WHOLE, *(criterion.id for criterion in criteria))}
         manual = [criterion for criterion in criteria if criterion.manual]
         failed = [criterion for criterion in criteria if not criterion.manual and left[criterion.id]]
         unfinished = [criterion.id for criterion in manual if left[criterion.id]]
         return self._render(
             "overview.html",
-            outcome,
             [EVERYONE, DEDUCTIONS],
-            summaries=summaries,
+            entries={key: snapshot.entry(key) for key in lineup.keys},
+            left=left,
             manual=manual,
-            failed=sorted(failed, key=lambda criterion: -len(left[criterion.id])),
+            failed=sorted(failed, key=lambda criterion: -left[criterion.id]),
             start=self.criterion if self.criterion in unfinished else next(iter(unfinished), WHOLE),
-            late_rule=stored.late_rule,
-            groups=[(name, group, self._failure(group)[2]) for name, group in groups],
-            entries=self._entries(EVERYONE, Mask(None)),
+            late_rule=snapshot.publisher.late.describe(),
+            groups=[(group, self._failure(group)[2]) for group in lineup.groups()[:_GROUPS_LISTED]],
+            decisions=self._decisions(EVERYONE, Mask(None)),
+            uses=self._uses(),
         )
 
-    def student(self, student: StudentId, outcome: Outcome) -> str:
-        stored, mask = self.desk.stored, self.lineup.mask(student)
-        result, sources = mask.result(stored.result(student.key)), stored.files(student.key)
+    def student(self, key: str, similarity: Overview | None) -> str:
+        snapshot, mask = self.lineup.snapshot, self.lineup.mask(key)
+        work = snapshot.work(key)
+        result = mask.result(work.result)
         # Listings go by the true path, since two paths may be hidden alike.
-        listings = list_sources(result, [Source(path=source.path, text=mask(source.text)) for source in sources])
-        entries = self._entries(student.key, mask)
-        signatures, groups = stored.failures().get(student.key, {}), find_groups(self.lineup)
-        names = {check: group_name(check, signature) for check, signature in signatures.items()}
+        listings = list_sources(work.result, [Source(path=file.path, text=mask(file.text)) for file in work.files])
+        for fault in (*(check for _, check in work.result.failures()), *work.result.problems):
+            if fault.file in listings:
+                listings[fault.file].add(fault.line, Remark("none", "", ""))
+        known = {WHOLE, *(criterion.id for criterion in result.criteria)}
+        usual = next((criterion.id for criterion in result.criteria if criterion.manual), WHOLE)
         return self._render(
             "student.html",
-            outcome,
-            [student.key, DEDUCTIONS],
-            student=student,
+            [key, DEDUCTIONS],
+            student=snapshot.publisher.identify(snapshot.entries[key].student),
+            current=self.criterion if self.criterion in known else usual,
             mask=mask,
             result=result,
             listings=listings,
             links=SimpleNamespace(listings={mask(path): listing for path, listing in listings.items()}),
-            entries=entries,
-            shared={check: (name, len(groups[name].keys)) for check, name in names.items() if name in groups},
-            similar=self._similar(student.key),
+            decisions=self._decisions(key, mask),
+            uses=self._uses(),
+            similar=self._similar(key, similarity),
         )
 
-    def group(self, group: Group, outcome: Outcome) -> str:
+    def group(self, group: Group) -> str:
         result, criterion, check = self._failure(group)
-        index = result.criteria.index(criterion)
-        members = [(key, self.desk.stored.result(key).criteria[index]) for key in group.keys]
-        links = SimpleNamespace(listings={})
-        values = {"result": result, "criterion": criterion, "check": check, "members": members, "links": links}
-        return self._render("group.html", outcome, group.keys, **values)
+        return self._render(
+            "group.html",
+            group.keys,
+            result=result,
+            criterion=criterion,
+            check=check,
+            members={key: self._adjusted(key, criterion) for key in group.keys},
+            links=SimpleNamespace(listings={}),
+        )
 
-    def _similar(self, key: str) -> list[tuple[str, float, str]]:
+    def _adjusted(self, key: str, criterion: Criterion) -> Criterion:
+        """A criterion with this student's score, worked out from the roster, since a group may have hundreds."""
+        snapshot = self.lineup.snapshot
+        automatic = {"score": snapshot.entries[key].automatic.criteria[criterion.id], "adjusted": False}
+        adjustments = [adjustment for _, adjustment in adjustments_of(snapshot.decisions, key, snapshot.blank)]
+        return adjust_criterion(criterion.model_copy(update=automatic), adjustments)
+
+    def _similar(self, key: str, similarity: Overview | None) -> list[tuple[str, float, str]]:
         """The label, the score and the page of the few whose work is most like this student's."""
-        overview = stored_overview(self.desk.out)
-        pairs = sorted(overview.pairs_of(key) if overview else [], key=lambda pair: -pair.score)
+        pairs = sorted(similarity.pairs_of(key) if similarity else [], key=lambda pair: -pair.score)
         return [
             (self.lineup.label(pair.other(key).key), pair.score, "" if self.lineup.hides_names else pair.page)
             for pair in pairs[:_SIMILAR_LISTED]
@@ -120,46 +135,39 @@ class Screens:
 
     def _failure(self, group: Group) -> tuple[Result, Criterion, Check]:
         """The failure of a group's first student, which stands for all."""
-        student = self.lineup.students[self.lineup.positions[group.keys[0]]]
-        result = self.lineup.mask(student).result(self.desk.stored.automatic(student.key))
-        return next((result, criterion, check) for criterion, check in result.failures() if check.id == group.check)
+        key = group.keys[0]
+        result = self.lineup.mask(key).result(self.lineup.snapshot.work(key).result)
+        criterion = next(part for part in result.criteria if any(check.id == group.check for check in part.checks))
+        return result, criterion, next(check for check in criterion.checks if check.id == group.check)
 
-    def _entries(self, owner: str, mask: Mask) -> list[Entry]:
-        stored = self.desk.stored
-        definitions = {definition.deduction: definition for definition in stored.decisions(DEDUCTIONS)}
-        # A spreadsheet may name a criterion by its title.
-        ids = {name.casefold(): part.id for part in stored.blank.criteria for name in (part.title, part.id)}
-        entries = []
-        for index, decision in enumerate(stored.decisions(owner)):
-            meant = definitions.get(decision.deduction, decision)
-            comment = decision.comment if meant is decision else f"{meant.comment} {decision.comment}".strip()
-            criterion = ids.get(meant.criterion.casefold(), WHOLE)
-            entries.append(Entry(index, decision, criterion, effect(meant), mask(comment), mask(decision.file)))
-        return entries
+    def _decisions(self, owner: str, mask: Mask) -> list[Shown]:
+        snapshot, found = self.lineup.snapshot, []
+        defined = definitions(snapshot.decisions)
+        for place, decision in enumerate(snapshot.decisions_of(owner)):
+            meant, name = spelt_out(decision, defined), handle(repr(decision))
+            found.append(
+                Shown(name, place, decision, meant.criterion, effect(meant), mask(meant.comment), mask(decision.file))
+            )
+        return found
 
-    def _render(self, template: str, outcome: Outcome, owners: Iterable[str], **values: object) -> str:
-        stored = self.desk.stored
-        manual = [criterion.id for criterion in stored.blank.criteria if criterion.manual]
-        uses = Counter(
-            decision.deduction
-            for owner, decisions in stored.all_decisions().items()
-            if owner != DEDUCTIONS
-            for decision in decisions
-        )
+    def _uses(self) -> Counter[str]:
+        """How many have each reusable deduction."""
+        owners = (own for owner, own in self.lineup.snapshot.decisions.items() if owner != DEDUCTIONS)
+        return Counter(decision.deduction for own in owners for decision in own if decision.deduction)
+
+    def _render(self, template: str, owners: Iterable[str], **values: object) -> str:
+        """`owners` are those whose decisions the screen shows. A save is refused if theirs have changed since."""
+        snapshot = self.lineup.snapshot
         return render_page_from(
             TEMPLATES,
             template,
             base=self.base,
-            blank=stored.blank,
+            snapshot=snapshot,
             lineup=self.lineup,
             marker=self.marker,
-            outcome=outcome,
-            current=self.criterion if self.criterion in self.lineup.left else next(iter(manual), WHOLE),
-            versions=json.dumps({handle(owner): stored.version(owner) for owner in owners}),
-            deductions=stored.decisions(DEDUCTIONS),
-            uses=uses,
-            lost=stored.lost(),
-            is_behind=stored.is_behind,
+            outcome=self.outcome,
+            versions=json.dumps({handle(owner): snapshot.version(owner) for owner in owners}),
+            deductions=snapshot.decisions_of(DEDUCTIONS),
             handle=handle,
             effect=effect,
             **values,

@@ -14,8 +14,11 @@ from evenhand.classroom.review.guard import LOOPBACK
 from evenhand.errors import InputError
 
 
-def serve(out: Path, port: int, on_ready: Callable[[str], None]) -> Desk:
-    """Serve the class in `out` until Ctrl-C. `on_ready` gets the address. Port 0 stands for any free one."""
+def serve(out: Path, port: int, on_ready: Callable[[str], None]) -> bool:
+    """Serve the class in `out` until Ctrl-C. `on_ready` gets the address. Port 0 stands for any free one.
+
+    Returns whether the reports lack some of the decisions.
+    """
     desk = Desk(out)
     try:
         listener = socket.create_server((LOOPBACK, port))
@@ -28,4 +31,4 @@ def serve(out: Path, port: int, on_ready: Callable[[str], None]) -> Desk:
         server = create_server(create_app(desk, token, port), sockets=[listener], threads=1)
         on_ready(f"http://{LOOPBACK}:{port}/{token}/")
         server.run()
-    return desk
+    return desk.stored.snapshot().is_behind

@@ -28,8 +28,9 @@ ADJUSTMENTS = "adjustments.csv"
 HAND_BACK = "reports.zip"
 GRADEBOOK = "gradebook"  # with the suffix of the export
 _STATE = ".evenhand-class"
-_RUN, _SPARE_RUN = "run.json", "run.spare.json"
+RUN, _SPARE_RUN = "run.json", "run.spare.json"
 _UPLOADS = "uploads"
+_SECONDS_FOR_A_SAVE = 1  # whoever holds the lock for longer is writing the whole class
 
 
 class Stored(BaseModel):
@@ -108,13 +109,14 @@ class ClassFolder:
                 pass  # it is not there yet
 
     @contextmanager
-    def locked(self, name: str = "lock", seconds: float = 0) -> Iterator[None]:
-        """Keep other runs out. The lock ends with this process, and forked workers do not inherit it."""
-        lock = FileLock(self.hidden / name, timeout=seconds)
+    def locked(self, refusal: str = "") -> Iterator[None]:
+        """Keep other writers out. The lock ends with this process, and forked workers do not inherit it."""
+        lock = FileLock(self.hidden / "lock", timeout=_SECONDS_FOR_A_SAVE)
         try:
             lock.acquire()
         except Timeout:
-            raise InputError(f"Another run is writing to {self.path}. Wait for it, or choose another --out.") from None
+            usual = f"Another run is writing to {self.path}. Wait for it, or choose another --out."
+            raise InputError(refusal or usual) from None
         except OSError:
             pass  # some network drives have no locks, and a folder that is read-only is refused at the first write
         try:
@@ -134,16 +136,16 @@ class ClassFolder:
         write_atomically(self.hidden / name, json.dumps(stored.model_dump(), default=_as_text))
 
     def last_run(self) -> LastRun:
-        run = self.load(LastRun, _RUN)
+        run = self.load(LastRun, RUN)
         return run if run.assignment else self.load(LastRun, _SPARE_RUN)
 
     def has_damaged_run(self) -> bool:
-        return (self.hidden / STUDENTS).is_dir() and not self.load(LastRun, _RUN).assignment
+        return (self.hidden / STUDENTS).is_dir() and not self.load(LastRun, RUN).assignment
 
     def remember_run(self, run: LastRun) -> None:
         """Stored twice, since to forget a due date or a file of adjustments would change grades."""
         self.store(run, _SPARE_RUN)
-        self.store(run, _RUN)
+        self.store(run, RUN)
 
     def state(self, key: str) -> StudentState:
         return self.load(StudentState, f"{STUDENTS}/{key}.json")

@@ -1,10 +1,12 @@
 """Turns a student's automatic result into their final one, with the decisions and the late penalty."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cache, cached_property
 
-from evenhand.classroom.adjustments.decisions import Decision, Decisions, adjustments_of, full_points
+from pydantic_core import to_json
+
+from evenhand.classroom.adjustments.decisions import Decision, Decisions, adjustments_of, bearing_on, full_points
 from evenhand.classroom.adjustments.late import LateRule
 from evenhand.classroom.adjustments.totals import adjust
 from evenhand.classroom.lms import Student
@@ -33,8 +35,11 @@ def text_files(result: Result | None, upload: Upload | None) -> list[Source]:
 
 def has_same_points(result: Result, blank: Result) -> bool:
     """Whether a result has the criteria and the points of this rubric."""
-    ours, theirs = ([(part.id, part.max_score, part.manual) for part in whole.criteria] for whole in (result, blank))
-    return ours == theirs
+    return _points(result) == _points(blank)
+
+
+def _points(result: Result) -> list[tuple[str, float, bool]]:
+    return [(criterion.id, criterion.max_score, criterion.manual) for criterion in result.criteria]
 
 
 @dataclass(frozen=True)
@@ -49,8 +54,16 @@ class Publisher:
     @cached_property
     def digest(self) -> str:
         """Changes with any decision."""
-        said = {owner: [tuple(vars(decision).values()) for decision in own] for owner, own in self.decisions.items()}
-        return digest_of([sorted(said.items()), self.late])
+        return digest_of(to_json([sorted(self.decisions.items()), self.late]))
+
+    @cached_property
+    def points(self) -> str:
+        """Changes with the rubric's criteria and their points."""
+        return digest_of(_points(self.blank))
+
+    def inputs(self, key: str) -> str:
+        """Changes with any decision that bears on a student."""
+        return digest_of(to_json([bearing_on(self.decisions, key), self.late]))[:16]
 
     def pin(self, key: str, state: StudentState, stored_as: str = "") -> None:
         """Note in `state` that each decision which is new was made for the work, and the points, that it holds."""
@@ -81,23 +94,29 @@ class Publisher:
         is_late = self.late.judge(student, self.decisions, self.blank.max_score).is_late
         return StudentId(student.key, student.name, student.id, is_late, tuple(student.remarks))
 
+    def result(self, student: Student, state: StudentState) -> Result:
+        assert state.result
+        return adjust(state.result, self.adjustments(student, state))
+
     def publish(
         self, student: Student, state: StudentState, page: str | None = None, *, is_kept: bool = False
     ) -> tuple[StudentSummary, Entry]:
         """Write a student's report and result. The caller stores `state`, which this brings up to date."""
-        assert state.result
         self.pin(student.key, state)
-        result = adjust(state.result, self.adjustments(student, state))
+        result = self.result(student, state)
         state.report = self.folder.publish(student.key, result, page, state.report)
-        return self.summarise(student, state, result, is_kept=is_kept), Entry.of(student, state.result, result)
+        return self.summarise(student, state, result, is_kept=is_kept)
 
     def summarise(
         self, student: Student, state: StudentState, result: Result, *, is_kept: bool = False
-    ) -> StudentSummary:
+    ) -> tuple[StudentSummary, Entry]:
+        """What the class's tables, and its roster, say of a student with this final result."""
         doubts = [*student.doubts, *state.unread]
-        return summarise(
+        summary = summarise(
             self.identify(student), result, grader_error=state.grader_error, doubts=doubts, is_kept=is_kept
         )
+        concerns = [concern.value for concern in summary.concerns]
+        return summary, Entry.of(student, state, result, self.inputs(student.key), concerns)
 
     def _rubric_of(self, state: StudentState, adjustment: Adjustment) -> Result:
         """The rubric that `state` was graded by, unless the criterion is newer than that."""
@@ -113,11 +132,11 @@ class Publisher:
 
 def _name(decision: Decision, adjustment: Adjustment) -> str:
     """What a decision is remembered by. To edit its line gives it a new name, and so clears its flag."""
-    if replace(decision, criterion="", set="", add="", comment="", marker="") == Decision() and (
+    if decision._replace(criterion="", set="", add="", comment="", marker="") == Decision() and (
         adjustment.percent is None and not adjustment.accepts_repair and not adjustment.for_everyone
     ):
         return digest_of([adjustment.criterion, adjustment.score, adjustment.change, adjustment.comment])  # as in 0.1.0
-    return digest_of([replace(decision, marker=""), adjustment.for_everyone])
+    return digest_of([decision._replace(marker=""), adjustment.for_everyone])
 
 
 def _subject(adjustment: Adjustment, state: StudentState, texts: Callable[[], Mapping[str, str]]) -> str:

@@ -11,7 +11,7 @@ from typing import Annotated, Any
 from pydantic import BaseModel, Field, PlainSerializer, PlainValidator
 
 from evenhand.classroom.lms import Student
-from evenhand.classroom.store.folder import GRADES, STUDENTS, ClassFolder, Stored, digest_of
+from evenhand.classroom.store.folder import GRADES, STUDENTS, ClassFolder, Stored, StudentState, digest_of
 from evenhand.classroom.tables import read_table
 from evenhand.errors import InputError
 from evenhand.reports.summary import Notice, ScoreChange, StudentId
@@ -53,14 +53,18 @@ class Entry(BaseModel):
     student: Annotated[Student, PlainValidator(_loaded), PlainSerializer(_stored)]
     final: Scores = Scores()
     automatic: Scores = Scores()
-    digest: str = ""
-    repaired_score: float | None = None
-    repair_penalty: float | None = None
+    digest: str = ""  # of the graded files
+    upload: str = ""  # and of all that was handed in
+    inputs: str = ""  # a digest of the decisions and the late rule that gave `final` and `concerns`
+    concerns: list[str] = []
+    has_repair: bool = False
     failed_criteria: list[str] = []
     failures: dict[str, str] = {}  # by check, a digest that is equal for those who fail it in the same way
 
     @classmethod
-    def of(cls, student: Student, automatic: Result, final: Result) -> "Entry":
+    def of(cls, student: Student, state: StudentState, final: Result, inputs: str, concerns: list[str]) -> "Entry":
+        automatic = state.result
+        assert automatic
         failures = {
             check.id: digest_of([check.status.value, check.message, check.expected, check.actual])[:12]
             for _, check in automatic.failures()
@@ -71,8 +75,10 @@ class Entry(BaseModel):
             final=Scores.of(final),
             automatic=Scores.of(automatic),
             digest=automatic.digest,
-            repaired_score=automatic.repaired_score,
-            repair_penalty=automatic.repair_penalty,
+            upload=state.upload,
+            inputs=inputs,
+            concerns=concerns,
+            has_repair=automatic.repaired_score is not None,
             failed_criteria=list(dict.fromkeys(criterion.id for criterion, _ in automatic.failures())),
             failures=failures,
         )

@@ -1,21 +1,10 @@
 // Where the marker is: the current criterion, and the current line or row.
 const all = (selector) => [...document.querySelectorAll(selector)];
 let position = -1;
+let criterion;
 
 export const currentLine = () => document.querySelector(".cursor");
 export const currentCriterion = () => document.querySelector(".criterion.current");
-
-function selectCriterion(criterion) {
-  if (!criterion) return;
-  currentCriterion()?.classList.remove("current");
-  criterion.classList.add("current");
-  criterion.scrollIntoView({ block: "nearest" });
-  const address = new URL(location);
-  address.searchParams.set("criterion", criterion.dataset.criterion);
-  history.replaceState(null, "", address);
-  const { left, leftMeans } = criterion.dataset;
-  document.getElementById("left").textContent = `${left} ${leftMeans}`;
-}
 
 // The line at which the current criterion failed, if it did.
 function failingLine() {
@@ -23,17 +12,13 @@ function failingLine() {
   return place && document.getElementById(place.hash.slice(1));
 }
 
-export function openCriterion(criterion) {
-  selectCriterion(criterion);
-  jumpTo(failingLine());
-}
-
 export function moveCriterion(step) {
   const criteria = all(".criterion");
-  openCriterion(criteria[criteria.indexOf(currentCriterion()) + step]);
+  criteria[criteria.indexOf(currentCriterion()) + step]?.querySelector(".select").click();
 }
 
-const stops = () => all("[data-stop]:not([hidden])");
+const STOP = ".line, #students tbody tr";
+const stops = () => all(`#work :is(${STOP}):not([hidden])`);
 
 export function selectLine(line, block = "nearest") {
   if (!line) return;
@@ -61,7 +46,7 @@ export function moveLine(step) {
 
 export function jumpTo(target) {
   if (!target) return;
-  selectLine(target.matches("[data-stop]") ? target : target.querySelector("[data-stop]"), null);
+  selectLine(target.matches(STOP) ? target : target.querySelector(STOP), null);
   target.scrollIntoView({ block: target.matches(".file") ? "start" : "center" });
 }
 
@@ -71,10 +56,12 @@ export function moveFile(step) {
   jumpTo(files.at((index + step) % files.length));
 }
 
-// After a save the cursor stays. At another student it goes to the same file, or to where this criterion failed.
+// After a save the cursor stays. Otherwise it goes to where this criterion failed, or at another student to the same file.
 export function restore(isSame, fileName) {
-  selectCriterion(currentCriterion());
-  if (isSame && position >= 0) return selectLine(stops()[position], null);
+  const hasMoved = criterion !== currentCriterion()?.dataset.criterion;
+  criterion = currentCriterion()?.dataset.criterion;
+  if (hasMoved || !isSame) currentCriterion()?.scrollIntoView({ block: "nearest" });
+  if (isSame && position >= 0 && !(hasMoved && failingLine())) return selectLine(stops()[position], null);
   position = -1;
   const sameFile = all(".file").find((file) => file.dataset.name === fileName);
   jumpTo(failingLine() ?? sameFile ?? all(".file")[0]);

@@ -1,8 +1,8 @@
 // Ties links, buttons and forms to the other modules.
-import { currentLine, jumpTo, openCriterion, restore, selectLine } from "./cursor.js";
+import { currentLine, jumpTo, restore, selectLine } from "./cursor.js";
 import { closeEditor, commentOnLine, holdsDraft, openEditor, reopenEditor } from "./editor.js";
 import "./keyboard.js";
-import { isBusy, send, undo, visit } from "./requests.js";
+import { isBusy, placeRemarks, send, undo, visit } from "./requests.js";
 
 const YEAR = 365 * 24 * 60 * 60;
 let fileName;
@@ -25,8 +25,6 @@ addEventListener("click", (event) => {
   const { target } = event;
   const link = target.closest("a[href]:not([target])");
   const button = target.closest("button");
-  const criterion = target.closest(".criterion:not(.current)");
-  if (criterion && !link && !target.closest("button, input, #editor")) openCriterion(criterion);
   if (link && !(event.ctrlKey || event.metaKey || event.shiftKey)) {
     event.preventDefault();
     link.blur();
@@ -37,7 +35,7 @@ addEventListener("click", (event) => {
     openEditor(button.closest("[id]"), JSON.parse(button.dataset.edit));
   } else if (button && button.id in BUTTONS) {
     if (["cancel", "help"].includes(button.id) || !holdsDraft()) BUTTONS[button.id](button);
-  } else if (target.closest(".line[data-stop]") && getSelection().isCollapsed) {
+  } else if (target.closest("#work .line") && getSelection().isCollapsed) {
     selectLine(target.closest(".line"));
     if (!target.closest("code")) commentOnLine();
   }
@@ -67,7 +65,7 @@ addEventListener("input", ({ target }) => {
   if (target.id !== "search") return;
   const wanted = target.value.toLowerCase();
   currentLine()?.classList.remove("cursor");
-  for (const row of document.querySelectorAll("tr[data-stop]")) row.hidden = !row.textContent.toLowerCase().includes(wanted);
+  for (const row of document.querySelectorAll("#students tbody tr")) row.hidden = !row.textContent.toLowerCase().includes(wanted);
 });
 
 addEventListener("beforeunload", (event) => {
@@ -75,4 +73,5 @@ addEventListener("beforeunload", (event) => {
 });
 
 addEventListener("shown", ({ detail }) => restore(detail.isSame, fileName));
+placeRemarks();
 restore(false);

@@ -52,4 +52,4 @@ export function commentOnLine() {
   openEditor(line, { heading, action: "comment", criterion, file: line.closest(".file").dataset.file, line: line.dataset.line });
 }
 
-addEventListener("shown", closeEditor);
+addEventListener("leaving", closeEditor);

@@ -1,6 +1,7 @@
-// Talks to the server. Each answer is a whole screen, which takes the place of the one that is shown.
+// Talks to the server. Each answer is a whole page, whose parts take the place of those that are shown.
 const status = document.getElementById("status");
 const undoable = [];
+let workAsSent = document.getElementById("work").outerHTML;
 
 export const isBusy = () => document.body.hasAttribute("aria-busy");
 
@@ -17,15 +18,25 @@ function atCriterion(address) {
   return url;
 }
 
+export function placeRemarks() {
+  for (const remarks of document.querySelectorAll("#side .remarks")) document.getElementById(remarks.dataset.below).after(remarks);
+}
+
 function show(html, address, record) {
   const page = new DOMParser().parseFromString(html, "text/html");
-  const screen = page.getElementById("screen");
-  const previous = document.getElementById("screen");
-  const isSame = screen.dataset.subject === previous.dataset.subject;
-  const scrolled = [...previous.querySelectorAll("[data-scrolls]")].map((pane) => [pane.id, pane.scrollTop]);
+  const screen = page.getElementById("top");
+  const isSame = screen.dataset.subject === document.getElementById("top").dataset.subject;
+  const scrolled = [...document.querySelectorAll("[data-scrolls]")].map((pane) => [pane.id, pane.scrollTop]);
   history[isSame || !record ? "replaceState" : "pushState"](null, "", address);
   document.title = page.title;
-  previous.replaceWith(screen);
+  dispatchEvent(new Event("leaving"));
+  // Files that have not changed are not laid out again.
+  const work = page.getElementById("work").outerHTML;
+  const parts = isSame && work === workAsSent ? ["top", "side"] : ["top", "work", "side"];
+  workAsSent = work;
+  for (const id of parts) document.getElementById(id).replaceWith(page.getElementById(id));
+  for (const old of document.querySelectorAll("#work .remarks")) old.remove();
+  placeRemarks();
   if (isSame) for (const [id, top] of scrolled) document.getElementById(id).scrollTop = top;
   if (screen.dataset.undo) undoable.push(screen.dataset.undo);
   document.getElementById("undo").disabled = !undoable.length;
@@ -69,7 +80,7 @@ export function visit(address, record = true) {
 // `onFailure` can put back what was typed, since a refusal may come with a new screen.
 export function send(fields, { onFailure, waiting = "Saving…" } = {}) {
   const body = new URLSearchParams(fields);
-  body.set("version", document.getElementById("screen").dataset.version);
+  body.set("version", document.getElementById("top").dataset.version);
   return exclusively(async () => {
     tell(waiting);
     const succeeded = await ask(location.href, { method: "POST", body });

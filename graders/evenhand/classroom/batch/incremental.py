@@ -21,6 +21,7 @@ from evenhand.grading.supplied import equipped
 from evenhand.intake import Upload
 from evenhand.languages import language_named
 from evenhand.reports import wording
+from evenhand.reports.pages.environment import load_templates
 from evenhand.reports.pages.report import render_report
 from evenhand.reports.summary import StudentSummary
 from evenhand.result import Adjustment, Result
@@ -66,6 +67,7 @@ class IncrementalGrader:
         self, students: Sequence[Student], workers: int, executor: Executor | None = None
     ) -> list[tuple[StudentSummary, Entry]]:
         """Write every student's files, each as soon as it can be, and return their scores in the same order."""
+        load_templates()  # once, and not in each student's fork
         with closing(grade_all(self._tasks(students), self.assignment, workers, executor)) as outcomes:
             for key, outcome in outcomes:
                 job = self._jobs.pop(key)
