@@ -1,98 +1,115 @@
-"""Like is matched with like, and a lone program or module is found under any name."""
+"""Functions that belong to no declared class: where they are found, and what a student reads of them."""
+
+import json
+import re
 
 import pytest
 
 import evenhand
-from evenhand.grading.identify import identify
-from evenhand.intake import File, Upload
-from evenhand.rubric.course import Course
 from rubrics import small_rubric
 
-HALVES = '[classes.Halves]\nmembers = ["public static int half(int number)"]'
-DOUBLER = '[classes.Doubler]\nkind = "program"'
-JAVA_MAIN = "public static void main(String[] words) { System.out.println(%s); }"
+FUNCTIONS = """functions = [
+    "int half(int number)",
+    "String repeatText(String text, int times)",
+    "int area(int side)",
+    "int area(int width, int height)",
+]"""
+SUITE = '''
+from evenhand.checks import criterion, outline, reaches
+
+@criterion("half")
+def test_half(work):
+    """Halves."""
+    assert work.half(8) == 4
+    assert reaches(work.half)[0] is outline(work.half)
+
+@criterion("repeat")
+def test_repeat(work):
+    """Repeats."""
+    assert work.repeatText("ab", 2) == work.repeat_text("ab", 2) == "abab"
+
+@criterion("area")
+def test_area(work):
+    """Multiplies."""
+    assert (work.area(3), work.area(2, 5)) == (9, 10)
+'''
+HALF = "def half(number):\n    return number // 2\n"
+REPEAT = "def repeat_text(text, times):\n    return text * times\n"
+AREA = "def area(width, height=None):\n    return width * (height or width)\n"
 
 
 @pytest.fixture
 def grade(tmp_path):
-    def grade(declared, condition, files):
-        suite = f'from evenhand.checks import *\n@criterion("it")\ndef test_it(work):\n    assert {condition}\n'
-        course = {"rubric.toml": small_rubric("Small", declared, ("it", "It", 1)), "test_it.py": suite}
-        for folder, texts in ("course/rubric/small", course), ("work", files):
-            (tmp_path / folder).mkdir(parents=True)
-            for name, text in texts.items():
-                (tmp_path / folder / name).write_text(text, "utf-8")
-        return evenhand.grade(tmp_path / "work", "small", course=tmp_path / "course")
+    criteria = [(name, name, 1) for name in ("half", "repeat", "area")]
+    criteria.append(("form", "Form", 1, 'stock = [{ check = "interface" }]'))
+    criteria.append(("rules", "Rules", 1, 'stock = [{ check = "forbidden", names = ["divmod", "Math.floorDiv"] }]'))
+    other = small_rubric(
+        "Other", 'functions = ["int twice(int number)"]', ("a", "A", 1, 'stock = [{ check = "classes" }]')
+    )
+    course = {
+        "rubric/drills/rubric.toml": small_rubric("Drills", FUNCTIONS, *criteria),
+        "rubric/drills/test_drills.py": SUITE,
+        "rubric/other/rubric.toml": other,
+    }
+
+    def grade(files, assignment=None):
+        for name, text in (course | {f"work/{name}": text for name, text in files.items()}).items():
+            (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+            (tmp_path / name).write_text(text)
+        return evenhand.grade(tmp_path / "work", assignment, course=tmp_path)
 
     return grade
 
 
-@pytest.mark.parametrize(
-    "files",
-    [
-        {"week3.py": "def half(n):\n    return n // 2\n", "a_try.py": "from week3 import half\nprint(half(2))\n"},
-        {"week3.py": "def half(n):\n    return n // 2\n", "halves.py": "# Write your code here.\n"},
-        {"week3.py": "class Sums:\n    @staticmethod\n    def half(n):\n        return n // 2\n"},
-        pytest.param(
-            {"Week3.java": "class Week3 { static int half(int n) { return n / 2; } }"}, marks=pytest.mark.java
-        ),
-    ],
-)
-def test_the_file_that_has_the_functions_is_the_module(grade, files):
-    result = grade(HALVES, "work.Halves.half(8) == 4", files)
-    assert result.score == 1
-    assert any("was graded as Halves" in note.message for note in result.notes)
+def failures(result):
+    return {criterion.id: check for criterion, check in result.failures()}
 
 
-@pytest.mark.parametrize(
-    "files",
-    [
-        {"week3.py": "print(2 * 4)\n"},
-        pytest.param(
-            {
-                "Main.java": f"class Main {{ {JAVA_MAIN % 'Aid.twice(4)'} }}",
-                "Aid.java": f"class Aid {{ static int twice(int n) {{ return 2 * n; }} {JAVA_MAIN % 0} }}",
-            },
-            marks=pytest.mark.java,
-        ),
-    ],
-)
-def test_the_only_program_is_the_program(grade, files):
-    result = grade(DOUBLER, 'run(work.Doubler).lines == ["8"]', files)
-    assert result.score == 1
-    assert any("was graded as Doubler" in note.message for note in result.notes)
-
-
-def test_one_of_two_unrelated_programs_is_not_guessed(grade):
-    assert grade(DOUBLER, 'run(work.Doubler).lines == ["8"]', {"a.py": "print(8)\n", "b.py": "print(9)\n"}).score == 0
+def test_they_are_found_in_several_files_and_name_the_assignment(grade):
+    files = {
+        "a.py": HALF,
+        "a_old.py": "def half(n): return 0",
+        "more/b.py": REPEAT + AREA,
+        "notes.py": "divmod(1, 2) +",
+    }
+    result = grade(files)
+    assert (result.score, [source.path for source in result.sources]) == (5, ["a.py", "more/b.py"])
 
 
 @pytest.mark.java
-def test_a_constant_is_not_taken_for_a_field(grade):
-    declared = '[classes.Box]\nmembers = ["Box()", { is = "private int size", free = ["name"] }]'
-    box = "class Box { static final int SIZE_LIMIT = 9; static final int SIZE = 8; private int held = 2; }"
-    assert grade(declared, 'outline(work.Box, "size").name == "held"', {"Box.java": box}).score == 1
+def test_in_java_they_are_static_methods_of_any_class(grade):
+    result = grade(
+        {
+            "A.java": "class A { static int area(int s) { return s * s; }\n"
+            "  static class In { private static int half(int n) { return Math.floorDiv(n, 2); } } }",
+            "B.java": "class B { static int area(int w, int h) { return w * h; }\n"
+            "  static String repeatText(int times, String text) { return text.repeat(times); } }",
+        }
+    )
+    lost = failures(result)
+    assert set(lost) == {"form", "rules"}
+    assert lost["form"].message == "repeatText should take its parameters in the order text, times."
+    assert (lost["rules"].file, lost["rules"].line) == ("A.java", 2)
 
 
-def test_a_constant_and_a_method_of_one_name_stay_apart(grade):
-    declared = '[classes.Box]\nmembers = ["Box()", "static final int CAPACITY", "int capacity()"]'
-    box = "class Box:\n    CAPACITY = 9\n    def capacity(self):\n        return 2\n"
-    assert grade(declared, "(work.Box.CAPACITY, work.Box().capacity()) == (9, 2)", {"box.py": box}).score == 1
+@pytest.mark.java
+def test_a_forgotten_static_costs_only_the_interface(grade):
+    lost = failures(grade({"A.java": "class A { int half(int n) { return n / 2; } }"}, "drills"))
+    assert set(lost) == {"repeat", "area", "form"}
+    assert lost["form"].findings[0].message == "half should be static."
 
 
-def test_an_assignment_of_tests_alone_is_told_by_what_they_import(tmp_path):
-    for name in "pile", "queue_line":
-        rubric = small_rubric(name, "", ("it", "It", 1, f'stock = [{{ check = "pytest", of = "{name}_tests.py" }}]'))
-        (tmp_path / "rubric" / name / "python").mkdir(parents=True)
-        (tmp_path / "rubric" / name / "rubric.toml").write_text(rubric)
-        (tmp_path / "rubric" / name / "python" / f"{name}_tests.py").write_text(f"import {name}\ndef test_it(): ...\n")
-    upload = Upload("work", (File("pile.py", b"size = 0"),))
-    submission = identify(upload, Course(tmp_path), None, None)
-    assert (submission.assignment.name, submission.selection.names) == ("pile", ["pile"])
+def test_a_near_miss_costs_only_the_interface_and_a_broken_function_fails_alone(grade):
+    lost = failures(grade({"a.py": HALF.replace("// 2", "// ") + AREA, "b.py": REPEAT.replace("repeat", "repaet")}))
+    assert set(lost) == {"half", "form"}
+    assert lost["form"].message == "repaet_text should be named repeat_text."
 
 
-def test_a_declared_parameter_may_go_by_keyword_only(grade):
-    declared = '[classes.Sums]\nmembers = ["static int minus(int first, int takenAway)"]'
-    source = "def minus(first, *, taken_away):\n    return first - taken_away\n"
-    result = grade(declared, "work.Sums.minus(5, takenAway=2) == 3", {"sums.py": source})
-    assert (result.score, result.classes[0].members[0].state) == (1, "found")
+@pytest.mark.parametrize("text", [HALF.replace("2", "3"), "print('hello')"])
+def test_no_student_reads_of_a_class(grade, text):
+    result = grade({"a.py": text}, "drills")
+    assert failures(result)["repeat"].message == "There is no function `repeat_text(text: str, times: int) -> str` yet."
+    assert "Write the function repeat_text(text: str, times: int) -> str" in [item.message for item in result.todo]
+    told = [*failures(result).values(), *result.todo, *result.notes, *result.problems]
+    assert not re.findall(r".{30}\bclass.{30}", json.dumps([part.model_dump(mode="json") for part in told]))
+    assert [(box.name, len(box.members)) for box in result.classes] == [("Functions", 4)]

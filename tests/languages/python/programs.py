@@ -23,12 +23,18 @@ def build(sources, declared=(), supplied=None):
     return PYTHON.build(files_of(sources), declared, supplied or {})
 
 
+def numbered(texts, stem="case"):
+    """A file for each text, so that one agent can serve many cases: `case0.py`, `case1.py` and so on."""
+    return {f"{stem}{index}.py": text for index, text in enumerate(texts)}
+
+
 def class_named(program, name):
-    return next(each for each in program.classes if each.name == name)
+    """`name` may also be an id, such as `case3.py//Card`."""
+    return next(found for found in program.classes if name in (found.name, found.id))
 
 
 def members_of(sources, name="Card"):
-    return {each.name: each for each in class_named(build(sources), name).members}
+    return {member.name: member for member in class_named(build(sources), name).members}
 
 
 class Agent:

@@ -3,7 +3,7 @@
 import pytest
 
 from evenhand.errors import GraderError
-from languages.python.programs import PYTHON, build, files_of
+from languages.python.programs import PYTHON, build, numbered
 
 CARD = """
 class Card:
@@ -16,26 +16,27 @@ class Card:
 GAME = "from card import Card\nprint(Card(3).get_value())"
 
 
+IMPORTS = [
+    ("from m02.card import Card", "Card"),
+    ("from .card import Card", "Card"),
+    ("from card import *", "Card"),
+    ("from Card import Card as Base", "Base"),
+    ("import m02.card as module", "module.Card"),
+    ("import m02.card", "m02.card.Card"),
+    ("from m02 import card", "card.Card"),
+    ("from . import card", "card.Card"),
+    ("from m02 import Card", "Card"),
+]
+
+
 @pytest.mark.parametrize("folder", ["m02/", "", "Project/src/m02/"])
-@pytest.mark.parametrize(
-    ("line", "name"),
-    [
-        ("from m02.card import Card", "Card"),
-        ("from .card import Card", "Card"),
-        ("from card import *", "Card"),
-        ("from Card import Card as Base", "Base"),
-        ("import m02.card as module", "module.Card"),
-        ("import m02.card", "m02.card.Card"),
-        ("from m02 import card", "card.Card"),
-        ("from . import card", "card.Card"),
-        ("from m02 import Card", "Card"),
-    ],
-)
-def test_imports_resolve(start, folder, line, name):
-    sources = {"card.py": CARD, "__init__.py": "from .card import Card", "uno.py": f"{line}\nclass Uno({name}): pass"}
+def test_imports_resolve(start, folder):
+    heirs = numbered(f"{line}\nclass Uno({name}): pass" for line, name in IMPORTS)
+    sources = {"card.py": CARD, "__init__.py": "from .card import Card", **heirs}
     agent = start({folder + path: text for path, text in sources.items()})
     assert agent.problems == []
-    assert agent.call(agent.new("Uno", 4), "get_value", of="Card") == 4
+    for file in heirs:
+        assert agent.call(agent.new(f"{folder}{file}//Uno", 4, fresh=True), "get_value", of="Card") == 4, file
 
 
 def test_a_module_is_one_module_by_every_route(start):
@@ -100,8 +101,8 @@ def test_supplied_sources_replace_copies(start):
     sources = {"lib/dice.py": "def roll(): return 1", "game.py": "import dice\nprint(dice.roll())"}
     agent = start(sources, supplied={"dice.py": "def roll(): return 6"})
     assert agent.main("game") == "6\n"
-    assert [each.name for each in agent.program.classes] == ["game"]
-    assert [each.path for each in agent.program.files] == ["game.py"]
+    assert [found.name for found in agent.program.classes] == ["game"]
+    assert [file.path for file in agent.program.files] == ["game.py"]
 
 
 def test_a_broken_supplied_source_is_our_fault():
@@ -109,31 +110,33 @@ def test_a_broken_supplied_source_is_our_fault():
         build({}, supplied={"dice.py": "def ("})
 
 
-@pytest.mark.parametrize(
-    "demo",
-    [
-        "card = Card(int(input('Value? ')))\nprint(card.get_value())",
-        "print(Card(1).get_value())\nexit()",
-        "import sys\nsys.exit(1)",
-        "def main():\n    while True:\n        print(input())\nmain()",
-        "while True:\n    pass",
-        "card = Card()\ncard.absent()",
-        "for value in range(3):\n    print(Card(value))",
-        "assert Card(1).get_value() == 2",
-        "raise SystemExit(Card(1).get_value())",
-        "try:\n    answer = input()\nexcept EOFError:\n    quit()",
-        "import time\ntime.sleep(99)",
-        "print('oops'",
-        "class Trial:\n    print(Card(input()))",
-        "if __name__ == '__main__':\n    import absent\n    absent.run()",
-    ],
-)
-def test_demo_code_stops_nothing_and_prints_nothing(start, demo):
-    agent = start({"card.py": f"{CARD}\n{demo}\n\nclass Later(Card): pass", "game.py": GAME})
+DEMOS = [
+    "card = Card(int(input('Value? ')))\nprint(card.get_value())",
+    "print(Card(1).get_value())\nexit()",
+    "import sys\nsys.exit(1)",
+    "def main():\n    while True:\n        print(input())\nmain()",
+    "while True:\n    pass",
+    "card = Card()\ncard.absent()",
+    "for value in range(3):\n    print(Card(value))",
+    "assert Card(1).get_value() == 2",
+    "raise SystemExit(Card(1).get_value())",
+    "try:\n    answer = input()\nexcept EOFError:\n    quit()",
+    "import time\ntime.sleep(99)",
+    "print('oops'",
+    "class Trial:\n    print(Card(input()))",
+    "if __name__ == '__main__':\n    import absent\n    absent.run()",
+]
+
+
+def test_demo_code_stops_nothing_and_prints_nothing(start):
+    cards = numbered(f"{CARD}\n{demo}\n\nclass Later(Card): pass" for demo in DEMOS)
+    games = numbered((GAME.replace("card", file.removesuffix(".py")) for file in cards), "game")
+    agent = start(cards | games)
     assert (agent.problems, agent.printed) == ([], "")
-    assert agent.call(agent.new("Later", 4, fresh=True), "get_value") == 4
-    assert agent.main("game", fresh=True) == "3\n"
-    assert PYTHON.survey(agent.program.files[0]).runnable
+    for card, game in zip(cards, games, strict=True):
+        assert agent.call(agent.new(f"{card}//Later", 4, fresh=True), "get_value") == 4, card
+        assert agent.main(game, fresh=True) == "3\n", card
+    assert [file.path for file in agent.program.files if not PYTHON.survey(file).runnable] == []
 
 
 def test_demo_code_leaves_no_shared_state_behind(start):
@@ -148,22 +151,25 @@ def test_demo_code_leaves_no_shared_state_behind(start):
     assert agent.value("get", "Card", member="made") == 0
 
 
-@pytest.mark.parametrize(
-    "set_up",
-    [
-        "names = {1: 'ace'}",
-        "names = {}\nfor number, name in enumerate(['ace'], 1):\n    names[number] = name",
-        "names = {}\nnames.update({1: 'ace'})",
-        "def make():\n    print('making')\n    return {1: 'ace'}\nnames = make()",
-        "names = {}\ndef fill():\n    names[1] = 'ace'\nfill()",
-        "try:\n    from absent import names\nexcept ImportError:\n    names = {1: 'ace'}",
-        "class Table(dict): pass\nnames = Table({1: 'ace'})",
-    ],
-)
-def test_set_up_that_a_class_needs_is_run(start, set_up):
-    agent = start(f"class Card:\n    def name(self): return names[1]\n{set_up}\nprint(Card().name())")
-    assert agent.call(agent.new("Card", fresh=True), "name") == "ace"
+SET_UPS = [
+    "names = {1: 'ace'}",
+    "names = {}\nfor number, name in enumerate(['ace'], 1):\n    names[number] = name",
+    "names = {}\nnames.update({1: 'ace'})",
+    "def make():\n    print('making')\n    return {1: 'ace'}\nnames = make()",
+    "names = {}\ndef fill():\n    names[1] = 'ace'\nfill()",
+    "try:\n    from absent import names\nexcept ImportError:\n    names = {1: 'ace'}",
+    "class Table(dict): pass\nnames = Table({1: 'ace'})",
+]
+
+
+def test_set_up_that_a_class_needs_is_run(start):
+    files = numbered(
+        f"class Card:\n    def name(self): return names[1]\n{code}\nprint(Card().name())" for code in SET_UPS
+    )
+    agent = start(files)
     assert (agent.problems, agent.printed) == ([], "")
+    for file in files:
+        assert (agent.call(agent.new(f"{file}//Card", fresh=True), "name"), agent.printed) == ("ace", ""), file
 
 
 def test_set_up_that_fails_takes_only_its_users(start):
@@ -179,7 +185,7 @@ def test_set_up_that_fails_takes_only_its_users(start):
         def slow(): return SLOW
         def floor(): return math.floor(2.5)
     """)
-    assert [(each["line"], each["message"].partition(":")[0]) for each in agent.problems] == [
+    assert [(problem["line"], problem["message"].partition(":")[0]) for problem in agent.problems] == [
         (1, "ModuleNotFoundError"),
         (2, "IndexError"),
         (5, "This statement does not finish."),
@@ -206,20 +212,3 @@ def test_a_script_may_leave_its_work_to_the_library(start):
 def test_building_runs_nothing(tmp_path):
     build(f"class Card:\n    MADE = open({str(tmp_path / 'made')!r}, 'w')")
     assert not list(tmp_path.iterdir())
-
-
-def test_survey():
-    [game, unit, broken] = files_of(
-        {
-            "m02/Game (1).py": "import os\nfrom m02.uno import Uno\nclass A:\n    class B: pass\nUno(1).colour",
-            "test_card.py": "import unittest\nclass T(unittest.TestCase): pass",
-            "card.py": "Suit = Enum('Suit', 'A')\nclass Card\n  def f(self: hidden\ndef main(): print()",
-        }
-    )
-    survey = PYTHON.survey(game)
-    assert (survey.declares, survey.provides, survey.package) == (("A", "B"), ("Game",), "m02")
-    assert (survey.refers, survey.runnable, survey.is_test) == ({"os", "m02", "uno", "Uno"}, True, False)
-    assert {"Uno", "colour"} <= survey.mentions
-    assert PYTHON.survey(unit).is_test
-    survey = PYTHON.survey(broken)
-    assert (set(survey.declares), survey.runnable, "hidden" in survey.mentions) == ({"Suit", "Card"}, False, True)

@@ -68,7 +68,7 @@ def test_it_is_short_and_in_the_students_names():
 
 def test_every_operation_runs(tmp_path):
     program = build(CARD + UNO)
-    secret = next(each for each in class_named(program, "Card").members if each.name == "__secret")
+    secret = next(member for member in class_named(program, "Card").members if member.name == "__secret")
     uno, odd = (Ref(1, "Uno"), ["'\"\\\n♠", "it's", None, NonFinite("inf"), Items("set", ()), Pairs(((1, True),))])
     shown = [
         ToText(on=uno),

@@ -8,7 +8,7 @@ from languages.python.programs import build, class_named
 def hints(body, card="class Card: pass"):
     player = "".join(f"    {line}\n" for line in body.split("\n"))
     members = class_named(build(f"{card}\nclass Player:\n{player}"), "Player").members
-    return [finding.message for each in members for finding in each.suspicions]
+    return [finding.message for member in members for finding in member.suspicions]
 
 
 @pytest.mark.parametrize(
@@ -44,6 +44,7 @@ def test_a_slip_gets_its_hint(body, idea):
         "_hand = []\ndef __init__(self): self._hand = []\ndef add(self, x): self._hand.append(x)",
         "NAMES = ['a']\ndef name(self): return self.NAMES[0]",
         "def __init__(self): Player.made += 1",
+        "_all = []\ndef __init__(self): Player._all.append(self)",
         "def get(self):\n    size = self._size\n    return size",
         "def sign(self):\n    n=-1\n    return n",
     ],

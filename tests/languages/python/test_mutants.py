@@ -1,3 +1,5 @@
+"""The faults that are planted in Python code."""
+
 import ast
 
 import pytest
@@ -9,7 +11,7 @@ from evenhand.languages.mutation import Kind
 
 def planted(source, kind):
     file = File("shop.py", source.encode())
-    texts = [each.applied_to(file).text for each in language_named("python").mutants([file]) if each.kind is kind]
+    texts = [mutant.applied_to(file).text for mutant in language_named("python").mutants([file]) if mutant.kind is kind]
     for text in texts:
         ast.parse(text)
     return texts

@@ -7,7 +7,7 @@ from languages.python.programs import PYTHON, ROOT, build
 
 
 def breaches(sources, rule, allowed=()):
-    return [each.line for each in PYTHON.review(build(sources), allowed).breaches[rule]]
+    return [breach.line for breach in PYTHON.review(build(sources), allowed).breaches[rule]]
 
 
 def test_docstrings():
@@ -69,7 +69,7 @@ def test_unused_imports():
         def g() sys.exit()
     """
     sources = {"card.py": card, "uno.py": "from card import Final\nFinal", "__init__.py": "from card import f"}
-    messages = [each.message for each in PYTHON.review(build(sources), ()).breaches["imports"]]
+    messages = [breach.message for breach in PYTHON.review(build(sources), ()).breaches["imports"]]
     assert messages == ["random is imported, but never used.", "List is imported, but never used."]
 
 
@@ -79,4 +79,4 @@ def test_the_references_are_beyond_reproach(folder):
     style = PYTHON.review(program, ())
     assert {credit for credit, _ in style.documented} == {1}
     assert style.breaches == {"naming": [], "indentation": [], "imports": []}
-    assert not [each for owner in program.classes for member in owner.members for each in member.suspicions]
+    assert not [hint for owner in program.classes for member in owner.members for hint in member.suspicions]

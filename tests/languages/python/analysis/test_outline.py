@@ -1,3 +1,5 @@
+"""The classes and members that a file declares."""
+
 import pytest
 
 from evenhand.rubric.signature import parse_type
@@ -42,7 +44,7 @@ CARD = '''
 
 def test_members():
     members = members_of(CARD)
-    assert {name: (each.plain_name, each.kind, each.visibility) for name, each in members.items()} == {
+    assert {name: (member.plain_name, member.kind, member.visibility) for name, member in members.items()} == {
         "ACE": ("ACE", "constant", "public"),
         "count": ("count", "field", "public"),
         "_value": ("value", "field", "private"),
@@ -60,9 +62,9 @@ def test_members():
         "__len__": ("size", "method", "public"),
         "main": ("main", "method", "public"),
     }
-    assert {name for name, each in members.items() if each.static} == {"ACE", "count", "main"}
-    assert {name for name, each in members.items() if each.final} == {"ACE", "value"}
-    assert {name for name, each in members.items() if each.customary} == {
+    assert {name for name, member in members.items() if member.static} == {"ACE", "count", "main"}
+    assert {name for name, member in members.items() if member.final} == {"ACE", "value"}
+    assert {name for name, member in members.items() if member.customary} == {
         "__eq__",
         "__str__",
         "__repr__",
@@ -73,11 +75,14 @@ def test_members():
 
 def test_parameters_and_bodies():
     members = members_of(CARD)
-    assert [(each.name, each.type, each.optional, each.roles) for each in members["__init__"].parameters] == [
+    assert [
+        (parameter.name, parameter.type, parameter.optional, parameter.roles)
+        for parameter in members["__init__"].parameters
+    ] == [
         ("v", parse_type("int"), False, ("value",)),
         ("c", parse_type("String?"), True, ("colour",)),
     ]
-    assert [(each.type, each.roles) for each in members["matches"].parameters] == [
+    assert [(parameter.type, parameter.roles) for parameter in members["matches"].parameters] == [
         (None, ("value",)),
         (parse_type("List<Card>"), ()),
     ]
@@ -92,7 +97,7 @@ def test_a_module_is_a_class_of_static_members():
     program = build({"m02/card.py": CARD})
     module = class_named(program, "card")
     assert (module.kind, module.package, module.runnable) == ("module", "m02", False)
-    assert [(each.name, each.kind, each.static) for each in module.members] == [
+    assert [(member.name, member.kind, member.static) for member in module.members] == [
         ("MAX", "constant", True),
         ("deal", "method", True),
     ]
@@ -123,9 +128,9 @@ def test_inheritance():
     constructor, text, mixed_in = uno.members
     assert (uno.extends.name, mixed_in.name, mixed_in.implicit) == ("Card", "compare_to", True)
     assert (constructor.super_calls, text.plain_name, text.super_calls) == ({"new"}, "toString", {"toString"})
-    assert ["colour" in each.roles for each in constructor.parameters] == [True, False]
+    assert ["colour" in parameter.roles for parameter in constructor.parameters] == [True, False]
     [inherited] = class_named(program, "Poker").members
-    assert (inherited.implicit, [each.name for each in inherited.parameters]) == (True, ["v", "c"])
+    assert (inherited.implicit, [parameter.name for parameter in inherited.parameters]) == (True, ["v", "c"])
     assert class_named(program, "Lazy").members[0].super_calls == set()
 
 
@@ -149,7 +154,7 @@ def test_a_list_is_an_array_list(base):
 )
 def test_enums(code):
     suit = class_named(build(code), "Suit")
-    assert (suit.kind, [(each.name, each.kind) for each in suit.members]) == (
+    assert (suit.kind, [(member.name, member.kind) for member in suit.members]) == (
         "enum",
         [("RED", "value"), ("BLUE", "value")],
     )
@@ -170,9 +175,12 @@ def test_enums(code):
 )
 def test_records(code, final):
     members = members_of(code)
-    assert [(each.name, each.optional) for each in members["__init__"].parameters] == [("rank", False), ("suit", False)]
+    assert [(parameter.name, parameter.optional) for parameter in members["__init__"].parameters] == [
+        ("rank", False),
+        ("suit", False),
+    ]
     assert (members["suit"].kind, members["suit"].static, members["suit"].final) == ("field", False, final)
-    assert {each.plain_name for each in members.values() if each.implicit} == {"new", "equals", "toString"}
+    assert {member.plain_name for member in members.values() if member.implicit} == {"new", "equals", "toString"}
 
 
 def test_a_text_method_that_python_will_not_call_is_not_customary():
@@ -190,3 +198,30 @@ def test_a_script_calls_nothing_through_a_function_that_it_never_uses():
     calls = build({"main.py": script}).classes[0].calls
     assert "deal" in calls
     assert "report" not in calls
+
+
+def test_a_function_from_another_file_is_a_member():
+    sources = {"tools.py": "from helper import double as twice", "helper.py": "def double(n): return 2 * n"}
+    twice = members_of(sources, "tools")["twice"]
+    assert (twice.kind, twice.static, twice.file, len(twice.parameters)) == ("method", True, "helper.py", 1)
+
+
+def test_members_made_by_assignment_or_by_a_decorator():
+    members = members_of("""
+        @total_ordering
+        class Card:
+            def __lt__(self, other): pass
+            worth = lambda self, bonus=0: self.rank + bonus
+            parse = staticmethod(lambda text: text)
+    """)
+    assert [(parameter.name, parameter.optional) for parameter in members["worth"].parameters] == [("bonus", True)]
+    assert (members["parse"].static, len(members["parse"].parameters)) == (True, 1)
+    assert (members["__ge__"].implicit, members["__lt__"].implicit) == (True, False)
+
+
+def test_slots_are_fields():
+    members = members_of("class Card:\n    __slots__ = ('_rank', 'suit')")
+    assert [(members[name].kind, members[name].visibility) for name in ("_rank", "suit")] == [
+        ("field", "private"),
+        ("field", "public"),
+    ]

@@ -52,5 +52,5 @@ def test_nothing_is_guessed(code):
 
 def test_three_slips_in_two_files():
     found = repair({"a.py": "x = 1\nif f(x\n    pass", "b.py": "while a\n    pass", "c.py": "z = 1"})
-    assert [(each.file, each.line) for each in found.edits] == [("a.py", 2), ("a.py", 2), ("b.py", 1)]
-    assert [each.text for each in found.files] == ["x = 1\nif f(x):\n    pass", "while a:\n    pass", "z = 1"]
+    assert [(edit.file, edit.line) for edit in found.edits] == [("a.py", 2), ("a.py", 2), ("b.py", 1)]
+    assert [file.text for file in found.files] == ["x = 1\nif f(x):\n    pass", "while a:\n    pass", "z = 1"]

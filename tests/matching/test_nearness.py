@@ -1,0 +1,23 @@
+"""Like is matched with like."""
+
+import pytest
+
+
+@pytest.mark.java
+def test_a_constant_is_not_taken_for_a_field(grade):
+    declared = '[classes.Box]\nmembers = ["Box()", { is = "private int size", free = ["name"] }]'
+    box = "class Box { static final int SIZE_LIMIT = 9; static final int SIZE = 8; private int held = 2; }"
+    assert grade(declared, 'outline(work.Box, "size").name == "held"', {"Box.java": box}).score == 1
+
+
+def test_a_constant_and_a_method_of_one_name_stay_apart(grade):
+    declared = '[classes.Box]\nmembers = ["Box()", "static final int CAPACITY", "int capacity()"]'
+    box = "class Box:\n    CAPACITY = 9\n    def capacity(self):\n        return 2\n"
+    assert grade(declared, "(work.Box.CAPACITY, work.Box().capacity()) == (9, 2)", {"box.py": box}).score == 1
+
+
+def test_a_declared_parameter_may_go_by_keyword_only(grade):
+    declared = '[classes.Sums]\nmembers = ["static int minus(int first, int takenAway)"]'
+    source = "def minus(first, *, taken_away):\n    return first - taken_away\n"
+    result = grade(declared, "work.Sums.minus(5, takenAway=2) == 3", {"sums.py": source})
+    assert (result.score, result.classes[0].members[0].state) == (1, "found")
