@@ -29,15 +29,15 @@ class Decks:
     def __init__(self, work: Work, cards: Cards, route: Route) -> None:
         self._work, self._cards, self._route = work, cards, route
         self._by_constants = {face: face for face in cards.all}  # so that a reproduction says Card.KING, and not 13
-        self._unshared: set[Any] = set()
         self._surplus: dict[str, int] = {}  # by which each source of the size is wrong in a new deck
         deck = work.Deck()
-        count = len(self.read(deck))
+        count = len(self.read(deck, inside := fields(deck)))
         for source in SIZE_FROM if works(counts_in_a_field, work) else ["getter"]:
             with suppress(Fault):
-                if isinstance(size := SIZE_FROM[source](deck, fields(deck)), int):
+                if isinstance(size := SIZE_FROM[source](deck, inside), int):
                     self._surplus[source] = size - count
         self._can_add = works(self._grown, 3, [None]) and works(self._grown, 0, [None])
+        self._may_share = not works(self._outlasts_another)
 
     def read(self, deck: Any, inside: Snapshot | None = None) -> list[Face]:
         return [self._by_constants.get(face, face) for face in faces_in(deck, inside or fields(deck), self._route)]
@@ -67,8 +67,7 @@ class Decks:
                 fail(f"After {after}, the deck holds the wrong cards.", **difference)
             with hint(KEEP_THE_SIZE):
                 fail(f"After {after}, the deck's size is wrong.", **difference)
-        if deck not in self._unshared:
-            self._unshared.add(deck)
+        if self._may_share:
             self._work.Deck()
             if difference := self._difference(deck, held):
                 with hint("Data that is static belongs to the class, so every deck shares it."):
@@ -99,6 +98,11 @@ class Decks:
         if (found := self.read(deck, inside)) != held:
             return {"expected": self._cards.named(held), "actual": self._cards.named(found)}
         return self.wrong_size(deck, inside, len(held))
+
+    def _outlasts_another(self) -> bool:
+        deck, held = self.holding(3)
+        self._work.Deck()
+        return not self._difference(deck, held)
 
     def _shrunk(self, count: int, method: str, *arguments: int) -> Prepared:
         deck, held = self.full(at_least=count)

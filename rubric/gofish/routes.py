@@ -1,12 +1,14 @@
 """The ways to read a deck's cards. Checks take whichever works, so that one faulty method fails no other."""
 
+from itertools import product
 from typing import Any
 
 from evenhand.checks import Fault, Snapshot, Work, answers, fields, linked
 
 from .cards import FULL, Face
 
-Route = str | None  # the field of Deck that leads to its cards, or None to ask `get` for each
+# The field of Deck that leads to its cards, with the number of dummy cards before them; or None to ask `get` for each.
+Route = tuple[str, int] | None
 
 
 def face_of(card: Snapshot) -> Face:
@@ -17,8 +19,12 @@ def face_of(card: Snapshot) -> Face:
 
 def nodes_in(inside: Snapshot, route: Route) -> list[Snapshot]:
     """The cards that a deck's field leads to. `inside` has the deck's fields."""
-    first = inside[route] if route else None
-    return [node for node in first if isinstance(node, Snapshot)] if isinstance(first, list) else linked(first)
+    if route is None:
+        return []
+    first, dummies = inside[route[0]], route[1]
+    return (
+        [node for node in first if isinstance(node, Snapshot)] if isinstance(first, list) else linked(first)[dummies:]
+    )
 
 
 def faces_in(deck: Any, inside: Snapshot, route: Route) -> list[Face]:
@@ -32,10 +38,11 @@ def best_route(work: Work) -> tuple[Route, list[Face]]:
     deck = work.Deck()
     inside, found, faults = fields(deck), {}, []
     links_first = sorted(inside.fields, key=lambda field: isinstance(inside[field], list))
-    for route in *links_first, None:
+    dummies = (0, 1) if inside["size"] == FULL else (0,)  # of 53 linked cards, a deck may count only 52
+    for route in *product(links_first, dummies), None:
         try:
             faces = faces_in(deck, inside, route)
-            is_empty_link = route is not None and inside[route] is None
+            is_empty_link = route is not None and inside[route[0]] is None
             if is_empty_link or (faces and not any(None in face for face in faces)):
                 found[route] = faces
                 if len(faces) == FULL:

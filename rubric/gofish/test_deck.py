@@ -72,8 +72,10 @@ def samples(decks):
     return either(lambda: [decks.holding(3), decks.full()], lambda: [decks.full()])
 
 
-def expect_card(cards, card, face, call):
-    if None in (found := face_of(fields(card))):
+def expect_card(cards, card, face, call, nodes=()):
+    """Fail unless `card` has this face. If it is among the `nodes`, its fields have been read already."""
+    found = face_of(next((node for node in nodes if node.is_of(card)), None) or fields(card))
+    if None in found:
         found = card.getRank(), card.getSuit()
     if found != face:
         fail(f"{call} returned the wrong card.", expected=cards.name(face), actual=cards.name(found))
@@ -85,9 +87,8 @@ def test_get(cards, decks, route):
     deck, held = decks.full()
     nodes = nodes_in(fields(deck), route)
     for index, card in answers(deck.get, range(len(held))):
-        if not (nodes and nodes[index].is_of(card)):  # a copy of the card will do as well
-            with hint("The first card is at index 0."):
-                expect_card(cards, card, held[index], f"get({index})")
+        with hint("The first card is at index 0."):
+            expect_card(cards, card, held[index], f"get({index})", nodes)
     decks.expect(deck, held, "getting each card")
 
 
@@ -137,9 +138,8 @@ def test_deal_last(cards, decks, route):
     """deal works down to the last card."""
     deck, held = decks.full()
     nodes = nodes_in(fields(deck), route)
-    for index, (_, card) in enumerate(answers(deck.deal, [()] * len(held))):
-        if not (nodes and nodes[index].is_of(card)):
-            expect_card(cards, card, held[index], "deal")
+    for _, card in answers(deck.deal, [()] * len(held)):
+        expect_card(cards, card, held.pop(0), "deal", nodes)
     decks.expect(deck, [], "dealing every card")
 
 

@@ -65,3 +65,22 @@ def test_a_deck_that_keeps_no_card_comes_before_what_is_still_to_write(tmp_path)
     (tmp_path / "game.py").write_text(CARD + deck, "utf-8")
     _, check = evenhand.grade(tmp_path, "gofish").fixes()[0].checks[0]
     assert (check.id, check.message) == ("deck.constructor.all_cards", "A new deck holds too few cards.")
+
+
+def test_a_dummy_first_card_hides_no_other_method_and_get_is_shown_with_its_index(tmp_path):
+    edits = [
+        ("deck.py", "self._first: Card | None = None", "self._first = Card(0, 0)"),
+        ("deck.py", "card = self._first\n", "card = self._first.get_next()\n"),
+        ("deck.py", "self._first = following", "self._first.set_next(following)"),
+        (
+            "deck.py",
+            "(self._first)\n            self._first = card",
+            "(self._first.get_next()); self._first.set_next(card)",
+        ),
+    ]
+    work = copy_reference("gofish", "python", tmp_path / "work", edits)
+    source = (work / "deck.py").read_text("utf-8").replace(".get(", "._at(").replace("def get(", "def _at(")
+    wrong_get = "\n    def get(self, index):\n        return self._at(max(index - 1, 0))\n"
+    (work / "deck.py").write_text(source + wrong_get, "utf-8")
+    [(_, check)] = evenhand.grade(work, "gofish").failures()
+    assert check.reproduction.endswith("print(deck.get(1))  # expected 2s, got As")

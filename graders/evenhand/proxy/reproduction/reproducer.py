@@ -89,7 +89,7 @@ class Reproducer:
     def _end(self, fault: Fault, calls: Sequence[Call]) -> int:
         """Where the check saw what it complains of. It may have asked other questions afterwards."""
         last = calls[-1]
-        if not last.failed and not self._gives(last, fault.actual):
+        if not (last.failed or isinstance(last.value, Ref) or self._gives(last, fault.actual)):
             gave_expected = self._gives(last, fault.expected)  # as in `assert copy.size() == original.size()`
             for index, call in reversed(list(enumerate(calls))):
                 if call.failed or not call.is_query:
