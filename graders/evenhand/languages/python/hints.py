@@ -119,7 +119,9 @@ def misspelt_specials(scopes: Sequence[Scope]) -> Iterator[Finding]:
     for scope in scopes:
         written = {body.node.name: body.node for body in scope.bodies if scope.is_class}
         for node in written.values():
-            meant = f"__{node.name.strip('_')}__".replace("__int__", "__init__" if len(node.args.args) > 1 else "")
+            core = node.name.strip("_")
+            is_init = set(core) == set("init") and (core != "int" or len(node.args.args) > 1)  # as in `__innit__`
+            meant = "__init__" if is_init else f"__{core}__"
             if meant in ("__init__", "__str__", "__eq__") and meant not in written and node.name.endswith("_"):
                 message = f"Python never calls {node.name} by itself. It looks for {meant}, spelt exactly so."
                 yield Finding(message=message, file=scope.source.path, line=node.lineno)

@@ -168,6 +168,7 @@ def test_enums(code):
             False,
         ),
         ("@dataclasses.dataclass(frozen=True)\nclass Card:\n    rank: int\n    suit: int = field(repr=False)", True),
+        ("@dataclass\nclass Card:\n    rank: int\n    suit: int\n    _: KW_ONLY\n    note: str = ''", False),
         ("class Card(NamedTuple):\n    rank: int\n    suit: int", True),
         ("class Card(namedtuple('Card', 'rank suit')): pass", True),
         ("Card = namedtuple('Card', ['rank', 'suit'])", True),
@@ -188,8 +189,9 @@ def test_a_text_method_that_python_will_not_call_is_not_customary():
     assert (member.plain_name, member.customary) == ("toString", False)
 
 
-def test_a_misspelt_constructor_gets_a_note():
-    [note] = build("class Card:\n    def _init_(self, value): pass\n    def __int__(self): return 1").notes
+@pytest.mark.parametrize("name", ["_init_", "__innit__"])
+def test_a_misspelt_constructor_gets_a_note(name):
+    [note] = build(f"class Card:\n    def {name}(self, value): pass\n    def __int__(self): return 1").notes
     assert (note.line, "__init__" in note.message) == (2, True)
 
 

@@ -19,6 +19,7 @@ def repair(sources):
         ("def f(self x):\n    pass", "def f(self, x):\n    pass", "Add a `,` after `f(self`."),
         ("print('a', len(x)\ny = 1", "print('a', len(x))\ny = 1", "Add a `)` at the end"),
         ("a.append(b.get()", "a.append(b.get())", "Add a `)`"),
+        ("n = len(self.cards", "n = len(self.cards)", "Add a `)`"),
         ("x = f(a))", "x = f(a)", "Remove the `)`"),
         ("x = [a b]", "x = [a, b]", "Add a `,` after `[a`."),
         ("x = {\n    1: 2,\n    3: 4,\ny = 1", "x = {\n    1: 2,\n    3: 4,}\ny = 1", "Add a `}`"),

@@ -101,7 +101,9 @@ class _MemberReader:
         if "__new__" in scope.members:
             constructor.parameters = scope.members["__new__"].parameters
         elif scope.is_record and (scope.dataclass or {}).get("init", True):
-            constructor.parameters = tuple(scope.record_fields.values())
+            fields = scope.record_fields.items()
+            constructor.parameters = tuple(field for field, by_keyword in fields if not by_keyword)
+            constructor.keyword_only = tuple(field.name for field, by_keyword in fields if by_keyword)
             constructor.calls = frozenset(scope.members.keys() & {"__post_init__"})
         elif inherited:
             constructor.parameters, constructor.calls = inherited.parameters, inherited.calls
@@ -185,7 +187,7 @@ class _MemberReader:
             is_constant = name.isupper() and value is not None
             is_value = scope.is_enum and value is not None and not name.startswith("__") and not name.endswith("_")
             broken = scope.source.breaks.get(statement)
-            if syntax.last_name(annotation) != "InitVar" and (is_value or not scope.is_enum):
+            if syntax.last_name(annotation) not in ("InitVar", "KW_ONLY") and (is_value or not scope.is_enum):
                 yield self._member(
                     name,
                     "value" if is_value else "constant" if is_constant else "field",

@@ -62,19 +62,25 @@ class Scope:
         return any(name in scope.members for scope in (self, *self.ancestors))
 
     @property
-    def record_fields(self) -> dict[str, Parameter]:
-        """What the constructor of a dataclass or a named tuple takes."""
-        found: dict[str, Parameter] = {}
+    def record_fields(self) -> dict[Parameter, bool]:
+        """What the constructor of a dataclass or a named tuple takes, and whether it takes each only by keyword."""
+        found: dict[str, tuple[Parameter, bool]] = {}
         for scope in (scope for scope in (*reversed(self.ancestors), self) if self.is_record and scope.is_record):
-            found |= {name: Parameter(name, None) for name in scope.listed_names}
+            found |= {name: (Parameter(name, None), False) for name in scope.listed_names}
+            by_keyword = (scope.dataclass or {}).get("kw_only")
             for name, value, statement in scope.assignments:
-                if isinstance(statement, ast.AnnAssign) and syntax.last_name(statement.annotation) != "ClassVar":
-                    is_field = isinstance(value, ast.Call) and syntax.last_name(value) == "field"
-                    options = options_of(value) if is_field else {}
+                annotation = statement.annotation if isinstance(statement, ast.AnnAssign) else None
+                is_field = isinstance(value, ast.Call) and syntax.last_name(value) == "field"
+                options = options_of(value) if is_field else {}
+                if syntax.last_name(annotation) == "KW_ONLY":
+                    by_keyword = True
+                elif annotation and syntax.last_name(annotation) != "ClassVar" and options.get("init", True):
                     has_default = bool(options.keys() & {"default", "default_factory"} if is_field else value)
-                    if options.get("init", True):
-                        found[name] = Parameter(name, type_of(statement.annotation), has_default)
-        return found
+                    found[name] = (
+                        Parameter(name, type_of(annotation), has_default),
+                        bool(options.get("kw_only", by_keyword)),
+                    )
+        return dict(found.values())
 
     @property
     def listed_names(self) -> list[str]:

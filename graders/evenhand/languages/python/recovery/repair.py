@@ -33,6 +33,7 @@ _SETTINGS = {
     "try": ("", "\nfinally: pass"),
     "@": ("", "\ndef _(): pass"),
 }
+_RESULTS = {"len": int, "int": int, "float": float, "str": str, "repr": str, "input": str}
 _RETURN_NOTHING = {"print", "append", "extend", "insert", "remove", "sort", "shuffle", "__init__"}
 
 
@@ -197,6 +198,10 @@ def _separators(tokens: list[re.Match[str]], error: SyntaxError) -> Iterator[_Fi
 
 def _makes_sense(tree: ast.Module) -> bool:
     """Whether anybody could mean it. Nobody means `print(a), b` or `cards.append(a).b()`, though they parse."""
+    for use in only(ast.Attribute, nodes_in(tree)):  # nor `len(self).cards`
+        result = _RESULTS.get(last_name(use.value)) if isinstance(use.value, ast.Call) else None
+        if result and not hasattr(result, use.attr):
+            return False
     values = {node.value for node in tree.body if isinstance(node, ast.Expr)}
     calls = only(ast.Call, nodes_in(tree))
     is_useful = all(isinstance(value, ast.Call | ast.Await | ast.Yield | ast.YieldFrom) for value in values)
