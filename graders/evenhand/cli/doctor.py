@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 def doctor(
     language: Annotated[
-        str | None, options.language_option("Try only this language. By default, each that the course accepts.")
+        str | None, options.language_option("Try only this language. By default, each that you may need here.")
     ] = None,
     require_sandbox: Annotated[
         bool, typer.Option("--require-sandbox", help="Exit with 3 unless every protection is in force.")

@@ -8,12 +8,11 @@ from typing import Literal
 
 from evenhand.reports import wording
 from evenhand.reports.text import clip, split_lines
-from evenhand.result import Result, Status, add_up
+from evenhand.result import Check, Result, Status, add_up
 
 GradeStatus = Literal["graded", "pending", "ungradable", "grader_fault"]
 
 _LOW_SHARE = 0.4
-_WAITING = (Status.BLOCKED, Status.COMPILE_ERROR, Status.GRADER_FAULT)
 
 
 class Concern(Enum):
@@ -153,13 +152,19 @@ def summarise(
         has_grader_error=bool(grader_error),
         is_adjusted=any(line.affects_score and line.days_late is None for line in result.adjustments),
         comment=" / ".join(adjustment.comment for adjustment in result.adjustments if adjustment.comment),
-        failed=tuple(check.id for _, check in result.failures() if check.status not in _WAITING),
+        failed=tuple(check.id for _, check in result.failures() if _is_own_failure(check)),
         concerns={kind: clip(detail, 600) for kind, detail in concerns.items()},
         unprotected=wording.protections_off(result),
         is_kept=is_kept,
         repaired_score=result.repaired_score,
         is_repaired=result.repair_penalty is not None,
     )
+
+
+def _is_own_failure(check: Check) -> bool:
+    """A check that waits on another error, or on a gap in the starter code, shows nothing to teach again."""
+    is_waiting = check.status in (Status.BLOCKED, Status.COMPILE_ERROR, Status.GRADER_FAULT)
+    return check.status is Status.MISSING or not (is_waiting or check.unwritten)
 
 
 def _doubts_on_adjustments(result: Result) -> Iterator[str]:

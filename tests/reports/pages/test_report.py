@@ -31,6 +31,14 @@ def test_a_check_that_shares_a_cause_keeps_its_own_findings():
     assert page.count("value is public") == 2, "under the check, and beside the line"
 
 
+def test_the_thing_to_write_is_the_heading_and_what_waits_on_it_is_folded():
+    gap = {"message": "Write Deck.size.", "cause": "gap", "unwritten": True}
+    waiting = [check(title, Status.EXCEPTION, **gap) for title in ("A deck is a list.", "A deck has a size.")]
+    page = render_report(only(*waiting, check("Text", Status.WRONG_ANSWER, 0.5)))
+    assert "<h3>Write Deck.size. " in page
+    assert re.findall('<details class="criterion"( open)?>', page) == ["", "", " open"]
+
+
 def test_a_finding_beyond_what_is_shown_links_to_its_file():
     late = check("Late", Status.UNMET, findings=[Finding(message="Far down", file="Big.java", line=3500)])
     page = render_report(only(late, sources=[Source(path="Big.java", text="int a;\n" * 4000)]))

@@ -7,7 +7,7 @@ from evenhand.reports.pages import diagram
 from evenhand.reports.pages.environment import render_page
 from evenhand.reports.pages.source_view import Remark, list_sources
 from evenhand.reports.text import split_lines
-from evenhand.result import Check, Fix, Problem, Result, Status
+from evenhand.result import Check, Criterion, Fix, Problem, Result, Status
 from evenhand.storage import REPORT, RESULT, write_atomically
 
 
@@ -47,6 +47,10 @@ class _Links:
         if fix and wording.lead(fix) is check:
             return fix if fix is self.fixes[0] else None
         return fix if check.cause else None
+
+    def has_news(self, criterion: Criterion) -> bool:
+        """Whether a criterion has a failure that is explained nowhere else. Only then is it shown unfolded."""
+        return any(not check.passed and not self.told_elsewhere(check) for check in criterion.checks)
 
     def _annotate(self, result: Result) -> None:
         """Put a remark beside each line of source that the result refers to."""

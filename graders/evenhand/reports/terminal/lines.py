@@ -37,10 +37,9 @@ class Lines:
         """A reproduction, in whole statements. If it is too long the first ones go, since the last one fails."""
         lines = split_lines(self.text(code).plain)
         statements = [self.wrapped(self.text("\n".join(fold(line, self.room)), "cyan")) for line in lines]
-        left_out = 0
-        if sum(map(len, statements)) > self.depth + 1:
-            while len(statements) > 1 and (sum(map(len, statements)) > self.depth or not lines[left_out].strip()):
-                statements, left_out = statements[1:], left_out + 1
+        is_too_long, left_out = sum(map(len, statements)) > self.depth + 1, 0
+        while is_too_long and statements[1:] and (sum(map(len, statements)) > self.depth or not lines[left_out]):
+            statements, left_out = statements[1:], left_out + 1
         gap = [self.text(f"… {wording.count(left_out, 'earlier line')}", "dim")] if left_out else []
         return [*gap, *(row for statement in statements for row in statement)]
 
