@@ -289,7 +289,7 @@ class Result(_Model):
             if check.status is not Status.GRADER_FAULT:
                 waiting[check.cause or criterion.id].append((criterion, check))
         problems = {problem.cause: problem for problem in reversed(self.problems)}
-        waiting = {cause: waiting[cause] for cause in (*problems, *waiting)}
+        waiting = {cause: waiting[cause] for cause in (*(problem.cause for problem in self.problems), *waiting)}
         fixes = [
             Fix(_at_stake(checks), sorted(checks, key=lambda pair: _indirectness(pair[1])), problems.get(cause))
             for cause, checks in waiting.items()
