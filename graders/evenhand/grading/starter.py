@@ -2,11 +2,9 @@
 
 from collections.abc import Callable
 
-from pygments.lexers import get_lexer_by_name
-from pygments.token import Comment, String, is_token_subtype
-
 from evenhand.grading.identify import Submission
 from evenhand.intake import File
+from evenhand.languages.syntax import find_tokens
 from evenhand.result import Problem, Result, Status
 
 NOTHING_WRITTEN = Problem(
@@ -39,9 +37,12 @@ def is_untouched(submission: Submission, result: Result) -> bool:
 
 def _code(text: str, language: str) -> str:
     """Source without its comments and white space."""
-    tokens = get_lexer_by_name(language).get_tokens(text)
-    code = "".join(word for kind, word in tokens if not is_token_subtype(kind, Comment) and kind is not String.Doc)
-    return "".join(code.split())
+    parts, done = [], 0
+    for kind, start, end in find_tokens(text, language):
+        if kind == "comment":
+            parts.append(text[done:start])
+            done = end
+    return "".join("".join([*parts, text[done:]]).split())
 
 
 def withhold_points(result: Result) -> None:
