@@ -101,7 +101,7 @@ def _grade_as_it_is(
     with open_work(submission, charges_kills=charges_kills) as work:
         outcomes = run_suite(assignment, work, only)
     binding = loaded_from(work).binding
-    outcomes = retry_variants(submission, binding.program, outcomes, charges_kills)
+    outcomes = retry_variants(submission, binding, outcomes, charges_kills)
     sections = score_sections(rubric, outcomes)
     checks = [check for section in sections for criterion in section.criteria for check in criterion.checks]
     for check in checks:

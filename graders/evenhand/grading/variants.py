@@ -7,16 +7,17 @@ from evenhand.grading.identify import Submission
 from evenhand.grading.suite.outcomes import Outcome, by_check
 from evenhand.grading.suite.run import run_suite
 from evenhand.grading.work import loaded_from, open_work
-from evenhand.languages.outline import Program
+from evenhand.matching.binding import Binding
 from evenhand.result import Status
 
 _ANSWERED = (Status.WRONG_ANSWER, Status.UNMET)
 
 
 def retry_variants(
-    submission: Submission, program: Program, outcomes: list[Outcome], charges_kills: bool
+    submission: Submission, binding: Binding, outcomes: list[Outcome], charges_kills: bool
 ) -> list[Outcome]:
-    """The best outcome of each check. `program` loses the problems that only leaving lines out had caused."""
+    """The best outcome of each check. `binding` forgets the problems and the gaps that leaving lines out caused."""
+    program = binding.program
     real = {problem.cause for problem in program.problems}
     for variant in program.variants:
         if not (failed := _failed_criteria(submission, outcomes)):
@@ -24,7 +25,9 @@ def retry_variants(
         with open_work(submission, variant=variant, charges_kills=charges_kills) as work:
             retried = by_check(run_suite(submission.assignment, work, failed))
         if variant.is_whole:
-            real = {problem.cause for problem in loaded_from(work).binding.program.problems}
+            whole = loaded_from(work).binding.program
+            real = {problem.cause for problem in whole.problems}
+            binding.learn_from(whole)
         best = [max(cases, retried.get(entry, cases), key=_merit) for entry, cases in by_check(outcomes).items()]
         outcomes = [outcome for cases in best for outcome in cases]
     real |= {outcome.fields.get("cause") or "" for outcome in outcomes}

@@ -126,9 +126,7 @@ def _wrong_shape(error: CompileError, decl: Declaration, source: PatchedSource) 
 
 def _wrong_type(error: CompileError, source: PatchedSource) -> str | None:
     if wanted := re.search(r"java\.lang\.Object cannot be converted to (?:\w+\.)*(\w+)$", error.message):
-        return (
-            f"Java knows only that this is an Object. If you know better, write the cast `({wanted[1]})` before it."
-        )
+        return f"Java knows only that this is an Object. If you know better, write the cast `({wanted[1]})` before it."
     is_sum = source.text.startswith("+", source.locate(error.offset)[0])
     if is_sum and error.message.endswith(" int cannot be converted to java.lang.String"):
         return 'Adding numbers or chars gives a number. To join them as text, begin with `"" +`.'

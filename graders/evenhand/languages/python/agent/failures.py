@@ -59,6 +59,7 @@ class Failures:
         assert error
         if isinstance(error, SystemExit) and frame.f_globals.get("__name__") == "__main__":
             raise error
+        quiet = quiet or isinstance(error, (EOFError, SystemExit))  # it has turned out to be demo code
         cause = self._cause(error) or self._record(error, frame, quiet)
         if self.reached == cause:
             self.reached = None

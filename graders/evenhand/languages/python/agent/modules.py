@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import builtins
+import importlib
 import marshal
 import sys
 from binascii import a2b_base64
@@ -23,6 +24,7 @@ else:
     ModuleType = type(sys)
 
 _standard_import = builtins.__import__
+_standard_import_module = importlib.import_module
 
 # Libraries that only inform a type checker. They are not installed here, so the agent stands in for them.
 STAND_INS = ("typing_extensions", "overrides", "mypy_extensions")
@@ -127,6 +129,8 @@ class Modules:
             if name == "typing":
                 vars(module).setdefault("override", _marker)  # new in Python 3.12
             self._interpreter.remember(name)
+            if name == "importlib":  # whose own function knows nothing of the student's files
+                vars(module)["import_module"] = self._import_module
             return module
         if not level and name in STAND_INS and not self._find(parts, importer):
             return _stand_in(name)
@@ -141,6 +145,14 @@ class Modules:
         for attribute in fromlist:
             setattr(wanted, attribute, _take(attribute, holders, name or "."))
         return wanted
+
+    def _import_module(self, name: str, package: str | None = None) -> Any:
+        """Stands for `importlib.import_module`."""
+        caller = sys._getframe(1).f_globals
+        if str(caller.get("__file__")).removeprefix(self._home) not in self.sources:
+            return _standard_import_module(name, package)
+        bare = name.lstrip(".")
+        return self.import_(bare, caller, None, ("*",), len(name) - len(bare))
 
     def _create(self, source: Source, name: str) -> ModuleType:
         module = sys.modules[name] = ModuleType(name)

@@ -20,7 +20,8 @@ _EXPLANATIONS = {
     "Missing parentheses in call": "In Python 3, print is a function, so what it prints goes in brackets.",
     "Maybe you meant '=='": "A single = stores a value. To compare two values, Python uses ==.",
     "forgot a comma": "Two values stand side by side here. A comma or an operator may be missing between them.",
-    "expected an indented block": "The lines that belong to a def, class, if or loop go one step further in.",
+    "expected an indented block": "The lines that belong to a def, class, if or loop go one step further in. "
+    "A block that has no code yet needs `pass`, since a comment does not count.",
     "unexpected indent": "This line is further in than the one before it, which does not open a block.",
     "unindent does not match": "This line does not line up with any block above it.",
     "inconsistent use of tabs": "Tabs and spaces are mixed here. They look alike, but Python tells them apart.",
