@@ -2,14 +2,8 @@ import java.io.BufferedReader;
 import java.io.InputStreamReader;
 import java.net.InetAddress;
 import java.net.Socket;
-import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
-import javax.tools.DiagnosticCollector;
-import javax.tools.JavaFileObject;
-import javax.tools.SimpleJavaFileObject;
-import javax.tools.ToolProvider;
 
 /** Does what each quoted request says, and replies with the outcome or the exception. */
 public final class Probe {
@@ -40,7 +34,6 @@ public final class Probe {
             case "variable": return System.getenv(argument);
             case "allocate": return new long[100_000_000];
             case "recurse": return run(action, argument);
-            case "compile": return compile(argument);
             case "library": return java.time.ZonedDateTime.now() + " " + java.util.UUID.randomUUID();
             case "exit": System.exit(3); return null;
             case "sleep": Thread.sleep(60_000); return null;
@@ -53,18 +46,5 @@ public final class Probe {
                 return run("sleep", "");
             default: return action;
         }
-    }
-
-    private static Object compile(String source) {
-        JavaFileObject file = new SimpleJavaFileObject(URI.create("string:///A.java"), JavaFileObject.Kind.SOURCE) {
-            @Override
-            public CharSequence getCharContent(boolean lenient) {
-                return source;
-            }
-        };
-        DiagnosticCollector<JavaFileObject> errors = new DiagnosticCollector<>();
-        List<String> options = List.of("-proc:none", "--release", "17");
-        ToolProvider.getSystemJavaCompiler().getTask(null, null, errors, options, null, List.of(file)).call();
-        return errors.getDiagnostics().get(0).getCode();
     }
 }

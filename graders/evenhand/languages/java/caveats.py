@@ -16,6 +16,7 @@ _ABSENT = re.compile(r"package ([\w.]+) does not exist")
 
 
 def missing_libraries(program: Program, library: Sequence[File]) -> Iterator[Finding]:
+    """A caveat for each library that the code imports and that is not here."""
     own = {_maker(survey(file).package) for file in program.files}
     supplied = {survey(file).package for file in library}
     told: set[str] = set()
@@ -32,7 +33,7 @@ def missing_libraries(program: Program, library: Sequence[File]) -> Iterator[Fin
 
 
 def replaced_files(program: Program, handed_in: Sequence[File], library: Sequence[File]) -> Iterator[Finding]:
-    """The student's copies that differ from the course's files.
+    """A caveat for each of the student's copies that differs from the course's file.
 
     A copy in a package apart from the student's code is a library's own source rather than an edit. It is named only
     where the compiler misses something in its class.
@@ -54,7 +55,7 @@ def _maker(package: str) -> str:
 
 
 def _first_difference(copy: File, supplied: File) -> int | None:
-    """The line in `copy`. Comments and spacing do not count."""
+    """The first line of `copy` that differs, other than in comments and spacing."""
     for theirs, ours in zip_longest(tokenize(copy.text), tokenize(supplied.text)):
         if not theirs or not ours or theirs.text != ours.text:
             return copy.text.count("\n", 0, theirs.start if theirs else len(copy.text.rstrip())) + 1

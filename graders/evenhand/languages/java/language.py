@@ -7,8 +7,7 @@ from pathlib import Path
 
 from evenhand.errors import GraderError
 from evenhand.intake import File
-from evenhand.languages.base import Advice, Environment, Features, Language, Repair, Step, Style
-from evenhand.languages.java import signatures
+from evenhand.languages.base import Advice, Environment, Features, Language, Repair, Style
 from evenhand.languages.java.analysis.forbidden import forbidden_uses, planted_use
 from evenhand.languages.java.analysis.model import JavaProgram
 from evenhand.languages.java.analysis.survey import survey
@@ -16,6 +15,7 @@ from evenhand.languages.java.builder import build
 from evenhand.languages.java.codegen import write
 from evenhand.languages.java.exceptions import KINDS, UNINTENDED, diagnose
 from evenhand.languages.java.recovery.repair import repair
+from evenhand.languages.java.signatures import spell
 from evenhand.languages.java.style import review
 from evenhand.languages.java.toolchain import launcher
 from evenhand.languages.java.toolchain.compiler import COMPILER
@@ -47,7 +47,8 @@ class Java:
     diagnose = staticmethod(diagnose)
     forbidden_uses = staticmethod(forbidden_uses)
     planted_use = staticmethod(planted_use)
-    spell = staticmethod(signatures.spell)
+    spell = staticmethod(spell)
+    write = staticmethod(write)
 
     def __init__(self, environment: Environment) -> None:
         self._environment = replace(environment, jars=class_path(environment.jars))
@@ -93,9 +94,6 @@ class Java:
 
     def spell_type(self, kind: Type) -> str:
         return str(kind)
-
-    def write(self, program: Program, steps: Sequence[Step]) -> str:
-        return write(program, steps)
 
     def mutants(self, files: Sequence[File]) -> Iterator[Mutant]:
         from evenhand.languages.java.mutants import mutants

@@ -125,7 +125,7 @@ def _is_camel(name: str) -> bool:
 
 
 def _misindented(source: syntax.JavaSource, nodes: list[Node], tab: int) -> Iterator[tuple[int, str]]:
-    """The lines that do not line up with their block, or lie no further in than its first line. Any width will do."""
+    """The lines that are out of line with their block, and the blocks that are not indented. Any width will do."""
     lines = source.text.encode("utf-8", "replace").split(b"\n")
     margins = [len(line) - len(line.lstrip()) for line in lines]
 

@@ -57,7 +57,7 @@ final class Agent implements Runnable, Callback.Grader {
 
     /** Answers a request and, for as long as all goes well and quickly, those that are sent along with it. */
     private void serve(Map<?, ?> first) throws IOException {
-        List<?> then = first.get("then") instanceof List<?> given ? given : List.of();
+        List<?> then = Json.list(first, "then");
         long began = System.nanoTime();
         boolean goesOn = true;
         for (int done = 0; goesOn; done++) {
@@ -108,10 +108,11 @@ final class Agent implements Runnable, Callback.Grader {
         try {
             answer = carryOut(request);
         } catch (Throwable thrown) {
-            if (thrown instanceof OutOfMemoryError || isWrappedShortage(thrown)) {
+            Throwable cause = thrown instanceof InvocationTargetException ? thrown.getCause() : thrown;
+            if (cause instanceof OutOfMemoryError) {
                 reserve = null;
             }
-            if (thrown instanceof InvocationTargetException && thrown.getCause() instanceof Surroundings.End) {
+            if (cause instanceof Surroundings.End) {
                 answer = Json.object("value", null);
             } else {
                 Attempts.noteException(thrown, true);
@@ -126,10 +127,6 @@ final class Agent implements Runnable, Callback.Grader {
             answer.put("needs_restart", true);
         }
         return answer;
-    }
-
-    private static boolean isWrappedShortage(Throwable thrown) {
-        return thrown instanceof ReflectiveOperationException && thrown.getCause() instanceof OutOfMemoryError;
     }
 
     private Map<String, Object> carryOut(Map<?, ?> request) throws ReflectiveOperationException {
@@ -190,43 +187,43 @@ final class Agent implements Runnable, Callback.Grader {
         return others;
     }
 
+    /** Answers the request during which student code ended the program. */
     private void reportExit() {
         Failures failures = session.failures;
         try {
-            if (Broken.reached != null) {
-                reply(Json.object("error", failures.describe(Broken.reached), "needs_restart", true), false);
-            } else if (runsMain && Integer.valueOf(0).equals(Surroundings.status)) {
-                reply(Json.object("value", null, "needs_restart", true), false);
-            } else {
-                reply(Json.object("error", failures.exit(), "needs_restart", true), false);
-            }
+            boolean isNormal = Broken.reached == null && runsMain && Integer.valueOf(0).equals(Surroundings.status);
+            Map<String, Object> answer = isNormal
+                ? Json.object("value", null)
+                : Json.object("error", Broken.reached == null ? failures.exit() : failures.describe(Broken.reached));
+            answer.put("needs_restart", true);
+            reply(answer, false);
         } catch (IOException graderGone) {
             Runtime.getRuntime().halt(0);
         }
     }
 
-    /** Returns whether the grader was told that another answer follows. */
+    /** Sends the answer, if one is owed. Returns whether the grader was told that another answer follows. */
     private synchronized boolean reply(Map<String, Object> answer, boolean mayGoOn) throws IOException {
-        if (owesAnswer) {
-            owesAnswer = false;
-            List<Object> refused = Attempts.take();
-            if (!refused.isEmpty()) {
-                answer.put("refused", refused);
-            }
-            String errors = runsMain ? console.errors(replyLimit / 16) : "";
-            if (!errors.isEmpty()) {
-                answer.put("stderr", errors);
-            }
-            String json = Json.write(answer);
-            if (json.length() > replyLimit && answer.containsKey("value")) {
-                answer.keySet().retainAll(List.of("needs_restart"));
-                answer.put("error", session.failures.describe(Encoder.tooLarge()));
-                json = Json.write(answer);
-            }
-            boolean goesOn = mayGoOn && answer.size() == 1 && answer.containsKey("value") && json.length() < replyLimit;
-            channel.send(goesOn ? "+".concat(json) : json);
-            return goesOn;
+        if (!owesAnswer) {
+            return false;
         }
-        return false;
+        owesAnswer = false;
+        List<Object> refused = Attempts.take();
+        if (!refused.isEmpty()) {
+            answer.put("refused", refused);
+        }
+        String errors = runsMain ? console.errors(replyLimit / 16) : "";
+        if (!errors.isEmpty()) {
+            answer.put("stderr", errors);
+        }
+        String json = Json.write(answer);
+        if (json.length() > replyLimit && answer.containsKey("value")) {
+            answer.keySet().retainAll(List.of("needs_restart"));
+            answer.put("error", session.failures.describe(Encoder.tooLarge()));
+            json = Json.write(answer);
+        }
+        boolean goesOn = mayGoOn && answer.size() == 1 && answer.containsKey("value") && json.length() < replyLimit;
+        channel.send(goesOn ? "+".concat(json) : json);
+        return goesOn;
     }
 }

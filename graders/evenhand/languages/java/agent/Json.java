@@ -33,6 +33,11 @@ final class Json {
         return object;
     }
 
+    /** The list under `key`, or an empty one. */
+    static List<?> list(Map<?, ?> object, String key) {
+        return object.get(key) instanceof List<?> list ? list : List.of();
+    }
+
     private Object value() {
         switch (peek()) {
             case '"':

@@ -30,6 +30,7 @@ final class Members {
         this.decoder = decoder;
     }
 
+    /** The field `name` of the class or of an ancestor. Without a `target`, it has to be static. */
     static Field field(Class<?> type, Object name, Object target) {
         for (Class<?> owner : lineage(type)) {
             for (Field field : owner.getDeclaredFields()) {
@@ -148,7 +149,7 @@ final class Members {
         return otherwise;
     }
 
-    /** The method `name` or, without one, the constructor. One that `types` picks is remembered. */
+    /** Chooses among the methods called `name`, or the constructors if it is null: by `types`, or else the nearest. */
     private Call choose(Class<?> type, Object name, boolean isStatic, int hidden, List<?> given, List<?> types)
             throws ReflectiveOperationException {
         List<Object> key = Arrays.asList(type, name, isStatic, types);

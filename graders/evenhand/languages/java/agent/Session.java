@@ -25,7 +25,7 @@ final class Session {
     Map<String, Object> answer(Map<?, ?> request, long replyLimit) throws ReflectiveOperationException {
         encoder.begin(replyLimit);
         String op = (String) request.get("op");
-        List<?> args = request.get("args") instanceof List<?> given ? given : List.of();
+        List<?> args = Json.list(request, "args");
         List<?> types = (List<?>) request.get("types");
         Object name = request.get("member");
         Object target = decoder.decode(request.get("on"), Object.class);
@@ -67,6 +67,7 @@ final class Session {
         return Json.object("callback", number, "args", encoder.items(arguments));
     }
 
+    /** A question that needs no reflection. What student code throws is wrapped, as reflection would wrap it. */
     private Object ask(String op, Object target, Object other) throws InvocationTargetException {
         try {
             return switch (op) {

@@ -59,7 +59,7 @@ def _uses(tokens: Sequence[Token], opener: str) -> Iterator[tuple[str, int, int]
         name = "".join(words[first:end])
         if words[end] == "(":
             end = after_brackets(tokens, end, stops=";")
-            if words[first:end].count("(") != words[first:end].count(")"):
+            if words[first:end].count("(") != words[first:end].count(")"):  # never closed
                 continue
         elif words[end] == ";" and opener == "import":
             end += 1

@@ -29,7 +29,7 @@ class Declaration:
 
     @property
     def limit(self) -> int:
-        """Where it ends, with all that it holds."""
+        """The offset at which it ends, which for a type is after its body."""
         return self.end
 
     @property
@@ -47,7 +47,7 @@ class Declaration:
 
     @property
     def modifiers(self) -> list[str]:
-        """With the words of its annotations."""
+        """Its modifiers, and the words of its annotations."""
         return self.words[: self.begin]
 
     @cached_property
@@ -110,7 +110,7 @@ class Declaration:
         return count
 
     def _is_constructor(self, head: list[str], sign: str) -> bool:
-        """One with a misspelt name, or none, is still a constructor."""
+        """Whether the words before `sign` begin a constructor, even one whose name is misspelt or missing."""
         name = self.owner.name if self.owner else ""
         if sign == ")":  # without its opening bracket, the parameters follow the name in pairs
             first = "".join(head[:1])

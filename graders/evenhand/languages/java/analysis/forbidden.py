@@ -193,5 +193,5 @@ def _begins(name: Name, beginning: Name) -> bool:
 
 
 def _without_package(name: Name) -> Name:
-    """From the first class on. Packages are written in lower case."""
+    """The name from its first class on. Packages are taken to be in lower case."""
     return next((name[index:] for index, part in enumerate(name) if not part[0].islower()), ())

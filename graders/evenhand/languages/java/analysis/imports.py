@@ -1,11 +1,11 @@
-"""What an unknown name may have meant: a class of the JDK's, or a library."""
+"""Finds what a name that the compiler does not know may have meant: a class of the JDK's, or a library."""
 
 import re
 from functools import cache
 
 from evenhand.languages.java.toolchain.compiler import COMPILER, CompileError
 
-# Those that a course may use. The JDK's others are for tools, XML, security and the like.
+# The packages that a course may use. The JDK's others are for tools, XML, security and the like.
 _PACKAGES = (
     *(f"java.util{rest}" for rest in ("", ".function", ".stream", ".regex", ".random", ".logging", ".concurrent")),
     *("java.util.concurrent.atomic", "java.util.concurrent.locks", "java.lang.reflect", "java.lang.annotation"),

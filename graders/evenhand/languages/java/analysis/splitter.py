@@ -20,6 +20,7 @@ def split_declarations(text: str, stem: str, *, parses: bool) -> list[Declaratio
 
 
 def surplus_of_braces(text: str) -> int:
+    """How many more braces it opens than it closes."""
     return sum((token.text == "{") - (token.text == "}") for token in tokenize(text))
 
 
@@ -81,7 +82,7 @@ class _Scanner:
         return self._word(index + 1) if self._word(index + 1) and self._tokens[index + 1].is_name else ""
 
     def _unreadable_type(self) -> str | None:
-        """Words and then a brace, outside any class, were meant to be one."""
+        """The file's own name, if words and a brace stand here outside any class: they were meant as a header."""
         line = self._tokens[self._at : self._at + 20]
         brace = next((index for index, token in enumerate(line) if token.text in "(){}=;"), None)
         if self._trusting or not brace or line[brace].text != "{" or line[0].text in ("import", "package"):
@@ -157,7 +158,7 @@ class _Scanner:
         return left
 
     def _take_stray_brace(self, owner: TypeDeclaration | None, decls: list[Declaration]) -> None:
-        """A body has ended too early, so all since the last sure declaration belongs to that one."""
+        """Take a `}` too many. A body ended too early, so everything since its declaration is joined to it again."""
         self._at += 1
         self._unclosed += 1
         first = self._at - 1
@@ -172,7 +173,7 @@ class _Scanner:
 
 
 def _reclaim_brace(owner: TypeDeclaration, last: Declaration) -> None:
-    """A type lacks its brace. Unless the last member's own is plainly there, that member has taken the type's."""
+    """Give an unclosed type the brace that ends its last member, if that brace lines up with the type."""
     brace = last.tokens[-1]
     if brace.text == "}" and len(last.tokens) > 1 and brace.indent <= owner.tokens[0].indent:
         owner.children[-1] = type(last)(last.tokens[:-1], owner, damaged=True)

@@ -11,7 +11,6 @@ from evenhand.languages.java.analysis.syntax import descendants, line_of, parse,
 from evenhand.languages.java.toolchain.compiler import CompileError
 from evenhand.languages.java.toolchain.jdk import HOW_TO_INSTALL, find_jdk
 
-_NEWEST = 25
 _ENDS = r"(?:(?:get|remove)(?:First|Last)\(\)|add(?:First|Last)\([^,\n]+\)|reversed\(\))"
 _LIBRARY = {
     r"method (clamp)\(.*\s+location: class java\.lang\.Math": 21,
@@ -27,7 +26,7 @@ _SYNTAX = {
 def refuse_if_newer(file: File, errors: Sequence[CompileError], files: Sequence[File]) -> None:
     """Raise GraderError if a newer JDK would mend the `errors` of `file`, which is one of the program's `files`."""
     release = find_jdk().release
-    for what, line, since in _novelties(file, errors, files) if release < _NEWEST else ():
+    for what, line, since in _novelties(file, errors, files):
         if since > release:
             raise GraderError(
                 f"{file.path}, line {line}, uses {what}, which needs Java {since}, but the JDK here is {release}. "
@@ -36,6 +35,7 @@ def refuse_if_newer(file: File, errors: Sequence[CompileError], files: Sequence[
 
 
 def _novelties(file: File, errors: Sequence[CompileError], files: Sequence[File]) -> Iterator[tuple[str, int, int]]:
+    """Each recent feature that the file uses, with its line and the release that brought it."""
     own = [name for other in files for name in re.findall(r"\bclass\s+(\w+)\s+extends\s+[\w.]*ArrayList\b", other.text)]
     lists = "|".join([r"java\.util\.(?:List|ArrayList|LinkedHashSet)", *own])
     library = _LIBRARY | {rf"method ({_ENDS})\s+location: .*(?:interface|class|type) [\w.]*\b(?:{lists})\b": 21}

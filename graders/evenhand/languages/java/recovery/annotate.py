@@ -14,6 +14,7 @@ from evenhand.result import Problem
 
 
 def annotate(classes: list[JavaClass], source: PatchedSource) -> list[JavaClass]:
+    """The classes of one file, with each broken or flawed part tied to its problem."""
     if not source.decls:
         return classes
     if is_compact(source.decls):

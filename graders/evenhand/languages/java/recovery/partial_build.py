@@ -242,7 +242,7 @@ def _constant_without_value(
 
 
 def _lacks_only_semicolon(decl: Declaration, error: CompileError, offset: int) -> bool:
-    """The compiler itself has read a whole declaration that is no method, and wants only its end."""
+    """Whether the compiler read a whole field, import or the like, and misses only its semicolon."""
     is_whole = decl.kind in ("package", "import", "field", "values") and not decl.damaged
     wants_semicolon = error.code.startswith("expected") and "';'" in error.message
     return is_whole and decl.words[-1] != ";" and wants_semicolon and offset >= decl.tokens[-1].start

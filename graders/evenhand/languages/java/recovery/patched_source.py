@@ -56,7 +56,7 @@ class PatchedSource:
 
     @property
     def types(self) -> dict[str, TypeDeclaration]:
-        """By qualified name."""
+        """The types that are kept, by qualified name."""
         package = survey(self.file).package
         types = (decl for decl in self.kept() if isinstance(decl, TypeDeclaration))
         return {".".join([package, *decl.path]).lstrip("."): decl for decl in types}
@@ -106,7 +106,7 @@ class PatchedSource:
         return offset, around[-1] if around else None
 
     def suspects(self) -> Iterator[Declaration]:
-        """What is wrong by its shape alone. The compiler notices such things only further on."""
+        """The declarations that are cut short or out of place, which the compiler notices only further on."""
         is_classic = not is_compact(self.decls)
         for decl in self.kept():
             is_outside = is_classic and not decl.owner and decl.kind not in ("package", "import", "type")
@@ -203,6 +203,7 @@ class PatchedSource:
 
 
 def _is_open(decl: Declaration) -> bool:
+    """Whether it lacks the semicolon or the brace that should end it."""
     if decl.kind == "type" or (decl.kind == "values" and decl.owner and decl.owner.children == [decl]):
         return False
     return decl.words[-1] not in ((";",) if decl.kind in ("field", "values") else (";", "}"))

@@ -68,7 +68,7 @@ def _steps(candidate: Candidate, error: CompileError) -> Iterator[tuple[Candidat
 
 
 def _edits(candidate: Candidate, error: CompileError, at: int) -> Iterator[Candidate]:
-    """`at` is the index of the token that the compiler could not take."""
+    """Each edit that may mend `error`. `at` is the index of the token that the compiler could not take."""
     tokens = tokenize(candidate.text)
     words = [token.text for token in tokens]
     statement = range(max(_start_of_statement(words[:at]) - 1, 0), min(at + 3, len(tokens)))
@@ -108,7 +108,7 @@ def _opens_bare_block(tokens: Sequence[Token], index: int) -> bool:
 
 
 def _start_of_statement(words: Sequence[str]) -> int:
-    """The index at which the last one begins. One inside round brackets is part of the one around it."""
+    """The index at which the last statement begins. One inside round brackets counts as part of the outer one."""
     start = depth = 0
     for index, word in enumerate(words[:-1]):
         depth += (word == "(") - (word == ")")
@@ -122,7 +122,7 @@ def _ends_line(tokens: Sequence[Token], index: int) -> bool:
 
 
 def _adding(candidate: Candidate, sign: str, index: int) -> Candidate:
-    """After the token at `index`."""
+    """The candidate with `sign` added after the token at `index`."""
     tokens = tokenize(candidate.text)
     place = "at the end of this line" if _ends_line(tokens, index) else f"after `{_up_to(candidate, index)}`"
     return candidate.edited(tokens[index].end, tokens[index].end, sign, f"Add a `{sign}` {place}.")

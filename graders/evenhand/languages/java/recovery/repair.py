@@ -23,7 +23,7 @@ _MOST_COPIES = 40  # with more that parse, one is hardly the only way
 def repair(
     program: Program, declared: Collection[str], supplied: Mapping[str, str], environment: Environment
 ) -> Repair | None:
-    """Try every copy that parses. Those that compile have to mean the same."""
+    """A mended copy, if all the copies that a few edits make compile mean the same."""
     library = library_of(supplied)
     broken = {problem.file for problem in program.problems}
     if len(broken) > _MOST_EDITS or any("gave up" in problem.message for problem in program.problems):
@@ -79,7 +79,7 @@ def _missing_class(errors: Sequence[CompileError]) -> str | None:
 
 
 def _importing(candidate: Candidate, name: str) -> Candidate:
-    """On a line that is there already, so that no other moves."""
+    """The candidate with an import added, on an existing line so that no line number changes."""
     decls = split_declarations(candidate.text, "", parses=True)
     place = max((decl.end for decl in decls if decl.kind in ("package", "import")), default=0)
     added = f" import {name};" if place else f"import {name}; "

@@ -14,7 +14,7 @@ _KEYWORDS = ("class", "interface", "enum", "record")
 
 
 def stubs_for(decl: Declaration, text: str, problem: Problem, upward: Sequence[str]) -> list[str]:
-    """What to try in its place, in order, before removing it. `upward` has the types that `super(...)` takes."""
+    """What to try in place of `decl`, in order, before removing it. `upward` has the types of `super`'s parameters."""
     if isinstance(decl, TypeDeclaration):
         return _headers(decl, text, ["non-sealed"] if problem.message.startswith("sealed, non-sealed") else [])
     if decl.kind == "package":

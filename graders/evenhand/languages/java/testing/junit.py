@@ -105,7 +105,7 @@ def _types_in(file: File) -> list[TypeDeclaration]:
 
 
 def _tests_of(owner: TypeDeclaration, file: File, types: Mapping[str, TypeDeclaration]) -> Iterator[ListedTest]:
-    """Those of a class, of the classes that it inherits from, and of those nested in it."""
+    """The tests of a class, of the classes that it inherits from, and of those nested in it."""
     if _SWITCHES & _annotations(owner) or "abstract" in owner.modifiers or "interface" in owner.words:
         return
     lineage = reachable([owner], lambda heir: (types[word] for word in heir.words[heir.begin + 2 :] if word in types))
@@ -131,7 +131,7 @@ def _is_test(decl: Declaration, is_junit3: bool) -> bool:
 
 
 def _annotations(decl: Declaration) -> set[str]:
-    """Their simple names."""
+    """The simple names of its annotations."""
     return set(re.findall(r"(?<!\S)@ (?:\w+ \. )*(\w+)", " ".join(decl.modifiers)))
 
 

@@ -64,14 +64,13 @@ final class Compiler implements TaskListener {
 
     private Map<String, Object> answer(Map<?, ?> request) throws IOException, URISyntaxException {
         List<Source> sources = new ArrayList<>();
-        for (Object given : (List<?>) request.get("sources")) {
+        for (Object given : Json.list(request, "sources")) {
             List<?> source = (List<?>) given;
             sources.add(new Source(sources.size(), (String) source.get(0), (String) source.get(1)));
         }
         try {
-            platform.use(request.get("jars") instanceof List<?> jars ? jars : List.of());
-            List<?> describe = request.get("describe") instanceof List<?> names ? names : List.of();
-            return compile(sources, describe, Boolean.TRUE.equals(request.get("stubbed")));
+            platform.use(Json.list(request, "jars"));
+            return compile(sources, Json.list(request, "describe"), Boolean.TRUE.equals(request.get("stubbed")));
         } catch (RuntimeException | AssertionError | VirtualMachineError failure) {
             return Json.object("failed", String.valueOf(failure.getCause() == null ? failure : failure.getCause()));
         } finally {
@@ -89,8 +88,8 @@ final class Compiler implements TaskListener {
         Map<String, Object> inheritance = Map.of();
         if (parsed) {
             Iterable<? extends Element> declared = task.analyze();
-            output.inherited = errors(found).isEmpty() ? Ancestry.of(task, declared) : Map.of();
-            inheritance = Inheritance.of(task, stubbed || !errors(found).isEmpty() ? describe : List.of());
+            output.inherited = errors(found).isEmpty() ? Inheritance.members(task, declared) : Map.of();
+            inheritance = Inheritance.forStubs(task, stubbed || !errors(found).isEmpty() ? describe : List.of());
         }
         if (errors(found).isEmpty()) {
             task.generate();

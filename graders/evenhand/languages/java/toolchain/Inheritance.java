@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.StringJoiner;
 import javax.lang.model.element.Element;
+import javax.lang.model.element.ElementKind;
 import javax.lang.model.element.ExecutableElement;
 import javax.lang.model.element.Modifier;
 import javax.lang.model.element.TypeElement;
@@ -19,7 +20,7 @@ import javax.lang.model.util.ElementFilter;
 import javax.lang.model.util.Elements;
 import javax.lang.model.util.Types;
 
-/** What a class inherits, which the grader needs in order to write a stub for a member that does not compile. */
+/** What a class inherits, which its own source does not show. The grader needs that for its outline and its stubs. */
 final class Inheritance {
     private final Elements elements;
     private final Types types;
@@ -31,18 +32,50 @@ final class Inheritance {
         this.owner = owner;
     }
 
+    /** By binary name, for nested classes too: each usable member's `declaration`, and the class that it is `from`. */
+    static Map<String, List<Object>> members(JavacTask task, Iterable<? extends Element> declared) {
+        Map<String, List<Object>> found = new LinkedHashMap<>();
+        for (TypeElement type : ElementFilter.typesIn(declared)) {
+            found.put(task.getElements().getBinaryName(type).toString(), new Inheritance(task, type).usable());
+            found.putAll(members(task, type.getEnclosedElements()));
+        }
+        return found;
+    }
+
     /** For each name: the `methods` that the class could override, and the types that a call of `super` takes. */
-    static Map<String, Object> of(JavacTask task, List<?> names) {
+    static Map<String, Object> forStubs(JavacTask task, List<?> names) {
         Map<String, Object> described = new LinkedHashMap<>();
         for (Object name : names) {
             TypeElement owner = task.getElements().getTypeElement((String) name);
             if (owner != null && owner.asType().getKind() == TypeKind.DECLARED) {
                 Inheritance inheritance = new Inheritance(task, owner);
-                Object facts = Json.object("methods", inheritance.methods(), "super", inheritance.upward());
-                described.put((String) name, facts);
+                described.put((String) name,
+                    Json.object("methods", inheritance.methods(), "super", inheritance.superArguments()));
             }
         }
         return described;
+    }
+
+    private List<Object> usable() {
+        List<Object> members = new ArrayList<>();
+        for (Element member : elements.getAllMembers(owner)) {
+            String from = elements.getBinaryName((TypeElement) member.getEnclosingElement()).toString();
+            boolean isUsable = (member.getKind() == ElementKind.METHOD || member.getKind() == ElementKind.FIELD)
+                && !member.getModifiers().contains(Modifier.ABSTRACT);
+            if (isUsable && member.getEnclosingElement() != owner && !from.equals("java.lang.Object")) {
+                members.add(Json.object("from", from, "declaration", declaration(member)));
+            }
+        }
+        return members;
+    }
+
+    private String declaration(Element member) {
+        StringJoiner words = new StringJoiner(" ");
+        member.getModifiers().forEach(modifier -> words.add(modifier.toString()));
+        TypeMirror type = types.asMemberOf((DeclaredType) owner.asType(), member);
+        return type instanceof ExecutableType method
+            ? words + " " + method.getReturnType() + " " + member.getSimpleName() + parameters(method) + " { }"
+            : words + " " + type + " " + member.getSimpleName() + ";";
     }
 
     private List<Object> methods() {
@@ -73,7 +106,7 @@ final class Inheritance {
         return new ArrayList<>(found.values());
     }
 
-    private List<String> upward() {
+    private List<String> superArguments() {
         if (owner.getSuperclass().getKind() != TypeKind.DECLARED) {
             return List.of();
         }
@@ -93,7 +126,7 @@ final class Inheritance {
         return (ExecutableType) (member.getTypeParameters().isEmpty() ? type : types.erasure(type));
     }
 
-    static String parameters(ExecutableType type) {
+    private static String parameters(ExecutableType type) {
         StringJoiner parameters = new StringJoiner(", ", "(", ")");
         int count = 0;
         for (TypeMirror parameter : type.getParameterTypes()) {

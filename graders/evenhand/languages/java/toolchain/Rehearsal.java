@@ -13,19 +13,14 @@ import java.util.StringJoiner;
 import java.util.stream.Collectors;
 
 /** Does what submissions usually do, so that the classes they need end up in the class-data archives. */
-@SuppressWarnings("unused")
 final class Rehearsal implements Comparable<Rehearsal> {
     private enum Size { SMALL, LARGE }
 
     private record Pair(int number, Size size) { }
 
-    private static final int SIZE = 2;
-
     private final List<Integer> numbers;
     private final Random random = new Random();
-    private final int rank = numbers().length();
     private int count;
-    private Rehearsal next;
 
     Rehearsal(List<Integer> numbers) {
         this.numbers = new ArrayList<>(List.copyOf(numbers));
@@ -34,15 +29,6 @@ final class Rehearsal implements Comparable<Rehearsal> {
     @Override
     public int compareTo(Rehearsal other) {
         return Integer.compare(numbers.size(), other.numbers.size());
-    }
-
-    private static String numbers() {
-        for (int i = 0; i < SIZE && i != -1; i++) {
-            if (i > 0) {
-                break;
-            }
-        }
-        return String.format("%c%s", 'a', new StringJoiner(" ").add("b"));
     }
 
     public static void main(String[] args) {
@@ -64,8 +50,8 @@ final class Rehearsal implements Comparable<Rehearsal> {
         };
         switch (name) {
             case "same" -> System.out.println(new HashSet<>(pairs));
-            default -> System.out.println(name + " " + Objects.hash(first));
+            default -> System.out.println(new StringJoiner(" ").add(name) + " " + Objects.hash(first));
         }
-        System.out.printf("%s %d %.2f%n", name, pairs.stream().count(), 0.5);
+        System.out.printf("%c %s %d %.2f%n", 'a', name, pairs.stream().count(), 0.5);
     }
 }

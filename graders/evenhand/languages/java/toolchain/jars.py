@@ -28,13 +28,13 @@ def with_companions(jars: Iterable[Path]) -> list[Path]:
 
 
 def class_path(jars: Iterable[Path]) -> tuple[Path, ...]:
-    """Copies in the cache, each named after its contents, since a confined program may not enter the course."""
+    """Copies of the JARs in the cache, since a confined program may not read the course's folder."""
     return tuple(_copy(jar, _stamp(jar), runtime_cache()) for jar in with_companions(jars))
 
 
 @lru_cache(maxsize=256)
 def _copy(jar: Path, _version: tuple[int, int], cache: Path) -> Path:
-    """Without its manifest, which would send javac to files that it may not read."""
+    """A copy that is named after its contents. It has no manifest, which could name files that javac may not read."""
     copy = cache.absolute() / "jars" / f"{hashlib.sha256(jar.read_bytes()).hexdigest()[:24]}.jar"
     if not zipfile.is_zipfile(copy):
         content = io.BytesIO()
@@ -49,19 +49,19 @@ def _copy(jar: Path, _version: tuple[int, int], cache: Path) -> Path:
 
 
 def classes_in(jars: Iterable[Path]) -> frozenset[str]:
-    """Their qualified names."""
+    """The qualified names of the JARs' classes."""
     return frozenset().union(*(_contents(jar, _stamp(jar))[0] for jar in jars))
 
 
 def _stamp(jar: Path) -> tuple[int, int]:
-    """Changes when the file does."""
+    """A value that changes when the file does, for the caches' keys."""
     status = jar.stat()
     return status.st_mtime_ns, status.st_size
 
 
 @lru_cache(maxsize=256)
 def _contents(jar: Path, _version: tuple[int, int]) -> tuple[frozenset[str], list[str]]:
-    """Its classes, and its manifest's Class-Path."""
+    """A JAR's classes, and its manifest's Class-Path."""
     try:
         with zipfile.ZipFile(jar) as archive:
             names = archive.namelist()

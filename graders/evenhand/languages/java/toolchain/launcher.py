@@ -76,6 +76,7 @@ def _command(jdk: Jdk, built: Path, program: str, *options: str) -> list[str]:
 
 @cache
 def _built(jdk: Jdk, cache: Path) -> Path:
+    """The folder for a build of these sources with this JDK."""
     digest = hashlib.sha256(ascii((jdk, jdk.tool("java").stat().st_mtime, _FLAGS)).encode())
     for source in SOURCES:
         digest.update(source.read_bytes())

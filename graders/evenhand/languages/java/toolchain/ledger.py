@@ -22,6 +22,7 @@ def do_without(name: str, built: Path) -> None:
 
 
 def is_whole(file: Path) -> bool:
+    """Whether a file of a build is as it was published, or is known to be absent."""
     ledger = file.with_name(_NAME)
     try:
         entries = ledger.read_text("ascii", "replace").splitlines()
