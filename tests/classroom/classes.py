@@ -82,14 +82,14 @@ class Desk:
 
     def run(self, **options):
         """Grade in this process, and give each summary by its student's name."""
-        request = Request(
-            **{"path": self.submissions, "assignment": Assignment(self.suite), "out": self.out, **options}
-        )
+        usual = {"path": self.submissions, "assignment": Assignment(self.suite), "out": self.out, "jobs": 1}
+        request = Request(**(usual | options))
         self.finished = grade_class(request, lambda download: lambda summary: None)
         return {summary.student.name: summary for summary in self.finished.summaries}
 
     def command(self, *arguments, env=None):
-        return evenhand("batch", "class", "-a", "counter", "--out", "out", *arguments, cwd=self.home, env=env)
+        usual = "class", "-a", "counter", "--out", "out", "--jobs", "1"
+        return evenhand("batch", *usual, *arguments, cwd=self.home, env=env)
 
     def graded(self):
         """Whom the suite has met since this was last asked."""

@@ -156,6 +156,6 @@ def test_nothing_to_grade_is_refused_with_what_was_found(tmp_path):
 def test_code_for_a_newer_java_is_the_machines_fault(tmp_path):
     files = reference("sleuth", "java")
     files["Player.java"] = files["Player.java"].replace(b"int matches = 0;", b"int matches = 0; hand.getFirst();")
-    done = evenhand("grade", write(tmp_path / "work", files), cwd=tmp_path)
+    done = evenhand("grade", write(tmp_path / "work", files), "-a", "sleuth", cwd=tmp_path)
     is_too_new = find_jdk().release < 21
-    assert (done.returncode, "needs Java 21" in done.stderr) == (3 * is_too_new, is_too_new)
+    assert (done.returncode, "needs Java 21" in done.stderr) == ((3, True) if is_too_new else (0, False))

@@ -1,5 +1,8 @@
 """A Dask cluster on loopback."""
 
+import multiprocessing
+from importlib.util import find_spec
+
 import pytest
 
 from classroom.classes import RIGHT, WRONG
@@ -7,10 +10,20 @@ from commands import write
 from evenhand.classroom.batch import cluster
 from evenhand.errors import GraderError, InputError
 
-distributed = pytest.importorskip("distributed")
 
-
+@pytest.mark.linux
+@pytest.mark.skipif(not find_spec("distributed"), reason="needs Dask")
 def test_a_cluster_grades_from_what_it_is_sent(desk, monkeypatch):
+    # Dask leaves threads behind. In this process they would keep every later test from forking its workers.
+    child = multiprocessing.get_context("fork").Process(target=grade_on_a_cluster, args=(desk, monkeypatch))
+    child.start()
+    child.join()
+    assert child.exitcode == 0
+
+
+def grade_on_a_cluster(desk, monkeypatch):
+    import distributed
+
     desk.hand_in(ada=RIGHT, bo=WRONG)
     write(desk.submissions, {"cy.pdf": ""})
     write(

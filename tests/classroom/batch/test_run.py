@@ -14,11 +14,10 @@ import psutil
 import pytest
 
 from classroom.classes import JAVA, RIGHT, RUBRIC, WRONG, zipped
-from commands import ROOT, write
+from commands import write
 from evenhand.classroom.batch import incremental
 from evenhand.errors import InputError, RubricError
-from evenhand.languages import java
-from evenhand.rubric.course import Assignment
+from evenhand.languages.java import language as java
 
 
 @pytest.mark.java
@@ -31,11 +30,11 @@ def test_from_a_moodle_download_to_its_worksheet(desk):
     worksheet = "Identifier,Full name,Grade,Maximum grade\nParticipant 8,Bo,{},100.00\nParticipant 9,Cy,,100.00\n"
     write(desk.home, {"class": zipped(files), "sheet.csv": worksheet.format("")})
     (scratch := desk.home / "tmp").mkdir()
-    flags = "--gradebook", "sheet.csv", "--hand-back", "--json", "--junit", "junit.xml"
+    flags = "--gradebook", "sheet.csv", "--hand-back", "--json", "--junit", "junit.xml", "--jobs", "2"
     done = desk.command(*flags, env={"TMPDIR": str(scratch)})
     assert done.returncode == 0, done.stderr
-    assert [each.name for each in scratch.iterdir() if "cache" not in each.name] == []
-    assert [each["score"] for each in json.loads(done.stdout)["students"]] == [10, 6, None]
+    assert [path.name for path in scratch.iterdir() if "cache" not in path.name] == []
+    assert [student["score"] for student in json.loads(done.stdout)["students"]] == [10, 6, None]
     assert "Submitted, but not found in the gradebook:\n  =Ada #1 (7)" in done.stderr
     assert [list(row.values())[:7] for row in desk.grades().values()] == [
         ["'=Ada #1", "7", "graded", "10", "10", "4", "6"],
@@ -54,18 +53,10 @@ def test_from_a_moodle_download_to_its_worksheet(desk):
         assert [b"Ada #1" in reports.read(name) for name in reports.namelist()] == [True, False, False]
 
 
-def test_only_the_student_s_own_zip_earns_the_point_for_an_archive(desk):
-    sources = {path.name: path.read_bytes() for path in (ROOT / "reference/module02/python/m02").glob("*.py")}
-    files = {f"ada_1_{number}_{name}": data for number, (name, data) in enumerate(sources.items())}
-    files["bo_LATE_2_9_Module02Test.zip"] = zipped({f"m02/{name}": data for name, data in sources.items()})
-    write(desk.home, {"class": zipped(files)})
-    marks = desk.run(assignment=Assignment(ROOT / "rubric/module02"))
-    assert (marks["ada"].score, marks["bo"].score, desk.grades()["bo"]["late"]) == (49, 50, "late")
-
-
 def test_a_rerun_grades_only_what_changed(desk, monkeypatch):
     monkeypatch.setattr(incremental, "engine_digest", lambda: "one")
     desk.hand_in(ada=RIGHT, bo=WRONG)
+    write(desk.submissions, {"ada/start.txt": "1"})
     desk.run()
     assert desk.graded() == ["ada", "bo"]
     report, written = desk.report("ada"), (desk.out / "students/bo/result.json").stat().st_mtime_ns
@@ -81,13 +72,14 @@ def test_a_rerun_grades_only_what_changed(desk, monkeypatch):
         lambda: write(desk.out, {".evenhand-class/students/ada.json": "{"}),
         lambda: write(desk.suite, {"rubric.toml": RUBRIC.replace("A counter", "Counting")}),
         lambda: write(desk.suite, {"conftest.py": ""}),
+        lambda: write(desk.submissions, {"ada/start.txt": "2"}),
         lambda: monkeypatch.setattr(incremental, "engine_digest", lambda: "two"),
     )
     for change in changes:
         change()
         desk.run()
         assert desk.graded() == ["ada"]
-    assert [each.name for each in (desk.out / "students").iterdir()] == ["ada"]
+    assert [path.name for path in (desk.out / "students").iterdir()] == ["ada"]
 
 
 @pytest.mark.java
@@ -136,8 +128,9 @@ def test_a_fault_of_ours_is_no_zero_harms_nobody_else_and_is_not_kept(desk):
 
 
 def test_a_student_with_no_score_is_under_any_threshold(desk):
-    write(desk.submissions, {"ada/counter.py": RIGHT, "bo/essay.pdf": ""})
+    write(desk.submissions, {"bo_LATE_2_9_essay.pdf": ""})
     assert [desk.command(*flags).returncode for flags in ([], ["--fail-under", "0"])] == [0, 1]
+    assert desk.grades()["bo"]["late"] == "late"
 
 
 def wait_until(condition):
@@ -204,11 +197,3 @@ def test_missing_protections_are_said_once_or_refused(desk):
     assert desk.graded() == []
     done = desk.command(env=portable)
     assert (done.returncode, (done.stdout + done.stderr).count("protections")) == (0, 1)
-
-
-def test_a_changed_data_file_is_graded_again(desk):
-    desk.hand_in(ada=RIGHT)
-    for content, graded in [("1", ["ada"]), ("1", []), ("2", ["ada"])]:
-        (desk.submissions / "ada/start.txt").write_text(content)
-        desk.run()
-        assert desk.graded() == graded

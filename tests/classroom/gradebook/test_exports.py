@@ -27,7 +27,7 @@ def filled(tmp_path):
             summarise(StudentId("", name, number), only(check("A"), score=score)) for name, number, score in scores
         ]
         outcome = fill(read_export(path, column, ["gofish"], **options), students, marks, 100)
-        return outcome.content.decode(), {each.heading: each.items for each in outcome.notices}
+        return outcome.content.decode(), {notice.heading: notice.items for notice in outcome.notices}
 
     return run
 

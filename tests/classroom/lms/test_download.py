@@ -49,7 +49,7 @@ def test_canvas(download_of):
             "LATE_anon_aB3xZ_503_card.py": "anonymous",
         }
     )
-    assert [(each.name, each.id, each.late) for each in download.students] == [
+    assert [(student.name, student.id, student.late) for student in download.students] == [
         ("anon", "aB3xZ", True),
         ("byronada", "11", False),
         ("byronada", "12", True),
@@ -113,7 +113,7 @@ def test_brightspace(download_of):
     )
     assert texts(uploads["Ada-Byron-King_51"]) == {"card.py": "latest"}
     assert texts(uploads["Grace-Hopper_52"]) == {"card - final.py": "April"}
-    assert [bool(each.doubts) for each in download.students] == [False, True, False]
+    assert [bool(student.doubts) for student in download.students] == [False, True, False]
     assert download.left_out == ["index.html"]
     assert [str(student.submitted) for student in download.students[:2]] == ["2026-03-29 13:05:00", "None"]
     assert download.students[1].submitted_text == "2 lutego 2026 1400"
@@ -168,7 +168,7 @@ submission_3:
 def test_gradescope(download_of):
     folders = {f"submission_{number}/card.py": str(number) for number in (1, 2, 4)}
     download, uploads = download_of({"submission_metadata.yml": METADATA, **folders})
-    assert [(each.name, each.id, texts(uploads[each.key])) for each in download.students] == [
+    assert [(student.name, student.id, texts(uploads[student.key])) for student in download.students] == [
         ("Ada Byron", "0123", {"card.py": "1"}),
         ("José: O'Neil", "jose@example.edu", {"card.py": "1"}),
         ("Lost Folder", "9", {}),
@@ -181,7 +181,7 @@ def test_gradescope(download_of):
 def test_a_plain_folder_drops_nothing_silently(download_of):
     files = {"ada/card.py": "a", "ada.zip": zipped({"card.py": "b"}), "bo.tar.gz": "", "cy.py": "c", "di.pdf": ""}
     download, uploads = download_of({**files, "ed_2026_03_draft/card.py": "", "notes.txt": "", "Card.java": ""})
-    assert [each.name for each in download.students] == ["ada", "ada", "bo", "cy", "di", "ed_2026_03_draft"]
+    assert [student.name for student in download.students] == ["ada", "ada", "bo", "cy", "di", "ed_2026_03_draft"]
     assert len(uploads) == 6
     assert download.left_out == ["Card.java", "notes.txt"]
 
@@ -226,8 +226,8 @@ def test_links_are_not_followed_and_pipes_are_not_opened(tmp_path):
     (folder / "cy").symlink_to(elsewhere)
     os.mkfifo(folder / "di.zip")
     _, uploads = read(folder)
-    assert [list(texts(each)) for each in uploads.values()] == [["uno.py"], [], [], []]
-    assert ["a link" in each.notes[0] for each in uploads.values()] == [True, True, True, False]
+    assert [list(texts(upload)) for upload in uploads.values()] == [["uno.py"], [], [], []]
+    assert ["a link" in upload.notes[0] for upload in uploads.values()] == [True, True, True, False]
     with pytest.raises(InputError, match="not an ordinary file"):
         read(folder / "di.zip")
 
@@ -266,7 +266,7 @@ def test_an_unusable_download_is_refused_with_its_cause(tmp_path, monkeypatch):
 
 def test_keys_are_safe_and_distinct(tmp_path):
     names = ["a#b", "a%b", "CON", "Ada", "ada", "?", "देवी", "x" * 300]
-    _, uploads = read(write(tmp_path, {"c.zip": zipped({f"{each}/card.py": each for each in names})}) / "c.zip")
+    _, uploads = read(write(tmp_path, {"c.zip": zipped({f"{name}/card.py": name for name in names})}) / "c.zip")
     assert len({key.casefold() for key in uploads}) == len(names)
     assert "देवी" in uploads
     assert not any(set(key) & set("#%?") or key == "CON" or len(key) > 60 for key in uploads)

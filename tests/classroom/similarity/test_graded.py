@@ -3,9 +3,9 @@
 import zipfile
 
 from classroom.classes import RIGHT, WRONG
-from commands import ROOT, write
+from commands import write
 
-LONG = WRONG + (ROOT / "reference/gofish/python/card.py").read_text("utf-8")
+LONG = WRONG + "".join(f"\n\ndef table{n}(a):\n    return a * {n} + {n * n} - len('{n}')\n" for n in range(12))
 
 
 def test_a_late_copy_is_listed_for_staff_only(desk):
