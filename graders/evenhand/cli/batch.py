@@ -98,7 +98,6 @@ def batch(
         other_formats.write_class(chosen.name, chosen.rubric.title, finished.entries(out))
     if any(summary.has_grader_error for summary in finished.summaries):
         raise typer.Exit(GraderError.exit_code)
-    if fail_under is not None and any(
-        summary.score is None or summary.score < fail_under for summary in finished.summaries
-    ):
+    scores = [summary.score for summary in finished.summaries]
+    if fail_under is not None and any(score is None or score < fail_under for score in scores):
         raise typer.Exit(1)

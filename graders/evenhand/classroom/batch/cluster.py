@@ -15,8 +15,8 @@ _SECONDS_TO_CONNECT, _SECONDS_FOR_A_WORKER = 10, 120
 
 
 @contextmanager
-def open_cluster(address: str, libraries: tuple[str, ...], *, require_sandbox: bool) -> Iterator[tuple[Executor, int]]:
-    """An executor for the scheduler at `address`, and how many workers it has."""
+def open_cluster(address: str, libraries: tuple[str, ...], *, sandboxed: bool) -> Iterator[tuple[Executor, int]]:
+    """An executor for the scheduler at `address`, and how many workers it has. They may have to be `sandboxed`."""
     try:
         distributed = import_module("distributed")
     except ImportError:
@@ -42,7 +42,7 @@ def open_cluster(address: str, libraries: tuple[str, ...], *, require_sandbox: b
                     f"The worker {worker} lacks one of the rubric's libraries ({', '.join(libraries)}). "
                     "Install them on each."
                 )
-            if require_sandbox and not all(in_force.values()):
+            if sandboxed and not all(in_force.values()):
                 raise GraderError(
                     f"--require-sandbox was given, but the worker {worker} lacks some protections. "
                     "Run `evenhand doctor` there."
