@@ -249,6 +249,18 @@ def test_a_bomb_or_damage_costs_only_its_own_student(tmp_path):
         assert "unusual method" in di.read().describe()
 
 
+def test_an_archive_in_an_unpacked_download_need_not_fit_in_memory(tmp_path, monkeypatch):
+    monkeypatch.setattr("evenhand.intake.limits.MAX_INNER_ARCHIVE_BYTES", 10)
+    _, uploads = read(write(tmp_path / "class", {"ada_1_10_work.zip": zipped({"card.py": "work"})}))
+    assert texts(uploads["ada_1"]) == {"card.py": "work"}
+
+
+def test_a_student_in_a_zip_can_be_read_twice(tmp_path):
+    write(tmp_path, {"class.zip": zipped({"ada_1_10_work.zip": zipped({"card.py": "work"})})})
+    with open_download(tmp_path / "class.zip", RUBRIC, tmp_path / "out") as download:
+        assert [texts(download.students[0].read()) for _ in range(2)] == [{"card.py": "work"}] * 2
+
+
 def test_an_unusable_download_is_refused_with_its_cause(tmp_path, monkeypatch):
     monkeypatch.setattr(tree, "_MAX_MEMBERS", 3)
     files = {

@@ -6,7 +6,8 @@ import re
 import pytest
 
 from commands import ROOT, evenhand, write
-from evenhand.classroom.similarity import compare_class, comparison, stored_overview
+from evenhand.classroom.similarity import compare_class, stored_overview
+from evenhand.classroom.similarity import folder as pairs_folder
 from evenhand.classroom.similarity.ungraded import compare_download
 from evenhand.grading.scoring import blank_result
 from evenhand.languages.similarity import read_lexemes
@@ -141,12 +142,11 @@ def test_against_takes_a_class_or_one_solution(tmp_path):
 def test_a_late_student_is_the_only_one_read_again(tmp_path, monkeypatch):
     students, taken = honest(), []
     compare(tmp_path, students)
-    take = comparison.take_fingerprint
-    monkeypatch.setattr(comparison, "take_fingerprint", lambda one: taken.append(one.work.files) or take(one))
+    take = pairs_folder.take_fingerprint
+    monkeypatch.setattr(pairs_folder, "take_fingerprint", lambda one: taken.append(one.work.files) or take(one))
     late = disguise(students["ann"])
     assert listed(compare(tmp_path, {"late": late})) == [["ann", "late"]]
-    assert taken[0] == late
-    assert len(taken) == 2  # and the starter
+    assert taken == [late]
 
 
 def test_the_command_tables_every_pair(tmp_path):

@@ -5,7 +5,8 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
-from evenhand.classroom.similarity.comparison import TABLE, Destination, compare
+from evenhand.classroom.similarity.comparison import TABLE, compare
+from evenhand.classroom.similarity.folder import PairsFolder
 from evenhand.classroom.similarity.overview import Overview
 from evenhand.classroom.similarity.work import Author, Work, WrongAnswer, given_files
 from evenhand.errors import EvenhandError
@@ -34,7 +35,7 @@ def compare_class(
             Author(student.key, student.name, partial(_read, result_of, student.key), groups.get(student.key, ""))
             for student in (summary.student for summary in summaries)
         ]
-        overview = compare(authors, partial(given_files, assignment), Destination(out, _FOLDER, "index.html#similar"))
+        overview = compare(authors, partial(given_files, assignment), PairsFolder(out / _FOLDER, "index.html#similar"))
     except EvenhandError as error:
         overview = Overview(failure=str(error))
     except Exception as error:

@@ -30,18 +30,10 @@ def render_pair(
 ) -> str:
     """`back` is the address of the list of pairs."""
     passages = find_passages(a.tokens, b.tokens, starter.tokens)
-    sides = [_files(one, side, passages, clues) for side, one in enumerate((a, b))]
-    return render_page_from(
-        TEMPLATES,
-        "pair.html",
-        pair=pair,
-        sides=sides,
-        passages=passages,
-        clues=clues,
-        baseline=baseline,
-        back=back,
-        is_identical=sorted(a.work.files.values()) == sorted(b.work.files.values()),
-    )
+    sides = [_files(a, 0, passages, clues), _files(b, 1, passages, clues)]
+    is_identical = sorted(a.work.files.values()) == sorted(b.work.files.values())
+    code = {"sides": sides, "passages": passages, "clues": clues, "is_identical": is_identical}
+    return render_page_from(TEMPLATES, "pair.html", pair=pair, baseline=baseline, back=back, **code)
 
 
 def _files(

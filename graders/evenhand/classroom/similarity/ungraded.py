@@ -7,7 +7,8 @@ from functools import cached_property, partial
 from pathlib import Path
 
 from evenhand.classroom.lms import Student, open_download
-from evenhand.classroom.similarity.comparison import TABLE, Destination, compare
+from evenhand.classroom.similarity.comparison import TABLE, compare
+from evenhand.classroom.similarity.folder import PairsFolder
 from evenhand.classroom.similarity.overview import Overview
 from evenhand.classroom.similarity.pair_page import TEMPLATES
 from evenhand.classroom.similarity.work import Author, Work, digest, given_files
@@ -41,17 +42,17 @@ def compare_download(
         for number, other in enumerate(against, 1):
             authors += reader.outsiders(other, number)
         claim_output(out, [TABLE, PAGE, _FOLDER])
-        overview = compare(authors, given.__getitem__, Destination(out, _FOLDER, PAGE), every=every)
+        overview = compare(authors, given.__getitem__, PairsFolder(out / _FOLDER, PAGE), every=every)
     title = assignment.rubric.title if assignment else path.resolve().name
-    page = render_page_from(
-        TEMPLATES, "similar_list.html", similarity=overview, title=title, knows_starter=any(given.values())
-    )
-    write_atomically(out / PAGE, page)
+    values = {"similarity": overview, "title": title, "knows_starter": any(given.values())}
+    write_atomically(out / PAGE, render_page_from(TEMPLATES, "similar_list.html", **values))
     return overview
 
 
 @dataclass
 class _Reader:
+    """Turns downloads into authors. The downloads stay open until `stack` is closed."""
+
     stack: ExitStack
     assignment: Assignment | None
     out: Path

@@ -2,13 +2,17 @@
 
 import statistics
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import combinations
 from typing import NamedTuple
 
-from evenhand.classroom.similarity.fingerprints import Fingerprint
+from evenhand.classroom.similarity.analysis import Analysis
+from evenhand.classroom.similarity.clues import Census
+from evenhand.classroom.similarity.fingerprints import Fingerprint, take_fingerprint
+from evenhand.classroom.similarity.overview import Baseline, Pair, PairMember
 from evenhand.classroom.similarity.scores import Scores
-from evenhand.classroom.similarity.work import Author
+from evenhand.classroom.similarity.work import Author, Work
+from evenhand.languages import SUFFIXES
 
 _ALWAYS = 0.9  # a score that stands out from any class
 _LEAST_SUBSTANCE = 60
@@ -24,26 +28,37 @@ class ScoredPair(NamedTuple):
     b: int
 
 
-class Ranking:
-    """Scores the pairs of one language, and says which of them stand out."""
+class Cohort:
+    """The authors who wrote in one language, and the pairs among them that stand out."""
 
     def __init__(
-        self, authors: Sequence[Author], fingerprints: Sequence[Fingerprint], given: Fingerprint | None
+        self, language: str, authors: Sequence[Author], fingerprints: Sequence[Fingerprint], given: Mapping[str, str]
     ) -> None:
-        """`given` is the starter's fingerprint, or None where it is not known what the class was given."""
-        teams, starter = [author.team for author in authors], given or Fingerprint()
-        scores = Scores([fingerprint.features for fingerprint in fingerprints], teams, set(starter.features))
-        self._authors, self._scores = authors, scores
+        """`given` is the starter and the task's text, by path. It is empty where they are not known."""
+        self.authors, self.fingerprints = authors, fingerprints
+        code = {path: text for path, text in given.items() if path.endswith(SUFFIXES[language])}
+        self.starter = Analysis(Work(language, code))
+        self.census = Census([fingerprint.traits for fingerprint in fingerprints], given.values())
+        features, teams = [fingerprint.features for fingerprint in fingerprints], [author.team for author in authors]
+        self._scores = Scores(features, teams, set(take_fingerprint(self.starter).features))
         # A ring of most of the class makes its own code common. Only the starter tells it from a handout.
-        stock = set(filter(scores.is_stock, range(len(authors))))
-        self.majority = stock if len(stock) > len(authors) / 2 else set()
-        self._ring = self.majority if given else set()
-        self.typical = statistics.median([match.score for match in self.matches() if match.score] or [0])
+        stock = set(filter(self._scores.is_stock, range(len(authors))))
+        majority = stock if len(stock) > len(authors) / 2 else set()
+        self._ring = majority if given else set()
+        typical = statistics.median([match.score for match in self.matches() if match.score] or [0])
         # A small class shows less of what honest solutions have in common, so it needs a higher score.
-        self._threshold = min(_ALWAYS, max((1 + self.typical) / 2, 0.55 + 0.7 / scores.teams))
+        self._threshold = min(_ALWAYS, max((1 + typical) / 2, 0.55 + 0.7 / self._scores.teams))
+        size, typical = len(authors), round(typical, 2)
+        self.baseline = Baseline(language=language, size=size, typical=typical, majority=len(majority))
+        self.listed = list(filter(self.stands_out, self.matches()))
+
+    def pair(self, match: ScoredPair) -> Pair:
+        authors = self.authors[match.a], self.authors[match.b]
+        a, b = (PairMember(key=author.key, name=author.name, is_outside=author.is_outside) for author in authors)
+        return Pair(a=a, b=b, score=round(match.score, 2))
 
     def matches(self) -> Iterator[ScoredPair]:
-        for (a, first), (b, second) in combinations(enumerate(self._authors), 2):
+        for (a, first), (b, second) in combinations(enumerate(self.authors), 2):
             if first.pairs_with(second):
                 yield ScoredPair(self._scores.score(a, b), a, b)
 
