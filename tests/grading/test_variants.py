@@ -46,3 +46,17 @@ def test_the_failure_that_is_shown_is_not_one_that_demo_code_caused(tmp_path):
     result, checks = grade(tmp_path, COURSE, {"a.py": stuck_at_one + SPELL + SET_UP + DEMO})
     [check] = checks.values()
     assert (result.score, check.expected, check.actual) == (0, "2", "1")
+
+
+def test_what_only_the_running_module_shows_is_there(tmp_path):
+    code = """
+import importlib
+class Roll(list):
+    def add(self, name):
+        self.append(name)
+        return len(self)
+enrol = Roll().add
+spell = importlib.import_module("words").WORDS.get
+"""
+    result, _ = grade(tmp_path, COURSE, {"a.py": code, "words.py": "WORDS = {1: 'one'}"})
+    assert (result.score, [member.state for member in result.classes[0].members]) == (10, ["found", "found"])

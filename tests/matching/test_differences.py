@@ -28,14 +28,19 @@ def test_a_closed_class_has_its_interfaces_methods_and_no_others(differences):
         interface Sized { int size(); }
         class Box<Thing> implements Sized, Comparable<Box<Thing>>, Iterable<Thing>, Runnable {
             public void put(Thing thing, Thing... more) { }
+            public int holds(String name) { return 0; }
             public int size() { return 0; }
             public int compareTo(Box<Thing> other) { return 0; }
             public java.util.Iterator<Thing> iterator() { return null; }
             @Override public void run() { }
         }"""
-    declared = f'{SIZED}{CLOSED}members = ["public void put(Item item, Item... more)"]'
+    declared = (
+        f'{SIZED}{CLOSED}members = ["public void put(Item item, Item... more)", "public boolean holds(Object other)"]'
+    )
     assert differences(declared, "Box.java", source) == [
-        "Box.run is not one of the task's members. Remove it, or make it private."
+        "Box.holds should return boolean, not int.",
+        "Box.holds should take `name` as Object, not as String.",
+        "Box.run is not one of the task's members. Remove it, or make it private.",
     ]
 
 

@@ -21,3 +21,10 @@ def test_a_declared_parameter_may_go_by_keyword_only(grade):
     source = "def minus(first, *, taken_away):\n    return first - taken_away\n"
     result = grade(declared, "work.Sums.minus(5, takenAway=2) == 3", {"sums.py": source})
     assert (result.score, result.classes[0].members[0].state) == (1, "found")
+
+
+def test_an_enums_names_may_be_computed(grade):
+    colour = "from enum import Enum\nColour = Enum('Colour', [name.upper() for name in ('red', 'blue')])"
+    declared = '[classes.Colour]\nkind = "enum"\nvalues = ["RED", "BLUE"]'
+    result = grade(declared, "work.Colour.RED != work.Colour.BLUE", {"colour.py": colour})
+    assert (result.score, result.classes[0].members[0].state) == (1, "found")

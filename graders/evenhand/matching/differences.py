@@ -39,13 +39,14 @@ def member_differences(bound: BoundMember, owner: BoundClass, binding: Binding) 
         yield f"should be in {owner.found.name}"
     by_keyword = {words(name) for name in member.keyword_only} & {words(name) for _, name in declared.parameters}
     if not bound.can_take_arguments and not takes(member, len(declared.parameters) - len(by_keyword)):
-        yield f"has {len(member.parameters)} parameters, but should be {language.spell(signature)[1]}"
+        count = "1 parameter" if len(member.parameters) == 1 else f"{len(member.parameters)} parameters"
+        yield f"has {count}, but should be {language.spell(signature)[1]}"
     elif bound.order != tuple(sorted(bound.order)) and "order" not in declared.free and not bound.is_attribute:
         yield f"should take its parameters in the order {', '.join(name for _, name in declared.parameters)}"
-    elif language.features.static_types and not any(
-        _has_types(bound, allowed, binding) for allowed in (signature, *declared.also)
-    ):
-        yield f"has other types than {language.spell(signature)[1]}"
+    elif language.features.static_types:
+        yield from min(
+            (list(_wrong_types(bound, allowed, binding)) for allowed in (signature, *declared.also)), key=len
+        )
     is_writable = member.kind == "property" and not member.final
     if is_writable and owner.declared.closed == "all" and not has_setter(owner.declared.members, declared.name):
         yield "should have no setter"
@@ -128,12 +129,13 @@ def _has_modifier(member: Member, word: str, binding: Binding) -> bool:
     return {"static": member.static, "final": member.final, "abstract": member.abstract}[word]
 
 
-def _has_types(bound: BoundMember, signature: Signature, binding: Binding) -> bool:
-    assert bound.member
-    if signature.type and bound.member.type and not binding.types.gives(signature.type, bound.member.type):
-        return False
-    declared = signature.parameters or ()
-    return all(
-        found.type is None or binding.types.accepts(declared[index][0], found.type)
-        for found, index in zip(bound.member.parameters, bound.order, strict=False)
-    )
+def _wrong_types(bound: BoundMember, signature: Signature, binding: Binding) -> Iterator[str]:
+    member, types = bound.member, binding.types
+    assert member
+    if signature.type and member.type and not types.gives(signature.type, member.type):
+        verb = "be of type" if bound.is_attribute else "return"
+        yield f"should {verb} {signature.type}, not {member.type}"
+    for found, index in zip(member.parameters, bound.order, strict=False):
+        wanted = (signature.parameters or ())[index][0]
+        if found.type and not types.accepts(wanted, found.type):
+            yield f"should take `{found.name}` as {wanted}, not as {found.type}"

@@ -72,6 +72,12 @@ def test_a_menu_at_the_top_level_is_no_problem(start):
     assert start("def one(): return 1\nchoice = input()\nif choice == 'a':\n    count = 1").problems == []
 
 
+def test_set_up_that_turns_out_to_read_input_is_no_problem(start):
+    assert (
+        start("class App:\n    def run(self): input()\napp = App()\ndef again(): app.run()\napp.run()").problems == []
+    )
+
+
 def test_a_script_may_do_its_work_in_an_assignment():
     assert build("from sys import stdout\n_ = stdout.write('42')").classes[0].runnable
 
