@@ -64,6 +64,11 @@ def diagnose(thrown: Thrown, program: Program) -> Diagnosis:
         return Diagnosis("Your own code throws this exception, at this line. Look at the condition that leads there.")
     if kind == "NullPointerException" and (null := re.search(r'because (.*?)"([^"]+)" is null', thrown.message)):
         return _null_value(null[2], is_result=bool(null[1]))
+    for owner in program.classes if kind == "ClassCastException" else ():
+        if (flaw := owner.flawed) and thrown.message.startswith(f"class {owner.id} "):
+            return Diagnosis(
+                f"This may only follow from the error in {owner.name} at line {flaw.line}. Fix that first."
+            )
     if any(owner.name == kind for owner in program.classes):
         return Diagnosis()
     return Diagnosis(meaning_of(thrown.message, thrown.family, _MEANINGS))

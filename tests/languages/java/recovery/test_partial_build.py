@@ -4,8 +4,10 @@ import random
 
 import pytest
 
+from evenhand.languages.base import Thrown
 from evenhand.languages.java.analysis.declarations import walk
 from evenhand.languages.java.analysis.splitter import split_declarations
+from evenhand.languages.java.language import LANGUAGE
 from languages.java.programs import ROOT, build, class_of, member_of, sources_in
 
 pytestmark = pytest.mark.java
@@ -344,3 +346,23 @@ def test_a_subclass_of_a_sealed_class_keeps_its_members_without_its_modifier(loa
     program = build("sealed class Card permits Uno { }\nclass Uno extends Card { static int one() { return 1; } }")
     assert [problem.line for problem in program.problems] == [2]
     assert load(program).call("Uno", "one") == 1
+
+
+@pytest.mark.parametrize("interfaces", ["Absent, Comparable<Card>", "Comparable<Card>, Absent<Card, Card>, Cloneable"])
+def test_an_unknown_interface_does_not_take_the_others_with_it(load, interfaces):
+    source = f"""class Card implements {interfaces} {{
+        public int compareTo(Card other) {{ return 0; }}
+        static int count() {{ return new java.util.TreeSet<>(java.util.List.of(new Card(), new Card())).size(); }} }}"""
+    program = build(source)
+    assert [problem.line for problem in program.problems] == [1]
+    assert load(program).call("Card", "count") == 1
+
+
+def test_a_cast_that_fails_for_a_lost_interface_points_at_the_header():
+    thrown = Thrown(["ClassCastException"], "class Card cannot be cast to class java.lang.Comparable", "sort(all);")
+    assert "in Card at line 1" in LANGUAGE.diagnose(thrown, build("class Card implements Comparible<Card> { }")).hint
+
+
+def test_a_sealed_type_is_not_blamed_for_its_subclasses_header():
+    source = "sealed interface Card permits Uno, Joker { }\nrecord Uno(Absent a) implements Card { }"
+    assert [problem.line for problem in build(source + " record Joker() implements Card { }").problems] == [2]

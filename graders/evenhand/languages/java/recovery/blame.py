@@ -14,7 +14,7 @@ from evenhand.rubric.names import edit_distance
 _SYMBOL = re.compile(
     r"(?:symbol: +\w+ (?:<.*?>)?|^package (?:[\w.]+\.)?|^method (?!does)|^no suitable method found for )([\w$]+)"
 )
-_OF_TYPES = ("cant.apply", "prob.found", "foreach", "not.within.bounds", "ref.ambiguous")
+_OF_TYPES = ("cant.apply", "prob.found", "foreach", "not.within.bounds", "ref.ambiguous", "invalid.permits")
 
 
 class Blame:

@@ -9,6 +9,7 @@ from evenhand.intake import File
 from evenhand.languages.java.analysis.declarations import Declaration, TypeDeclaration, walk
 from evenhand.languages.java.analysis.splitter import split_declarations
 from evenhand.languages.java.analysis.survey import is_compact, survey
+from evenhand.languages.java.analysis.tokens import tokenize
 from evenhand.languages.java.recovery.stubs import any_constructor, stubs_for, throwing
 from evenhand.result import Problem
 
@@ -71,7 +72,8 @@ class PatchedSource:
         return decl in self.duplicates or (decl in self.broken and self._stub(decl) is None)
 
     def has_lost_interfaces(self, decl: Declaration) -> bool:
-        return "implements" not in (self._stub(decl) or "") and len(decl.words) > decl.begin + 3
+        kept = {token.text for token in tokenize(self._stub(decl) or "")}
+        return not kept.issuperset(word for word in decl.words[decl.begin + 2 :] if word.isidentifier())
 
     def line_at(self, offset: int) -> int:
         return self.text.count("\n", 0, offset) + 1

@@ -42,7 +42,7 @@ def any_constructor(owner: TypeDeclaration) -> str:
 
 
 def _headers(decl: TypeDeclaration, text: str, lacking: list[str]) -> list[str]:
-    """A type's header without its wrong modifiers, and then without its interfaces too. The superclass stays."""
+    """A type's header with its modifiers mended, then without each interface in turn, then without them all."""
     words = decl.words
     keyword = next((index for index, word in enumerate(words) if word in _KEYWORDS), None)
     if keyword is None:
@@ -51,11 +51,25 @@ def _headers(decl: TypeDeclaration, text: str, lacking: list[str]) -> list[str]:
     modifiers = [word for word in words[:keyword] if word in allowed or (word, words[keyword]) == ("abstract", "class")]
     modifiers += lacking
     whole = max(index for index, word in enumerate(words) if word not in "{;") + 1
-    interfaces = next(
+    first = next(
         (index for index in range(keyword + 2, whole) if edit_distance("implements", words[index]) is not None), whole
     )
-    ends = decl.tokens[whole - 1].end, decl.tokens[interfaces - 1].end
-    return [f"{_with_modifiers(decl, modifiers, keyword, text, end)} {{" for end in ends]
+    full, bare = (_with_modifiers(decl, modifiers, keyword, text, decl.tokens[end - 1].end) for end in (whole, first))
+    names = _listed(words[first + 1 : whole])
+    fewer = [", ".join(other for other in names if other != name) for name in names] if len(names) > 1 else []
+    return [f"{header} {{" for header in (full, *(f"{bare} implements {rest}" for rest in fewer), bare)]
+
+
+def _listed(words: Sequence[str]) -> list[str]:
+    """The types in a list with commas."""
+    types, depth = [""], 0
+    for word in words:
+        depth += (word == "<") - (word == ">")
+        if word == "," and depth == 0:
+            types.append("")
+        else:
+            types[-1] += f"{word} "
+    return types
 
 
 def _with_modifiers(decl: Declaration, modifiers: list[str], rest: int, text: str, end: int) -> str:
