@@ -24,6 +24,7 @@ from evenhand.classroom.store.stored_class import StoredClass
 ROOT = Path(__file__).resolve().parents[1]
 EVENHAND = [sys.executable, "-m", "evenhand"]
 ROUNDS = 20
+LAPTOP = {"width": 1366, "height": 768}
 TIMER = """
 addEventListener("keydown", (event) => (window.pressed = event.timeStamp), true);
 addEventListener("idle", () => {
@@ -31,6 +32,10 @@ addEventListener("idle", () => {
   window.took = performance.now() - pressed;
 });
 """
+TIME_TAKEN = """async () => {
+  while (document.body.ariaBusy) await new Promise((resolve) => addEventListener("idle", resolve, { once: true }));
+  return took;
+}"""
 
 
 def make_class(home: Path, size: int) -> Path:
@@ -55,7 +60,7 @@ def make_class(home: Path, size: int) -> Path:
 
 def measure(address: str, server: psutil.Process) -> dict[str, list[float]]:
     with sync_playwright() as driver:
-        page = driver.chromium.launch(executable_path=shutil.which("chromium")).new_page()
+        page = driver.chromium.launch(executable_path=shutil.which("chromium")).new_page(viewport=LAPTOP)
         page.add_init_script(TIMER)
         page.goto(address, timeout=120_000)
 
@@ -65,8 +70,7 @@ def measure(address: str, server: psutil.Process) -> dict[str, list[float]]:
             before = sum(server.cpu_times()[:2])
             for key in keys:
                 page.keyboard.press(key)
-            page.wait_for_selector("body:not([aria-busy])")
-            times[name].append(page.evaluate("took"))
+            times[name].append(page.evaluate(TIME_TAKEN))
             times[f"{name}, the server's CPU"].append(1000 * (sum(server.cpu_times()[:2]) - before))
 
         timed("first student", "n")

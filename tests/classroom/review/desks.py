@@ -12,6 +12,10 @@ from classroom.classes import RIGHT, WRONG, Desk
 from commands import write
 
 ADA, BEN, CYD = "Ada Lovelace_101", "Ben Okri_102", "Cyd Charisse_103"
+STATUS_WHEN_IDLE = """async () => {
+  while (document.body.ariaBusy) await new Promise((resolve) => addEventListener("idle", resolve, { once: true }));
+  return document.getElementById("status").textContent;
+}"""
 
 
 def grade_tiny_class(home):
@@ -81,5 +85,4 @@ def press(page, *keys):
             page.keyboard.type(*key)
         else:
             page.keyboard.press(key)
-    page.wait_for_selector("body:not([aria-busy])")
-    return page.inner_text("#status")
+    return page.evaluate(STATUS_WHEN_IDLE)

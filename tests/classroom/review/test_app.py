@@ -18,6 +18,9 @@ def test_decisions_outlast_a_kill_and_reach_the_reports_and_the_gradebook(server
     press(page, "n", "d", ["Magic numbers"], "Tab", ["1"], "Enter", "n", "1", "w", ["See me"], "Enter")
     assert press(page, "n", "f", "a", ["2"], "Enter") == "The repaired score is accepted."
     assert page.inner_text("#left") == "0 left"
+    press(page, "k")
+    assert page.inner_text(".current h3").startswith("Counting to two")
+    assert (page.inner_text("#left"), page.inner_text(".cursor").strip()) == ("2 failing, undecided", "def two(self)")
 
     server.kill()
     assert "Not saved" in press(page, "w", ["Too late"], "Enter")

@@ -45,11 +45,11 @@ def scores(stored):
 
 
 def result(stored, key):
-    return stored.snapshot().work(key).result
+    return stored.snapshot().result(key)
 
 
 def test_decisions_reach_every_output_without_a_download(stored, desk):
-    assert [file.path for file in stored.snapshot().work("ada").files] == ["counter.py", "README.md"]
+    assert [file.path for file in stored.snapshot().files("ada")] == ["counter.py", "README.md"]
     assert stored.snapshot().entries["bo"].failures == stored.snapshot().entries["cy"].failures != {}
     remark = Decision(comment="=Say\r\nmore\u200c, please ", file="README.md", line="2", marker="Kim")
     assert not stored.snapshot().is_behind
@@ -173,9 +173,12 @@ def test_a_line_comment_is_flagged_only_when_its_own_file_changes(desk):
     desk.run()
     stored = StoredClass(desk.out)
     save(stored, ada=[Decision(comment="Hm", file=name, line="1") for name in ("counter.py", "README.md")])
+    seen = stored.snapshot()
     write(desk.submissions, {"ada/README.md": "Two"})
     assert "README.md has changed" in desk.run()["ada"].concerns[Concern.ADJUSTMENT]
     assert [line.outdated for line in result(stored, "ada").adjustments] == [False, True]
+    with pytest.raises(ConflictError):
+        stored.save(seen, {"ada": []})
     stored.reaffirm("ada")
     for now in stored.snapshot(), StoredClass(desk.out).snapshot():
         assert (now.entry("ada").concerns, now.is_behind) == ([], True)
@@ -190,6 +193,15 @@ def test_the_repaired_score_is_accepted_less_a_penalty(desk):
     save(stored, ada=accepted, bo=accepted)
     assert scores(stored) == [11, 7]
     assert "there is none" in stored.update().summaries[1].concerns[Concern.ADJUSTMENT]
+
+
+def test_a_student_whom_a_stopped_run_has_graded_again_waits_for_the_next(stored):
+    state = stored.folder.state("bo")
+    state.result.digest = "of newer work"
+    stored.folder.remember_state("bo", state)
+    with pytest.raises(InputError, match="has begun to grade this class again"):
+        result(stored, "bo")
+    assert result(stored, "ada").score == 10
 
 
 def test_a_folder_that_is_no_class_says_what_to_do(tmp_path):

@@ -12,7 +12,7 @@ import evenhand
 from evenhand.classroom.adjustments.totals import adjust
 from evenhand.classroom.lms import Student
 from evenhand.classroom.store.folder import StudentState, digest_of
-from evenhand.classroom.store.publisher import Publisher, has_same_points
+from evenhand.classroom.store.publisher import Publisher, points_of
 from evenhand.classroom.store.roster import Entry
 from evenhand.errors import EvenhandError, GraderError, InputError
 from evenhand.grading.runner import Task, grade_all
@@ -136,7 +136,7 @@ class IncrementalGrader:
         known = last.result or self.publisher.folder.published(student.key)
         if known and known.ungradable:
             self._fail(student, last, InputError(known.ungradable))
-        elif last.result and has_same_points(last.result, self.publisher.blank):
+        elif last.result and points_of(last.result) == points_of(self.publisher.blank):
             last.unread = [_NOT_REGRADED]
             self._publish(student, last, is_kept=True)
         else:

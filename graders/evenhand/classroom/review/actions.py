@@ -57,7 +57,7 @@ class Edit:
         """The `file` and `line` of a decision, if the form names them."""
         if not self["file"]:
             return {}
-        sources = self.seen.work(self.owner).files if self.owner != EVERYONE else []
+        sources = self.seen.files(self.owner) if self.owner != EVERYONE else []
         for source in sources:
             if handle(source.path) == self["file"]:
                 return {"file": source.path, "line": self["line"]}

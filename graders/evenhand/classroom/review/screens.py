@@ -82,13 +82,14 @@ class Screens:
 
     def student(self, key: str, similarity: Overview | None) -> str:
         snapshot, mask = self.lineup.snapshot, self.lineup.mask(key)
-        work = snapshot.work(key)
-        result = mask.result(work.result)
+        whole = snapshot.result(key)
+        result = mask.result(whole)
         # Listings go by the true path, since two paths may be hidden alike.
-        listings = list_sources(work.result, [Source(path=file.path, text=mask(file.text)) for file in work.files])
-        for fault in (*(check for _, check in work.result.failures()), *work.result.problems):
-            if fault.file in listings:
-                listings[fault.file].add(fault.line, Remark("none", "", ""))
+        listings = list_sources(whole, [Source(path=file.path, text=mask(file.text)) for file in snapshot.files(key)])
+        failed = [(check.file, check.line) for _, check in whole.failures()]
+        for path, line in failed + [(problem.file, problem.line) for problem in whole.problems]:
+            if path in listings:
+                listings[path].add(line, Remark("none", "", ""))
         known = {WHOLE, *(criterion.id for criterion in result.criteria)}
         usual = next((criterion.id for criterion in result.criteria if criterion.manual), WHOLE)
         return self._render(
@@ -136,7 +137,7 @@ class Screens:
     def _failure(self, group: Group) -> tuple[Result, Criterion, Check]:
         """The failure of a group's first student, which stands for all."""
         key = group.keys[0]
-        result = self.lineup.mask(key).result(self.lineup.snapshot.work(key).result)
+        result = self.lineup.mask(key).result(self.lineup.snapshot.result(key))
         criterion = next(part for part in result.criteria if any(check.id == group.check for check in part.checks))
         return result, criterion, next(check for check in criterion.checks if check.id == group.check)
 

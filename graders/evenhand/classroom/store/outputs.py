@@ -84,7 +84,7 @@ class Outputs:
             similarity=similarity,
         )
         write_atomically(out / PAGE, page)
-        roster.inputs = publisher.digest
+        roster.decisions = {owner: list(own) for owner, own in publisher.decisions.items()}
         self.folder.store(roster, ROSTER)
 
     def keep_edits(self, run: LastRun, before: Roster) -> Notice:

@@ -2,43 +2,24 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from functools import cache, cached_property
-
-from pydantic_core import to_json
+from functools import cache
 
 from evenhand.classroom.adjustments.decisions import Decision, Decisions, adjustments_of, bearing_on, full_points
 from evenhand.classroom.adjustments.late import LateRule
 from evenhand.classroom.adjustments.totals import adjust
 from evenhand.classroom.lms import Student
 from evenhand.classroom.store.folder import ClassFolder, StudentState, digest_of
-from evenhand.classroom.store.roster import Entry
-from evenhand.intake import Upload
+from evenhand.classroom.store.roster import Entry, Scores
 from evenhand.reports.summary import StudentId, StudentSummary, summarise
 from evenhand.reports.text import clip, split_lines
-from evenhand.result import Adjustment, Result, Source
+from evenhand.result import Adjustment, Result, Source, Status
 
 _LARGEST_TEXT = 500_000
 _LONGEST_QUOTE = 300
 
 
-def text_files(result: Result | None, upload: Upload | None) -> list[Source]:
-    """The graded sources, and then every other file that is text. Their paths are unique."""
-    found = {source.path: source for source in result.sources} if result else {}
-    graded = {(source.path.rpartition("/")[2], source.text) for source in found.values()}
-    for file in (*upload.files, *upload.data_files) if upload else ():
-        if len(file.data) > _LARGEST_TEXT or "\0" in file.text or (file.name, file.text) in graded:
-            continue
-        path = "/".join([*file.archives, file.path]) if file.path in found else file.path
-        found.setdefault(path, Source(path=path, text=file.text, archive=next(reversed(file.archives), None)))
-    return list(found.values())
-
-
-def has_same_points(result: Result, blank: Result) -> bool:
-    """Whether a result has the criteria and the points of this rubric."""
-    return _points(result) == _points(blank)
-
-
-def _points(result: Result) -> list[tuple[str, float, bool]]:
+def points_of(result: Result) -> list[tuple[str, float, bool]]:
+    """What a result shares with every other that was graded by the same rubric."""
     return [(criterion.id, criterion.max_score, criterion.manual) for criterion in result.criteria]
 
 
@@ -51,19 +32,19 @@ class Publisher:
     decisions: Decisions
     late: LateRule
 
-    @cached_property
-    def digest(self) -> str:
-        """Changes with any decision."""
-        return digest_of(to_json([sorted(self.decisions.items()), self.late]))
-
-    @cached_property
-    def points(self) -> str:
-        """Changes with the rubric's criteria and their points."""
-        return digest_of(_points(self.blank))
-
-    def inputs(self, key: str) -> str:
-        """Changes with any decision that bears on a student."""
-        return digest_of(to_json([bearing_on(self.decisions, key), self.late]))[:16]
+    def files(self, key: str, state: StudentState) -> list[Source]:
+        """The graded sources, and then every other file that is text. Their paths are unique."""
+        found = {source.path: source for source in state.result.sources} if state.result else {}
+        graded = {(source.path.rpartition("/")[2], source.text) for source in found.values()}
+        upload = self.folder.upload(key, state)
+        for file in (*upload.files, *upload.data_files) if upload else ():
+            archive = next(reversed(file.archives), None)
+            is_listed = file.path in found and found[file.path].archive == archive
+            if is_listed or len(file.data) > _LARGEST_TEXT or "\0" in file.text or (file.name, file.text) in graded:
+                continue
+            path = "/".join([*file.archives, file.path]) if file.path in found else file.path
+            found.setdefault(path, Source(path=path, text=file.text, archive=archive))
+        return list(found.values())
 
     def pin(self, key: str, state: StudentState, stored_as: str = "") -> None:
         """Note in `state` that each decision which is new was made for the work, and the points, that it holds."""
@@ -111,12 +92,27 @@ class Publisher:
         self, student: Student, state: StudentState, result: Result, *, is_kept: bool = False
     ) -> tuple[StudentSummary, Entry]:
         """What the class's tables, and its roster, say of a student with this final result."""
-        doubts = [*student.doubts, *state.unread]
+        automatic, doubts = state.result, [*student.doubts, *state.unread]
+        assert automatic
         summary = summarise(
             self.identify(student), result, grader_error=state.grader_error, doubts=doubts, is_kept=is_kept
         )
-        concerns = [concern.value for concern in summary.concerns]
-        return summary, Entry.of(student, state, result, self.inputs(student.key), concerns)
+        return summary, Entry(
+            student=student,
+            final=Scores.of(result),
+            automatic=Scores.of(automatic),
+            digest=automatic.digest,
+            upload=state.upload,
+            decisions=bearing_on(self.decisions, student.key),
+            concerns=[concern.value for concern in summary.concerns],
+            has_repair=automatic.repaired_score is not None,
+            failed_criteria=list(dict.fromkeys(criterion.id for criterion, _ in automatic.failures())),
+            failures={
+                check.id: digest_of([check.status.value, check.message, check.expected, check.actual])[:12]
+                for _, check in automatic.failures()
+                if check.status is not Status.GRADER_FAULT
+            },
+        )
 
     def _rubric_of(self, state: StudentState, adjustment: Adjustment) -> Result:
         """The rubric that `state` was graded by, unless the criterion is newer than that."""
@@ -125,9 +121,7 @@ class Publisher:
 
     def _texts(self, key: str, state: StudentState) -> Callable[[], Mapping[str, str]]:
         """A student's files by path, loaded only if they are asked for."""
-        return cache(
-            lambda: {file.path: file.text for file in text_files(state.result, self.folder.upload(key, state))}
-        )
+        return cache(lambda: {file.path: file.text for file in self.files(key, state)})
 
 
 def _name(decision: Decision, adjustment: Adjustment) -> str:

@@ -10,12 +10,13 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, Field, PlainSerializer, PlainValidator
 
+from evenhand.classroom.adjustments.decisions import Decision
 from evenhand.classroom.lms import Student
-from evenhand.classroom.store.folder import GRADES, STUDENTS, ClassFolder, Stored, StudentState, digest_of
+from evenhand.classroom.store.folder import GRADES, STUDENTS, ClassFolder, Stored
 from evenhand.classroom.tables import read_table
 from evenhand.errors import InputError
 from evenhand.reports.summary import Notice, ScoreChange, StudentId
-from evenhand.result import Result, Status, add_up
+from evenhand.result import Result, add_up
 
 ROSTER = "class.json"
 
@@ -55,33 +56,11 @@ class Entry(BaseModel):
     automatic: Scores = Scores()
     digest: str = ""  # of the graded files
     upload: str = ""  # and of all that was handed in
-    inputs: str = ""  # a digest of the decisions and the late rule that gave `final` and `concerns`
+    decisions: list[Decision] | None = None  # those that gave `final` and `concerns`
     concerns: list[str] = []
     has_repair: bool = False
     failed_criteria: list[str] = []
     failures: dict[str, str] = {}  # by check, a digest that is equal for those who fail it in the same way
-
-    @classmethod
-    def of(cls, student: Student, state: StudentState, final: Result, inputs: str, concerns: list[str]) -> "Entry":
-        automatic = state.result
-        assert automatic
-        failures = {
-            check.id: digest_of([check.status.value, check.message, check.expected, check.actual])[:12]
-            for _, check in automatic.failures()
-            if check.status is not Status.GRADER_FAULT
-        }
-        return cls(
-            student=student,
-            final=Scores.of(final),
-            automatic=Scores.of(automatic),
-            digest=automatic.digest,
-            upload=state.upload,
-            inputs=inputs,
-            concerns=concerns,
-            has_repair=automatic.repaired_score is not None,
-            failed_criteria=list(dict.fromkeys(criterion.id for criterion, _ in automatic.failures())),
-            failures=failures,
-        )
 
 
 class Roster(Stored):
@@ -93,7 +72,7 @@ class Roster(Stored):
     changes: list[ScoreChange] = Field(default=[])
     # For each student whose work came with --add, the digests of the work that it replaced.
     added: dict[str, list[str]] = Field(default={})
-    inputs: str = ""  # a digest of the decisions that the outputs show
+    decisions: dict[str, list[Decision]] | None = None  # those that the outputs show
 
     @property
     def students(self) -> list[Student]:

@@ -1,21 +1,14 @@
 """A graded class with its decisions, as its folder held them at one moment."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
-from evenhand.classroom.adjustments.decisions import Decision, Decisions
+from evenhand.classroom.adjustments.decisions import Decision, Decisions, bearing_on
 from evenhand.classroom.store.folder import StudentState, digest_of
-from evenhand.classroom.store.publisher import Publisher, has_same_points, text_files
+from evenhand.classroom.store.publisher import Publisher, points_of
 from evenhand.classroom.store.roster import Entry, Roster
 from evenhand.errors import InputError
 from evenhand.result import Result, Source
-
-
-@dataclass(frozen=True)
-class Work:
-    """What one student handed in, and their result with today's decisions."""
-
-    result: Result
-    files: list[Source]  # all that is text, the graded sources first
 
 
 @dataclass(frozen=True)
@@ -39,7 +32,7 @@ class Snapshot:
     @property
     def is_behind(self) -> bool:
         """Whether the reports and the tables lack one of today's decisions."""
-        return self.roster.inputs != self.publisher.digest
+        return self.roster.decisions != self.decisions
 
     def decisions_of(self, owner: str) -> list[Decision]:
         return list(self.decisions.get(owner, ()))
@@ -48,24 +41,31 @@ class Snapshot:
         """Changes with the owner's decisions, with their work, and with the rubric's points."""
         entry = self.entries.get(owner)
         work = entry and (entry.digest, entry.upload)
-        return digest_of([sorted(self.decisions_of(owner)), work, self.publisher.points])[:16]
+        return digest_of([sorted(self.decisions_of(owner)), work, self._points])[:16]
+
+    @cached_property
+    def _points(self) -> str:
+        return digest_of(points_of(self.blank))
 
     def entry(self, key: str) -> Entry:
         """A student's scores and concerns. Their result is loaded only if a decision has changed those."""
-        if self.entries[key].inputs != self.publisher.inputs(key):
+        if self.entries[key].decisions != bearing_on(self.decisions, key):
             student, state = self.entries[key].student, self.state(key)
             _, self.entries[key] = self.publisher.summarise(student, state, self.publisher.result(student, state))
         return self.entries[key]
 
-    def work(self, key: str) -> Work:
-        state = self.state(key)
-        result = self.publisher.result(self.entries[key].student, state)
-        return Work(result, text_files(result, self.publisher.folder.upload(key, state)))
+    def result(self, key: str) -> Result:
+        """A student's result with today's decisions and late penalty."""
+        return self.publisher.result(self.entries[key].student, self.state(key))
+
+    def files(self, key: str) -> list[Source]:
+        """All that a student handed in as text, the graded sources first."""
+        return self.publisher.files(key, self.state(key))
 
     def state(self, key: str) -> StudentState:
         state = self.publisher.folder.state(key)
         if not state.result:
             raise InputError("A stored result is damaged. Run `evenhand batch` again.")
-        if not has_same_points(state.result, self.blank) or state.result.digest != self.entries[key].digest:
+        if points_of(state.result) != points_of(self.blank) or state.result.digest != self.entries[key].digest:
             raise InputError("`evenhand batch` has begun to grade this class again. Let it finish, or run it again.")
         return state

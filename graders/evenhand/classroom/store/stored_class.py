@@ -28,6 +28,8 @@ class StoredClass:
     Any call raises InputError while a file of adjustments has a wrong line. No call writes while `batch` runs.
     """
 
+    _roster: Roster
+
     def __init__(self, out: Path) -> None:
         self.folder = ClassFolder(out)
         self._load()
@@ -65,7 +67,7 @@ class StoredClass:
             self.folder.remember_state(key, state)
             # The outputs still show the flag, though no decision has changed.
             stored = next(entry for entry in self._roster.entries if entry.student.key == key)
-            self._roster.inputs = stored.inputs = now.entries[key].inputs = ""
+            self._roster.decisions = stored.decisions = now.entries[key].decisions = None
             self.folder.store(self._roster, ROSTER)
             self._stamps = self._stamps_now()
 

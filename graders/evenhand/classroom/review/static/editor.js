@@ -34,6 +34,7 @@ export function openEditor(anchor, { heading, ...values }) {
   editor.elements.reusable.checked = false;
   editor.querySelector(".reuse").hidden = values.action !== "comment" || "decision" in values;
   editor.querySelector("h3").textContent = heading;
+  tell(""); // "Saved" would seem to be about this comment
   anchorId = anchor.id;
   opened = editor.elements.comment.value;
   place();
