@@ -28,7 +28,7 @@ def run(*command, cwd, statuses=(0,)):
     environment = {name: value for name, value in os.environ.items() if not name.startswith(("GITHUB_", "PYTHON"))}
     done = subprocess.run(list(map(str, command)), cwd=cwd, env=environment, capture_output=True, text=True)
     assert done.returncode in statuses, done.stdout + done.stderr
-    return done.stdout + done.stderr
+    return done.stderr if done.returncode == 2 else done.stdout
 
 
 def build(kind, project, folder):
