@@ -13,12 +13,13 @@ Prepared = tuple[Any, list[Face]]  # the student's deck, and its cards, top firs
 Difference = dict[str, Any]  # `expected` and `actual`, as `fail` takes them; empty where all is well
 
 SIZE_FROM = {"field": lambda deck, inside: inside["size"], "getter": lambda deck, inside: deck.getSize()}
+TOO_FEW = "A new deck holds too few cards."
 LINK_THEM = "The deck has to refer to its first card, and each card to the next."
 KEEP_THE_SIZE = "The size is a number of its own. Whatever adds or takes a card has to keep it up, once."
 
 
 def counts_in_a_field(work: Work) -> bool:
-    """The name of the size's field is free, so only a field that some method changes is believed."""
+    """Whether Deck has a field for its size. Its name is free, so only a field that some method changes is believed."""
     size = outline(work.Deck, "size").plain_name
     return any(size in member.assigns for member in outline(work.Deck).members if member.kind == "method")
 
@@ -46,10 +47,8 @@ class Decks:
         """A new deck. With fewer than four cards, no check of it would mean anything."""
         deck = self._work.Deck()
         if len(held := self.read(deck)) < max(at_least, 4):
-            message = "A new deck holds too few cards."
-            raise Fault(
-                message, expected=f"{FULL} cards", actual=self._cards.named(held), hint=LINK_THEM, cause=message
-            )
+            names = self._cards.named(held)
+            raise Fault(TOO_FEW, expected=f"{FULL} cards", actual=names, hint=LINK_THEM, cause=TOO_FEW)
         return deck, held
 
     def holding(self, count: int) -> Prepared:
@@ -85,7 +84,7 @@ class Decks:
                 self.expect_to_add(deck, held, f"to a deck that {change} has changed")
 
     def wrong_size(self, deck: Any, inside: Snapshot, count: int, *, is_new: bool = False) -> Difference:
-        """The field or the getter has to be right. An error in a new deck is charged there, and not again."""
+        """The size's error, unless its field or its getter is right. One that a new deck has is charged only there."""
         difference = {}
         for source, surplus in self._surplus.items():
             difference = {"expected": count if is_new else count + surplus, "actual": SIZE_FROM[source](deck, inside)}
@@ -118,7 +117,7 @@ class Decks:
             else:
                 deck.addToEnd(*face)
             held.append(face)
-        return self._prepared(deck, held, "cards added, and neither addToEnd nor insert can do that")
+        return self._prepared(deck, held, "cards added at the end, and no method can do that")
 
     def _prepared(self, deck: Any, held: list[Face], need: str) -> Prepared:
         if difference := self._difference(deck, held):

@@ -21,13 +21,14 @@ def nodes_in(inside: Snapshot, route: Route) -> list[Snapshot]:
     """The cards that a deck's field leads to. `inside` has the deck's fields."""
     if route is None:
         return []
-    first, dummies = inside[route[0]], route[1]
-    return (
-        [node for node in first if isinstance(node, Snapshot)] if isinstance(first, list) else linked(first)[dummies:]
-    )
+    field, dummies = route
+    if isinstance(inside[field], list):
+        return [node for node in inside[field] if isinstance(node, Snapshot)]
+    return linked(inside[field])[dummies:]
 
 
 def faces_in(deck: Any, inside: Snapshot, route: Route) -> list[Face]:
+    """The cards of a deck, top first."""
     if route:
         return list(map(face_of, nodes_in(inside, route)))
     return [(card.getRank(), card.getSuit()) for _, card in answers(deck.get, range(min(deck.getSize(), 2 * FULL)))]

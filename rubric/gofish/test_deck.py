@@ -26,8 +26,8 @@ def test_all_cards(cards, decks):
 @criterion("deck.constructor")
 def test_delegates(work):
     """The constructor leaves the linking to addToEnd."""
-    if outline(work.Deck, "addToEnd") not in reaches(work.Deck, "Deck"):
-        fail("The constructor does not call addToEnd.")
+    if (method := outline(work.Deck, "addToEnd")) not in reaches(work.Deck, "Deck"):
+        fail(f"The constructor does not call {method.name}.")
 
 
 @criterion("deck.add_to_end")

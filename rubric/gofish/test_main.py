@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from functools import cache
+from itertools import pairwise
 
 import pytest
 
@@ -87,12 +88,13 @@ def test_duplicates(work, transcripts):
 
 def deals_from_the_top(transcript):
     """Whether the shuffled deck is followed by two hands, which together are its top 14 cards."""
-    hands, decks = list(transcript.hands()), list(transcript.decks.items())
+    hands, decks = dict(transcript.hands()), transcript.decks
     if not transcript.is_faithful:
         return len(hands) > 1
-    for deck_start, deck in decks[1:] or decks:  # the first is the new deck, unless it is the only one
-        top = Counter(deck[: 2 * HAND])
-        later = Counter(tuple(sorted(hand)) for start, hand in hands if start >= deck_start + len(deck))
+    starts = list(decks)[1:] or list(decks)  # the first is the new deck, unless it is the only one
+    for start, stop in pairwise([*starts, max(hands, default=0) + 1]):
+        top, places = Counter(decks[start][: 2 * HAND]), range(start + len(decks[start]), stop)
+        later = Counter(tuple(sorted(hands[place])) for place in places if place in hands)
         for hand in later:
             other = tuple(sorted((top - Counter(hand)).elements()))
             if later[other] >= (2 if other == hand else 1):

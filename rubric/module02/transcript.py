@@ -67,11 +67,12 @@ class Reader:
     def __init__(self, work: Work) -> None:
         self._work, self._cards = work, cards_by_text(work)
         self._split = cache(self._split)  # every check reads the same runs
+        # Either the whole text of a card, or its beginning and then some other color or suit.
         whole = {text for text, cards in self._cards.items() if cards[0].option}
         a_card = rf"(?:{any_of(whole)})(?!\d)|({any_of({*self._cards} - whole)})[^\s\d,'\"\]]+"
         self.a_card = re.compile(a_card, re.IGNORECASE)
-        # A list is five cards or more, with no word or closing bracket among them.
-        self._a_list = re.compile(rf"(?:{a_card})(?:(?:[^\w\]]|\d)*?(?:{a_card})){{4,}}", re.IGNORECASE)
+        # A list is five cards or more, with no word or closing bracket among them. (?>) keeps the search quick.
+        self._a_list = re.compile(rf"(?>{a_card})(?>(?:[^\w\]]|\d)*?(?>{a_card})){{4,}}", re.IGNORECASE)
 
     def games(self, least: int = 2) -> Iterator[Game]:
         """Each of main's runs. One that shows no list of cards fails the check."""

@@ -240,3 +240,9 @@ def test_no_folder_of_the_graders_is_named(checks):
     [check] = checks("box.next()", more="def next(self):\n    open(__import__('tempfile').gettempdir() + '/a/b')\n")
     assert check.message.endswith("a/b'")
     assert "evenhand" not in check.message
+
+
+def test_printed_lines_are_not_shown_twice(checks):
+    more = "def add(self, n):\n    print(n, n + 1, sep='\\n')\n"
+    lines, other = checks("assert printed(box.add, 1).splitlines() == ['1']", "box.add(1)\nassert 1 == 2", more=more)
+    assert (lines.printed, other.printed) == (None, "1\n2\n")

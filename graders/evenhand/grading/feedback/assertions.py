@@ -5,11 +5,10 @@ import linecache
 import operator
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from difflib import SequenceMatcher
 from functools import lru_cache
 from types import FrameType
-from typing import Any
+from typing import Any, NamedTuple
 
 from evenhand.grading.feedback.value_text import show
 from evenhand.proxy.call import Call
@@ -49,8 +48,7 @@ _IN_WORDS = {
 }
 
 
-@dataclass(frozen=True)
-class Comparison:
+class Comparison(NamedTuple):
     """What pytest reports of each comparison in a failed `assert`, whether or not that one held."""
 
     operator: str
@@ -92,7 +90,7 @@ class FailedAssert:
         return _UNKNOWN
 
     def _of_truth(self, node: ast.expr, wanted: bool) -> Values:
-        """An `assert` of the very answer that the student's code gave last."""
+        """The values of an `assert` with no comparison, if its subject is the last answer of the student's code."""
         match node:
             case ast.Call(func=ast.Name(id=name), args=[ast.GeneratorExp(elt=item)]) if name in ("all", "any"):
                 demands = list(_demands(item, wanted))
@@ -110,7 +108,7 @@ class FailedAssert:
         return words(name) in declared or (name == "equals" and isinstance(call.request, Equals))
 
     def _of_alternatives(self, nodes: Sequence[ast.Compare]) -> Values:
-        """As in `size == 1 or size == 2`."""
+        """The values of an `assert` such as `size == 1 or size == 2`."""
         pairs = [self._of_comparison(node, made, True) for node, made in zip(nodes, self._comparisons, strict=False)]
         subjects = {(ast.dump(node.left), self._show(pair[1])) for node, pair in zip(nodes, pairs, strict=False)}
         if len(subjects) > 1 or len(pairs) < len(nodes) or any(expected is UNSET for expected, _ in pairs):
@@ -118,7 +116,7 @@ class FailedAssert:
         return Described(" or ".join(self._show(expected) for expected, _ in pairs)), pairs[0][1]
 
     def _of_comparison(self, node: ast.Compare, made: Comparison, wanted: bool) -> Values:
-        """What the student's code gave stands on the left, unless the source shows that it does not."""
+        """The values of a comparison. The left side is taken for the actual one, unless the source shows otherwise."""
         sign, left, right = made.operator if wanted else _OPPOSITE[made.operator], made.left, made.right
         is_mirrored = _is_literal(node.left) and not _is_literal(node.comparators[0])
         if len(node.ops) > 1:

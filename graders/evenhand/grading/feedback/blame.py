@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from evenhand.grading.feedback.hints import code_at
 from evenhand.languages.outline import Class, Member
+from evenhand.languages.shared.graph import reachable
 from evenhand.matching.binding import Binding
 from evenhand.proxy.call import Call
 from evenhand.proxy.protocol import Fields, ReadFile, WriteFile
@@ -16,8 +16,7 @@ from evenhand.rubric.names import words
 Key = TypeVar("Key")
 
 
-@dataclass(frozen=True)
-class Failure:
+class Failure(NamedTuple):
     """A failed check, as far as it bears on others."""
 
     call: Call  # its culprit
@@ -28,7 +27,7 @@ class Failure:
 
 
 def culprit(calls: Sequence[Call], subject: str = "") -> Call | None:
-    """The last call of the member that `subject` speaks of, since later ones only observe; else the last of all."""
+    """The call to blame: one that failed, or the last of the member that `subject` names, or else the last of all."""
     ran = [call for call in reversed(calls) if not isinstance(call.request, Fields | ReadFile | WriteFile)]
     if ran and ran[0].failed:
         return ran[0]
@@ -94,11 +93,8 @@ def _member_at(frame: Finding, binding: Binding) -> Member | None:
 
 
 def _callees(member: Member, binding: Binding) -> list[Member]:
-    """What `member` calls, directly or not, by calls whose class the source gives away."""
-    reached = [member]
-    for caller in reached:  # which grows as we go
-        reached += dict.fromkeys(callee for callee in _resolved_calls(caller, binding) if callee not in reached)
-    return reached[1:]
+    """What `member` calls, directly or not, counting only calls whose class the source shows."""
+    return reachable([member], lambda caller: _resolved_calls(caller, binding))[1:]
 
 
 def _resolved_calls(caller: Member, binding: Binding) -> Iterator[Member]:

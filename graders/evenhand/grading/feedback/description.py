@@ -104,13 +104,16 @@ class Feedback:
                 fault.expected, fault.actual = Described("it finishes normally"), Described(f"it {ending}")
         expected, actual = self._texts(fault)
         place = fault.place or (place_of(blamed) if blamed else None) or Finding(message="")
+        printed = last.printed if last else ""
+        if printed.strip() == actual.strip() or (type(fault.actual) is list and printed.splitlines() == fault.actual):
+            printed = ""  # it is shown already
         keeps_status = not blocked or fault.status in (Status.COMPILE_ERROR, Status.MISSING)
         return {
             "status": fault.status if keeps_status else Status.BLOCKED,
             "message": f"Not run, because of this: {fault.message}" if blocked and last else fault.message,
             "expected": None if fault.expected is UNSET else expected,
             "actual": None if fault.actual is UNSET else actual,
-            "printed": trimmed(last.printed if last and last.printed.strip() != actual.strip() else "") or None,
+            "printed": trimmed(printed) or None,
             "file": place.file,
             "line": place.line,
             "trace": [frame.model_dump() for frame in fault.trace],
@@ -149,7 +152,7 @@ class Feedback:
 
 
 def _at_the_recursion(fault: Fault) -> Fault:
-    """The stack may fill up in any helper. The error is in the lines that repeat, and is the same each time."""
+    """Move an endless recursion to the lines that repeat, since the stack may fill up in any helper."""
     first = fault.recursion[0]
     deepest = next(index for index, frame in enumerate(fault.trace) if frame in fault.recursion)
     callers = [frame for frame in fault.trace[deepest:] if frame not in fault.recursion]

@@ -27,7 +27,7 @@ def diagnose(fault: Fault, binding: Binding) -> Diagnosis:
 
 
 def hint_for(fault: Fault, diagnosis: Diagnosis, call: Call | None, binding: Binding) -> str | None:
-    """`call` is the one that the failure points to."""
+    """The hint for `fault`, which points to `call`."""
     if call and call.refusal and fault.status is Status.EXCEPTION:
         return call.refusal
     if fault.status not in _STOPPED and not fault.status.is_limit:
@@ -65,7 +65,7 @@ def _about_recursion(frames: Sequence[Finding], binding: Binding) -> str:
 
 
 def _name_of(function: str, binding: Binding) -> str:
-    """A frame's function. Java's frames name a constructor after its class."""
+    """What to call a frame's function in a hint. Java's frames name a constructor after its class."""
     *outer, name = function.split(".")
     for owner in binding.program.classes:
         makers = {member.name for member in owner.members if member.kind == "constructor"}

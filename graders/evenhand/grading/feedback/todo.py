@@ -53,7 +53,7 @@ def _stopped_at(check: Check) -> _Place:
 
 
 def _lacks_member(check: Check, binding: Binding) -> bool:
-    """A member that takes other arguments fails its checks as missing too, yet it is written."""
+    """Whether a check fails for want of a member. One that takes other arguments is written, so it does not count."""
     members = [member for owner in binding.program.classes for member in owner.members if not member.implicit]
     is_written = any((member.file, member.line) == (check.file, check.line) for member in members)
     return check.status is Status.MISSING and not is_written
@@ -69,7 +69,7 @@ def _has_absent_part(owner: BoundClass) -> bool:
 
 
 def _retell(check: Check, gap: Todo) -> None:
-    """The exception of a gap is no mistake, so there is nothing to compare or to reproduce."""
+    """Reword a check that stopped at a gap. That is no mistake, so there is nothing to compare or to reproduce."""
     check.message = f"{gap.message}."
     check.expected = check.actual = check.reproduction = check.relies_on = check.hint = None
     check.file, check.line, check.trace = gap.file, gap.line, []
@@ -148,7 +148,7 @@ def _function_todo(owner: BoundClass, binding: Binding) -> Iterator[Todo]:
 
 
 def _class_todo(owner: BoundClass, gaps: list[Todo], binding: Binding) -> Iterator[Todo]:
-    """Data comes first, since the methods use it."""
+    """What is left to write of a class. Its data comes first, since the methods use it."""
     name, kind, found = owner.name, owner.declared.kind, owner.found
     if found is None:
         yield Todo(message=f"Write the {kind} {name}", group=name, label=f"the whole {kind}")

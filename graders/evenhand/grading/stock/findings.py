@@ -14,10 +14,14 @@ def at(place: Class | Member, message: str) -> Finding:
     return Finding(message=message, file=place.file, line=place.line)
 
 
+def unmet(finding: Finding, credit: Fraction = Fraction(0)) -> Fault:
+    return Fault(finding.message, Status.UNMET, place=finding, credit=credit, calls=())
+
+
 def demand_none(findings: Sequence[Finding], summary: str, *, credit: Fraction = Fraction(0)) -> None:
     """Fail the check if there are findings. A single one is its own message."""
     if len(findings) == 1:
-        raise Fault(findings[0].message, Status.UNMET, place=findings[0], credit=credit, calls=())
+        raise unmet(findings[0], credit)
     if findings:
         raise Fault(summary, Status.UNMET, place=findings[0], findings=findings, credit=credit, calls=())
 

@@ -1,6 +1,6 @@
 """Stock checks on how the work was handed in."""
 
-from evenhand.grading.stock.findings import at, demand_none, require_some_work
+from evenhand.grading.stock.findings import at, demand_none, require_some_work, unmet
 from evenhand.grading.work import LoadedSubmission
 from evenhand.intake import plain_suffix
 from evenhand.result import Finding
@@ -46,4 +46,4 @@ def archive(loaded: LoadedSubmission, stock: Stock) -> None:
         message = f"{empty[0]} holds no source files."
     else:
         message = f"There is no {suffixes[0]} file that holds the source files."
-    demand_none([Finding(message=f"{message} `evenhand pack` makes one.")], "")
+    raise unmet(Finding(message=f"{message} `evenhand pack` makes one."))

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from evenhand.grading.stock.findings import at, demand_none, parts_of
+from evenhand.grading.stock.findings import at, demand_none, parts_of, unmet
 from evenhand.grading.work import LoadedSubmission
 from evenhand.languages.outline import CONSTRUCTOR, Class, Member
 from evenhand.matching.binding import BoundClass
@@ -122,7 +122,8 @@ def inherits(loaded: LoadedSubmission, stock: Stock) -> None:
 
 def public(loaded: LoadedSubmission, stock: Stock) -> None:
     _, found = _class_of(loaded, stock)
-    demand_none([] if found.public else [at(found, f"{found.name} should be public.")], "")
+    if not found.public:
+        raise unmet(at(found, f"{found.name} should be public."))
 
 
 def private_state(loaded: LoadedSubmission, stock: Stock) -> None:
@@ -147,7 +148,7 @@ def private_state(loaded: LoadedSubmission, stock: Stock) -> None:
 
 
 def _may_be_open(member: Member, owner: BoundClass) -> bool:
-    """It cannot be changed, or it is meant to be, or it is a constant, which another check judges."""
+    """Whether a field may be public: it is final, the task gives it a setter, or it is one of the task's constants."""
     names = {member.plain_name} | {bound.declared.name for bound in owner.members if bound.member is member}
     is_constant = any(bound.member is member and bound.declared.kind == "constant" for bound in owner.members)
     return member.final or is_constant or any(has_setter(owner.declared.members, name) for name in names)
@@ -188,7 +189,7 @@ def calls_super(loaded: LoadedSubmission, stock: Stock) -> None:
         if bound.member.broken:
             raise does_not_compile(session.label(bound, found), bound.member.broken)
         what = "hand its arguments up to" if bound.declared.kind == "constructor" else "call the version in"
-        demand_none([at(bound.member, f"{session.label(bound, found)} should {what} its superclass.")], "")
+        raise unmet(at(bound.member, f"{session.label(bound, found)} should {what} its superclass."))
 
 
 def _class_of(loaded: LoadedSubmission, stock: Stock) -> tuple[BoundClass, Class]:
