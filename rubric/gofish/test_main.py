@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from functools import cache
-from itertools import pairwise
 
 import pytest
 
@@ -31,20 +30,15 @@ def test_before(transcripts):
             transcript.run.lacks("the whole deck")
 
 
-def shows_one_order(transcript):
-    """Where all cards read alike, there is no telling."""
-    orders = set(map(tuple, transcript.decks.values()))
-    return len(orders) == 1 and len(set(*orders)) > 1
-
-
 @criterion("main.decks")
-def test_after(transcripts):
+def test_after(transcripts, texts):
     """main shuffles the deck and prints it again."""
     for transcript in transcripts:
         if transcript.decks_printed < 2:
             transcript.run.lacks("the whole deck a second time, after shuffling")
     # A shuffle changes nothing less than once in 100,000, and there are at least two runs.
-    if all(shows_one_order(transcript) for transcript in transcripts):
+    orders = (set(map(tuple, transcript.decks.values())) for transcript in transcripts)
+    if all(len(in_one_run) == 1 for in_one_run in orders) and not texts.are_all_alike:
         transcripts[0].run.fail("The deck is not shuffled.", expected="two orders", actual="the same order twice")
 
 
@@ -88,13 +82,15 @@ def test_duplicates(work, transcripts):
 
 def deals_from_the_top(transcript):
     """Whether the shuffled deck is followed by two hands, which together are its top 14 cards."""
-    hands, decks = dict(transcript.hands()), transcript.decks
-    if not transcript.is_faithful:
-        return len(hands) > 1
-    starts = list(decks)[1:] or list(decks)  # the first is the new deck, unless it is the only one
-    for start, stop in pairwise([*starts, max(hands, default=0) + 1]):
-        top, places = Counter(decks[start][: 2 * HAND]), range(start + len(decks[start]), stop)
-        later = Counter(tuple(sorted(hands[place])) for place in places if place in hands)
+    hands = list(transcript.hands())
+    if len(hands) < 2 or not transcript.is_faithful:
+        return len(hands) >= 2
+    decks = [(start + len(deck), Counter(deck[: 2 * HAND])) for start, deck in transcript.decks.items()]
+    decks = [(end, top) for end, top in decks if end <= hands[-1][0]]
+    # The first is the new deck, unless it is the only one. Any of the last few may be the shuffled one, since a hand
+    # and the rest of the deck read as a whole deck too.
+    for end, top in (decks[1:] or decks)[-5:]:
+        later = Counter(tuple(sorted(hand)) for start, hand in hands if start >= end)
         for hand in later:
             other = tuple(sorted((top - Counter(hand)).elements()))
             if later[other] >= (2 if other == hand else 1):

@@ -16,6 +16,7 @@ class Texts:
 
     def __init__(self, work: Work, cards: Cards, faces: list[Face]) -> None:
         self._cards, self._texts = cards, texts_of(work.Card, faces)
+        self.are_all_alike = len(set(self._texts.values())) < 2
         any_text = "|".join(map(re.escape, sorted(filter(None, self._texts.values()), key=len, reverse=True)))
         self._a_card = re.compile(f"({any_text or '(?!)'})(?![a-z])")  # "Th" is a card, but not in "There"
 
