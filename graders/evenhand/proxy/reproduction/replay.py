@@ -76,6 +76,10 @@ class Replay:
         if isinstance(last.value, str) and isinstance(again.value, str):
             return without_addresses(last.value) == without_addresses(again.value)
         self._pair(last.value, again.value)
+        # A new object is paired with whatever comes back now. If that reads as expected, the failure is not shown.
+        is_named = isinstance(original.expected, str) and original.expected != original.actual
+        if is_named and isinstance(last.value, Ref) and self.text_of(last.value) == original.expected:
+            return False
         return again.value == _renumbered(last.value, self._renamed)
 
     def _ask(self, request: Request) -> Call:
