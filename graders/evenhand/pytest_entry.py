@@ -44,7 +44,7 @@ def pytest_cmdline_main(config: pytest.Config) -> int | None:
 def pytest_collect_directory(path: Path, parent: pytest.Collector) -> None:
     plugins = parent.config.pluginmanager
     if path.parent.name == "rubric" and (path / "rubric.toml").is_file() and not plugins.has_plugin(_NAME):
-        from evenhand.grading.suite.plain_pytest import Authoring  # here, so that other projects stay quick
+        from evenhand.grading.plain_pytest import Authoring  # here, so that other projects stay quick
 
         plugins.register(Authoring(), _NAME)
 
