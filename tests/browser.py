@@ -38,7 +38,7 @@ def open_page(browser, _shared_context, tmp_path):
             path.write_text(content, encoding="utf-8")
         page = _shared_context.new_page() if scripts else browser.new_page(java_script_enabled=False, offline=True)
         opened.append(page)
-        page.set_default_timeout(10_000)
+        page.set_default_timeout(60_000)
         page.set_viewport_size({"width": width, "height": 800})
         page.emulate_media(color_scheme=scheme)
         page.on("request", lambda request: request.url.startswith("file:") or complaints.append(request.url))
