@@ -65,7 +65,7 @@ def test_the_template_can_be_filled_in_a_spreadsheet(desk, read):
         ("Bo,,,,1,5", "'1,5' is ambiguous"),
         ("Bo,,,,1,5,Good", "'Good' is in no column"),
         ('Bo,,,,"1,500",', "'1,500' is ambiguous"),
-        ("Bo,,design,,1,", "Use `set`"),
+        ("Bo,,design,,1,", "Set its score"),
         ("Bo,,Counting to two,3,,", "line 2 sets the same score"),
     ],
 )

@@ -13,7 +13,7 @@ def test_decisions_outlast_a_kill_and_reach_the_reports_and_the_gradebook(server
     press(page, "n")
     assert (page.inner_text("h1"), page.inner_text("#left")) == ("Ada Lovelace (101)", "4 left")
     press(page, "s", ["80%"], "Enter", "ArrowDown", "c", ["<i>Name</i> this better"], "Enter")
-    press(page, "]", "ArrowDown", "c", ["=Say how"], "Enter")
+    press(page, "]", "ArrowDown", "e", ["=Say how"], "Enter")  # with nothing to edit, E begins a comment
     assert page.locator(".remarks .message").all_inner_texts() == ["<i>Name</i> this better", "=Say how"]
     press(page, "n", "d", ["Magic numbers"], "Tab", ["1"], "Enter", "n", "1", "w", ["See me"], "Enter")
     assert press(page, "n", "f", "a", ["2"], "Enter") == "The repaired score is accepted."

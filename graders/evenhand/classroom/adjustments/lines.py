@@ -123,11 +123,11 @@ class LineReader:
             if not 0 <= float(decision.set.removesuffix("%")) <= limit:
                 raise InputError(
                     f"{decision.criterion or 'the total'} can be set from 0 to {number(most)}, not to {decision.set}. "
-                    "Use `add`, with no criterion, for a bonus or a penalty."
+                    "For a bonus or a penalty, add to the total."
                 )
         is_manual = any(known.manual and known.id == decision.criterion for known in self.blank.criteria)
         if is_manual and decision.add and not decision.deduction and float(decision.add.removesuffix("%")) > 0:
-            raise InputError(f"{decision.criterion} has no automatic score to add to. Use `set`.")
+            raise InputError(f"{decision.criterion} has no automatic score to add to. Set its score instead.")
 
     def _criterion(self, given: str) -> str:
         ids = [criterion.id for criterion in self.blank.criteria]

@@ -14,7 +14,9 @@ const COMMANDS = {
   "]": () => moveFile(1),
   "[": () => moveFile(-1),
   c: commentOnLine,
-  e: () => remarkControl("[data-edit]")?.click(),
+  // Words follow these two, and must not be taken for commands where there is nothing to edit, or no criterion.
+  e: () => (remarkControl("[data-edit]") ? remarkControl("[data-edit]").click() : commentOnLine()),
+  m: () => document.querySelector("[data-key=w]")?.click(),
   x: () => remarkControl("[value=remove]")?.click(),
 };
 const waiting = [];
