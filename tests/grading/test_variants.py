@@ -60,3 +60,15 @@ spell = importlib.import_module("words").WORDS.get
 """
     result, _ = grade(tmp_path, COURSE, {"a.py": code, "words.py": "WORDS = {1: 'one'}"})
     assert (result.score, [member.state for member in result.classes[0].members]) == (10, ["found", "found"])
+
+
+def test_leaving_set_up_out_does_not_turn_an_exception_into_a_wrong_answer(tmp_path):
+    code = """
+WORDS = {}
+def learn(digit, word): WORDS[digit] = word
+def spell(digit): return WORDS[digit].lowercase() if digit in WORDS else '?'
+learn(1, 'ONE')
+"""
+    _, checks = grade(tmp_path, COURSE, {"a.py": ENROL + code})
+    [check] = checks.values()
+    assert (check.status, "lowercase" in check.message) == ("exception", True)

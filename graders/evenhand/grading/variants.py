@@ -28,7 +28,8 @@ def retry_variants(
             whole = loaded_from(work).binding.program
             real = {problem.cause for problem in whole.problems}
             binding.learn_from(whole)
-        best = [max(cases, retried.get(entry, cases), key=_merit) for entry, cases in by_check(outcomes).items()]
+        merit = _merit_or_answer if variant.is_whole else _merit
+        best = [max(cases, retried.get(entry, cases), key=merit) for entry, cases in by_check(outcomes).items()]
         outcomes = [outcome for cases in best for outcome in cases]
     real |= {outcome.fields.get("cause") or "" for outcome in outcomes}
     program.problems = [problem for problem in program.problems if problem.cause in real]
@@ -46,8 +47,12 @@ def _failed_criteria(submission: Submission, outcomes: Sequence[Outcome]) -> set
     }
 
 
-def _merit(cases: Sequence[Outcome]) -> tuple[bool, Fraction, int, bool]:
-    """Points first. Of two failures, the student's own is the one that got further, or got as far as an answer."""
+def _merit(cases: Sequence[Outcome]) -> tuple[bool, Fraction, int]:
+    """Points first. Of two failures, the student's own is the one that got further."""
     credits = [case.credit for case in cases if case.credit is not None]
-    answered = any(case.fields.get("status") in _ANSWERED for case in cases)
-    return len(credits) == len(cases), sum(credits, Fraction(0)), max(case.calls for case in cases), answered
+    return len(credits) == len(cases), sum(credits, Fraction(0)), max(case.calls for case in cases)
+
+
+def _merit_or_answer(cases: Sequence[Outcome]) -> tuple[bool, Fraction, int, bool]:
+    """Where the whole module gets as far as an answer, an exception without it came of the lines that we left out."""
+    return *_merit(cases), any(case.fields.get("status") in _ANSWERED for case in cases)
