@@ -54,7 +54,12 @@ def best_order(declared: Sequence[tuple[Type, str]], member: Member, types: Type
     """How well `member` fits, and for each of its parameters the index of the declared one. A tie keeps the order."""
     straight = tuple(range(len(declared)))
     parameters = member.parameters[: len(declared)]
-    fits = [[_fit(kind, name, parameter, types) for kind, name in declared] for parameter in parameters]
+    # Abbreviations count only if every name is recognised. In `count(lst, n)`, `n` is not short for `numbers`.
+    abbreviated = all(
+        any(_speaks_of(parameter.name, name) or _abbreviates(parameter.name, name) for _, name in declared)
+        for parameter in parameters
+    )
+    fits = [[_fit(kind, name, parameter, types, abbreviated) for kind, name in declared] for parameter in parameters]
 
     def total(order: tuple[int, ...]) -> int:
         return sum(fit[index] for fit, index in zip(fits, order, strict=False))
@@ -63,7 +68,7 @@ def best_order(declared: Sequence[tuple[Type, str]], member: Member, types: Type
     return total(order), order
 
 
-def _fit(kind: Type, name: str, parameter: Parameter, types: Types) -> int:
+def _fit(kind: Type, name: str, parameter: Parameter, types: Types, abbreviated: bool) -> int:
     """How well a parameter fits a declared one.
 
     Its type counts most, then its name. What the body does with it counts least, since that may be the bug.
@@ -71,15 +76,18 @@ def _fit(kind: Type, name: str, parameter: Parameter, types: Types) -> int:
     by_type = 100 if parameter.type and types.accepts(kind, parameter.type) else 0
     if _speaks_of(parameter.name, name):
         return by_type + 10
-    if _abbreviates(parameter.name.lower(), name.lower()):
+    if abbreviated and _abbreviates(parameter.name, name):
         return by_type + 5
     return by_type + (2 if any(_speaks_of(role, name) for role in parameter.roles) else 0)
 
 
 def _speaks_of(found: str, name: str) -> bool:
-    return any(is_near_miss(name, word) for word in (found, *words(found)))
+    """Whether `found` holds the word `name`, or a near miss. An `item` is not the `items`, though."""
+    return any(
+        is_near_miss(name, word) and f"{word}s" != name and f"{name}s" != word for word in (found, *words(found))
+    )
 
 
 def _abbreviates(short: str, name: str) -> bool:
-    letters = iter(name)
-    return short[:1] == name[:1] and all(letter in letters for letter in short)
+    letters = iter(name.lower())
+    return short[:1].lower() == name[:1].lower() and all(letter in letters for letter in short.lower())
