@@ -8,6 +8,7 @@ import evenhand
 from commands import write
 from evenhand.checks import eventually
 from evenhand.result import Status
+from grading import courses
 from rubrics import small_rubric
 
 INTERFACE = """
@@ -162,3 +163,18 @@ def test_eventually_stops_at_the_first_success_or_the_last_try():
     assert next(answers) == "unasked"
     answers = iter([False, False, True])
     assert not eventually(lambda: next(answers), tries=2)
+
+
+def test_a_blocked_check_gets_no_share_of_the_credit_of_the_one_it_waits_on(tmp_path):
+    suite = """
+from evenhand.checks import criterion, depends_on, fail
+
+@criterion("c0")
+def test_half(work): fail("Half right.", credit=0.5)
+@criterion("c1")
+@depends_on(test_half)
+def test_next(work): work.one()
+"""
+    course = {"rubric.toml": courses.rubric("python", 'functions = ["int one()"]', "", ""), "test_a.py": suite}
+    _, checks = courses.grade(tmp_path, course, {"a.py": "def one(): return 1"})
+    assert (checks["half"].score, checks["next"].score) == (5, 0)

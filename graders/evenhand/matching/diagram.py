@@ -35,7 +35,7 @@ def draw(binding: Binding) -> list[DiagramClass]:
 
 def _members(owner: BoundClass, binding: Binding) -> Iterator[DiagramMember]:
     for name in owner.declared.values:
-        value = value_named(name, owner.found) if owner.found else None
+        value = value_named(name, owner)
         misnamed = [f"should be named {name}"] if value and value.name != name else []
         yield DiagramMember(signature=name, kind="value", **_marked(value, misnamed))
     for bound in owner.own_members:

@@ -112,11 +112,12 @@ def values_of(found: Class) -> list[Member]:
     return values or [member for member in found.members if member.static and member.kind in ("constant", "field")]
 
 
-def value_named(name: str, found: Class) -> Member | None:
-    """The enum value with this name, or else the nearest miss."""
+def value_named(name: str, owner: BoundClass) -> Member | None:
+    """The enum value with this name, or else the nearest miss that is not another declared value."""
     near = [
         (value.name != name, distance, value)
-        for value in values_of(found)
+        for value in (values_of(owner.found) if owner.found else ())
+        if value.name == name or value.name not in owner.declared.values
         if (distance := edit_distance(name, value.name)) is not None
     ]
     return min(near, key=lambda entry: entry[:2])[2] if near else None

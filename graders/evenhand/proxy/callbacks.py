@@ -12,6 +12,7 @@ from evenhand.proxy.client.loans import Function
 from evenhand.proxy.codec.decoder import Decoder
 from evenhand.proxy.codec.encoder import encode
 from evenhand.proxy.codec.library_types import Shape, is_open, shape_of
+from evenhand.proxy.codec.values import Option
 from evenhand.proxy.failures import place_of
 from evenhand.proxy.fault import Exhausted, Fault
 from evenhand.proxy.protocol import CallbackRequest, Invoke, Return, leaves, refs
@@ -154,7 +155,7 @@ class Callbacks:
                 raise TypeError(f"A Comparator has to give a number, but this check's function gave {result!r}.")
             if type(result) is not int or abs(result) >= 2**31:
                 result = (result > 0) - (result < 0)
-        elif kind and not is_open(kind) and not self._decoder.fits(result, kind):
+        elif kind and not (is_open(kind) or isinstance(result, Option) or self._decoder.fits(result, kind)):
             raise TypeError(f"The rubric declares {declared}, but this check's function gave {result!r}.")
         return Return(args=(encode(result, self._recorder.agent, kind),))
 

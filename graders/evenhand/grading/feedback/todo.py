@@ -63,7 +63,7 @@ def _has_absent_part(owner: BoundClass) -> bool:
     found = owner.found
     if found is None or (owner.declared.kind == "program" and not found.runnable):
         return True
-    if any(value_named(name, found) is None for name in owner.declared.values):
+    if any(value_named(name, owner) is None for name in owner.declared.values):
         return True
     return any(bound.member is None or bound.member.implicit for bound in owner.own_members)
 
@@ -158,7 +158,7 @@ def _class_todo(owner: BoundClass, gaps: list[Todo], binding: Binding) -> Iterat
     for difference in class_differences(owner, binding):
         yield _at(found, f"{found.name} {difference}.", name, difference)
     for value in owner.declared.values:
-        if value_named(value, found) is None:
+        if value_named(value, owner) is None:
             yield _at(found, f"Add the value {value} to {name}", name, value)
     fields = [bound for bound in owner.own_members if bound.declared.signature.parameters is None]
     methods = [bound for bound in owner.own_members if bound not in fields]
@@ -180,8 +180,7 @@ def _member_todo(members: list[BoundMember], owner: BoundClass, binding: Binding
         label = "the constructor" if name == owner.name else name
         member = bound.member
         if member is None or is_absent(bound, owner, binding) or (member.implicit and not bound.can_take_arguments):
-            kind = "constant" if {"static", "final"} <= bound.declared.signature.modifiers else "field"
-            what = f"the {kind} {name}" if bound.declared.signature.parameters is None else signature
+            what = f"the {bound.declared.kind} {name}" if bound.declared.signature.parameters is None else signature
             yield _at(owner.found, f"Add {what} to {owner.name}", owner.name, label)
         elif differences := " and ".join(member_differences(bound, owner, binding)):
             subject = f"The {owner.name} constructor" if name == owner.name else f"{owner.name}.{member.name}"

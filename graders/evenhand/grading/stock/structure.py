@@ -140,7 +140,7 @@ def private_state(loaded: LoadedSubmission, stock: Stock) -> None:
             continue
         if member.kind == "field":
             findings.append(at(member, f"{found.name}.{member.name} should be private.{advice}"))
-        elif member.kind == "property" and not member.final:
+        elif member.kind == "property" and not _may_be_open(member, owner):
             findings.append(at(member, f"{found.name}.{member.name} has a setter, so anyone can change it."))
     if stock.level == "unchangeable":
         findings += _setters(owner, found, members)

@@ -2,6 +2,8 @@
 
 import inspect
 from collections.abc import Callable, Generator
+from dataclasses import replace
+from fractions import Fraction
 
 import pytest
 
@@ -25,7 +27,7 @@ class Dependencies:
             yield
             for marker in item.iter_markers("depends_on"):
                 if fault := self._faults.get(_key(item, marker.args[0])):
-                    raise fault
+                    raise replace(fault, credit=Fraction(0))
         except AssertionError as error:
             self._remember(item, error)
             raise

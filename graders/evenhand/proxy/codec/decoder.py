@@ -93,7 +93,7 @@ class Decoder:
         first, second, *_ = *arguments, None, None
         match wire:
             case Items("tuple", items):
-                return Tuple(self._decode(item, first, call) for item in items)
+                return Tuple(self._decode(item, None if second else first, call) for item in items)
             case Items("set", items):
                 return {hashable(self._decode(item, first, call)) for item in items}
             case Items(_, items):
@@ -157,6 +157,8 @@ class Decoder:
             return remote.is_a(bound)
         if declared.name in ITERATORS or shape_of(declared):
             return callable(value)  # as every proxy is
+        if wanted is float and isinstance(value, int):
+            return value.bit_length() < 1024  # no float holds more, and `approx` would overflow
         if wanted in (int, float):
             return isinstance(value, (int, wanted)) or any(value is constant for constant in self.text_constants)
         return wanted is None or isinstance(value, wanted)

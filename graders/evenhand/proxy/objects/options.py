@@ -39,7 +39,8 @@ class Options:
     def __getattr__(self, name: str) -> Option:
         if name not in self._declared:
             raise AttributeError(f"The rubric declares no {name} in {self._name}.")
-        near = [(distance, option) for option in self if (distance := edit_distance(name, option)) is not None]
+        free = (option for option in self if option == name or option not in self._declared)
+        near = [(distance, option) for option in free if (distance := edit_distance(name, option)) is not None]
         if not near:
             raise self._missing(name)
         return min(near)[1]
