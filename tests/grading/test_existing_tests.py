@@ -207,3 +207,18 @@ def test_cannot_read():
     write(tmp_path / "student/course", files)
     theirs, _ = grade(tmp_path / "student", {}, {"pile.py": PILE_PYTHON})
     assert (theirs.score, theirs.unchecked) == (10, 10)
+
+
+@pytest.mark.java
+def test_a_stray_import_of_junit_does_not_make_a_students_class_a_test(tmp_path):
+    tests = "public class PileTest { @org.junit.Test public void makes() { new Pile(); } }"
+    course = {"rubric.toml": JUNIT, "java/PileTest.java": tests, **jars(JUNIT4)}
+    result, _ = grade(tmp_path, course, {"Pile.java": f"import static org.junit.Assert.*;\n{PILE_JAVA}"})
+    assert result.score == 10
+
+
+def test_a_test_to_which_the_student_gives_no_cases_earns_nothing(tmp_path):
+    tests = "import pytest\nfrom pile import SIZES\n@pytest.mark.parametrize('n', SIZES)\ndef test_size(n): assert n"
+    course = {"rubric.toml": PYTEST, "python/pile_tests.py": tests}
+    result, _ = grade(tmp_path, course, {"pile.py": f"SIZES = []\n{PILE_PYTHON}"})
+    assert result.score == 0

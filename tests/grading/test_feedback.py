@@ -246,3 +246,13 @@ def test_printed_lines_are_not_shown_twice(checks):
     more = "def add(self, n):\n    print(n, n + 1, sep='\\n')\n"
     lines, other = checks("assert printed(box.add, 1).splitlines() == ['1']", "box.add(1)\nassert 1 == 2", more=more)
     assert (lines.printed, other.printed) == (None, "1\n2\n")
+
+
+@pytest.mark.parametrize("language", ["python", pytest.param("java", marks=pytest.mark.java)])
+def test_the_end_of_other_text_is_not_blamed_on_typed_input(checks, language):
+    java = """public class Box { public int size() { return 0; }
+        public void add(int n) { new java.util.Scanner("").nextInt(); } }"""
+    code = {"java": java} if language == "java" else {"more": "def add(self, n):\n    __import__('pickle').loads(b'')"}
+    [check] = checks("box.add(1)", **code)
+    assert check.status == "exception"
+    assert "more input" not in (check.hint or "")

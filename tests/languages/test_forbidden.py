@@ -42,6 +42,7 @@ JAVA = {
 PYTHON = {
     "built-in": ("sorted", "def f(a):\n    return sorted(a)  #!"),
     "alias": ("sorted", "order = sorted  #!\ndef f(a, sorted=sorted):  #!\n    return sorted(a)"),
+    "a property's setter": ("max", "class A:\n    @max.setter\n    def max(self, a):\n        max(a)  #!"),
     "by its module": ("sorted", "import builtins as b\nb.sorted([])  #!"),
     "f-string": ("sorted", 'def f(a):\n    return f"{sorted(a)}"  #!'),
     "comment and string": ("sorted", 'def f(a):\n    """sorted(a)"""\n    return "sorted(a)"  # sorted(a)'),

@@ -1,6 +1,6 @@
 """The only part of the engine that knows a programming language.
 
-Each language has the same three rooms. `toolchain/` runs its compiler and starts its agent, `analysis/` reads source
+Three rooms are in each language. `toolchain/` runs its compiler and starts its agent, `analysis/` reads source
 files, and `recovery/` keeps what it can of broken ones. A room imports only those named before it.
 """
 

@@ -11,6 +11,7 @@ from evenhand.rubric.signature import Type
 
 CONSTRUCTOR = "new"
 
+Visibility = Literal["public", "protected", "package", "private"]
 MemberKind = Literal["constructor", "method", "property", "field", "constant", "value"]  # a value is an enum's
 
 
@@ -58,7 +59,7 @@ class Member:
     # `__eq__` "equals", `__len__` "size", and every constructor is CONSTRUCTOR.
     plain_name: str
     kind: MemberKind
-    visibility: Literal["public", "protected", "package", "private"]
+    visibility: Visibility
     file: str
     line: int
     type: Type | None = None  # of the field, or of the result; None where the source does not say

@@ -11,6 +11,8 @@ from dataclasses import dataclass, field
 from functools import cache
 from typing import NamedTuple
 
+from evenhand.languages.java.analysis.tokens import KEYWORDS, MODIFIERS
+
 NAME = "<name>"
 
 _JAVA = r"""
@@ -56,8 +58,6 @@ class _Grammar(NamedTuple):
 def _grammar(language: str) -> _Grammar:
     if language == "python":
         return _Grammar(_pattern(_PYTHON), frozenset(keyword.kwlist), frozenset({"def", "class"}))
-    from evenhand.languages.java.analysis.tokens import KEYWORDS, MODIFIERS  # slow, and a class may have no Java
-
     return _Grammar(_pattern(_JAVA), KEYWORDS, MODIFIERS - {"final"} | {"class", "enum"}, MODIFIERS)
 
 

@@ -16,9 +16,7 @@ _NO_EQUALITY = (
     "{} compares with ==, and {} does not say when two of its objects are equal. "
     "Python then asks whether they are the very same object."
 )
-_IDENTITY = (
-    "`is` asks whether two values are the very same object. Two strings can read alike without being one object."
-)
+_IDENTITY = "`is` asks whether two values are the very same object. Two values can be equal without being one object."
 _SHARED_COLLECTION = "{} is made once, in the body of the class, so all objects of the class share it."
 _SHARED_ATTRIBUTE = "{} is stored on the class rather than on the object, so each new object overwrites it for all."
 _DEFAULT = "A default value is made once, when the function is defined. Every call that leaves it out shares it."

@@ -14,6 +14,7 @@ from evenhand.languages.python import builder, codegen, signatures, style
 from evenhand.languages.python.analysis.survey import survey
 from evenhand.languages.python.exceptions import KINDS, UNINTENDED, diagnose
 from evenhand.languages.python.reader import read
+from evenhand.languages.python.recovery.repair import repair
 from evenhand.languages.python.toolchain import launcher
 from evenhand.languages.python.toolchain.packages import Packages, find_packages
 from evenhand.sandbox import Folder, Process
@@ -88,8 +89,6 @@ class Python:
         return builder.build(files, declared, supplied, self._environment)
 
     def repair(self, program: Program, declared: Collection[str], supplied: Mapping[str, str]) -> Repair | None:
-        from evenhand.languages.python.recovery.repair import repair
-
         return repair(list(map(read, program.files)))
 
     def launch(self, memory: int, folder: Folder | Path | None) -> Process:

@@ -36,3 +36,11 @@ def test_code_for_a_newer_python_is_not_the_students_fault(version, code):
 
 def test_an_ordinary_error_beside_an_f_string_is_not_taken_for_newer_code():
     assert build('x = 1\n    def show(self):\n        return f"{self}"').problems[0].line == 2
+
+
+def test_a_windows_path_in_an_f_string_is_a_mistake_in_every_version():
+    assert [problem.line for problem in build('def path(n):\n    return f"C:\\Users\\card{n}.txt"').problems] == [2]
+
+
+def test_a_variable_is_not_taken_for_the_module_of_its_name():
+    assert build("import copy\ndef f(text):\n    copy = text.lower()\n    return copy.replace('a', '')").problems == []

@@ -9,6 +9,9 @@ import java.nio.charset.StandardCharsets;
 
 /** The standard streams that student code sees. Closing or replacing one does no lasting harm. */
 final class Console {
+    /** Whether System.in has been read past its end in this request. */
+    static volatile boolean ranOut;
+
     private final Keyboard in = new Keyboard();
     private final PrintStream out;
     private final Errors errors = new Errors();
@@ -31,6 +34,7 @@ final class Console {
 
     void attach(String input, boolean echo) {
         errors.reset();
+        ranOut = false;
         in.type(input == null ? "" : input, echo ? out : null);
         if (System.in != in || System.out != out || System.err != err) {
             System.setIn(in);
@@ -106,6 +110,7 @@ final class Console {
                 end++;
             }
             int read = super.read(into, offset, Math.min(length, end + 1 - pos));
+            ranOut |= read < 0;
             if (echo != null && read > 0) {
                 echo.write(into, offset, read);
             }

@@ -69,7 +69,8 @@ final class Failures {
             error = error("exception", message);
             error.putAll(Json.object("type", family.get(0), "family", family));
             if (family.get(0).equals("NoSuchElementException") && frames.length > 0
-                    && frames[0].getClassName().equals("java.util.Scanner")) {
+                    && frames[0].getClassName().equals("java.util.Scanner")
+                    && (Console.ranOut || Surroundings.usesDescriptors)) {
                 error.put("stdin_exhausted", true);
             }
         } else {

@@ -194,8 +194,7 @@ final class Members {
         Class<?>[] types = member.getParameterTypes();
         boolean same = types.length - hidden == names.size();
         for (int i = 0; same && i < names.size(); i++) {
-            Class<?> type = types[hidden + i];
-            same = type.getSimpleName().equals(names.get(i)) || type.isArray() && "[]".equals(names.get(i));
+            same = types[hidden + i].getSimpleName().equals(names.get(i));
         }
         return same;
     }

@@ -25,7 +25,7 @@ public final class Surroundings {
 
     private static final File TYPED = new File(System.getProperty("java.io.tmpdir"), ".typed-input");
     private static final String STANDARD_INPUT = "/dev/stdin";
-    private static boolean usesDescriptors;
+    static boolean usesDescriptors;
     private static FileInputStream keyboard;
 
     /** Takes the stack down to the agent, for a normal end of a `main` that was called as a method. */

@@ -10,10 +10,8 @@ from evenhand.intake import File
 from evenhand.languages.java.analysis import syntax
 from evenhand.languages.java.analysis.model import Hierarchy, JavaClass, JavaMember
 from evenhand.languages.java.analysis.survey import survey
-from evenhand.languages.outline import CONSTRUCTOR, Member, Parameter
+from evenhand.languages.outline import CONSTRUCTOR, Member, Parameter, Visibility
 from evenhand.rubric.signature import Type
-
-Visibility = Literal["public", "protected", "package", "private"]
 
 _VISIBILITIES: tuple[Visibility, ...] = ("public", "protected", "private")
 _DEEPEST = 20

@@ -25,14 +25,14 @@ def require_sound(library: Sequence[File], errors: Sequence[CompileError], envir
     """Raise RubricError if the library's `errors` beside a student's code would be there beside anyone's."""
     alone = COMPILER.compile([(file.plain_name, file.text) for file in library], jars=environment.jars)
     # Alone, it lacks every class of the student's, and javac keeps quiet about whatever uses those.
-    certain = {(error.source, error.line, error.code) for error in alone.errors}
+    certain = {(error.source, error.line, error.message) for error in alone.errors}
     own = {name for file in library for name in survey(file).declares}
     runs_tests = any(survey(file).is_test for file in library)
     for error in errors:
         if runs_tests and alone.parsed and _may_be_a_students(_unknown_name(error), own, environment):
             continue
         file = library[error.source or 0]
-        is_certain = (error.source, error.line, error.code) in certain
+        is_certain = (error.source, error.line, error.message) in certain
         if not alone.parsed or _is_the_authors(error, file, own, environment, is_certain=is_certain):
             message = " ".join(error.message.split())
             advice = " If students write that, declare it in the rubric." if _unknown_name(error) else ""
@@ -45,7 +45,8 @@ def _may_be_a_students(name: str | None, own: set[str], environment: Environment
     if not name or not name[0].isupper() or jdk_classes(name):
         return False
     is_packed = any(packed.rpartition(".")[2] == name for packed in classes_in(environment.jars))
-    return not is_packed and all(edit_distance(known, name) is None for known in {*own, *environment.expected})
+    classes = (known for known in {*own, *environment.expected} if known[:1].isupper())
+    return not is_packed and all(edit_distance(known, name) is None for known in classes)
 
 
 def _is_the_authors(
@@ -55,15 +56,16 @@ def _is_the_authors(
     names_a_students = not environment.expected.isdisjoint(re.findall(r"[\w$]+", line))
     if package := _PACKAGE.match(error.message):
         return not names_a_students and is_library(package[1])
-    if name := _unknown_name(error):
+    owner = _LOCATION.search(error.message)
+    is_the_courses = is_certain or owner is None or owner[1].rpartition(".")[2] in own
+    if is_the_courses and (name := _unknown_name(error)):
         is_a_class = name[0].isupper() and not name.isupper()
         if is_a_class or not _may_borrow(file, environment):
             return name not in environment.expected and not (is_a_class and environment.expects_anything)
         return False
     if error.code.startswith("cant.resolve"):
-        owner = _LOCATION.search(error.message)
-        is_own = owner is None or owner[1].rpartition(".")[2] in own
-        return not _may_borrow(file, environment) and (is_own or is_certain)
+        is_declared = any(f"variable {name}\n" in error.message for name in environment.expected)  # as `ATM` may be
+        return is_the_courses and not is_declared and not _may_borrow(file, environment)
     return is_certain and not error.code.startswith(_OF_UNKNOWN_TYPES)
 
 
@@ -91,7 +93,8 @@ def as_unmet(problem: Problem) -> Problem:
         said = f"It needs your class {symbol[2]}, which is not there yet."
     elif symbol:
         what = f"the method `{symbol[2]}{symbol[3]}`" if symbol[3] else f"`{symbol[2]}`"
-        said = f"It needs {what}, which {owner[1] if owner else 'your code'} does not have yet."
+        holder = owner[1] if owner and f"/{owner[1]}.java" not in (problem.file or "") else "your code"
+        said = f"It needs {what}, which {holder} does not have yet."
     else:
         said = f"It does not compile against your code: {' '.join(message.split())}"
     return problem.model_copy(update={"message": said, "explanation": None})

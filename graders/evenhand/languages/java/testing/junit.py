@@ -87,7 +87,8 @@ class JUnit:
             wanted[f"evenhand/testing/{name}"] = Path(__file__).with_name(name).read_text("utf-8")
         taken = {name.rpartition(".")[0] for name in classes_in(self._environment.jars)}
         taken |= {survey(file).package for file in library}
-        own = moved([file for file in files if not survey(file).is_test], reached[0], taken)
+        graded = [file for file in files if not survey(file).is_test or set(declared) & set(survey(file).declares)]
+        own = moved(graded, reached[0], taken)
         program = build(own, declared, wanted, self._environment)
         program.code["warm_up"] = f"evenhand.testing.{runner}"
         program.start_up = _SECONDS_TO_START

@@ -221,7 +221,7 @@ def message_of(error: BaseException) -> str:
 
 def _explain(error: BaseException) -> str:
     if isinstance(error, ModuleNotFoundError):
-        return f"'{error.name}' is not one of the files handed in, nor part of Python's standard library."
+        return f"'{error.name}' is not one of the files handed in, nor a module that Python has here."
     if isinstance(error, ImportError):
         return "That module has nothing of this name. Compare the spelling in the two files."
     if type(error) is NameError:

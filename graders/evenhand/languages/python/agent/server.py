@@ -201,7 +201,8 @@ class Agent:
         if not trace and kind is TypeError and message.startswith("Can't instantiate abstract class"):
             return _error("missing", message)
         family = [name_of(base) for base in lineage(kind) if base is not object]
-        details = {"type": family[0], "family": family} | ({"stdin_exhausted": True} if kind is EOFError else {})
+        ran_out = kind is EOFError and message == "EOF when reading a line"  # `pickle` raises one too
+        details = {"type": family[0], "family": family} | ({"stdin_exhausted": True} if ran_out else {})
         return _error("exception", message, trace or self._declaration(), **details)
 
     def _broken(self, cause: str, trace: list[Message]) -> Message:

@@ -128,7 +128,8 @@ class _Module:
             scope = scope.new_child(self._bindings(loop.target for loop in node.generators))
         for field, value in ast.iter_fields(node):
             for child in value if isinstance(value, list) else [value]:
-                if isinstance(child, ast.AST) and field not in ("annotation", "returns"):
+                is_accessor = field == "decorator_list" and syntax.last_name(child) in ("setter", "deleter")
+                if isinstance(child, ast.AST) and field not in ("annotation", "returns") and not is_accessor:
                     yield child, inner if field == "body" else scope
 
     def _bindings(self, nodes: Iterable[ast.AST], outer: Names | None = None) -> Bindings:

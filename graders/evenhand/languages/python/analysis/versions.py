@@ -37,7 +37,8 @@ _LONGEST_FIELD = 300
 
 def refuse_newer(source: PythonSource) -> None:
     """Raises GraderError if a newer Python would accept what this one cannot."""
-    needs = [(_syntax_version(span.text, span.kind == "class"), span.problem.line) for span in source.breaks.values()]
+    spans = (span for span in source.breaks.values() if "unicode error" not in span.problem.message)  # in any version
+    needs = [(_syntax_version(span.text, span.kind == "class"), span.problem.line) for span in spans]
     needs += [(_VERSION_ADDING[name], line) for name, line in _library_names(source) if name in _VERSION_ADDING]
     version, line = max(needs, key=lambda need: need[0], default=((0, 0), 0))
     if version > sys.version_info[:2]:
@@ -51,6 +52,7 @@ def refuse_newer(source: PythonSource) -> None:
 def _library_names(source: PythonSource) -> list[tuple[str, int]]:
     """What it takes from other modules. An import inside `try` or `if` does not count, as it may have a fallback."""
     imported = {alias.name for node in only(ast.Import, source.imports) for alias in node.names}
+    imported -= {node.id for node in only(ast.Name, source.nodes) if isinstance(node.ctx, ast.Store)}  # `copy = text`
     attributes = only(ast.Attribute, source.nodes) if imported else []
     found = [(dotted(node), node.lineno) for node in attributes if dotted(node.value) in imported]
     found += [(f"builtins.{name.id}", name.lineno) for name in _new_builtins(source)]

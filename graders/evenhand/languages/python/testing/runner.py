@@ -170,9 +170,9 @@ class _Outcome:
 def _is_marked_to_skip(item: Any) -> bool:
     owners = getattr(item, "obj", None), getattr(item, "cls", None)
     is_decorated = any(getattr(owner, "__unittest_skip__", False) for owner in owners)
-    return is_decorated or any(
-        mark.name == "skip" or (mark.name == "skipif" and all(mark.args[:1])) for mark in item.iter_markers()
-    )
+    # pytest adds this mark itself to a test with no cases, and the cases may come from the student's code.
+    marks = (mark for mark in item.iter_markers() if "empty parameter set" not in mark.kwargs.get("reason", ""))
+    return is_decorated or any(mark.name == "skip" or (mark.name == "skipif" and all(mark.args[:1])) for mark in marks)
 
 
 def run(address: str, test_files: list[str], students: list[str]) -> list[str]:
