@@ -62,12 +62,21 @@ def _sync_folder(folder: Path) -> None:
             os.close(descriptor)
 
 
+def require_writable(path: Path) -> None:
+    """Raise InputError if `path` could not be written. Nothing is made."""
+    folder = next(parent for parent in path.absolute().parents if os.path.lexists(parent))
+    if not os.path.isdir(folder):  # noqa: PTH112 (never raises)
+        raise InputError(f"Cannot write {path}: {folder} is not a folder. Choose another place.")
+    if not os.access(folder, os.W_OK | os.X_OK):
+        raise InputError(f"Cannot write {path}: {folder} is read-only. Choose a place that you can write to.")
+
+
 def claim_output(folder: Path, names: list[str]) -> None:
     """Make sure that writing `names` into `folder` overwrites nothing but Evenhand's own files."""
     if folder.exists() and not folder.is_dir():
         raise InputError(f"{folder} is a file. Give --out a folder.")
     marker = folder / OUTPUT_MARKER
-    ours = set(marker.read_text("utf-8").splitlines()) if marker.is_file() else set()
+    ours = set(marker.read_text("utf-8", "replace").splitlines()) if marker.is_file() else set()
     for name in names:
         if name not in ours and (folder / name).exists():
             raise InputError(f"{folder / name} was not written by Evenhand. Move it, or choose another --out.")

@@ -1,5 +1,6 @@
 """`evenhand check`"""
 
+import webbrowser
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
@@ -149,7 +150,6 @@ def _unless_unwritable() -> Iterator[None]:
 
 
 def _open_in_browser(report: Path) -> None:
-    import webbrowser
 
     if not webbrowser.open(address := report.resolve().as_uri()):
         say(f"No browser was found. Open this in one: {address}")

@@ -9,7 +9,7 @@ from evenhand.cli import options, outputs
 from evenhand.cli.privacy import kept_from_students
 from evenhand.cli.terminal import open_console, say
 from evenhand.errors import GraderError
-from evenhand.storage import REPORT, RESULT, claim_output
+from evenhand.storage import REPORT, RESULT, claim_output, require_writable
 
 if TYPE_CHECKING:
     from evenhand.result import Result
@@ -39,8 +39,6 @@ def grade(
       evenhand grade my-work/ -a gofish --out graded --fail-under 60
       evenhand grade . --junit junit.xml --json
     """
-    from evenhand.reports.formats.destination import require_writable
-
     with outputs.open_outputs(junit, markdown, as_json) as other_formats:
         # Refuse an unusable folder now, but leave nothing in it if the submission is then refused.
         require_writable(out / RESULT)

@@ -59,7 +59,7 @@ def closing_lines(finished: Finished, rubric: Rubric) -> Iterator[str]:
     if concerned := sum(bool(summary.concerns) for summary in summaries):
         yield f"The class page lists {count(concerned, 'submission')} for your attention."
     if pending := sum(summary.status == "pending" for summary in summaries):
-        yield f"Pending: {pending} still need your score for a criterion, in the file of adjustments."
+        yield f"Pending: {count(pending, 'submission')} with a criterion for you to score."
     yield from _listed("Scores that changed since the run before", [str(change) for change in finished.changes])
     for concern in _SHOWN:
         by_detail = defaultdict(list)

@@ -23,7 +23,7 @@ def similar(
         typer.Option(metavar="PATH", help="An earlier class, or a known solution. It may be given several times."),
     ] = None,
     starter: Annotated[
-        Path | None, typer.Option(metavar="PATH", help="Code that everybody was given, where there is no rubric.")
+        Path | None, typer.Option(metavar="PATH", help="Code that everybody was given, which is ignored.")
     ] = None,
     course: options.CourseOption = None,
 ) -> None:

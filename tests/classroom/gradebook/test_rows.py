@@ -197,3 +197,8 @@ def test_another_assignment_s_column_is_refused_unless_it_is_meant(enter, tmp_pa
         assert enter(export, scores, **meant)[0] == ["70"]
     assert enter(export.replace("Midterm", "HW2: Go Fish!"), scores)[0] == ["70"]
     assert enter(export.replace(old, ""), scores)[0] == ["70"]
+
+
+def test_a_letter_grade_that_is_replaced_is_listed(enter):
+    grades, listed = enter(FOUR.replace("al,A,", "al,A,B+"), {"kayalan_42_701_a.py": 80}, column="Go Fish (8)")
+    assert (grades[3], listed["REPLACED"]) == ("80", ["kayalan (42): B+ became 80"])

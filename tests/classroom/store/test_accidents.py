@@ -3,15 +3,20 @@
 import json
 import re
 import shutil
+import zipfile
 from pathlib import Path
 
 import pytest
 
 from classroom.classes import RIGHT, RUBRIC, WRONG, to_xlsx, zipped
 from commands import ROOT, evenhand, write
+from evenhand.classroom.adjustments.decisions import Decision
+from evenhand.classroom.store.roster import ROSTER
+from evenhand.classroom.store.stored_class import StoredClass
 from evenhand.errors import InputError
 from evenhand.reports.summary import Concern
 from evenhand.rubric.course import Assignment
+from evenhand.storage import OUTPUT_MARKER
 
 
 def scores(summaries):
@@ -177,3 +182,30 @@ def test_late_work_is_added_to_a_folder_of_the_first_release(tmp_path):
     assert len(json.loads(done.stdout)["students"]) == 4
     assert "Edited by hand" not in done.stderr
     assert "Scores that changed" not in done.stderr
+
+
+def test_a_line_that_another_file_has_too_is_not_saved_to_count_for_nothing(ungraded):
+    header = "student,id,criterion,set,add,comment\n"
+    write(ungraded.home, {"kim.csv": header + "ada,,,7,,By hand\n", "lee.csv": header + "ada,,,,-1,\n"})
+    ungraded.run(adjustments=[ungraded.home / "kim.csv", ungraded.home / "lee.csv"])
+    stored = StoredClass(ungraded.out)
+    seen = stored.snapshot()
+    with pytest.raises(InputError, match="would count once"):
+        stored.save(seen, {"ada": [*seen.decisions_of("ada"), Decision(add="-1")]})
+
+
+def test_a_damaged_list_of_outputs_is_no_grader_error(ungraded):
+    write(ungraded.out, {OUTPUT_MARKER: b"\xff\xfe"})
+    with pytest.raises(InputError, match="was not written by Evenhand"):
+        ungraded.run()
+
+
+def test_reports_go_back_to_moodle_after_the_list_of_students_is_lost(desk):
+    write(desk.submissions, {"Ada Byron_11_assignsubmission_file/a.pdf": ""})
+    desk.run()
+    next(desk.out.rglob(ROSTER)).unlink()
+    shutil.rmtree(desk.submissions)
+    write(desk.submissions, {"Bo Okri_12_assignsubmission_file/a.pdf": ""})
+    assert desk.command("--add", "--hand-back").returncode == 0
+    names = zipfile.ZipFile(desk.out / "reports.zip").namelist()
+    assert sorted(name.partition("_assignsubmission_file")[0] for name in names) == ["Ada Byron_11", "Bo Okri_12"]

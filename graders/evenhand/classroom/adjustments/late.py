@@ -117,7 +117,7 @@ class LateRule:
         if own and due and (not usual or due > usual):
             return Lateness(False, doubt=_EXCUSED)
         said = "Marked as late, with no time given, which counts as one day."
-        return Lateness(True, self._penalty(1, most, said), _ONE_DAY)
+        return Lateness(True, self._penalty(1, most, said), _ONE_DAY if self.percent else "")
 
     def notices(self, students: Sequence[Student], decisions: Decisions) -> Iterator[Notice]:
         listed = defaultdict(list)

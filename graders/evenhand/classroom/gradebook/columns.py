@@ -9,7 +9,7 @@ from evenhand.classroom.gradebook.sheets import Column, Sheet
 from evenhand.classroom.tables import Table, plain
 from evenhand.errors import InputError
 
-_GRADE = re.compile(r".*\d.*|[a-z][-+]?|(in)?complete|pass|fail", re.IGNORECASE)
+GRADE = re.compile(r".*\d.*|[a-z][-+]?|(in)?complete|pass|fail", re.IGNORECASE)
 
 
 def choose_column(
@@ -57,4 +57,4 @@ def _key(text: str) -> str:
 
 def grades_in(sheet: Sheet, column: Column) -> list[str]:
     """The grades that a column holds already. A word such as EX, N/A or Needs Grading is none."""
-    return [cell for person in sheet.people if _GRADE.fullmatch(cell := person.row[column.index])]
+    return [cell for person in sheet.people if GRADE.fullmatch(cell := person.row[column.index])]

@@ -8,6 +8,7 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import NamedTuple
 
+from evenhand.classroom.gradebook.columns import GRADE
 from evenhand.classroom.gradebook.headings import Heading
 from evenhand.classroom.gradebook.matches import match_all
 from evenhand.classroom.gradebook.sheets import Export, Person
@@ -64,7 +65,7 @@ def fill(export: Export, students: Sequence[Student], summaries: Sequence[Studen
                 values[person.row.line] = new
                 if match.caution:
                     listed[match.caution].append(label)
-                if re.search(r"\d", old) and _bare(old) != _bare(new):
+                if GRADE.fullmatch(old) and _bare(old) != _bare(new):
                     listed[Heading.REPLACED].append(f"{label}: {old} became {new}")
     # Where the submissions cannot be placed at all, any row may have one.
     if not listed[Heading.ANONYMOUS] and not listed[Heading.NO_NAMES]:

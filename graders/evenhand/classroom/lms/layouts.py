@@ -89,7 +89,8 @@ def _moodle(entries: Sequence[Named]) -> Iterator[Student]:
 def moodle_folder(student: Student) -> str:
     """The folder in which Moodle looks for this student's feedback files."""
     found = _MOODLE.fullmatch(student.origin)
-    assert found
+    if not found:  # version 0.1.0 did not store the folder's name
+        return f"{student.name}_{student.id}_assignsubmission_file_"
     return student.origin[: found.start("file")] if found["file"] else student.origin
 
 

@@ -70,8 +70,9 @@ class Edit:
 
 
 def _swap(decisions: list[Decision], is_old: Callable[[Decision], object], new: Decision | None) -> None:
-    """Remove the old decisions from a list, and add the new one."""
-    decisions[:] = [decision for decision in decisions if not is_old(decision)] + ([new] if new else [])
+    """Remove the old decisions from a list, and add the new one. A due date on an old one's line stays."""
+    dates = [Decision(due=old.due, marker=old.marker) for old in decisions if old.due and is_old(old)]
+    decisions[:] = [decision for decision in decisions if not is_old(decision)] + dates + ([new] if new else [])
 
 
 def _set_score(decisions: list[Decision], new: Decision) -> None:
@@ -116,7 +117,9 @@ def comment(edit: Edit) -> str:
 
 def remove(edit: Edit) -> str:
     decisions = edit.decisions(edit.owner)
-    del decisions[edit.chosen(decisions)]
+    old = decisions.pop(edit.chosen(decisions))
+    if old.due and (old.set or old.add or old.deduction):  # the screen showed only its points
+        decisions.append(Decision(due=old.due, marker=old.marker))
     return "Removed."
 
 
@@ -177,7 +180,8 @@ def accept_repair(edit: Edit) -> str:
     for criterion in edit.seen.blank.criteria:
         if criterion.id in already_set and not criterion.manual:
             raise InputError(f"The repaired score would replace the one set for '{criterion.title}'. Clear that first.")
-    new = Decision(set=REPAIRED, add=edit.deducted("penalty"), marker=edit.marker)
+    said = next((old.comment for old in edit.decisions(edit.owner) if old.set == REPAIRED), "")
+    new = Decision(set=REPAIRED, add=edit.deducted("penalty"), comment=said, marker=edit.marker)
     _swap(edit.decisions(edit.owner), lambda decision: decision.set == REPAIRED, new)
     return "The repaired score is accepted."
 
@@ -220,6 +224,8 @@ def restore(edit: Edit) -> str:
 def _clash(owner: str, one: Decision, other: Decision) -> bool:
     if owner == DEDUCTIONS:
         return one.deduction == other.deduction
+    if one.comment and one.add != other.add and one._replace(add=other.add, marker=other.marker) == other:
+        return True  # the same remark, with the points that it had before
     return bool(one.set and other.set and one.criterion == other.criterion) or bool(one.due and other.due)
 
 

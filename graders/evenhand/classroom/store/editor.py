@@ -34,6 +34,8 @@ def edited(reading: Reading, reader: LineReader, wanted: Decisions) -> Reading:
     for owner, found in own.items():
         lines[owner] = sorted(found, key=lambda line: (paths.index(line.path), line.number))
         decisions[owner] = merged(lines[owner])
+        if len(decisions[owner]) < sum(decision.says_something for decision in wanted[owner]):
+            raise InputError("That cannot be saved: another file has the same line, and the two would count once.")
         if not found:
             del lines[owner], decisions[owner]
     affected = {owner: lines.get(owner, []) for owner in (DEDUCTIONS, *wanted, *_left_undefined(reading, wanted))}

@@ -10,10 +10,9 @@ from typing import Any, TextIO
 
 from evenhand.errors import InputError
 from evenhand.reports.formats import actions, junit, markdown
-from evenhand.reports.formats.destination import require_writable
 from evenhand.reports.summary import ClassEntry, StudentId, status_of
 from evenhand.result import Result
-from evenhand.storage import write_atomically
+from evenhand.storage import require_writable, write_atomically
 
 _STEP_SUMMARY_BYTES = 1024 * 1024
 
@@ -119,7 +118,7 @@ def _require_ours(path: Path) -> None:
     except OSError as error:
         raise InputError(f"Cannot write {path}: {error.strerror}. Choose another file.") from error
     if head and junit.SIGNATURE not in head and markdown.SIGNATURE not in head:
-        raise InputError(f"{path} is not a report that Evenhand wrote in this format. Move it, or choose another file.")
+        raise InputError(f"{path} is not a report that Evenhand wrote. Move it, or choose another file.")
 
 
 def _write(path: Path, text: str) -> None:
