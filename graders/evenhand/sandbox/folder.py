@@ -34,7 +34,7 @@ class Given:
 class Folder:
     """A working folder and a temporary one, under one `root` that is removed however the grader ends.
 
-    A program may leave anything here, so what it leaves is never opened, and no link is followed.
+    A program may leave anything here, so this class opens none of it, and follows no link.
     """
 
     def __init__(self) -> None:
