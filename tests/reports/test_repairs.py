@@ -3,7 +3,7 @@
 import pytest
 
 from evenhand.reports.formats import gradescope
-from evenhand.reports.formats.actions import annotate_result
+from evenhand.reports.formats.github_actions import annotate_result
 from evenhand.reports.formats.junit import JUnit
 from evenhand.reports.formats.markdown import class_row, result_blocks
 from evenhand.reports.pages.report import render_report

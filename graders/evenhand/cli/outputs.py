@@ -60,7 +60,7 @@ class _Guarded:
         self._line = ""
 
     def write(self, text: str) -> int:
-        from evenhand.reports.formats.actions import defuse
+        from evenhand.reports.formats.github_actions import defuse
 
         safe = defuse(text, self._line)
         self._line = (self._line + safe).rpartition("\n")[2][-1000:]

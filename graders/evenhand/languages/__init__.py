@@ -26,7 +26,7 @@ def language_named(name: str) -> "Language":
 
 def start_early(name: str, files: Sequence["File"], assignment: "Assignment | None") -> None:
     """Set a language's tools to work on `files`, so that they run while the rest of the engine is imported."""
-    import_module(f"{__name__}.{name}.toolchain.early").start(files, assignment)
+    import_module(f"{__name__}.{name}.toolchain.early_start").start(files, assignment)
 
 
 def languages_in(upload: "Upload") -> list[str]:

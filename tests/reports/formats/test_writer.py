@@ -14,7 +14,7 @@ from markdown_it import MarkdownIt
 
 from evenhand.cli.outputs import guard_log, open_outputs
 from evenhand.reports.formats import gradescope
-from evenhand.reports.formats.actions import Annotation, annotate_result
+from evenhand.reports.formats.github_actions import Annotation, annotate_result
 from evenhand.reports.formats.markdown import class_heading, class_row, join_blocks, result_blocks
 from evenhand.reports.summary import ClassEntry, StudentId
 from evenhand.result import Status

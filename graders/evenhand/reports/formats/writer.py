@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, TextIO
 
 from evenhand.errors import InputError
-from evenhand.reports.formats import actions, junit, markdown
+from evenhand.reports.formats import github_actions, junit, markdown
 from evenhand.reports.summary import ClassEntry, StudentId, status_of
 from evenhand.result import Result
 from evenhand.storage import require_writable, write_atomically
@@ -41,7 +41,7 @@ class FormatWriter:
             suites.add(ClassEntry(StudentId("", result.submission), result))
             _write(self.junit_file, suites.render())
         if self.markdown_file or self.actions_log:
-            self._annotate(actions.annotate_result(result, path))
+            self._annotate(github_actions.annotate_result(result, path))
             self._write_markdown(list(markdown.result_blocks(result)))
         if self.json_stream:
             self._print_json(json.dumps(json.loads(result.to_json()), indent=1) + "\n")
@@ -58,7 +58,7 @@ class FormatWriter:
             if entry.result and entry.result.score is not None:
                 scores.append(entry.result.score)
             table.append(markdown.class_row(entry))
-            self._annotate(actions.annotate_entry(entry))
+            self._annotate(github_actions.annotate_entry(entry))
         self._print_json("\n]}\n")
         if self.junit_file:
             _write(self.junit_file, suites.render())
@@ -78,11 +78,11 @@ class FormatWriter:
             except OSError as error:
                 self.warn(f"The step summary could not be written to {summary}: {error.strerror}.")
 
-    def _annotate(self, annotations: Iterable[actions.Annotation]) -> None:
+    def _annotate(self, annotations: Iterable[github_actions.Annotation]) -> None:
         if self.actions_log:
             for annotation in annotations:
                 self._annotated[annotation.level] += 1
-                if self._annotated[annotation.level] <= actions.MOST_PER_LEVEL:
+                if self._annotated[annotation.level] <= github_actions.MOST_PER_LEVEL:
                     self.actions_log(str(annotation))
 
     def _print_json(self, text: str) -> None:

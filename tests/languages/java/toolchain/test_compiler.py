@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pytest
 
-from evenhand.languages.java.toolchain import compiler, early
+from evenhand.languages.java.toolchain import compiler, early_start
 from languages.java.programs import ONE, build, class_of, file
 
 pytestmark = pytest.mark.java
@@ -38,9 +38,9 @@ def test_a_fork_starts_its_own_compiler():
 
 
 def test_what_was_compiled_ahead_answers_only_the_same_request(monkeypatch):
-    early.start([file("class Deck { }", "Deck.java")], None)
+    early_start.start([file("class Deck { }", "Deck.java")], None)
     assert list(build(ONE).code["classes"]) == ["Card"]
-    early.start([file(ONE)], None)
+    early_start.start([file(ONE)], None)
     process, sent = compiler.COMPILER.start(), []
     exchange = process.exchange
     monkeypatch.setattr(process, "exchange", lambda request, budget: sent.append(request) or exchange(request, budget))

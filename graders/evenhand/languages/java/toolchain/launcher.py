@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import Any
 
 from evenhand.errors import GraderError
-from evenhand.languages.java.toolchain import ledger
+from evenhand.languages.java.toolchain import checksums
 from evenhand.languages.java.toolchain.jdk import HOW_TO_INSTALL, Jdk, find_jdk, run_tool
 from evenhand.sandbox import Folder, Process, runtime_cache
 
@@ -60,7 +60,7 @@ def start(
     """Start "Agent" or "Compiler" in the sandbox, where it may read `jars` too."""
     jdk = find_jdk()
     built = _built(jdk, runtime_cache())
-    if not (ledger.is_whole(built / _JAR) and ledger.is_whole(built / f"{program}.jsa")):
+    if not (checksums.is_whole(built / _JAR) and checksums.is_whole(built / f"{program}.jsa")):
         _build(jdk, built)
     heap = max(memory - _BESIDE_THE_HEAP, _LEAST_HEAP)
     usual = f"-Xmx{heap // _MEGABYTE}m", f"-XX:SharedArchiveFile={built / program}.jsa"
@@ -91,7 +91,7 @@ def _build(jdk: Jdk, built: Path) -> None:
     try:
         built.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(dir=built.parent, prefix=".evenhand-building-") as scratch:
-            ledger.publish(_compile(jdk, Path(scratch)), built)
+            checksums.publish(_compile(jdk, Path(scratch)), built)
             compiled = _archive(jdk, built, Path(scratch, "Compiler.jsa"), [{"sources": [rehearsal()]}])
             _archive(jdk, built, Path(scratch, "Agent.jsa"), _rehearsed_requests(compiled))
         _remove_old_builds(built.parent)
@@ -131,9 +131,9 @@ def _archive(jdk: Jdk, built: Path, archive: Path, requests: list[dict[str, Any]
         raise _unusable(jdk, done.stdout)
     options = "-Xshare:dump", f"-XX:SharedClassListFile={listing}", f"-XX:SharedArchiveFile={archive}"
     if run_tool(*_command(jdk, built, archive.stem, *options)).returncode == 0 and archive.exists():
-        ledger.publish(archive, built)
+        checksums.publish(archive, built)
     else:
-        ledger.do_without(archive.name, built)  # it only starts more slowly
+        checksums.do_without(archive.name, built)  # it only starts more slowly
     return json.loads(answers[0].splitlines()[0])
 
 

@@ -23,14 +23,14 @@ def do_without(name: str, built: Path) -> None:
 
 def is_whole(file: Path) -> bool:
     """Whether a file of a build is as it was published, or is known to be absent."""
-    ledger = file.with_name(_NAME)
+    checksums = file.with_name(_NAME)
     try:
-        entries = ledger.read_text("ascii", "replace").splitlines()
+        entries = checksums.read_text("ascii", "replace").splitlines()
         if not file.exists():
             return f"{file.name} absent" in entries
         status = file.stat()
         # Reading a large file would slow every start, so its size will do until somebody writes to it.
-        if status.st_size > _ALWAYS_READ_BYTES and status.st_mtime_ns <= ledger.stat().st_mtime_ns:
+        if status.st_size > _ALWAYS_READ_BYTES and status.st_mtime_ns <= checksums.stat().st_mtime_ns:
             return any(entry.startswith(f"{file.name} {status.st_size} ") for entry in entries)
         return _entry(file) in entries
     except OSError:
@@ -43,5 +43,5 @@ def _entry(file: Path) -> str:
 
 
 def _enter(built: Path, entry: str) -> None:
-    with (built / _NAME).open("a", encoding="ascii") as ledger:
-        ledger.write(f"\n{entry}\n")
+    with (built / _NAME).open("a", encoding="ascii") as checksums:
+        checksums.write(f"\n{entry}\n")
