@@ -124,3 +124,11 @@ def test_hidden_names_are_nowhere_in_a_page_or_its_address(server, open_tab):
             press(page, "]", "c", ["Thanks"], "Enter")
     assert not [name for name in ("lovelace", "ada ", "okri", "charisse", "rees") if name in "".join(seen)]
     assert server.decisions("file") == [("lovelace_notes.md",)]
+
+
+def test_a_search_that_finds_nobody_says_so(open_tab):
+    page = open_tab()
+    press(page, "/", ["Ada"])
+    assert not page.is_visible("#nobody")
+    press(page, ["m"])
+    assert page.is_visible("#nobody")
