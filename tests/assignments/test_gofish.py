@@ -84,3 +84,13 @@ def test_a_dummy_first_card_hides_no_other_method_and_get_is_shown_with_its_inde
     (work / "deck.py").write_text(source + wrong_get, "utf-8")
     [(_, check)] = evenhand.grade(work, "gofish").failures()
     assert check.reproduction.endswith("print(deck.get(1))  # expected 2s, got As")
+
+
+def test_a_deal_that_returns_nothing_comes_before_the_main_that_trips_over_it(tmp_path):
+    work = copy_reference("gofish", "python", tmp_path / "work")
+    with (work / "deck.py").open("a", encoding="utf-8") as deck:
+        deck.write("\n    def deal(self):\n        self.remove(0)\n\n    def shuffle(self):\n")
+        deck.write("        card = self.deal()\n        self.add_to_end(card.get_rank(), card.get_suit())\n")
+    (work / "test_deck.py").write_text("from deck import Deck\nDeck().shuffle()\n", "utf-8")
+    criterion, _ = evenhand.grade(work).fixes()[0].checks[0]
+    assert criterion.id == "deck.deal"

@@ -195,6 +195,19 @@ class Other:
     assert [check.relies_on for check in found] == [None, "Box.size", None]
 
 
+def test_a_none_is_blamed_on_an_earlier_call_even_through_a_local_object(checks):
+    more = """\
+def size(self):
+    len(self._items)
+def next(self):
+    other = Box()
+    sizes = [other.size()]
+    return sizes[0] + 1
+"""
+    found = checks(size="assert box.size() == 0", next="box.next()", more=more)
+    assert [check.relies_on for check in found] == [None, "Box.size"]
+
+
 def test_one_error_is_one_cause_and_relies_on_nothing(checks):
     more = "def size(self):\n    return 1 // 0\ndef is_empty(self):\n    return self.size() == 0\n"
     found = checks(size="box.size()", isEmpty="box.isEmpty()", more=more)

@@ -44,10 +44,10 @@ def knock_on_effects(failures: Mapping[Key, Failure], binding: Binding) -> Itera
     failing = [failure for failure in failures.values() if not failure.unwritten and _is_own(failure, binding)]
     for key, failure in failures.items():
         caller = failure.call.member
-        if caller is None or failure.unwritten:
+        if failure.unwritten:
             continue
         # Without a trace, any member that is called may have led to the failure.
-        called = _involved(failure.trace, binding) if failure.trace else _callees(caller, binding)
+        called = _involved(failure, binding) if failure.trace else _callees(caller, binding) if caller else []
         suspects = (other for member in called for other in failing if other.call.member is member)
         for other in suspects:
             callee = other.call.member
@@ -60,12 +60,15 @@ def knock_on_effects(failures: Mapping[Key, Failure], binding: Binding) -> Itera
                 break
 
 
-def _involved(trace: Sequence[Finding], binding: Binding) -> list[Member]:
+def _involved(failure: Failure, binding: Binding) -> list[Member]:
     """The members on the stack, and those that the line that threw calls, directly or not.
 
     A member that has returned is no longer on the stack, yet what it did may be why that line threw.
     """
+    trace, error = failure.trace, failure.call.reply.error
     involved = [member for frame in trace if (member := _member_at(frame, binding))]
+    if error and re.search(r"\b(NoneType|null)\b", error.message):  # any earlier call may have left that value
+        return [*involved, *(callee for member in involved for callee in _callees(member, binding))]
     if innermost := _member_at(trace[0], binding):
         names = re.findall(r"(\w+)\s*\(", code_at(trace[0], binding.program))
         for callee in _resolved_calls(innermost, binding):
@@ -114,20 +117,28 @@ def _resolved_calls(caller: Member, binding: Binding) -> Iterator[Member]:
 
 
 def _is_called_bare(name: str, caller: Member, binding: Binding) -> bool:
-    """Whether the source has `name(` with no dot before it, between this member's start and the next one's."""
+    """Whether the source has `name(` with no dot before it."""
     if not name.isidentifier() or name.lstrip("_") not in {called.lstrip("_") for called in caller.calls}:
         return False
+    return re.search(rf"(?:\bthis\.|(?<![\w.])){re.escape(name)}\s*\(", _source_of(caller, binding)) is not None
+
+
+def _source_of(caller: Member, binding: Binding) -> str:
+    """The text between this member's start and the next one's."""
     text = next((file.text for file in binding.program.files if file.path == caller.file), "")
     starts = [m.line for owner in binding.program.classes for m in owner.members if m.file == caller.file]
     end = min((line - 1 for line in starts if line > caller.line), default=None)
-    body = "\n".join(text.split("\n")[caller.line - 1 : end])
-    return re.search(rf"(?:\bthis\.|(?<![\w.])){re.escape(name)}\s*\(", body) is not None
+    return "\n".join(text.split("\n")[caller.line - 1 : end])
 
 
 def _class_of(holder: str, caller: Member, owner: Class, binding: Binding) -> Class | None:
     """The class of what stands before a dot."""
     if holder in ("self", "cls"):
         return owner
+    assignment = rf"(?<![\w.]){re.escape(holder)}\s*=(?!=)\s*(?:(?:new\s+)?(\w+)\([^()]*\)(?!\.))?"
+    made = set(re.findall(assignment, _source_of(caller, binding)))
+    if len(made) == 1 and (local := binding.class_named(made.pop())):  # a variable that only ever gets a new object
+        return local
     kinds = [parameter.type for parameter in caller.parameters if parameter.name == holder]
     kinds += [member.type for base in binding.lineage(owner) for member in base.members if member.name == holder]
     kind = kinds[0] if kinds else None
