@@ -208,6 +208,12 @@ def next(self):
     assert [check.relies_on for check in found] == [None, "Box.size"]
 
 
+def test_a_comparison_that_was_meant_to_store_is_pointed_out(checks):
+    more = "def add(self, n):\n    self._last == n\n"
+    [check] = checks("box.add(1)", more=more)
+    assert "A single = stores" in check.hint
+
+
 def test_one_error_is_one_cause_and_relies_on_nothing(checks):
     more = "def size(self):\n    return 1 // 0\ndef is_empty(self):\n    return self.size() == 0\n"
     found = checks(size="box.size()", isEmpty="box.isEmpty()", more=more)

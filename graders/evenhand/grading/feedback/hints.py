@@ -36,7 +36,8 @@ def hint_for(fault: Fault, diagnosis: Diagnosis, call: Call | None, binding: Bin
     if fault.explanation or not diagnosis.subject:
         return fault.explanation or diagnosis.hint
     # A slip bears on an exception only where it keeps a value from the very variable that has none.
-    assignment = re.compile(rf"\b_*{re.escape(diagnosis.subject.strip('_'))}\s*=(?!=)")
+    name = re.escape(diagnosis.subject.strip("_"))
+    assignment = re.compile(rf"\b_*{name}\s*=(?!=)|^(\w+\.)?_*{name}\s*==")
     for suspicion in _suspicions(call, binding):
         if assignment.search(code_at(suspicion, binding.program)):
             return f"{diagnosis.hint} {_with_place(suspicion)}"

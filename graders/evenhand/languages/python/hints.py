@@ -22,6 +22,7 @@ _SHARED_ATTRIBUTE = "{} is stored on the class rather than on the object, so eac
 _DEFAULT = "A default value is made once, when the function is defined. Every call that leaves it out shares it."
 _LOCAL = "{} here is a local variable, which is gone when the method ends. The object's attribute stays as it was."
 _SIGN = "={0} is not {0}=. It stores a number with a sign in front, and forgets what was there before."
+_COMPARES = "This line compares with == and drops the answer, so it changes nothing. A single = stores a value."
 _UNCALLED = "{} is a method. Without brackets it is not called, so this is the method itself and not its result."
 _NO_SELF = "Python hands a method the object that it was called on as its first argument. {} has no parameter for it."
 
@@ -62,6 +63,9 @@ class _HintFinder:
                 yield body.node.name, node, message
 
     def _in_expressions(self, body: PythonBody) -> Hints:
+        for statement in body.all(ast.Expr):
+            if isinstance(statement.value, ast.Compare) and isinstance(statement.value.ops[0], ast.Eq):
+                yield statement, _COMPARES
         for comparison in body.all(ast.Compare):
             yield from self._in_comparison(comparison, body)
         for call in body.all(ast.Call):
