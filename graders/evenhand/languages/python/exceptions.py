@@ -4,7 +4,7 @@ import re
 import sys
 
 from evenhand.languages.base import Diagnosis, Thrown
-from evenhand.languages.outline import Program
+from evenhand.languages.outline import CONSTRUCTOR, Program
 from evenhand.languages.shared.exceptions import Meanings, meaning_of
 
 KINDS = {
@@ -168,7 +168,21 @@ def _absent_attribute(owner: str, name: str, program: Program) -> Diagnosis:
         hint += " A name that begins with two underscores can be used only inside the class that assigns it."
     elif alike and name not in members:
         hint = f"This {owner} has no `{name}`, but it has `{alike[0]}`. The underscores are part of the name."
+    elif name not in members and (parent := _skipped_parent(owner, name, program)):
+        hint = (
+            f"This {owner} has no `{name}`, which {parent}'s `__init__` assigns. {owner} has an `__init__` of its own, "
+            f"so {parent}'s runs only if that one calls `super().__init__(...)`."
+        )
     return Diagnosis(hint, cause=f"{owner} has no {name}", subject=name)
+
+
+def _skipped_parent(owner: str, name: str, program: Program) -> str | None:
+    """The superclass that has this field, if `owner` has a constructor that never calls another."""
+    members = {found.name: {member.name: member for member in found.members} for found in program.classes}
+    parent = next((found.extends.name for found in program.classes if found.name == owner and found.extends), "")
+    own, inherited = members[owner].get("__init__"), members.get(parent, {}).get("__init__")
+    is_skipped = own and not own.implicit and CONSTRUCTOR not in own.calls
+    return parent if is_skipped and inherited and name.lstrip("_") in inherited.assigns else None
 
 
 def _unknown_name(name: str, program: Program) -> Diagnosis:
