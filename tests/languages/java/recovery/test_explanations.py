@@ -17,6 +17,11 @@ pytestmark = pytest.mark.java
         ("Object o = this; Card c = o; return 1;", "the cast `(Card)`"),
         ("String s = 'a' + 'b'; return 1;", 'begin with `"" +`'),
         ("String s = a; return 1;", "of another type"),
+        ("if (a = 1) return 1; return 0;", "A single ="),
+        ("if (a > 0 && f(a) = 1) return 1; return 0;", "A single ="),
+        ("if (a == 1) a = true; return 0;", "of another type"),
+        ("class Uno { Uno() { super(1); } } return 1;", "`extends` missing"),
+        ("java.util.Collections.sort(new java.util.ArrayList<Card>()); return 1;", "implements Comparable"),
     ],
 )
 def test_an_explanation_fits_the_line(body, said):

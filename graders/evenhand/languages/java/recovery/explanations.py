@@ -103,6 +103,12 @@ def explain(error: CompileError, decl: Declaration | None, source: PatchedSource
         return next(fitting, _CODES["illegal.start"])
     if error.code.startswith("cant.apply") and decl and _lacks_super(error, decl):
         return "A constructor that does not call super(...) calls it with no arguments, and the superclass needs some."
+    if error.code.startswith("cant.apply") and (advice := _missing_supertype(error)):
+        return advice
+    if error.code.startswith(("operator.cant", "prob.found.req", "unexpected.type")) and _assigns_in_test(
+        error, source
+    ):
+        return "A single = stores a value. To compare two values, Java uses ==."
     return next((words for code, words in _CODES.items() if error.code.startswith(code)), _OTHERWISE)
 
 
@@ -131,6 +137,23 @@ def _wrong_type(error: CompileError, source: PatchedSource) -> str | None:
     if is_sum and error.message.endswith(" int cannot be converted to java.lang.String"):
         return 'Adding numbers or chars gives a number. To join them as text, begin with `"" +`.'
     return None
+
+
+def _missing_supertype(error: CompileError) -> str | None:
+    """Where javac complains of a call's arguments, and the cause is in a class's header."""
+    if error.message.startswith("constructor Object in class java.lang.Object"):
+        return "This class extends no other, so there is no constructor to take these values. Is `extends` missing?"
+    if re.search(r"bounds?:.*\bjava\.lang\.Comparable<", error.message):
+        return "These objects have to be Comparable. Their class needs `implements Comparable<...>`, and compareTo."
+    return None
+
+
+def _assigns_in_test(error: CompileError, source: PatchedSource) -> bool:
+    """Whether the error is in an `if` or a `while` with a single = directly inside its brackets."""
+    start = source.text.rfind("\n", 0, source.locate(error.offset)[0]) + 1
+    line = source.text[start:].partition("\n")[0]
+    test = re.search(r"\b(?:if|while)\s*\((?:[^()\"']|\((?:[^()]|\([^()]*\))*\))*?(?<![=!<>])=(?!=)", line)
+    return test is not None
 
 
 def _lacks_super(error: CompileError, decl: Declaration) -> bool:
