@@ -51,3 +51,8 @@ def test_a_reference_is_faultless(assignment):
     assert not any(style.breaches.values())
     assert {credit for credit, _ in style.documented} == {1}
     assert not any(member.suspicions for found in program.classes for member in found.members)
+
+
+def test_a_constructor_with_a_return_type_gets_a_note():
+    [note] = build("class Card { void Card(int n) { } }").notes
+    assert "no constructor" in note.message

@@ -48,7 +48,7 @@ def build(
     _describe_bodies(hierarchy, given | {name.rpartition(".")[2] for name in classes_in(environment.jars)})
     _add_inherited(program, {found["name"]: found["inherited"] for found in compiled})
     program.literals = frozenset(value for file in own for value in literals(tokenize(file.text)))
-    program.notes += _misnamed_files(program)
+    program.notes += [*_misnamed_files(program), *_void_constructors(program)]
     program.caveats += [*replaced_files(program, files, library), *missing_libraries(program, library)]
     return program
 
@@ -93,6 +93,15 @@ def _misnamed_files(program: JavaProgram) -> Iterator[Finding]:
         if found.public and not found.outer and found.name != stems[found.file]:
             message = f"{found.name} is public, so javac needs it to be in a file named {found.name}.java."
             yield Finding(message=f"{message} It was graded all the same.", file=found.file, line=found.line)
+
+
+def _void_constructors(program: JavaProgram) -> Iterator[Finding]:
+    """Notes on `void Card(...)`, which leaves a class without the constructor that it seems to have."""
+    for found in program.classes:
+        for member in found.members:
+            if (member.kind, member.name) == ("method", found.name):
+                message = f"{found.name}(...) has a return type, so it is no constructor."
+                yield Finding(message=message, file=member.file, line=member.line)
 
 
 def _add_inherited(program: JavaProgram, inherited: Mapping[str, Sequence[Mapping[str, str]]]) -> None:
