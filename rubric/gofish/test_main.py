@@ -104,7 +104,8 @@ def test_hands(transcripts):
     hands = "two hands of 7 cards, which together are the top 14 of the shuffled deck"
     for transcript in transcripts:
         if not deals_from_the_top(transcript):
-            transcript.run.lacks(hands, of_objects=True)
+            with hint("Each hand is an object of its own, and each of its seven cards is dealt from the deck."):
+                transcript.run.lacks(hands, of_objects=True)
 
 
 @criterion("main.hands")

@@ -86,6 +86,14 @@ def test_a_dummy_first_card_hides_no_other_method_and_get_is_shown_with_its_inde
     assert check.reproduction.endswith("print(deck.get(1))  # expected 2s, got As")
 
 
+def test_a_missing_size_gets_no_hint_about_the_hands(tmp_path):
+    main = "deck = Deck()\nprint(*deck._cards)\n"
+    (tmp_path / "test_deck.py").write_text(CARD + DECK + main, "utf-8")
+    hints = {check.id: check.hint for check in evenhand.grade(tmp_path, "gofish").checks}
+    assert "Each hand" in hints["main.hands.hands"]
+    assert hints["main.hands.size_after"] is None
+
+
 def test_a_deal_that_returns_nothing_comes_before_the_main_that_trips_over_it(tmp_path):
     work = copy_reference("gofish", "python", tmp_path / "work")
     with (work / "deck.py").open("a", encoding="utf-8") as deck:
