@@ -62,9 +62,10 @@ def count_reports(words):
 
 
 def says_something_twice(transcript):
-    """Whether a line is repeated, as a report in words that we did not foresee would be: "Deck is fine"."""
-    lines = Counter(line for line in transcript.words.splitlines() if re.fullmatch(r"\D*[^\W\d]{2}\D*", line))
-    return 2 in lines.values() or 3 in lines.values()
+    """Whether a phrase is repeated, as a report in words that we did not foresee would be: "52 cards, all fine"."""
+    phrases = re.split(r"[\n,;(]|\. | - ", transcript.words)
+    said = Counter(phrase for phrase in phrases if re.fullmatch(r"\D*[^\W\d]{2}\D*", phrase))
+    return 2 in said.values() or 3 in said.values()
 
 
 @criterion("main.reports")

@@ -102,3 +102,11 @@ def test_a_deal_that_returns_nothing_comes_before_the_main_that_trips_over_it(tm
     (work / "test_deck.py").write_text("from deck import Deck\nDeck().shuffle()\n", "utf-8")
     criterion, _ = evenhand.grade(work).fixes()[0].checks[0]
     assert criterion.id == "deck.deal"
+
+
+def test_a_report_in_any_words_may_share_a_line_with_the_size(tmp_path):
+    work = copy_reference("gofish", "python", tmp_path / "work")
+    report = "print(deck, '\\nCards: 52', '(bad)' if deck.contains_duplicates() else '(all fine)')\n"
+    main = f"from deck import Deck\ndeck = Deck()\n{report}deck.shuffle()\n{report}"
+    (work / "test_deck.py").write_text(main, "utf-8")
+    assert "main.reports" not in lost(evenhand.grade(work))
