@@ -308,8 +308,12 @@ class Result(_Model):
         """Things to write go in the list's order, since the later ones build on the earlier."""
         if not fix.unwritten:
             return len(self.todo) + 1
-        places = {(check.file, check.line) for _, check in fix.checks}
-        return next((n for n, item in enumerate(self.todo) if (item.file, item.line) in places), len(self.todo))
+        places = {(check.file, check.line) for _, check in fix.checks if check.file}
+        causes = {check.cause for _, check in fix.checks}  # a class that is missing has no place
+        for number, item in enumerate(self.todo):
+            if (item.file, item.line) in places or f"{item.group} is missing" in causes:
+                return number
+        return len(self.todo)
 
     def to_json(self) -> str:
         try:

@@ -71,3 +71,11 @@ def test_a_hint_for_a_wrong_answer_is_not_given_for_an_exception(grade_counter):
     [(_, thrown)] = grade_counter(rubric=rubric, solution=("+= amount", "+= amuont")).failures()
     assert wrong.hint == "Mind the sign."
     assert thrown.hint != "Mind the sign."
+
+
+def test_missing_classes_are_to_be_written_in_the_order_of_the_to_do_list(tmp_path):
+    (tmp_path / "player.py").write_text("class Player: pass")
+    result = evenhand.grade(tmp_path, "sleuth")
+    assert [fix.checks[0][1].cause for fix in result.fixes()[:3]] == [
+        f"{name} is missing" for name in ("Shape", "Colour", "Card")
+    ]

@@ -1,5 +1,6 @@
 """`evenhand check`"""
 
+import signal
 import webbrowser
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -60,6 +61,7 @@ def check(
     if watch:
         with suppress(KeyboardInterrupt):
             session.keep_watching()
+        signal.signal(signal.SIGINT, signal.SIG_IGN)  # a second Ctrl-C would break into the tidying up
         say("\nStopped watching.")
         return
     result = session.check()

@@ -131,3 +131,9 @@ def test_no_line_is_cut_in_mid_word(width):
     wrong = check("Words", Status.WRONG_ANSWER, 5, expected=f"{words}a {words}", actual=f"{words}Z {words}")
     text = printed(only(wrong, check(words, Status.UNMET), title=words, notes=[Finding(message=words)]), width=width)
     assert set(re.findall(r"(\w+)…|…(\w+)", text)) == {("elephant", "")}
+
+
+def test_a_note_keeps_the_advice_at_its_end():
+    result = only(check("Fine"))
+    result.notes = [Finding(message="A long note. " * 8 + "Rename it.")]
+    assert "Rename it." in printed(result, width=80)

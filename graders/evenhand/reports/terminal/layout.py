@@ -179,8 +179,8 @@ class Layout(Lines):
         if list_notes and notes:
             yield from (Text(), *self.field("Notes", tell_findings(notes)))
         elif notes:
-            more = self.text(f" (and {len(notes) - 1} more)" if len(notes) > 1 else "", "dim")
-            yield from self.labelled("Note", [self.fit(self.text(notes[0].message), self.room - len(more)) + more])
+            more = f" (and {len(notes) - 1} more)" if len(notes) > 1 else ""
+            yield from self.field("Note", notes[0].message + more)
         for check in wording.grader_errors(self.result)[:1]:
             if not list_notes and not check.hidden:
                 yield from self.field("Our error", check.message or check.title)
