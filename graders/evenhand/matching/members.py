@@ -130,7 +130,7 @@ class MemberMatcher:
                 continue
             has_wrong_count = member.kind in ("method", "constructor") and not takes(member, len(parameters))
             if nearness is Nearness.EXACT or not has_wrong_count:
-                fit, order = best_order(parameters, member, self._types)
+                fit, order = best_order(slot.declared, member, self._types)
                 is_stand_in, is_hidden = member.name == wanted.stand_in, member.visibility != "public"
                 rank = _Rank(has_wrong_count, nearness, is_stand_in, -fit, not member.customary, is_hidden)
                 offers.append(_Offer(slot, member, owner, order, rank))
@@ -172,7 +172,7 @@ class MemberMatcher:
                 left = [own for own in left if _is_used_as(slot.declared, own, owner, self._slots)]
             if len(left) == 1:
                 slot.member, slot.owner, slot.nearness = left[0], owner, Nearness.REWORDED
-                slot.order = best_order(slot.declared.parameters, left[0], self._types)[1]
+                slot.order = best_order(slot.declared, left[0], self._types)[1]
                 return
 
     def _has_shape(self, declared: DeclaredMember, member: Member) -> bool:

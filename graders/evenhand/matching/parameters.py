@@ -1,10 +1,11 @@
 """Compares types, and learns the order in which a student takes the declared arguments."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from itertools import permutations
 from typing import NamedTuple
 
 from evenhand.languages.outline import Member, Parameter
+from evenhand.rubric.interface import DeclaredMember
 from evenhand.rubric.names import is_near_miss, words
 from evenhand.rubric.signature import Type
 
@@ -50,35 +51,42 @@ def takes(member: Member, count: int) -> bool:
     return sum(not parameter.optional for parameter in member.parameters) <= count <= len(member.parameters)
 
 
-def best_order(declared: Sequence[tuple[Type, str]], member: Member, types: Types) -> tuple[int, tuple[int, ...]]:
+def best_order(wanted: DeclaredMember, member: Member, types: Types) -> tuple[int, tuple[int, ...]]:
     """How well `member` fits, and for each of its parameters the index of the declared one. A tie keeps the order."""
+    declared, has_order = wanted.parameters, "order" not in wanted.free
     straight = tuple(range(len(declared)))
     parameters = member.parameters[: len(declared)]
-    # Abbreviations count only if every name is recognised. In `count(lst, n)`, `n` is not short for `numbers`.
-    abbreviated = all(
-        any(_speaks_of(parameter.name, name) or _abbreviates(parameter.name, name) for _, name in declared)
-        for parameter in parameters
-    )
-    fits = [[_fit(kind, name, parameter, types, abbreviated) for kind, name in declared] for parameter in parameters]
+    fits = [[_fit(kind, name, parameter, types, has_order) for kind, name in declared] for parameter in parameters]
 
     def total(order: tuple[int, ...]) -> int:
-        return sum(fit[index] for fit, index in zip(fits, order, strict=False))
+        placed = [(fit[index], fit[own]) for own, (fit, index) in enumerate(zip(fits, order, strict=False))]
+        # A likeness may be chance, so it counts only if each parameter that moves has a reason to be where it goes.
+        is_explained = all(
+            new is old or new.likeness or new.by_name or new.by_type > old.by_type for new, old in placed
+        )
+        return sum(new.by_type + max(new.by_name, new.likeness * is_explained) for new, _ in placed)
 
     order = max(permutations(straight), key=total) if len(declared) <= _MOST_TO_REORDER else straight
     return total(order), order
 
 
-def _fit(kind: Type, name: str, parameter: Parameter, types: Types, abbreviated: bool) -> int:
-    """How well a parameter fits a declared one.
+class _Fit(NamedTuple):
+    """How well a parameter fits a declared one."""
 
-    Its type counts most, then its name. What the body does with it counts least, since that may be the bug.
-    """
+    by_type: int
+    by_name: int  # its own, or that of what the body does with it
+    likeness: int  # such as `n` has to `numbers`, or `oldText` to `text`
+
+
+def _fit(kind: Type, name: str, parameter: Parameter, types: Types, has_order: bool) -> _Fit:
+    """The type counts most, then the name. What the body does with it counts least, since that may be the bug."""
     by_type = 100 if parameter.type and types.accepts(kind, parameter.type) else 0
-    if _speaks_of(parameter.name, name):
-        return by_type + 10
-    if abbreviated and _abbreviates(parameter.name, name):
-        return by_type + 5
-    return by_type + (2 if any(_speaks_of(role, name) for role in parameter.roles) else 0)
+    by_role = 2 if any(_speaks_of(role, name) for role in parameter.roles) else 0
+    if not _speaks_of(parameter.name, name):
+        return _Fit(by_type, by_role, 5 if _abbreviates(parameter.name, name) else 0)
+    # It takes a whole name to outweigh the task's order. A single letter may mean anything.
+    is_sure = not has_order or (len(name) > 1 and is_near_miss(name, parameter.name))
+    return _Fit(by_type, 10 if is_sure else by_role, 10)
 
 
 def _speaks_of(found: str, name: str) -> bool:
