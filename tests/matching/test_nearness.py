@@ -28,3 +28,16 @@ def test_an_enums_names_may_be_computed(grade):
     declared = '[classes.Colour]\nkind = "enum"\nvalues = ["RED", "BLUE"]'
     result = grade(declared, "work.Colour.RED != work.Colour.BLUE", {"colour.py": colour})
     assert (result.score, result.classes[0].members[0].state) == (1, "found")
+
+
+@pytest.mark.parametrize(
+    ("name", "source"),
+    [
+        ("total", "class Box:\n    @property\n    def total(self):\n        return 2"),
+        ("getIsOpen", "class Box:\n    @property\n    def is_open(self):\n        return 2"),
+        ("getTotal", "from dataclasses import dataclass\n@dataclass(frozen=True)\nclass Box:\n    total: int = 2"),
+    ],
+)
+def test_a_read_only_attribute_answers_a_question(grade, name, source):
+    result = grade(f'[classes.Box]\nmembers = ["int {name}()"]', f"work.Box().{name}() == 2", {"box.py": source})
+    assert (result.score, result.notes) == (1, [])

@@ -39,7 +39,8 @@ class Wanted:
             self._accepted |= {
                 "_".join(words(name)) for name in self._names if not (name.isupper() or is_special(name))
             }
-        self._may_be_field = bool(self.role) and language.features.properties and has_setter(siblings, declared.name)
+        self._has_properties = language.features.properties
+        self._has_setter = has_setter(siblings, declared.name)
         self._rivals = {_key(other.name) for other in siblings if other.kind == self.kind}
 
     def nearness(self, member: Member) -> Nearness | None:
@@ -66,13 +67,18 @@ class Wanted:
         return Nearness.REWORDED if self._is_reworded(member) else None
 
     def _nearness_of_attribute(self, member: Member) -> Nearness | None:
-        """A property stands for a getter. So does a public field, where a setter is declared too."""
-        is_open_field = self._may_be_field and member.kind == "field" and member.visibility == "public"
-        if not self.role or not (member.kind == "property" or is_open_field) or (self.role == "set" and member.final):
+        """A property stands for a getter. So does a public field that is read-only, or whose setter is declared too."""
+        if not self.role:  # a question such as `total()` is a getter in all but name
+            is_question = self.declared.is_query and not self.declared.parameters and not self.stand_in
+            is_namesake = member.kind == "property" and member.name in self._accepted
+            return Nearness.ACCEPTED if is_question and is_namesake else None
+        is_open_field = self._has_properties and member.kind == "field" and member.visibility == "public"
+        is_open_field = is_open_field and (member.final or self._has_setter)
+        if not (member.kind == "property" or is_open_field) or (self.role == "set" and member.final):
             return None
         found = subject(member.plain_name)
         subjects = [subject(name) for name in self._names]
-        if found in subjects:
+        if found in subjects or words(member.plain_name) in subjects:  # `is_open` for `getIsOpen`
             return Nearness.ACCEPTED
         if any(is_near_miss("_".join(name), "_".join(found)) for name in subjects):
             return Nearness.MISSPELT
