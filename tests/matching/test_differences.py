@@ -76,3 +76,19 @@ def test_special_methods_are_declared_or_stand_in(differences):
         "Box.contains should be named __contains__.",
         "Box does not have this method yet: `__getitem__(self, index: int) -> T`.",
     ]
+
+
+@pytest.mark.parametrize(
+    ("declared", "name", "source"),
+    [
+        ('extends = "Exception"', "box.py", "class Box(ValueError): pass"),
+        pytest.param(
+            'extends = "RuntimeException"\nmembers = ["Map<String, Integer> all()"]',
+            "Box.java",
+            "class Box extends IllegalStateException { java.util.LinkedHashMap<String, Integer> all() {return null;} }",
+            marks=pytest.mark.java,
+        ),
+    ],
+)
+def test_the_librarys_subtype_is_as_good_as_the_declared_type(differences, declared, name, source):
+    assert differences(f"[classes.Box]\n{declared}", name, source) == []

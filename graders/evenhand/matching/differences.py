@@ -1,5 +1,6 @@
 """How what a student wrote differs from the declared interface, in words for the student."""
 
+import builtins
 from collections.abc import Iterator
 
 from evenhand.languages.outline import Class, Member
@@ -9,7 +10,7 @@ from evenhand.matching.members import BoundMember
 from evenhand.matching.nearness import has_setter
 from evenhand.matching.parameters import takes
 from evenhand.rubric.names import edit_distance, subject, words
-from evenhand.rubric.signature import Signature
+from evenhand.rubric.signature import Signature, Type
 
 
 def is_absent(bound: BoundMember, owner: BoundClass, binding: Binding) -> bool:
@@ -73,7 +74,7 @@ def class_differences(bound: BoundClass, binding: Binding) -> Iterator[str]:
 def parent_differences(bound: BoundClass, binding: Binding) -> Iterator[str]:
     declared = bound.declared
     parents = [kind for ancestor in bound.lineage for kind in (ancestor.extends, *(ancestor.implements or ())) if kind]
-    if declared.extends and not any(binding.types.same(declared.extends, parent) for parent in parents):
+    if declared.extends and not any(_is_kind_of(parent, declared.extends, binding) for parent in parents):
         yield f"should extend {binding.language.spell_type(declared.extends)}"
     for wanted in declared.implements if bound.found and bound.found.implements is not None else ():
         if not any(binding.types.same(wanted, parent) for parent in parents):
@@ -121,6 +122,15 @@ def value_named(name: str, owner: BoundClass) -> Member | None:
         if (distance := edit_distance(name, value.name)) is not None
     ]
     return min(near, key=lambda entry: entry[:2])[2] if near else None
+
+
+def _is_kind_of(parent: Type, wanted: Type, binding: Binding) -> bool:
+    """Whether a superclass is the wanted one, or the library's subclass of it, as `ValueError` is of `Exception`."""
+    if binding.language.features.static_types:
+        return binding.types.gives(wanted, parent)
+    theirs, ours = (getattr(builtins, name, None) for name in (parent.name, binding.language.spell_type(wanted)))
+    is_below = isinstance(theirs, type) and isinstance(ours, type) and issubclass(theirs, ours)
+    return is_below or binding.types.same(wanted, parent)
 
 
 def _has_modifier(member: Member, word: str, binding: Binding) -> bool:

@@ -9,8 +9,17 @@ from evenhand.rubric.interface import DeclaredMember
 from evenhand.rubric.names import is_near_miss, words
 from evenhand.rubric.signature import Type
 
-_WIDER = {"List": ("Collection", "Iterable"), "Set": ("Collection", "Iterable")}
-_NARROWER = {"List": ("ArrayList", "LinkedList"), "Set": ("HashSet", "TreeSet"), "Map": ("HashMap", "TreeMap")}
+# The JDK's common types, each with those directly below it. `Exception` is left out: it asks for a checked one.
+_SUBTYPES = {
+    "Iterable": ("Collection",),
+    "Collection": ("List", "Set", "Queue"),
+    "List": ("ArrayList", "LinkedList", "Vector", "Stack"),
+    "Set": ("HashSet", "LinkedHashSet", "SortedSet", "NavigableSet", "TreeSet", "EnumSet"),
+    "Queue": ("Deque", "PriorityQueue"),
+    "Deque": ("ArrayDeque", "LinkedList"),
+    "Map": ("HashMap", "LinkedHashMap", "SortedMap", "NavigableMap", "TreeMap", "EnumMap", "Hashtable"),
+    "RuntimeException": ("IllegalArgumentException", "IllegalStateException", "NoSuchElementException"),
+}
 _MOST_TO_REORDER = 5
 
 
@@ -30,12 +39,12 @@ class Types(NamedTuple):
 
     def accepts(self, declared: Type, parameter: Type) -> bool:
         """Whether `parameter` takes everything of the declared type."""
-        wider = parameter.name in _WIDER.get(declared.name, ())
+        wider = _is_below(declared.name, parameter.name)
         return self.same(declared, parameter) or (wider and self._same_arguments(declared, parameter))
 
     def gives(self, declared: Type, result: Type) -> bool:
         """Whether `result` is always of the declared type."""
-        narrower = result.name in _NARROWER.get(declared.name, ())
+        narrower = _is_below(result.name, declared.name)
         return self.same(declared, result) or (narrower and self._same_arguments(declared, result))
 
     def _same_arguments(self, declared: Type, found: Type) -> bool:
@@ -44,6 +53,10 @@ class Types(NamedTuple):
         return len(declared.arguments) == len(found.arguments) and all(
             map(self.same, declared.arguments, found.arguments)
         )
+
+
+def _is_below(name: str, above: str) -> bool:
+    return any(name == subtype or _is_below(name, subtype) for subtype in _SUBTYPES.get(above, ()))
 
 
 def takes(member: Member, count: int) -> bool:
