@@ -41,3 +41,8 @@ def test_an_enums_names_may_be_computed(grade):
 def test_a_read_only_attribute_answers_a_question(grade, name, source):
     result = grade(f'[classes.Box]\nmembers = ["int {name}()"]', f"work.Box().{name}() == 2", {"box.py": source})
     assert (result.score, result.notes) == (1, [])
+
+
+def test_an_error_is_graded_for_the_exception_of_its_name(grade):
+    files = {"errors.py": "class EmptyError(Exception): pass"}
+    assert grade("[classes.EmptyException]", 'outline(work.EmptyException).name == "EmptyError"', files).score == 1

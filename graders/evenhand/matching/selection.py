@@ -96,7 +96,7 @@ class _Selector:
             if declared.kind == "program" and survey.is_test and not survey.runnable:
                 continue
             for found in (*survey.declares, *survey.provides) if may_be_module else survey.declares:
-                distances = [distance for alias in wanted if (distance := edit_distance(alias, found)) is not None]
+                distances = [distance for alias in wanted if (distance := _distance_of_class(alias, found)) is not None]
                 if distances and found not in taken:
                     # A program's name is its file's in some languages, so its letter case is free.
                     is_respelt = not may_be_module and found not in wanted
@@ -246,6 +246,14 @@ class _Selector:
 
     def _key(self, name: str) -> str:
         return name.lower() if self._language.features.modules else name
+
+
+def _distance_of_class(declared: str, found: str) -> int | None:
+    if (distance := edit_distance(declared, found)) is not None:
+        return distance
+    # Java's custom ends an exception's name with one of these words, and Python's with the other.
+    ours, theirs = words(declared), words(found)
+    return _REWORDED if ours[:-1] == theirs[:-1] and {ours[-1], theirs[-1]} == {"exception", "error"} else None
 
 
 def _distance_of_function(declared: str, found: str) -> int | None:
