@@ -71,6 +71,14 @@ def test_wrong(work):
     work.shout("in.txt", "out.txt")
     assert files(work)["out.txt"] == "a"
 
+def test_crashed(work):
+    run(work.Diary)
+    files(work)["out.txt"]
+
+def test_unfinished(work):
+    run(work.Diary)
+    assert files(work)["diary.txt"] == "more"
+
 def test_in_the_way(work):
     work.makeFolder("out.txt")
     files(work)["out.txt"]
@@ -107,6 +115,11 @@ def test_a_missing_file_is_the_students_failure(checks):
     assert checks["missing"].message.startswith("Your code should have left a file named out.txt, but there is none.")
     assert "Out.text" in checks["missing"].message
     assert checks["in_the_way"].message == "out.txt is not an ordinary file that can be read."
+
+
+@pytest.mark.parametrize("name", ["crashed", "unfinished"])
+def test_a_crash_is_the_reason_for_a_missing_or_wrong_file(checks, name):
+    assert "IndexError" in checks[name].message
 
 
 def test_a_reproduction_shows_the_files(checks, tmp_path):

@@ -1,13 +1,15 @@
 """The files in a check's working folder."""
 
 from collections.abc import Iterator, MutableMapping
+from dataclasses import replace
 from pathlib import PurePosixPath, PureWindowsPath
 from typing import Any
 
 from evenhand.grading.work import Work, loaded_from
 from evenhand.proxy.call import Call
 from evenhand.proxy.client.files import file_names
-from evenhand.proxy.protocol import ReadFile, WriteFile
+from evenhand.proxy.fault import Fault
+from evenhand.proxy.protocol import Main, ReadFile, WriteFile
 from evenhand.proxy.session import Session
 
 
@@ -18,7 +20,20 @@ class Files(MutableMapping[str, str]):
         self._session = session
 
     def __getitem__(self, name: str) -> str:
-        return str(self._session.ask(Call(ReadFile(name=_within_folder(name)), name)))
+        session = self._session
+        run, call = session.focus, Call(ReadFile(name=_within_folder(name)), name)
+        if run is None or not isinstance(run.request, Main):
+            return str(session.ask(call))
+        # A run that stopped early is the reason for whatever is wrong with its files, unless the check expected that.
+        stopped = None if run.ending_is_read else session.cut_short
+        try:
+            text = session.ask(call)
+        except Fault as fault:
+            # The record forgets a run that left no files, but a reproduction needs it.
+            raise replace(stopped) if stopped else replace(fault, calls=[*run.before, run, call]) from None
+        if stopped:
+            session.focus = run
+        return str(text)
 
     def __setitem__(self, name: str, text: str) -> None:
         if not isinstance(text, str):
