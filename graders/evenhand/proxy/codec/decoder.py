@@ -82,7 +82,7 @@ class Decoder:
             return self.read(items, declared)
         value = self._converted(value, wanted or self._library_class(declared))
         if not self.fits(value, declared):
-            raise self._wrong_type(value, declared, call)
+            raise self._wrong_type(value, declared, call, is_item=wire is not call.value)
         return value
 
     def _value(self, wire: Value, arguments: tuple[Type, ...], call: Call) -> Any:
@@ -163,10 +163,13 @@ class Decoder:
             return isinstance(value, (int, wanted)) or any(value is constant for constant in self.text_constants)
         return wanted is None or isinstance(value, wanted)
 
-    def _wrong_type(self, value: Any, declared: Type, call: Call) -> Fault:
+    def _wrong_type(self, value: Any, declared: Type, call: Call, *, is_item: bool) -> Fault:
         forgot = value is None and call.value is None
+        what = "did not return the kind of value that it should"
+        if is_item:  # the values that are shown are then the item's
+            what = "gave a collection with the wrong kind of item in it"
         return Fault(
-            f"{call.label} did not return the kind of value that it should.",
+            f"{call.label} {what}.",
             expected=Described(f"a value of type {declared}"),
             actual=Described(repr(value)) if type(value) is str else value,
             hint=self._binding.language.advice.no_return if forgot else None,
