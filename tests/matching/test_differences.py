@@ -92,3 +92,11 @@ def test_special_methods_are_declared_or_stand_in(differences):
 )
 def test_the_librarys_subtype_is_as_good_as_the_declared_type(differences, declared, name, source):
     assert differences(f"[classes.Box]\n{declared}", name, source) == []
+
+
+@pytest.mark.parametrize(
+    ("declared", "base"), [("abstract = true", "Sized"), ('extends = "RuntimeException"', "Exception")]
+)
+def test_python_inherits_abstractness_and_has_its_own_exceptions(differences, declared, base):
+    sized = "from abc import *\nclass Sized(ABC):\n    @abstractmethod\n    def size(self): ...\n"
+    assert differences(f"[classes.Box]\n{declared}", "box.py", f"{sized}class Box({base}): pass") == []

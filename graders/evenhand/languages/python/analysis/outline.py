@@ -65,6 +65,7 @@ def _class(scope: Scope, module: Class, declared: Collection[str]) -> Class:
     members = [*scope.members.values(), *(replace(member, implicit=True) for member in mixed_in.values())]
     keywords = scope.node.keywords if isinstance(scope.node, ast.ClassDef) else []
     is_marked = "ABC" in scope.bases or any(syntax.last_name(keyword.value) == "ABCMeta" for keyword in keywords)
+    nearest = {name: own for owner in reversed([scope, *scope.ancestors]) for name, own in owner.members.items()}
     flaw = scope.source.breaks.get(scope.node) if isinstance(scope.node, ast.ClassDef) else None
     return replace(
         module,
@@ -73,7 +74,7 @@ def _class(scope: Scope, module: Class, declared: Collection[str]) -> Class:
         kind="enum" if scope.is_enum else "interface" if "Protocol" in scope.bases else "class",
         line=scope.line,
         public=not scope.name.startswith("_"),
-        abstract=is_marked or any(member.abstract for member in members),
+        abstract=is_marked or any(member.abstract for member in nearest.values()),
         extends=Type("ArrayList" if base in syntax.LISTS and not main else base, None) if base else None,
         members=members,
         broken=_unknown_base(scope),
