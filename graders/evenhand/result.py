@@ -287,7 +287,9 @@ class Result(_Model):
         waiting: dict[str, list[tuple[Criterion, Check]]] = defaultdict(list)
         for criterion, check in self.failures():
             if check.status is not Status.GRADER_FAULT:
-                waiting[check.cause or criterion.id].append((criterion, check))
+                # A criterion's wrong answers are likely to have one cause, but its demands on structure are not.
+                group = check.id if check.status is Status.UNMET else criterion.id
+                waiting[check.cause or group].append((criterion, check))
         problems = {problem.cause: problem for problem in reversed(self.problems)}
         waiting = {cause: waiting[cause] for cause in (*(problem.cause for problem in self.problems), *waiting)}
         fixes = [
