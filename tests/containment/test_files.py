@@ -17,7 +17,7 @@ from evenhand.grading.identify import identify
 from evenhand.grading.pipeline import grade_submission
 from evenhand.intake import limits, read_upload
 from evenhand.languages import SUFFIXES
-from evenhand.languages.java.toolchain import launcher, ledger
+from evenhand.languages.java.toolchain import checksums, launcher
 from evenhand.rubric.course import Course
 from evenhand.sandbox import QUOTA_BYTES, Process
 from evenhand.storage import cache_folder
@@ -216,10 +216,10 @@ def test_a_damaged_java_build_is_made_again(tmp_path, monkeypatch):
     monkeypatch.setenv("EVENHAND_CACHE", str(tmp_path / "cache"))
     built = shutil.copytree(whole, launcher._built(jdk, cache_folder()))
     for name in ("evenhand.jar", "Agent.jsa", "Compiler.jsa"):
-        assert ledger.is_whole(built / name)
+        assert checksums.is_whole(built / name)
         (built / name).chmod(0o644)
         with (built / name).open("r+b") as file:
             file.write(bytes(5000))
-        assert not ledger.is_whole(built / name)
+        assert not checksums.is_whole(built / name)
     assert grade(work, course=tmp_path).score == 1
-    assert ledger.is_whole(built / "Compiler.jsa")
+    assert checksums.is_whole(built / "Compiler.jsa")
