@@ -87,3 +87,11 @@ def test_a_name_that_waits_for_input_is_blamed_only_when_it_is_used(start):
     assert (agent.problems, agent.call("card", "one")) == ([], 1)
     assert "waits for input" in agent.error("card", "greet")["message"]
     assert agent.main("card", fresh=True, input="Al\n") == "Al\n"
+
+
+def test_demo_code_does_not_hide_a_function_that_the_module_calls(start):
+    code = "from math import *\ndef total(): return floor(sum([1, 2]))\n"
+    guard = "if __name__ == '__main__':\n    "
+    files = numbered(code + demo for demo in (guard + "sum = total()", guard + "floor = 1", "sum = 0"))
+    agent = start(files)
+    assert {file: agent.call(file, "total") for file in files} == dict.fromkeys(files, 3)

@@ -5,6 +5,7 @@ each of the choices that `DemoFinder.alternatives` gives.
 """
 
 import ast
+import builtins
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence, Set
 from functools import cached_property, lru_cache
@@ -123,9 +124,13 @@ class DemoFinder:
         self, kept: Sequence[_Statement], wanted: Set[str], writes: Callable[[_Statement], Set[str]]
     ) -> set[ast.stmt]:
         """`kept`, the first values that are written out, and each statement that `writes` a name that is needed."""
-        found = {statement.node for statement in (*kept, *filter(self._is_first_literal, self._unguarded))}
+        harmless = [statement for statement in self._statements if not self._hides_function(statement)]
+        literals = (
+            statement for statement in harmless if not statement.is_guarded and self._is_first_literal(statement)
+        )
+        found = {statement.node for statement in (*kept, *literals)}
         writers = defaultdict(list)
-        for statement in self._statements:
+        for statement in harmless:
             for name in writes(statement) if statement.node not in found else ():
                 writers[name].append(statement)
         if not writers:  # as in most modules, which saves a walk over all of their code
@@ -136,6 +141,17 @@ class DemoFinder:
                 found.add(writer.node)
                 needed |= writer.reads
         return found
+
+    def _hides_function(self, statement: _Statement) -> bool:
+        """Whether it sets a name such as `sum`, which the module calls and has from Python or from an `import *`."""
+        if isinstance(statement.node, syntax.Definition | syntax.Import):
+            return False
+        has_star = "*" in self._first_binders
+        return any((has_star or name in vars(builtins)) and name in self._called for name in statement.effects.binds)
+
+    @cached_property
+    def _called(self) -> set[str]:
+        return {syntax.dotted(call.func) for call in syntax.only(ast.Call, syntax.nodes_in(self._source.tree))}
 
     def _first_writes(self, statement: _Statement) -> Set[str]:
         """The names to which a statement gives their first values."""
