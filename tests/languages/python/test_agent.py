@@ -379,3 +379,7 @@ def test_attempts_are_reported_even_when_caught(start):
     assert agent.ask("call", "card", member="clear")["refused"] == [missing | {"line": 3}, program]
     assert agent.ask("call", "card", member="read")["refused"] == [missing | {"line": 6, "thrown": True}]
     assert agent.ask("call", "card", member="harmless") == {"value": None}
+
+
+def test_a_program_lasts_until_its_threads_end(start):
+    assert start("import threading\nthreading.Timer(0.05, print, ['late']).start()").main("card") == "late\n"

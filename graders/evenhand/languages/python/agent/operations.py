@@ -3,6 +3,9 @@
 from __future__ import annotations
 
 import sys
+from threading import current_thread
+from threading import enumerate as live_threads
+from time import monotonic, sleep
 
 from .failures import Refusal
 from .fields import Fields
@@ -20,6 +23,7 @@ if TYPE_CHECKING:
     Message = dict[str, Any]
 
 _MOST_SEEN = 60
+_SECONDS_FOR_THREADS = 1
 _COLLECTIONS = {"list", "set", "map"}
 
 
@@ -109,6 +113,7 @@ class Operations:
             self._modules.run_script(source, request.get("args", ()))
         finally:
             sys.setprofile(None)
+        _await_threads()
         return {"value": None}
 
     def _value(self, value: object) -> Message:
@@ -135,6 +140,13 @@ class Operations:
                 sys.setprofile(None)
             if len(self.seen) == _MOST_SEEN:
                 sys.setprofile(None)
+
+
+def _await_threads() -> None:
+    """A program lasts until its threads end. One that is only idle, as in a pool, never does."""
+    deadline = monotonic() + _SECONDS_FOR_THREADS
+    while monotonic() < deadline and any(not (each.daemon or each is current_thread()) for each in live_threads()):
+        sleep(0.002)
 
 
 def _split(arguments: list[Any], request: Message) -> tuple[list[Any], dict[str, Any]]:
