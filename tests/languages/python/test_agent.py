@@ -383,3 +383,8 @@ def test_attempts_are_reported_even_when_caught(start):
 
 def test_a_program_lasts_until_its_threads_end(start):
     assert start("import threading\nthreading.Timer(0.05, print, ['late']).start()").main("card") == "late\n"
+
+
+def test_the_first_of_the_paths_is_the_programs_folder(start):
+    agent = start("import os, sys\nprint(os.path.samefile(sys.path[0], os.path.dirname(__file__)))")
+    assert agent.main("card") == "True\n"

@@ -25,8 +25,8 @@ class Interpreter:
 
     def __init__(self) -> None:
         self._recursion_limit = sys.getrecursionlimit()
-        self._path = sys.path[:]
         self._folder = getcwd()  # noqa: PTH109 (pathlib is slow to import)
+        self._path = [self._folder, *sys.path]  # scripts look for their data files in `sys.path[0]`
         self._originals: dict[str, tuple[dict[str, Any], dict[str, Any]]] = {}
         self._keys: dict[int, list[str]] = {}  # of each namespace, by its id, when it was last put back
         self._builtins = vars(builtins) | {"exit": _exit, "quit": _exit}
