@@ -388,3 +388,12 @@ def test_a_program_lasts_until_its_threads_end(start):
 def test_the_first_of_the_paths_is_the_programs_folder(start):
     agent = start("import os, sys\nprint(os.path.samefile(sys.path[0], os.path.dirname(__file__)))")
     assert agent.main("card") == "True\n"
+
+
+@pytest.mark.linux
+@pytest.mark.parametrize(
+    ("call", "kind"), [("multiprocessing.Pool(1)", "program"), ("os.get_terminal_size()", "terminal")]
+)
+def test_a_refusal_without_an_audit_event_is_told_from_its_error(start, call, kind):
+    agent = start(f"import multiprocessing, os\ndef work(): {call}")
+    assert agent.ask("call", "card", member="work")["refused"][-1] == {"kind": kind, "thrown": True}

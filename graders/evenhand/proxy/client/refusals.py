@@ -20,6 +20,7 @@ _CONFINED = {
 _ALWAYS = {
     "window": "No window can open while grading, and your code uses a library for windows. "
     "Print and read text in the terminal instead.",
+    "terminal": "The grader has no terminal, and your code asks for one. Use only standard input and output.",
     "input": "On this machine, the grader cannot type into FileDescriptor.in or /dev/stdin. Read System.in instead.",
 }
 

@@ -264,6 +264,12 @@ def test_attempts_are_reported_even_when_caught(own_agent, surroundings):
     assert refused("read", "a.txt") == [{"kind": "file", "path": "a.txt", "file": "Card.java", "line": 9}]
 
 
+def test_the_lack_of_a_console_is_reported(own_agent):
+    agent = own_agent.load(build("class Card { static java.io.Console c; static void ask() { c.readLine(); } }"))
+    [refusal] = agent.ask("call", of="Card", member="ask", args=[])["refused"]
+    assert (refusal["kind"], refusal["thrown"]) == ("terminal", True)
+
+
 @pytest.mark.linux
 def test_a_refused_write_is_reported_though_it_is_caught_in_silence(tmp_path):
     source = """

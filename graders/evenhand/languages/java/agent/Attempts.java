@@ -105,6 +105,10 @@ final class Attempts {
         if (isAboutWindows(thrown, frames)) {
             return "window";
         }
+        if (thrown instanceof NullPointerException
+            && String.valueOf(thrown.getMessage()).contains("java.io.Console.")) {
+            return "terminal";
+        }
         if (!(thrown instanceof IOException)) {
             return null;
         }

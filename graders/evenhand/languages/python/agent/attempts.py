@@ -52,6 +52,10 @@ class Attempts:
                 break
             if type(error).__name__ == "TclError" or getattr(error, "name", None) == "_tkinter":
                 return [*refused, {"kind": "window", "thrown": True}]
+            if isinstance(error, OSError) and error.errno == errno.ENOTTY:
+                return [*refused, {"kind": "terminal", "thrown": True}]
+            if isinstance(error, PermissionError) and _raiser(error).startswith("multiprocessing."):
+                return [*refused, {"kind": "program", "thrown": True}]  # its locks fail before any process starts
             if isinstance(error, OSError) and refused and refused[-1]["kind"] != "window":
                 refused[-1]["thrown"] = True
                 break
@@ -88,6 +92,14 @@ class Attempts:
                 return None
             frame = frame.f_back
         return {"file": frame.f_code.co_filename, "line": frame.f_lineno}
+
+
+def _raiser(error: BaseException) -> str:
+    """The name of the module that raised `error`."""
+    last = error.__traceback__
+    while last and last.tb_next:
+        last = last.tb_next
+    return str(last.tb_frame.f_globals.get("__name__")) if last else ""
 
 
 def _is_barred(path: str) -> bool:
