@@ -30,3 +30,10 @@ fail("get returned the wrong link.", expected="c", actual="d")
 def test_a_call_is_kept_where_the_right_object_would_come_back_without_it(tmp_path):
     check = grade_checks(tmp_path, DECLARED, {"chain.py": GET_MOVES_THE_START}, {"get": CHECK})["get"]
     assert check.reproduction.endswith("chain.get(1)\nprint(chain.get(2))  # expected c, got d")
+
+
+def test_there_is_none_where_a_caught_refusal_may_have_changed_the_answer(tmp_path):
+    code = "import os\ndef status(): return os.system('exit 0')"
+    checks = {"status": "assert work.status() == 7"}
+    check = grade_checks(tmp_path, 'functions = ["int status()"]', {"shell.py": code}, checks)["status"]
+    assert (check.status, check.reproduction) == ("wrong_answer", None)

@@ -51,7 +51,7 @@ class Reproducer:
 
     def reproduce(self, fault: Fault, calls: Sequence[Call], *, replay: bool) -> str | None:
         """A program that is known to show `fault`, if there is a short one."""
-        if not calls or calls[-1].refusal:  # the student's own computer would refuse nothing
+        if not calls or _met_refusal(calls[-1]):
             return None
         key = calls[-1], fault.message
         if key not in self._written:
@@ -159,6 +159,12 @@ class Reproducer:
 
 def _may_go_on(replay: Replay) -> bool:
     return not replay.has_stopped and replay.seconds < _SECONDS_FOR_ONE
+
+
+def _met_refusal(call: Call) -> bool:
+    """Whether it may end otherwise at home, where nothing is refused. A run's steps speak only of the grader's run."""
+    is_caught = any(refusal.kind != "file" for refusal in call.reply.refused)
+    return bool(call.refusal) or (is_caught and not isinstance(call.request, Main))
 
 
 def _has_result(call: Call) -> bool:
