@@ -79,3 +79,13 @@ def test_the_rule_is_remembered_and_the_report_shows_the_sum(desk):
     write(desk.out, {"adjustments.csv": "student,due,schema 2\nbo,2026-11-02,\n"})
     assert desk.run()["bo"].score == 10
     assert str(*desk.finished.changes) == "bo: 7.5 to 10 (+2.5), in adjustments or penalties on the total +2.5"
+
+
+def test_an_old_worksheet_does_not_excuse_work_that_was_added_later(desk):
+    header = "Identifier,Full name,Grade,Last modified (submission),Last modified (grade)"
+    for name, day in ("class", 24), ("late", 26):
+        work = {f"{name}/Ada_1_assignsubmission_file/counter.py": f"{RIGHT}# {name}\n"}
+        write(desk.home, {**work, f"{name}.csv": f"{header}\nParticipant 1,Ada,,2026-10-{day} 12:00,-\n"})
+    desk.run(gradebook=desk.home / "class.csv", due="2026-10-24", late_penalty=10)
+    assert desk.run(path=desk.home / "late", gradebook=desk.home / "late.csv", add=True)["Ada"].score == 8
+    assert desk.run(gradebook=desk.home / "class.csv")["Ada"].score == 8

@@ -11,6 +11,7 @@ from evenhand.classroom.gradebook.people import Directory, groups_called, name_w
 from evenhand.classroom.gradebook.sheets import Export, Person
 from evenhand.classroom.lms import Student, canvas
 from evenhand.classroom.lms.layouts import BRIGHTSPACE, CANVAS, MOODLE
+from evenhand.classroom.lms.times import parse_time
 
 _PRIVATE_IDS = (CANVAS, MOODLE, BRIGHTSPACE)  # their downloads' numbers mean nothing to another system
 
@@ -36,7 +37,11 @@ def add_times(export: Export, students: Sequence[Student]) -> None:
             student.group = student.name
         times = sorted({person.submitted for person in match.people} - {""})
         if times and not match.doubt and student.system == MOODLE:
-            student.set_time(" or ".join(times))  # members whose times differ make it unreadable
+            text = " or ".join(times)  # members whose times differ make it unreadable
+            new, stored = parse_time(text), student.submitted
+            # A worksheet from before the work that --add brought has the time of the work that it replaced.
+            if not (new and stored and new.replace(tzinfo=None) < stored.replace(tzinfo=None)):
+                student.set_time(text)
 
 
 class _Matcher:
