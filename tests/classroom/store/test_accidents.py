@@ -209,3 +209,14 @@ def test_reports_go_back_to_moodle_after_the_list_of_students_is_lost(desk):
     assert desk.command("--add", "--hand-back").returncode == 0
     names = zipfile.ZipFile(desk.out / "reports.zip").namelist()
     assert sorted(name.partition("_assignsubmission_file")[0] for name in names) == ["Ada Byron_11", "Bo Okri_12"]
+
+
+def test_a_line_that_a_named_copy_has_taken_over_can_be_changed(ungraded):
+    usual, copy = ungraded.out / "adjustments.csv", ungraded.home / "kim.csv"
+    copy.write_bytes(usual.read_bytes())
+    ungraded.run(adjustments=[copy])
+    write(ungraded.home, {"kim.csv": "student,set\nada,8\n"})
+    assert ungraded.run()["ada"].score == 8
+    ungraded.adjust("bo,,,5,,")
+    with pytest.raises(InputError, match="would override"):
+        ungraded.run()

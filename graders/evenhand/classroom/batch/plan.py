@@ -12,7 +12,7 @@ from evenhand.classroom.adjustments.lines import LineReader, merged
 from evenhand.classroom.adjustments.names import Names
 from evenhand.classroom.lms import Download
 from evenhand.classroom.lms.layouts import MOODLE
-from evenhand.classroom.store.folder import ADJUSTMENTS, ClassFolder, LastRun
+from evenhand.classroom.store.folder import ADJUSTMENTS, ClassFolder, LastRun, digest_of
 from evenhand.classroom.store.ledger import Ledger, Reading, stored_name, usual_files
 from evenhand.classroom.store.merge import Merged, add_download, renew_download
 from evenhand.classroom.store.outputs import Outputs, gradebook_name, stored_export, stored_groups
@@ -98,10 +98,12 @@ def make_plan(request: Request, folder: ClassFolder, download: Download) -> Plan
 
     if request.adjustments:
         named = list(dict.fromkeys(stored_name(path, folder) for path in request.adjustments))
+        if not set(settings.adjustments) <= set(named):
+            settings.written.pop(ADJUSTMENTS, None)  # its lines may have been in a file that is no longer named
         settings.adjustments = [] if named == [ADJUSTMENTS] else named
     ledger = Ledger(folder, settings.adjustments, LineReader(Names(joined.students), blank_result(request.assignment)))
     reading = ledger.read(may_lose_files=bool(request.adjustments) or held != name)
-    notices += [_unnamed_files(ledger, reading), *reading.notices()]
+    notices += [_unnamed_files(ledger, reading, settings), *reading.notices()]
     return Plan(settings, before, joined, ledger, reading, Outputs(folder, export, request.hand_back), notices)
 
 
@@ -140,11 +142,15 @@ def _read_export(request: Request, folder: ClassFolder, settings: LastRun) -> gr
     )
 
 
-def _unnamed_files(ledger: Ledger, reading: Reading) -> Notice:
+def _unnamed_files(ledger: Ledger, reading: Reading, settings: LastRun) -> Notice:
     """Refuse to ignore lines of adjustments.csv because other files were named. An ignored workbook is only listed."""
     ignored = [path for path in usual_files(ledger.folder) if path not in ledger.paths()]
     if (usual := ledger.folder.path / ADJUSTMENTS) in ignored:
-        lines = ledger.reader.read([AdjustmentFile(usual)])
+        file = AdjustmentFile(usual)
+        # Once the named files have had all of its lines, they may change them. Only a new edit of it can be lost.
+        digest = digest_of(file.table.data)
+        lines = {} if settings.written.get(ADJUSTMENTS) == digest else ledger.reader.read([file])
+        settings.written[ADJUSTMENTS] = digest
         if without({owner: merged(own) for owner, own in lines.items()}, reading.decisions):
             others = " and ".join(map(str, ledger.paths()))
             raise InputError(

@@ -55,7 +55,7 @@ class LastRun(Stored):
     groups: str = ""  # and of --groups
     column: str = ""  # the header of the column that was last filled
     filled_columns: list[str] = []
-    written: dict[str, str] = {}  # the digest of each table as we wrote it, which shows an edit by hand
+    written: dict[str, str] = {}  # the digest of each table as we last saw it, which shows an edit by hand
 
 
 class StudentState(Stored):
