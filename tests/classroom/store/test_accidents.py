@@ -220,3 +220,12 @@ def test_a_line_that_a_named_copy_has_taken_over_can_be_changed(ungraded):
     ungraded.adjust("bo,,,5,,")
     with pytest.raises(InputError, match="would override"):
         ungraded.run()
+
+
+def test_a_deduction_without_a_comment_is_not_doubled_by_two_assistants(ungraded):
+    shared = "student,set,add,comment,marker,schema 2\nada,7,,By hand,,\nada,,-1,,me,\n"
+    write(ungraded.home, {"kim.csv": shared + "ada,,-1,,kim,\n", "lee.csv": shared})
+    assert ungraded.run(adjustments=[ungraded.home / "kim.csv", ungraded.home / "lee.csv"])["ada"].score == 5
+    write(ungraded.home, {"lee.csv": shared + "ada,,-1,,lee,\n"})
+    with pytest.raises(InputError, match="both would count"):
+        ungraded.run()

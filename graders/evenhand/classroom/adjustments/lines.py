@@ -97,7 +97,7 @@ class LineReader:
                     elif line.owner != DEDUCTIONS and line.decision.criterion not in ("", defined[name]):
                         yield line, f"the deduction '{name}' is not for {line.decision.criterion}."
                 for earlier in own[:index]:
-                    if reason := _clash(earlier, line, manual):
+                    if reason := _clash(earlier, line, own, manual):
                         yield line, f"{place(earlier, line)} {reason}. Keep one of the two."
                         break
 
@@ -155,7 +155,7 @@ def merged(lines: Sequence[Line]) -> list[Decision]:
     return found
 
 
-def _clash(earlier: Line, line: Line, manual: set[str]) -> str:
+def _clash(earlier: Line, line: Line, own: Sequence[Line], manual: set[str]) -> str:
     one, other = earlier.decision, line.decision
     is_copy = earlier.path != line.path
     if is_copy and one == other:
@@ -171,7 +171,12 @@ def _clash(earlier: Line, line: Line, manual: set[str]) -> str:
         return "gives another due date"
     # An assistant has changed the line in their copy, or two have made the same deduction.
     if is_copy and (one.add or one.deduction) and one._replace(add=other.add, marker=other.marker) == other:
-        return "has the same comment, and both would count" if one.comment or one.deduction else ""
+        if one.comment or one.deduction:
+            return "has the same comment, and both would count"
+        # Without words, only equal points show that. A line that both files have was there before they were copied.
+        held = {(known.path, known.decision) for known in own}
+        if one.add == other.add and not held & {(line.path, one), (earlier.path, other)}:
+            return "has the same points, and without a comment to tell them apart both would count"
     return ""
 
 
