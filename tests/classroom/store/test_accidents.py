@@ -229,3 +229,8 @@ def test_a_deduction_without_a_comment_is_not_doubled_by_two_assistants(ungraded
     write(ungraded.home, {"lee.csv": shared + "ada,,-1,,lee,\n"})
     with pytest.raises(InputError, match="both would count"):
         ungraded.run()
+
+
+def test_a_student_with_no_total_before_or_after_has_not_changed(ungraded):
+    ungraded.adjust("ada,,,7,,By hand", "bo,,one,2,,")
+    assert (ungraded.run()["bo"].score, ungraded.finished.changes) == (None, [])

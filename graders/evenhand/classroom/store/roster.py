@@ -137,6 +137,6 @@ def score_changes(before: Roster, entries: Sequence[Entry], blank: Result) -> It
         }
         first_marks = [after for name, (was, after) in moved.items() if name in manual and was is None]
         expected = old.total if old.total is None else add_up([old.total, *first_marks])
-        if new.total != expected or len(moved) > len(first_marks):
+        if new.total != expected or (new.total is not None and len(moved) > len(first_marks)):
             student = StudentId(entry.student.key, entry.student.name, entry.student.id)
             yield ScoreChange(student, old.total, new.total, {} if None in (old.total, new.total) else moved)
