@@ -89,3 +89,8 @@ def test_an_old_worksheet_does_not_excuse_work_that_was_added_later(desk):
     desk.run(gradebook=desk.home / "class.csv", due="2026-10-24", late_penalty=10)
     assert desk.run(path=desk.home / "late", gradebook=desk.home / "late.csv", add=True)["Ada"].score == 8
     assert desk.run(gradebook=desk.home / "class.csv")["Ada"].score == 8
+
+
+def test_namesakes_are_listed_with_their_ids():
+    [notice] = RULE.notices([Student("smithjo", [], "", "103", late=True)], {})
+    assert notice.items == ["smithjo (103)"]

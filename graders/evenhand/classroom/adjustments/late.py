@@ -14,7 +14,7 @@ from evenhand.classroom.adjustments.decisions import Decisions, own_due, share
 from evenhand.classroom.lms import Student
 from evenhand.classroom.lms.layouts import CANVAS
 from evenhand.errors import InputError
-from evenhand.reports.summary import Notice
+from evenhand.reports.summary import Notice, StudentId
 from evenhand.reports.wording import count, number
 from evenhand.result import Adjustment
 
@@ -123,7 +123,8 @@ class LateRule:
         listed = defaultdict(list)
         for student in students:
             if doubt := self.judge(student, decisions, 0).doubt:
-                listed[doubt].append(": ".join(filter(None, [student.name, student.submitted_text])))
+                label = StudentId(student.key, student.name, student.id).label
+                listed[doubt].append(": ".join(filter(None, [label, student.submitted_text])))
         return (Notice(heading, names) for heading, names in listed.items())
 
     def _penalty(self, days: int, most: float, said: str) -> Adjustment | None:
