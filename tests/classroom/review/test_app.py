@@ -132,3 +132,12 @@ def test_a_search_that_finds_nobody_says_so(open_tab):
     assert not page.is_visible("#nobody")
     press(page, ["m"])
     assert page.is_visible("#nobody")
+
+
+def test_a_refused_undo_can_be_tried_again(server, open_tab):
+    first, second = open_tab(), open_tab()
+    press(first, "n", "s", ["4"], "Enter")
+    press(second, "1", "ArrowLeft", "s", ["2"], "Enter")
+    assert "Not saved" in press(first, "u")
+    press(second, "u")
+    assert press(first, "u") == "Undone."

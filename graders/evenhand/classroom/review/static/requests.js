@@ -91,7 +91,11 @@ export function send(fields, { onFailure, waiting = "Saving…" } = {}) {
 
 export function undo() {
   const change = undoable.pop();
-  if (change) send({ action: "undo", change }, { onFailure: () => undoable.push(change) });
+  const onFailure = () => {
+    undoable.push(change);
+    document.getElementById("undo").disabled = false; // the screen that came with the refusal saw none left
+  };
+  if (change) send({ action: "undo", change }, { onFailure });
 }
 
 addEventListener("popstate", () => visit(location.href, false));
