@@ -1,5 +1,6 @@
 """A suite under the author's own pytest, in a course that has no pytest configuration."""
 
+import re
 import shutil
 
 import pytest
@@ -107,7 +108,7 @@ def test_a_submission_changes_neither_the_root_nor_the_configuration(course, tmp
     done = run_pytest("--submission", tmp_path / "upload", "-x", "-k", "small", cwd=course / "rubric/one")
     assert f"rootdir: {course}\n" in done.stdout
     assert "= 1 failed, 3 deselected in" in done.stdout
-    assert "twice.of threw ZeroDivisionError: integer division or modulo by zero (twice.py, line 2)" in done.stdout
+    assert re.search(r"twice\.of threw ZeroDivisionError: .* by zero \(twice\.py, line 2\)", done.stdout)
     assert "test_twice.py:8: Fault" in done.stdout
     assert "evenhand/proxy" not in done.stdout
     assert done.returncode == 1

@@ -73,7 +73,9 @@ def refused(action):
 def use():
     assert (inv(np.eye(200) * 2) @ np.ones(200)).sum() == 100 and np.random.rand() < 1
     assert refused(lambda: open({pytest.__file__!r})) and refused(lambda: __import__("pytest"))
-    assert refused(lambda: os.listdir(os.path.dirname(np.__path__[0])))
+    installed = os.path.dirname(np.__path__[0])
+    # Without a virtual environment it lies in the standard library's folder, where names can be listed.
+    assert refused(lambda: os.listdir(installed)) or installed.startswith(os.path.dirname(os.__file__))
     return "fine"
 """
     _, checks = grade(tmp_path, one_function("python", 'libraries = ["numpy"]'), {"tool.py": source})
