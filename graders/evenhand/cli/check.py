@@ -152,6 +152,5 @@ def _unless_unwritable() -> Iterator[None]:
 
 
 def _open_in_browser(report: Path) -> None:
-
     if not webbrowser.open(address := report.resolve().as_uri()):
         say(f"No browser was found. Open this in one: {address}")

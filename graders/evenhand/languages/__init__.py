@@ -1,7 +1,7 @@
 """The only part of the engine that knows a programming language.
 
-Three rooms are in each language. `toolchain/` runs its compiler and starts its agent, `analysis/` reads source
-files, and `recovery/` keeps what it can of broken ones. A room imports only those named before it.
+In each language, `toolchain/` runs its compiler and starts its agent, `analysis/` reads source files, and `recovery/`
+keeps what it can of broken ones. Of these three, each imports only those named before it.
 """
 
 from collections.abc import Sequence

@@ -30,6 +30,10 @@ class Decision(NamedTuple):
     def says_something(self) -> bool:
         return any((self.set, self.add, self.comment, self.deduction, self.due))
 
+    def is_version_of(self, other: "Decision") -> bool:
+        """Whether the two differ in nothing but the points that they add, and who made them."""
+        return self._replace(add=other.add, marker=other.marker) == other
+
     def __str__(self) -> str:
         said = {"set": self.set, "add": self.add, "deduction": self.deduction, "due": self.due, "by": self.marker}
         place = ":".join(filter(None, [self.file, self.line]))

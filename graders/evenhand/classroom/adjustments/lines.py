@@ -170,7 +170,7 @@ def _clash(earlier: Line, line: Line, own: Sequence[Line], manual: set[str]) -> 
     if one.due and other.due and one.due != other.due:
         return "gives another due date"
     # An assistant has changed the line in their copy, or two have made the same deduction.
-    if is_copy and (one.add or one.deduction) and one._replace(add=other.add, marker=other.marker) == other:
+    if is_copy and (one.add or one.deduction) and one.is_version_of(other):
         if one.comment or one.deduction:
             return "has the same comment, and both would count"
         # Without words, only equal points show that. A line that both files have was there before they were copied.

@@ -224,7 +224,7 @@ def restore(edit: Edit) -> str:
 def _clash(owner: str, one: Decision, other: Decision) -> bool:
     if owner == DEDUCTIONS:
         return one.deduction == other.deduction
-    if one.comment and one.add != other.add and one._replace(add=other.add, marker=other.marker) == other:
+    if one.comment and one.add != other.add and one.is_version_of(other):
         return True  # the same remark, with the points that it had before
     return bool(one.set and other.set and one.criterion == other.criterion) or bool(one.due and other.due)
 

@@ -46,9 +46,7 @@ def knock_on_effects(failures: Mapping[Key, Failure], binding: Binding) -> Itera
         caller = failure.call.member
         if failure.unwritten:
             continue
-        # Without a trace, any member that is called may have led to the failure.
-        called = _involved(failure, binding) if failure.trace else _callees(caller, binding) if caller else []
-        suspects = (other for member in called for other in failing if other.call.member is member)
+        suspects = (other for member in _involved(failure, binding) for other in failing if other.call.member is member)
         for other in suspects:
             callee = other.call.member
             is_other = callee and other.call.label != failure.call.label and caller not in _callees(callee, binding)
@@ -66,6 +64,8 @@ def _involved(failure: Failure, binding: Binding) -> list[Member]:
     A member that has returned is no longer on the stack, yet what it did may be why that line threw.
     """
     trace, error = failure.trace, failure.call.reply.error
+    if not trace:  # then any member that is called may have led to the failure
+        return _callees(failure.call.member, binding) if failure.call.member else []
     involved = [member for frame in trace if (member := _member_at(frame, binding))]
     if error and re.search(r"\b(NoneType|null)\b", error.message):  # any earlier call may have left that value
         return [*involved, *(callee for member in involved for callee in _callees(member, binding))]

@@ -105,9 +105,8 @@ def explain(error: CompileError, decl: Declaration | None, source: PatchedSource
         return "A constructor that does not call super(...) calls it with no arguments, and the superclass needs some."
     if error.code.startswith("cant.apply") and (advice := _missing_supertype(error)):
         return advice
-    if error.code.startswith(("operator.cant", "prob.found.req", "unexpected.type")) and _assigns_in_test(
-        error, source
-    ):
+    is_about_types = error.code.startswith(("operator.cant", "prob.found.req", "unexpected.type"))
+    if is_about_types and _assigns_in_test(error, source):
         return "A single = stores a value. To compare two values, Java uses ==."
     return next((words for code, words in _CODES.items() if error.code.startswith(code)), _OTHERWISE)
 
